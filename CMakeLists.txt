@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(mdcbench VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Multi-dimensional and multi-label classification: methods, experiments and reports")
+
+option(MDCBENCH_TESTS "Build the tests" OFF)
+option(MDCBENCH_BENCHMARKS "Build the benchmarks (needs LIBLINEAR, faiss and Google Benchmark)" OFF)
+option(MDCBENCH_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Targets.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(core)
+add_subdirectory(baselines)
+add_subdirectory(experiments)
+add_subdirectory(tools/cli)
+
+if(MDCBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

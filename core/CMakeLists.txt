@@ -1,0 +1,17 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(ZLIB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(mdcbench_hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+pkg_check_modules(mdcbench_matio REQUIRED IMPORTED_TARGET GLOBAL matio)
+
+add_library(mdcbench_core STATIC)
+add_library(mdcbench::core ALIAS mdcbench_core)
+mdcbench_target(mdcbench_core)
+target_include_directories(mdcbench_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_compile_definitions(mdcbench_core PRIVATE EIGEN_DONT_PARALLELIZE)
+target_link_libraries(mdcbench_core PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenMP::OpenMP_CXX OpenSSL::Crypto
+  ZLIB::ZLIB fmt::fmt pugixml::pugixml PkgConfig::mdcbench_hwy PkgConfig::mdcbench_matio)

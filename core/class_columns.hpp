@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "mdcbench/method.hpp"
+
+namespace mdcbench {
+
+/// The index of the largest value; ties go to the lowest.
+[[nodiscard]] std::size_t argmax(std::span<const double> values);
+
+/// Numbers the classes that some training row has: by dimension, then by class. A model keeps a
+/// column for these alone, so that an absent class is never predicted.
+class ClassColumns {
+public:
+    explicit ClassColumns(const Targets& y);
+    [[nodiscard]] static ClassColumns load(ArchiveReader& archive, const Shape& shape);
+    void save(ArchiveWriter& archive) const;
+
+    /// L, the number of columns.
+    [[nodiscard]] std::size_t size() const { return classes_.size(); }
+    [[nodiscard]] std::size_t dimensions() const { return first_.size() - 1; }
+    /// Dimension j has the columns first(j) to first(j) + count(j) - 1.
+    [[nodiscard]] std::size_t first(std::size_t j) const { return first_[j]; }
+    [[nodiscard]] std::size_t count(std::size_t j) const { return first_[j + 1] - first_[j]; }
+    /// The class that each column stands for.
+    [[nodiscard]] const std::vector<ClassRef>& classes() const { return classes_; }
+    /// The column of a class that is present.
+    [[nodiscard]] std::size_t column(std::size_t j, ClassId a) const { return column_[offsets_[j] + a]; }
+
+    /// scores: n x L. Predicts each dimension's best column and spreads the scores over all classes.
+    [[nodiscard]] Prediction decode(const Matrix<double>& scores, ScoreKind kind) const;
+
+private:
+    ClassColumns(std::vector<std::size_t> offsets, const std::vector<std::uint32_t>& present);
+
+    std::vector<std::size_t> offsets_;  // Shape::score_offsets
+    std::vector<std::size_t> first_;
+    std::vector<std::size_t> column_;
+    std::vector<ClassRef> classes_;
+};
+
+}  // namespace mdcbench

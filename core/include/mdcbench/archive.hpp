@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mdcbench/features.hpp"
+#include "mdcbench/matrix.hpp"
+#include "mdcbench/targets.hpp"
+
+namespace mdcbench {
+
+/// Writes a model's state as little-endian bytes that read back exactly on any machine.
+/// The element type T of a vector or matrix is double, float, std::uint32_t or std::size_t.
+class ArchiveWriter {
+public:
+    void write_size(std::size_t value);
+    void write_number(double value);
+    void write_text(std::string_view text);
+    template <typename T>
+    void write_vector(const std::vector<T>& values);
+    template <typename T>
+    void write_matrix(const Matrix<T>& matrix);
+    void write_features(const Features& x);
+    void write_targets(const Targets& y);
+
+    [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+private:
+    std::string bytes_;
+};
+
+/// Reads what ArchiveWriter wrote, in the same order. Damaged bytes give an InputError, and no
+/// vector or matrix is larger than the bytes that remain.
+class ArchiveReader {
+public:
+    /// `bytes` must outlive the reader.
+    explicit ArchiveReader(std::string_view bytes) : rest_(bytes) {}
+
+    [[nodiscard]] std::size_t read_size();
+    /// A size that counts the items that follow, each at least one byte long.
+    [[nodiscard]] std::size_t read_count();
+    [[nodiscard]] double read_number();
+    [[nodiscard]] std::string read_text();
+    template <typename T>
+    [[nodiscard]] std::vector<T> read_vector();
+    template <typename T>
+    [[nodiscard]] Matrix<T> read_matrix();
+    [[nodiscard]] Features read_features();
+    [[nodiscard]] Targets read_targets();
+
+    [[nodiscard]] bool at_end() const { return rest_.empty(); }
+
+    /// Throws the InputError for a damaged model unless `condition` holds; `what` names the part.
+    static void require(bool condition, std::string_view what);
+
+private:
+    std::string_view take(std::size_t count);
+    std::string_view rest_;
+};
+
+}  // namespace mdcbench

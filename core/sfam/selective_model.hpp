@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/class_columns.hpp"
+#include "mdcbench/sfam.hpp"
+
+namespace mdcbench {
+
+/// SFAM's linear model over the features and any augmented blocks, apart from where the blocks come from.
+class SelectiveModel {
+public:
+    /// blocks: each n x L and unscaled, where L = ClassColumns(y).size().
+    [[nodiscard]] static SelectiveModel fit(const Features& x, std::span<const Matrix<double>> blocks,
+                                            const Targets& y, const SfamOptions& options, Context& context);
+    [[nodiscard]] static SelectiveModel load(ArchiveReader& archive, const Shape& shape, std::size_t blocks);
+    void save(ArchiveWriter& archive) const;
+
+    [[nodiscard]] const ClassColumns& columns() const { return columns_; }
+    /// n x L one-vs-rest logits. Two classes score (-s, s), and a single class scores 0.
+    [[nodiscard]] Matrix<double> scores(const Features& x, std::span<const Matrix<double>> blocks) const;
+    /// theta, and omega in blocks with the given names.
+    [[nodiscard]] Explanation explain(std::span<const std::string> block_names) const;
+
+private:
+    SelectiveModel(ClassColumns columns, std::vector<double> lowest, std::vector<double> scale,
+                   Matrix<double> weights);
+
+    ClassColumns columns_;
+    std::vector<double> lowest_;  // an augmented column enters as (value - lowest) * scale
+    std::vector<double> scale_;
+    Matrix<double> weights_;  // (d + augmented columns + 1) x L: theta, omega, b
+};
+
+}  // namespace mdcbench

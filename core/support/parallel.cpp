@@ -1,0 +1,95 @@
+#include "core/support/parallel.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+namespace mdcbench {
+namespace {
+
+/// Carries an exception out of an OpenMP region, which none may leave by itself.
+class FirstFailure {
+public:
+    template <typename Body>
+    void guard(std::size_t index, const Body& body) noexcept {
+        try {
+            body();
+        } catch (...) {
+            const std::scoped_lock lock(mutex_);
+            if (!error_ || index < index_) {
+                error_ = std::current_exception();
+                index_ = index;
+            }
+        }
+    }
+    void rethrow() const {
+        if (error_) std::rethrow_exception(error_);
+    }
+
+private:
+    std::mutex mutex_;
+    std::exception_ptr error_;
+    std::size_t index_ = 0;
+};
+
+}  // namespace
+
+void set_thread_count(std::size_t threads) {
+    omp_set_num_threads(threads == 0 ? omp_get_num_procs() : static_cast<int>(threads));
+}
+
+std::size_t thread_count() {
+    return static_cast<std::size_t>(omp_get_level() > 0 ? omp_get_num_threads() : omp_get_max_threads());
+}
+
+void with_team(const std::function<void()>& body) {
+    if (omp_get_level() > 0 || thread_count() == 1) return body();
+    on_every_thread([&] {
+        if (omp_get_thread_num() == 0) body();
+    });
+}
+
+void on_every_thread(const std::function<void()>& worker) {
+    FirstFailure failure;
+#pragma omp parallel
+    {
+        failure.guard(0, worker);
+#pragma omp barrier
+    }
+    failure.rethrow();
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+    const std::size_t threads = std::min(count, thread_count());
+    if (threads <= 1) {
+        for (std::size_t i = 0; i < count; ++i) body(i);
+        return;
+    }
+    with_team([&] {
+        FirstFailure failure;
+        std::atomic<std::size_t> next = 0;
+        const auto drain = [&] {
+            for (std::size_t i = next++; i < count; i = next++) failure.guard(i, [&] { body(i); });
+        };
+#pragma omp taskgroup
+        {
+            for (std::size_t helper = 1; helper < threads; ++helper) {
+#pragma omp task shared(drain)
+                drain();
+            }
+            drain();
+        }
+        failure.rethrow();
+    });
+}
+
+void parallel_chunks(std::size_t count, std::size_t chunk,
+                     const std::function<void(std::size_t, std::size_t)>& body) {
+    parallel_for((count + chunk - 1) / chunk,
+                 [&](std::size_t i) { body(i * chunk, std::min(count, (i + 1) * chunk)); });
+}
+
+}  // namespace mdcbench

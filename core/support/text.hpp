@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mdcbench {
+
+/// Without blanks, tabs and line ends at either end.
+[[nodiscard]] std::string_view trim(std::string_view text);
+/// With the ASCII letters in lower case.
+[[nodiscard]] std::string lower_case(std::string_view text);
+[[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator);
+
+/// The candidate at the least edit distance from `name`, ignoring case; empty if there are none.
+[[nodiscard]] std::string nearest_name(std::string_view name, std::span<const std::string> candidates);
+
+/// The shortest decimal text that reads back as exactly `value`.
+[[nodiscard]] std::string exact_number(double value);
+
+}  // namespace mdcbench

@@ -1,0 +1,12 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(CURL REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_library(mdcbench_experiments STATIC)
+mdcbench_target(mdcbench_experiments)
+mdcbench_embed(mdcbench_experiments configs/catalog.json configs/published/* experiments/report/assets/*)
+target_link_libraries(mdcbench_experiments PUBLIC mdcbench_baselines nlohmann_json::nlohmann_json fmt::fmt
+  PRIVATE Boost::headers CURL::libcurl)
+# The hot loops are in core; this layer gains nothing from -O3 and compiles much faster without it.
+target_compile_options(mdcbench_experiments PRIVATE $<$<CONFIG:Release>:-O1>)
