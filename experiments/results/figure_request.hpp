@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+namespace mdcbench {
+
+enum class FigureType {
+    weights,       ///< heat map of the augmented features' weights (the paper's Fig. 3)
+    curve,         ///< each metric against one parameter of a grid (the paper's Fig. 4)
+    features,      ///< the features selected for each label
+    correlations,  ///< heat map of the learned label correlations
+};
+
+/// One entry of a config's "figures", such as {"type": "weights", "method": "SFAM", "datasets": ["Voice"]}
+/// or {"type": "curve", "method": "SFAM", "parameter": "lambda", "log": true}.
+struct FigureRequest {
+    FigureType type = FigureType::weights;
+    /// A method's name in the suite. A curve names the MethodRecord::base whose methods it joins.
+    std::string method;
+    std::vector<std::string> datasets;  ///< empty for all
+    std::string parameter;              ///< a curve's horizontal axis
+    bool log = false;                   ///< whether that axis is logarithmic
+};
+
+/// Reads one entry; `key` is its JSON path ("figures[0]"). Throws InputError, naming `file`.
+/// check_figures() in suite_results.hpp checks the names in it.
+[[nodiscard]] FigureRequest read_figure_request(const nlohmann::ordered_json& entry, const std::string& file,
+                                                const std::string& key);
+[[nodiscard]] nlohmann::ordered_json figure_request_json(const FigureRequest& request);
+/// The JSON Schema of one entry.
+[[nodiscard]] nlohmann::ordered_json figure_request_schema();
+
+}  // namespace mdcbench

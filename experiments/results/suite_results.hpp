@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/metrics/metric.hpp"
+#include "experiments/results/figure_request.hpp"
+#include "experiments/results/model_summary.hpp"
+
+// Everything a result folder stores. Put no absolute path or host name in it: folders get published.
+namespace mdcbench {
+
+/// Where a data set comes from.
+enum class DataOrigin {
+    user,       ///< a file named in the config
+    original,   ///< the SFAM paper's own file and folds
+    rebuilt,    ///< rebuilt to the shape that the paper gives
+    real,       ///< other public data of the catalog
+    synthetic,  ///< generated
+};
+
+enum class SplitSource { random, stratified, grouped, stored, train_test };
+
+struct SplitSize {
+    std::size_t train = 0;
+    std::size_t test = 0;
+};
+
+/// The protocol that a data set was run with, after its own folds and defaults had their say.
+struct ProtocolRecord {
+    SplitSource source = SplitSource::random;
+    std::size_t folds = 10;  ///< per repeat
+    std::size_t repeats = 1;
+    std::uint64_t seed = 0;
+    bool scaled_per_fold = false;  ///< scaling "fold", as against "dataset"
+    std::string group;             ///< the column that grouped folds keep together
+};
+
+struct FileChecksum {
+    std::string file;  ///< a file's name, without its folder
+    std::string sha256;
+};
+
+struct DatasetRecord {
+    std::string name;
+    DataOrigin origin = DataOrigin::user;
+    std::string credit;
+    std::size_t rows = 0;
+    std::size_t numeric_features = 0;  ///< Table 1's "n"
+    std::size_t nominal_features = 0;  ///< Table 1's "x"
+    std::size_t encoded_features = 0;
+    std::vector<DimensionRecord> dimensions;
+    ProtocolRecord protocol;
+    std::vector<SplitSize> splits;  ///< one per fold, counting on through repeats
+    std::vector<FileChecksum> checksums;
+    std::vector<std::string> warnings;  ///< from reading the data
+
+    [[nodiscard]] bool is_multi_label() const;
+};
+
+/// A parameter with its value.
+struct Setting {
+    using Value = std::variant<bool, double, std::string, std::vector<std::string>>;
+    std::string name;
+    Value value;
+    bool operator==(const Setting&) const = default;
+};
+
+struct MethodRecord {
+    std::string name;                 ///< unique in the suite
+    std::string base;                 ///< the registered method; empty for an outside one
+    std::vector<Setting> parameters;  ///< all of them, with defaults and grid values filled in
+    std::vector<std::string> grid;    ///< the names of those parameters that a "grid" set
+    ScoreKind score_kind = ScoreKind::none;
+    /// What a reader of its scores must know ("a reconstruction, not the authors' model"); mostly empty.
+    std::string note;
+};
+
+struct Comparison {
+    std::string control;
+    std::vector<std::string> against;
+};
+
+struct UnitScores {
+    std::vector<std::optional<double>> metrics;  ///< in the order of SuiteResults::metrics
+    std::vector<double> accuracy;                ///< one per dimension
+};
+
+[[nodiscard]] UnitScores score_unit(const Metrics& metrics, const Targets& truth,
+                                    const Prediction& prediction);
+
+struct UnitSeconds {
+    double fit = 0;      ///< without shared work
+    double predict = 0;  ///< without shared work
+    double shared = 0;   ///< the shared work that this unit used: what it would add if the method ran alone
+};
+
+/// One (data set, method, fold).
+struct UnitResult {
+    std::size_t dataset = 0;             ///< an index into SuiteResults::datasets
+    std::size_t method = 0;              ///< an index into SuiteResults::methods
+    std::size_t fold = 0;                ///< from 0, counting on through repeats
+    std::optional<std::string> failure;  ///< why it failed; it then has no scores or times
+    UnitScores scores;
+    UnitSeconds seconds;
+    std::vector<std::string> warnings;
+    std::vector<Setting> chosen;  ///< what nested tuning chose
+};
+
+/// The model of a data set's first fold, for the figures.
+struct ModelRecord {
+    std::size_t dataset = 0;
+    std::size_t method = 0;
+    ModelSummary summary;
+};
+
+struct Environment {
+    std::string version;  ///< of this program
+    std::string compiler;
+    std::string cpu;
+    std::size_t threads = 1;
+};
+
+struct SuiteResults {
+    std::string name;
+    std::string description;  ///< optional: a sentence under the report's title
+    std::string config;       ///< the config with all defaults filled in, as JSON text; stored, never used
+    Environment environment;
+    Metrics metrics;
+    std::vector<DatasetRecord> datasets;
+    std::vector<MethodRecord> methods;
+    std::vector<Comparison> comparisons;  ///< if there are none, the first method is compared with the rest
+    std::vector<FigureRequest> figures;
+    std::vector<UnitResult> units;    ///< in any order; a unit that is not here is missing
+    std::vector<ModelRecord> models;  ///< those that needs_model() asks for, in any order
+};
+
+/// Whether a figure draws this method's model of this data set. Needs no units.
+[[nodiscard]] bool needs_model(const SuiteResults& suite, std::size_t dataset, std::size_t method);
+
+/// Throws InputError, naming `file`, if a figure names a data set, method or parameter that the suite
+/// lacks. Reads only `figures`, `methods` and the data sets' names, so call it before any work.
+void check_figures(const SuiteResults& suite, const std::string& file);
+
+/// A value as a config would spell it, less the quotes: 0.1, true, one_hot, knn_count+svm_margin.
+[[nodiscard]] std::string setting_text(const Setting::Value& value);
+
+}  // namespace mdcbench
