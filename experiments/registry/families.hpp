@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "experiments/registry/binder.hpp"
+#include "experiments/registry/registry.hpp"
+
+// The registry's entries, one source file per family.
+
+namespace mdcbench {
+
+[[nodiscard]] std::vector<MethodEntry> sfam_methods();
+[[nodiscard]] std::vector<MethodEntry> baseline_methods();
+[[nodiscard]] std::vector<MethodEntry> tree_methods();
+[[nodiscard]] std::vector<MethodEntry> multilabel_methods();
+
+}  // namespace mdcbench
