@@ -1,0 +1,99 @@
+#include "tools/cli/command.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <stdexcept>
+
+#include "core/support/text.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench::cli {
+namespace {
+
+template <typename Number>
+std::optional<Number> read_whole_text(const std::string& text) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+}  // namespace
+
+bool Arguments::has(std::string_view name) const {
+    return optional_text(name).has_value();
+}
+
+std::string Arguments::text(std::string_view name) const {
+    if (std::optional<std::string> value = optional_text(name)) return *value;
+    throw std::logic_error(fmt::format("'{}' is not a required argument", name));
+}
+
+std::optional<std::string> Arguments::optional_text(std::string_view name) const {
+    for (const auto& [key, value] : given_) {
+        if (key == name) return value;
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> Arguments::all(std::string_view name) const {
+    std::vector<std::string> values;
+    for (const auto& [key, value] : given_) {
+        if (key == name) values.push_back(value);
+    }
+    return values;
+}
+
+std::vector<std::string> Arguments::list(std::string_view name) const {
+    std::vector<std::string> items;
+    for (const std::string& value : all(name)) {
+        std::string item;
+        for (std::size_t i = 0; i <= value.size(); ++i) {
+            if (value.compare(i, 2, "\\,") == 0) {
+                item += value[++i];
+            } else if (i < value.size() && value[i] != ',') {
+                item += value[i];
+            } else if (trim(item).empty()) {
+                throw InputError({.key = fmt::format("--{}", name),
+                                  .cause = fmt::format("'{}' has an empty item", value),
+                                  .cure = "write the items as A,B,C"});
+            } else {
+                items.emplace_back(trim(item));
+                item.clear();
+            }
+        }
+    }
+    return items;
+}
+
+std::optional<std::uint64_t> Arguments::whole_number(std::string_view name, std::uint64_t least,
+                                                     std::uint64_t most) const {
+    const std::optional<std::string> given = optional_text(name);
+    if (!given) return std::nullopt;
+    const std::optional<std::uint64_t> value = read_whole_text<std::uint64_t>(*given);
+    if (value && *value >= least && *value <= most) return value;
+    const bool bounded = most < std::numeric_limits<std::uint64_t>::max();
+    throw InputError({.key = fmt::format("--{}", name),
+                      .cause = fmt::format("'{}' is not allowed", *given),
+                      .cure = fmt::format("give a whole number from {} {}", least,
+                                          bounded ? fmt::format("to {}", most) : "up")});
+}
+
+std::optional<double> Arguments::number(std::string_view name) const {
+    const std::optional<std::string> given = optional_text(name);
+    if (!given) return std::nullopt;
+    const std::optional<double> value = read_whole_text<double>(*given);
+    if (value && std::isfinite(*value)) return value;
+    throw InputError(
+        {.key = fmt::format("--{}", name), .cause = fmt::format("'{}' is not a number", *given)});
+}
+
+Option threads_option() {
+    return {.name = "threads",
+            .value = "N",
+            .help = "use N threads (default: one per core); results do not depend on it"};
+}
+
+}  // namespace mdcbench::cli

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+// The parser, --help, the man page and the bash completion all work from these descriptions.
+// A file commands/NAME.cpp joins the program by defining, in this namespace,
+//     std::vector<Command> NAME_commands();
+
+namespace mdcbench::cli {
+
+enum class Arity { one, optional, any };
+
+/// A positional argument. Only a command's last may be optional or repeated.
+struct Argument {
+    std::string name;  ///< in capitals, as the usage line shows it: "FILE"
+    std::string help;
+    Arity arity = Arity::one;
+};
+
+struct Option {
+    std::string name;   ///< without the dashes: "out"
+    std::string value;  ///< the value's name in capitals ("DIR" completes folders); empty for a switch
+    std::string help;
+    bool required = false;
+    bool repeatable = false;
+};
+
+/// What the user gave, by an argument's name ("FILE") or an option's ("out").
+class Arguments {
+public:
+    void add(std::string name, std::string value) { given_.emplace_back(std::move(name), std::move(value)); }
+
+    [[nodiscard]] bool has(std::string_view name) const;
+    /// The value of something required.
+    [[nodiscard]] std::string text(std::string_view name) const;
+    [[nodiscard]] std::optional<std::string> optional_text(std::string_view name) const;
+    /// Every value of something repeatable, in order.
+    [[nodiscard]] std::vector<std::string> all(std::string_view name) const;
+    /// The items of "A,B,C", trimmed; `\,` is a comma within an item. Empty if not given.
+    [[nodiscard]] std::vector<std::string> list(std::string_view name) const;
+    /// Throws InputError unless the value is a whole number from `least` to `most`.
+    [[nodiscard]] std::optional<std::uint64_t> whole_number(
+        std::string_view name, std::uint64_t least = 0,
+        std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) const;
+    /// Throws InputError unless the value is a finite number.
+    [[nodiscard]] std::optional<double> number(std::string_view name) const;
+
+private:
+    std::vector<std::pair<std::string, std::string>> given_;
+};
+
+enum class Status { done = 0, failed = 1, bad_input = 2 };
+
+struct Command {
+    std::string name;         ///< "run", or two words for a subcommand: "data fetch"
+    std::string summary;      ///< one short line, with a capital and no full stop
+    std::string description;  ///< optional sentences; a line end starts a new paragraph
+    std::vector<Argument> arguments;
+    std::vector<Option> options;
+    std::vector<std::string> examples;  ///< whole command lines: "mdcbench data fetch Enb"
+    /// An InputError ends the program with Status::bad_input, any other exception with Status::failed.
+    std::function<Status(const Arguments&)> run;
+};
+
+/// --threads N. The program calls set_thread_count before it runs a command that lists this option.
+[[nodiscard]] Option threads_option();
+
+/// The commands of every file in commands/.
+[[nodiscard]] std::vector<Command> all_commands();
+
+}  // namespace mdcbench::cli

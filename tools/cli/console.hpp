@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mdcbench::cli {
+
+/// `text` with every control character, line ends included, and every byte that is not UTF-8 shown
+/// as an escape (\n, \x1b). For a user's text that must stay on one line.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// Writes results to standard output. Line ends and tabs pass; other control characters are escaped.
+/// Throws std::runtime_error if the write fails.
+void print(std::string_view text);
+/// Writes data (CSV, JSON) to standard output: like print on a terminal, else byte for byte.
+void print_data(std::string_view bytes);
+
+/// Writes a line to standard error, escaped as by print.
+void note(std::string_view message);
+/// Writes "warning: message" to standard error, on one line.
+void warn(std::string_view message);
+void warn_all(std::span<const std::string> messages);
+
+/// Whether standard error is a terminal, so that show_progress shows anything.
+[[nodiscard]] bool progress_is_visible();
+/// Replaces the progress line on standard error. Any other output, or an empty `line`, erases it.
+void show_progress(std::string_view line);
+
+}  // namespace mdcbench::cli
