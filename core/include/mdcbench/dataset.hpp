@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "mdcbench/features.hpp"
+#include "mdcbench/targets.hpp"
+
+namespace mdcbench {
+
+/// A file's rows, ready for Method::fit.
+struct Dataset {
+    Features x;
+    Targets y;
+    std::vector<std::string> feature_names;             ///< one per column of x
+    std::vector<std::string> target_names;              ///< one per dimension of y
+    std::vector<std::vector<std::string>> class_names;  ///< per dimension, by ClassId
+    std::vector<std::string> warnings;
+};
+
+/// Reads a CSV, TSV, ARFF or MAT file and encodes it on all its rows: numbers scaled to [0, 1], categories
+/// one-hot, missing cells imputed. `targets` may be empty if the file names its own. Throws InputError.
+[[nodiscard]] Dataset load_dataset(const std::filesystem::path& path,
+                                   const std::vector<std::string>& targets = {});
+
+}  // namespace mdcbench
