@@ -6,6 +6,8 @@
 
 namespace mdcbench {
 
+class JsonValue;
+
 enum class FigureType {
     weights,       ///< heat map of the augmented features' weights (the paper's Fig. 3)
     curve,         ///< each metric against one parameter of a grid (the paper's Fig. 4)
@@ -24,12 +26,10 @@ struct FigureRequest {
     bool log = false;                   ///< whether that axis is logarithmic
 };
 
-/// Reads one entry; `key` is its JSON path ("figures[0]"). Throws InputError, naming `file`.
-/// check_figures() in suite_results.hpp checks the names in it.
-[[nodiscard]] FigureRequest read_figure_request(const nlohmann::ordered_json& entry, const std::string& file,
-                                                const std::string& key);
-[[nodiscard]] nlohmann::ordered_json figure_request_json(const FigureRequest& request);
+/// Reads one entry, or throws InputError. check_figures() in suite_results.hpp checks the names in it.
+[[nodiscard]] FigureRequest read_figure_request(const JsonValue& entry);
+[[nodiscard]] nlohmann::json figure_request_json(const FigureRequest& request);
 /// The JSON Schema of one entry.
-[[nodiscard]] nlohmann::ordered_json figure_request_schema();
+[[nodiscard]] nlohmann::json figure_request_schema();
 
 }  // namespace mdcbench

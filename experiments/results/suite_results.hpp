@@ -4,11 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <variant>
 #include <vector>
 
 #include "core/metrics/metric.hpp"
+#include "experiments/registry/parameter.hpp"
 #include "experiments/results/figure_request.hpp"
 #include "experiments/results/model_summary.hpp"
 
@@ -65,9 +64,8 @@ struct DatasetRecord {
 
 /// A parameter with its value.
 struct Setting {
-    using Value = std::variant<bool, double, std::string, std::vector<std::string>>;
     std::string name;
-    Value value;
+    ParameterValue value;
     bool operator==(const Setting&) const = default;
 };
 
@@ -146,8 +144,5 @@ struct SuiteResults {
 /// Throws InputError, naming `file`, if a figure names a data set, method or parameter that the suite
 /// lacks. Reads only `figures`, `methods` and the data sets' names, so call it before any work.
 void check_figures(const SuiteResults& suite, const std::string& file);
-
-/// A value as a config would spell it, less the quotes: 0.1, true, one_hot, knn_count+svm_margin.
-[[nodiscard]] std::string setting_text(const Setting::Value& value);
 
 }  // namespace mdcbench
