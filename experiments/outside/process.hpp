@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mdcbench {
+
+struct ProcessRequest {
+    std::vector<std::string> words;        ///< the program and its arguments; no shell sees them
+    std::filesystem::path folder;          ///< where it runs
+    std::filesystem::path log;             ///< takes its standard output and standard error
+    std::vector<std::string> environment;  ///< NAME=value entries that win over ours
+    std::optional<double> time_limit;      ///< seconds
+};
+
+struct ProcessEnd {
+    enum class Kind { exited, signalled, timed_out };
+    Kind kind = Kind::exited;
+    int code = 0;  ///< the exit status or the signal
+
+    [[nodiscard]] bool succeeded() const { return kind == Kind::exited && code == 0; }
+    /// Such as "ended with status 3".
+    [[nodiscard]] std::string describe() const;
+};
+
+/// The executable file that `name` means: a path from `folder` if it has a slash, else found on PATH.
+[[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name,
+                                                                const std::filesystem::path& folder);
+
+/// Runs a program with empty input and waits for it. Whatever it started in its process group ends with
+/// it. Throws std::runtime_error if it cannot be started. Several threads may call this at once.
+[[nodiscard]] ProcessEnd run_process(const ProcessRequest& request);
+
+/// Kills every program that run_process is waiting for. From then on run_process never returns, so
+/// this is only for a process that is about to exit.
+void abandon_processes();
+
+}  // namespace mdcbench
