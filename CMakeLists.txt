@@ -5,6 +5,7 @@ project(mdcbench VERSION 1.0.0 LANGUAGES C CXX
 option(MDCBENCH_TESTS "Build the tests" OFF)
 option(MDCBENCH_BENCHMARKS "Build the benchmarks (needs LIBLINEAR, faiss and Google Benchmark)" OFF)
 option(MDCBENCH_WERROR "Treat warnings as errors" OFF)
+option(MDCBENCH_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,7 +19,15 @@ add_subdirectory(baselines)
 add_subdirectory(experiments)
 add_subdirectory(tools/cli)
 
+if(MDCBENCH_BENCHMARKS AND EXISTS "${PROJECT_SOURCE_DIR}/tools/benchmarks/CMakeLists.txt")
+  add_subdirectory(tools/benchmarks)
+endif()
+
 if(MDCBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(MDCBENCH_INSTALL)
+  include(cmake/Install.cmake)
 endif()

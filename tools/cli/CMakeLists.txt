@@ -21,3 +21,12 @@ mdcbench_target(mdcbench)
 target_link_libraries(mdcbench PRIVATE mdcbench_experiments Boost::program_options)
 target_compile_options(mdcbench PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(mdcbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+if(MDCBENCH_INSTALL)
+  # Building the program is then enough for cmake --install.
+  add_dependencies(mdcbench mdcbench_library)
+  add_custom_command(TARGET mdcbench POST_BUILD
+    COMMAND mdcbench --man-page > mdcbench.1
+    COMMAND mdcbench --bash-completion > mdcbench.bash
+    BYPRODUCTS mdcbench.1 mdcbench.bash)
+endif()

@@ -4,11 +4,9 @@
 #include <string>
 #include <string_view>
 
-namespace mdcbench::cli {
+#include "experiments/support/printable.hpp"
 
-/// `text` with every control character, line ends included, and every byte that is not UTF-8 shown
-/// as an escape (\n, \x1b). For a user's text that must stay on one line.
-[[nodiscard]] std::string printable(std::string_view text);
+namespace mdcbench::cli {
 
 /// Writes results to standard output. Line ends and tabs pass; other control characters are escaped.
 /// Throws std::runtime_error if the write fails.

@@ -166,7 +166,10 @@ std::string man_page(std::span<const Command> commands) {
            ".SH ENVIRONMENT\n" +
            roff_terms(
                {{"MDCBENCH_DATA", "The folder of the catalog's data files, unless --data-dir is given."},
-                {"XDG_CACHE_HOME", "Holds that folder by default; ~/.cache if not set."}});
+                {"XDG_CACHE_HOME", "Holds that folder by default; ~/.cache if not set."}}) +
+           ".SH FILES\n" +
+           roff_terms({{"PREFIX/share/mdcbench/configs", "The shipped suites; demo.json needs no download."},
+                       {"PREFIX/share/doc/mdcbench", "The manual."}});
 }
 
 std::string bash_completion(std::span<const Command> commands) {
