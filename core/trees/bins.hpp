@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "mdcbench/archive.hpp"
+#include "mdcbench/features.hpp"
+
+// Trees see each feature as a bin number of one byte, so that finding a split is counting, not sorting.
+
+namespace mdcbench {
+
+using Bin = std::uint8_t;
+using RowId = std::uint32_t;
+inline constexpr std::size_t most_bins = 256;
+
+/// The borders between the bins of each feature. A value on a border is in the lower bin.
+class BinBorders {
+public:
+    /// Bins of about equal frequency, with borders midway between values of x. A feature with few
+    /// distinct values has a bin for each; otherwise a bin holds about `least_rows` rows or more.
+    BinBorders(const Features& x, std::size_t least_rows);
+    [[nodiscard]] static BinBorders load(ArchiveReader& archive, std::size_t features);
+    void save(ArchiveWriter& archive) const;
+
+    [[nodiscard]] std::size_t features() const { return borders_.size(); }
+    [[nodiscard]] std::size_t bins(std::size_t feature) const { return borders_[feature].size() + 1; }
+    [[nodiscard]] Bin bin(std::size_t feature, double value) const;
+
+private:
+    BinBorders() = default;
+    std::vector<std::vector<double>> borders_;
+};
+
+/// One feature's bins, as a byte for every row, as a list of the rows outside the bin of 0, or both.
+struct BinnedColumn {
+    struct Entry {
+        RowId row;
+        Bin bin;
+    };
+
+    std::size_t bins = 1;
+    Bin zero = 0;                ///< the bin of the value 0
+    bool listed = false;         ///< whether `entries` is kept
+    std::vector<Entry> entries;  ///< by rising row
+    std::vector<Bin> dense;      ///< empty for a rare feature of sparse data
+
+    /// Calls visit(i, bin of rows[i]) for each i in turn. The rows must rise.
+    template <typename Visit>
+    void for_rows(std::span<const RowId> rows, Visit&& visit) const {
+        if (!dense.empty()) {
+            const Bin* const bin_of = dense.data();
+            for (std::size_t i = 0; i < rows.size(); ++i) visit(i, bin_of[rows[i]]);
+            return;
+        }
+        const auto before = [](const Entry& entry, RowId row) { return entry.row < row; };
+        auto next = entries.begin();
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            if (next != entries.end() && next->row < rows[i]) {
+                next = std::lower_bound(next, entries.end(), rows[i], before);
+            }
+            visit(i, next != entries.end() && next->row == rows[i] ? next->bin : zero);
+        }
+    }
+
+    /// Calls visit(row, bin) for the rows outside the bin of 0, by rising row.
+    template <typename Visit>
+    void for_entries(Visit&& visit) const {
+        if (listed) {
+            for (const Entry& entry : entries) visit(entry.row, entry.bin);
+            return;
+        }
+        for (RowId row = 0; row < dense.size(); ++row) {
+            if (dense[row] != zero) visit(row, dense[row]);
+        }
+    }
+
+    /// Moves the rising `rows` whose bin is at most `last` to the front, so that both parts still
+    /// rise, and returns their number. `spare` has room for as many rows.
+    std::size_t partition(std::span<RowId> rows, Bin last, std::span<RowId> spare) const;
+};
+
+/// X by columns, in memory proportional to X's own.
+struct BinnedFeatures {
+    BinnedFeatures(const Features& x, const BinBorders& borders);
+
+    std::size_t rows;
+    std::vector<BinnedColumn> columns;
+};
+
+}  // namespace mdcbench
