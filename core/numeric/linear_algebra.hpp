@@ -20,9 +20,8 @@ public:
     void solve(std::span<double> v) const;
     /// A^-1 b.
     [[nodiscard]] Matrix<double> solve(Matrix<double> b) const;
-    /// The last `size` rows and columns of L. If they are M, then M M' is the Schur complement
-    /// that eliminating the other variables leaves.
-    [[nodiscard]] Matrix<double> trailing_factor(std::size_t size) const;
+    /// The last `size` rows and columns of A^-1.
+    [[nodiscard]] Matrix<double> trailing_inverse(std::size_t size) const;
 
 private:
     explicit Cholesky(Matrix<double> factor) : factor_(std::move(factor)) {}

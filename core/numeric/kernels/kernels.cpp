@@ -1,0 +1,68 @@
+#include "core/numeric/kernels/kernels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+// Highway compiles this file once per instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/numeric/kernels/kernels.cpp"
+#ifndef HWY_DISABLED_TARGETS
+// Arm's scalable vectors cannot be kept in arrays; the two x86 sets would add only compile time.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#endif
+#include <hwy/foreach_target.h>
+//
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace mdcbench::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#include "core/numeric/kernels/products_kernel.hpp"
+//
+#include "core/numeric/kernels/distance_kernel.hpp"
+#include "core/numeric/kernels/logistic_kernel.hpp"
+
+template <typename T>
+constexpr ProductKernels<T> product_table{lanes<T>, dense_product<T>, sparse_product<T>,
+                                          sparse_product_transposed<T>, logistic<T>};
+
+const Kernels* kernel_table() {
+    static const Kernels table{hwy::TargetName(HWY_TARGET), product_table<float>, product_table<double>,
+                               close_points, box_distances};
+    return &table;
+}
+
+}  // namespace mdcbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mdcbench {
+
+HWY_EXPORT(kernel_table);
+
+const Kernels& kernels() {
+    return *HWY_DYNAMIC_DISPATCH(kernel_table)();
+}
+
+std::vector<std::string> instruction_sets() {
+    static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+    std::vector<std::string> names;
+    names.reserve(targets.size());
+    for (const std::int64_t target : targets) names.emplace_back(hwy::TargetName(target));
+    return names;
+}
+
+void use_instruction_set(const std::string& name) {
+    hwy::SetSupportedTargetsForTest(0);
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        if (name == hwy::TargetName(target)) return hwy::SetSupportedTargetsForTest(target);
+    }
+    throw std::invalid_argument("this CPU has no instruction set " + name);
+}
+
+}  // namespace mdcbench
+#endif

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// The inner loops, compiled once per instruction set and chosen at run time. Each puts independent
+// problems or points in the lanes of a vector and never sums across lanes, so a lane's result does
+// not depend on its neighbours or on the vector width.
+
+namespace mdcbench {
+
+/// Rows of a matrix, `stride` elements apart.
+template <typename T>
+struct Rows {
+    T* data;
+    std::size_t stride;
+};
+
+/// A matrix read entry by entry; swapping the two strides transposes it.
+template <typename T>
+struct Strided {
+    const T* data;
+    std::size_t row_stride;
+    std::size_t column_stride;
+};
+
+/// `rows` compressed sparse rows. Null `values` means that every entry is 1.
+template <typename T>
+struct SparseView {
+    const std::size_t* starts;
+    const std::uint32_t* columns;
+    const T* values;
+    std::size_t rows;
+};
+
+/// The kernels for one precision. Every `width` must be a multiple of `lanes`.
+template <typename T>
+struct ProductKernels {
+    std::size_t lanes;
+
+    /// c += a b, for a: rows x depth and b: depth x width.
+    void (*dense)(Rows<T> c, Strided<T> a, Rows<const T> b, std::size_t rows, std::size_t depth,
+                  std::size_t width);
+    /// c += a b.
+    void (*sparse)(Rows<T> c, SparseView<T> a, Rows<const T> b, std::size_t width);
+    /// c += a' b.
+    void (*sparse_transposed)(Rows<T> c, SparseView<T> a, Rows<const T> b, std::size_t width);
+
+    /// For `rows` (at most 64) scores s in each of `lanes` columns: replaces s by p = 1 / (1 + exp(-s)),
+    /// writes p (1 - p) to `curvature` (rows x lanes), and leaves for each column the two parts of
+    /// sum log(1 + exp(s)) = hinge + log(product).
+    void (*logistic)(Rows<T> scores, std::size_t rows, T* curvature, T* hinge, T* product);
+
+    [[nodiscard]] std::size_t padded(std::size_t width) const { return (width + lanes - 1) / lanes * lanes; }
+};
+
+/// At most 64 points, stored coordinate by coordinate and padded to a multiple of 16 points.
+struct PointBlock {
+    const float* coordinates;  ///< dimensions x width
+    const float* offsets;      ///< one per point; -infinity in the padding
+    std::size_t width;
+    std::size_t dimensions;
+};
+
+struct Kernels {
+    const char* instruction_set;
+    ProductKernels<float> single;
+    ProductKernels<double> dual;
+
+    /// For each query i and point r, computes closeness = query.point + offset. Sets bit r of hits[i]
+    /// where that is at least floors[i], and writes it to closeness[64 i + r].
+    void (*close_points)(const float* const* queries, const float* floors, std::size_t count,
+                         const PointBlock& points, float* closeness, std::uint64_t* hits);
+    /// The squared distance from each point to the box with corners `low` and `high`.
+    void (*box_distances)(const PointBlock& points, const float* low, const float* high, float* distances);
+};
+
+/// The kernels for the best instruction set that this CPU has.
+[[nodiscard]] const Kernels& kernels();
+
+template <typename T>
+[[nodiscard]] const ProductKernels<T>& product_kernels() {
+    if constexpr (sizeof(T) == sizeof(float)) {
+        return kernels().single;
+    } else {
+        return kernels().dual;
+    }
+}
+
+/// The instruction sets that are built in and that this CPU has, best first.
+[[nodiscard]] std::vector<std::string> instruction_sets();
+/// For tests and benchmarks: makes kernels() use one of instruction_sets(). Not thread-safe.
+void use_instruction_set(const std::string& name);
+
+}  // namespace mdcbench

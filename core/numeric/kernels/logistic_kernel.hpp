@@ -1,0 +1,26 @@
+// The logistic function and loss. kernels.cpp includes this once per instruction set.
+
+template <typename T>
+void logistic(Rows<T> scores, std::size_t rows, T* curvature, T* hinge, T* product) {
+    const Tag<T> d;
+    const Vector<T> one = hn::Set(d, T{1});
+    // exp(-40) is lost beside 1 in either precision, and stopping there keeps slow subnormals out.
+    const Vector<T> saturated = hn::Set(d, T{40});
+    Vector<T> positive_part = hn::Zero(d);
+    // Multiplying factors in [1, 2] leaves one logarithm per 64 rows.
+    Vector<T> factors = one;
+    for (std::size_t i = 0; i < rows; ++i) {
+        T* at = scores.data + i * scores.stride;
+        const Vector<T> s = hn::LoadU(d, at);
+        const Vector<T> small = hn::Exp(d, hn::Neg(hn::Min(hn::Abs(s), saturated)));
+        const Vector<T> sum = hn::Add(one, small);
+        const Vector<T> high = hn::Div(one, sum);
+        const Vector<T> low = hn::Mul(small, high);
+        hn::StoreU(hn::IfThenElse(hn::Gt(s, hn::Zero(d)), high, low), d, at);
+        hn::StoreU(hn::Mul(low, high), d, curvature + i * lanes<T>);
+        positive_part = hn::Add(positive_part, hn::Max(s, hn::Zero(d)));
+        factors = hn::Mul(factors, sum);
+    }
+    hn::StoreU(positive_part, d, hinge);
+    hn::StoreU(factors, d, product);
+}

@@ -1,0 +1,78 @@
+#include "core/numeric/linear_algebra.hpp"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <cmath>
+#include <stdexcept>
+
+#include "core/numeric/vectors.hpp"
+
+namespace mdcbench {
+namespace {
+
+// Eigen's column-major view of a row-major matrix is its transpose: our lower triangle is its upper one.
+Eigen::Map<Eigen::MatrixXd> transposed_view(Matrix<double>& a) {
+    return {a.values().data(), static_cast<Eigen::Index>(a.cols()), static_cast<Eigen::Index>(a.rows())};
+}
+
+Eigen::Map<const Eigen::MatrixXd> transposed_view(const Matrix<double>& a) {
+    return {a.values().data(), static_cast<Eigen::Index>(a.cols()), static_cast<Eigen::Index>(a.rows())};
+}
+
+/// Replaces b' by b' (U'U)^-1, for an upper triangular U.
+void solve_on_the_right(const Eigen::Ref<const Eigen::MatrixXd>& upper, Eigen::Map<Eigen::MatrixXd> b) {
+    upper.triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(b);
+    upper.transpose().triangularView<Eigen::Lower>().solveInPlace<Eigen::OnTheRight>(b);
+}
+
+}  // namespace
+
+std::optional<Cholesky> Cholesky::of(Matrix<double> a) {
+    if (a.rows() != a.cols()) throw std::invalid_argument("only a square matrix has a Cholesky factor");
+    Eigen::Map<Eigen::MatrixXd> view = transposed_view(a);
+    const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>, Eigen::Upper> in_place(view);
+    if (in_place.info() != Eigen::Success || !std::isfinite(view.trace())) return std::nullopt;
+    return Cholesky(std::move(a));
+}
+
+void Cholesky::solve(std::span<double> v) const {
+    // On the short vectors met here, plain substitution beats Eigen's blocked one.
+    for (std::size_t i = 0; i < v.size(); ++i)
+        v[i] = (v[i] - dot(v.first(i), factor_.row(i))) / factor_(i, i);
+    for (std::size_t i = v.size(); i-- > 0;) {
+        v[i] /= factor_(i, i);
+        add_scaled(v.first(i), -v[i], factor_.row(i));
+    }
+}
+
+Matrix<double> Cholesky::solve(Matrix<double> b) const {
+    if (b.rows() != factor_.rows())
+        throw std::invalid_argument("the right side has the wrong number of rows");
+    if (!b.empty()) solve_on_the_right(transposed_view(factor_), transposed_view(b));
+    return b;
+}
+
+Matrix<double> Cholesky::trailing_inverse(std::size_t size) const {
+    Matrix<double> inverse(size, size);
+    for (std::size_t i = 0; i < size; ++i) inverse(i, i) = 1;
+    const auto n = static_cast<Eigen::Index>(size);
+    if (size > 0)
+        solve_on_the_right(transposed_view(factor_).bottomRightCorner(n, n), transposed_view(inverse));
+    return inverse;
+}
+
+SymmetricEigen symmetric_eigen(const Matrix<double>& a) {
+    if (a.rows() != a.cols()) throw std::invalid_argument("only a square matrix has eigenvalues");
+    if (a.empty()) return {};
+    const Eigen::MatrixXd symmetric = (transposed_view(a) + transposed_view(a).transpose()) / 2;
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(symmetric);
+    if (solver.info() != Eigen::Success || !symmetric.allFinite()) {
+        throw std::runtime_error(
+            "an eigendecomposition failed; check the data and parameters for extreme values");
+    }
+    SymmetricEigen result{{solver.eigenvalues().begin(), solver.eigenvalues().end()}, {a.rows(), a.rows()}};
+    transposed_view(result.vectors) = solver.eigenvectors().transpose();
+    return result;
+}
+
+}  // namespace mdcbench

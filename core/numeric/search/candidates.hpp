@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "mdcbench/features.hpp"
+
+namespace mdcbench {
+
+/// One neighbour search. With `skip_self`, the queries are the reference rows themselves.
+struct Search {
+    const Features& reference;
+    const Features& queries;
+    std::size_t k;  ///< at least 1, and no more than a query has candidates
+    bool skip_self;
+};
+
+/// Collects the rows that may be among one query's k nearest, given bounds on their squared distances,
+/// and settles the matter in double precision. The result is exact however loose the bounds are.
+class Candidates {
+public:
+    Candidates(const Search& search, std::size_t query) : search_(&search), query_(query) {}
+
+    /// No row with a squared distance above this is needed.
+    [[nodiscard]] double limit() const { return limit_; }
+
+    void offer(std::uint32_t row, double lower, double upper) {
+        if (lower > limit_ || (search_->skip_self && row == query_)) return;
+        entries_.push_back({lower, row});
+        if (uppers_.size() < search_->k || upper < uppers_.back()) tighten(upper);
+        if (entries_.size() >= crowded + search_->k) keep_nearest();
+    }
+
+    /// Writes the k nearest rows, nearest first.
+    void finish(std::span<std::uint32_t> nearest);
+
+private:
+    static constexpr std::size_t crowded = 1024;  // bounds the memory when many rows tie
+
+    struct Entry {
+        double lower;
+        std::uint32_t row;
+    };
+
+    void tighten(double upper);
+    void keep_nearest();
+
+    const Search* search_;
+    std::size_t query_;
+    double limit_ = std::numeric_limits<double>::infinity();
+    std::vector<double> uppers_;  // the k least upper bounds, rising
+    std::vector<Entry> entries_;
+};
+
+}  // namespace mdcbench

@@ -1,0 +1,40 @@
+#include "core/numeric/sparse.hpp"
+
+namespace mdcbench {
+
+Features to_sparse(const Features& x) {
+    if (x.sparse() != nullptr) return x;
+    SparseRows rows{.cols = x.cols()};
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        x.for_each_nonzero(i, [&](std::size_t j, double value) {
+            rows.columns.push_back(static_cast<std::uint32_t>(j));
+            rows.values.push_back(value);
+        });
+        rows.starts.push_back(rows.values.size());
+    }
+    return Features(std::move(rows));
+}
+
+std::vector<std::size_t> column_counts(const Features& x) {
+    std::vector<std::size_t> counts(x.cols());
+    for (std::size_t i = 0; i < x.rows(); ++i)
+        x.for_each_nonzero(i, [&](std::size_t j, double) { ++counts[j]; });
+    return counts;
+}
+
+SparseRows sparse_columns(const Features& x) {
+    SparseRows result{.cols = x.rows()};
+    for (const std::size_t count : column_counts(x)) result.starts.push_back(result.starts.back() + count);
+    result.columns.resize(result.starts.back());
+    result.values.resize(result.starts.back());
+    std::vector<std::size_t> next = result.starts;
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        x.for_each_nonzero(i, [&](std::size_t j, double value) {
+            result.columns[next[j]] = static_cast<std::uint32_t>(i);
+            result.values[next[j]++] = value;
+        });
+    }
+    return result;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/numeric/random.hpp"
+#include "core/numeric/sparse.hpp"
+#include "core/shared_neighbours.hpp"
+#include "tests/numeric/instruction_sets.hpp"
+#include "tests/support/brute_force.hpp"
+#include "tests/support/generated.hpp"
+
+namespace mdcbench::testing {
+namespace {
+
+template <typename Draw>
+Features drawn(std::size_t rows, std::size_t cols, const Draw& draw) {
+    Matrix<double> x(rows, cols);
+    for (double& value : x.values()) value = draw();
+    return Features(std::move(x));
+}
+
+template <typename Draw>
+void expect_brute_force(std::size_t rows, std::size_t cols, const Draw& draw) {
+    const Features x = drawn(rows, cols, draw);
+    const Features queries = drawn(70, cols, draw);
+    const NeighbourLists own = brute_force_neighbours(x, nullptr, 9);
+    const NeighbourLists others = brute_force_neighbours(x, &queries, 9);
+    on_every_instruction_set([&] {
+        EXPECT_EQ(nearest_other_rows(x, 9), own);
+        EXPECT_EQ(nearest_other_rows(to_sparse(x), 9), own);
+        EXPECT_EQ(nearest_rows(x, to_sparse(queries), 9), others);
+        EXPECT_EQ(nearest_rows(to_sparse(x), queries, 9), others);
+    });
+}
+
+TEST(Neighbours, EqualBruteForceOnScatteredRows) {
+    Random random(1);
+    for (const std::size_t cols : {1U, 3U, 33U})
+        expect_brute_force(400, cols, [&] { return random.uniform(); });
+}
+
+TEST(Neighbours, GiveTiesToTheLowerRow) {
+    Random random(2);
+    expect_brute_force(400, 4, [&] { return static_cast<double>(random.below(4)) / 3; });
+    expect_brute_force(1200, 1, [] { return 0.1; });
+    expect_brute_force(100, 0, [] { return 0.0; });
+}
+
+TEST(Neighbours, SurviveOffsetsOutliersAndExtremeScales) {
+    Random random(3);
+    expect_brute_force(300, 2, [&] { return 1e10 + random.uniform(); });
+    expect_brute_force(300, 2, [&] { return (random.below(2) == 0 ? 1e9 : -1e9) + random.uniform(); });
+    expect_brute_force(300, 3, [&] { return random.below(200) == 0 ? 1e60 : random.uniform(); });
+    expect_brute_force(300, 3, [&] { return 1e-5 * random.uniform(); });
+    expect_brute_force(300, 3, [&] { return 1e-200 * random.uniform(); });
+    EXPECT_THROW(static_cast<void>(nearest_other_rows(drawn(3, 1, [] { return 1e200; }), 1)),
+                 std::overflow_error);
+}
+
+TEST(Neighbours, EqualBruteForceOnWideSparseRows) {
+    Random random(4);
+    expect_brute_force(120, 400,
+                       [&] { return random.below(50) == 0 ? static_cast<double>(random.below(3)) : 0; });
+}
+
+TEST(Neighbours, ShrinkKToFit) {
+    Random random(5);
+    for (const std::size_t rows : {1U, 2U, 9U, 10U})
+        expect_brute_force(rows, 2, [&] { return random.uniform(); });
+}
+
+TEST(NeighbourRanking, GivesEachFoldItsOwnSearchEvenWhenTooShallow) {
+    const Features all = generate({.rows = 300, .numeric = 1, .binary = 6}).x;
+    for (const std::size_t every : {2U, 10U}) {
+        std::vector<std::size_t> training_rows;
+        std::vector<std::size_t> test_rows;
+        for (std::size_t i = 0; i < all.rows(); ++i)
+            (i % every == 0 ? test_rows : training_rows).push_back(i);
+        const Features training = all.select_rows(training_rows);
+        const Features test = all.select_rows(test_rows);
+
+        const auto work = std::make_shared<SharedWork>();
+        NeighbourRanking(all, 8, 0.99, 10).serve(*work, training, training_rows, test, test_rows);
+        Context context;
+        SharedWork::attach(context, work);
+        for (const std::size_t k : {3U, 8U, 20U}) {
+            EXPECT_EQ(*training_neighbours(training, k, context),
+                      brute_force_neighbours(training, nullptr, k));
+            EXPECT_EQ(*query_neighbours(training, test, k, context),
+                      brute_force_neighbours(training, &test, k));
+        }
+        EXPECT_EQ(*query_neighbours(training, training, 2, context),
+                  brute_force_neighbours(training, &training, 2));
+    }
+}
+
+}  // namespace
+}  // namespace mdcbench::testing
