@@ -37,13 +37,13 @@ double border_between(double low, double high) {
     return middle < high ? middle : low;
 }
 
-std::vector<double> borders_of(const std::vector<Run>& runs, std::size_t rows, std::size_t least_rows) {
-    if (runs.size() <= few_values) least_rows = 1;
+std::vector<double> borders_of(const std::vector<Run>& runs, std::size_t rows, const BinOptions& options) {
+    const std::size_t least_rows = runs.size() <= few_values ? 1 : options.least_rows;
     std::vector<double> borders;
     std::size_t held = 0;  // by the open bin; `rows` counts these and all that follow
-    for (std::size_t r = 0; r + 1 < runs.size() && borders.size() + 1 < most_bins; ++r) {
+    for (std::size_t r = 0; r + 1 < runs.size() && borders.size() + 1 < options.bins; ++r) {
         held += runs[r].rows;
-        const std::size_t bins_left = most_bins - borders.size();
+        const std::size_t bins_left = options.bins - borders.size();
         const std::size_t fair_share = runs.size() - r <= bins_left ? 1 : (rows + bins_left - 1) / bins_left;
         // A frequent value starts a bin of its own.
         if (std::max(held, runs[r + 1].rows) < std::max(least_rows, fair_share)) continue;
@@ -63,13 +63,13 @@ std::vector<std::size_t> nonzeros_by_column(const Features& x) {
 
 }  // namespace
 
-BinBorders::BinBorders(const Features& x, std::size_t least_rows) : borders_(x.cols()) {
+BinBorders::BinBorders(const Features& x, const BinOptions& options) : borders_(x.cols()) {
     std::vector<std::vector<double>> nonzeros(x.cols());
     for (std::size_t i = 0; i < x.rows(); ++i) {
         x.for_each_nonzero(i, [&](std::size_t j, double value) { nonzeros[j].push_back(value); });
     }
     parallel_for(x.cols(), [&](std::size_t j) {
-        borders_[j] = borders_of(runs_of(std::move(nonzeros[j]), x.rows()), x.rows(), least_rows);
+        borders_[j] = borders_of(runs_of(std::move(nonzeros[j]), x.rows()), x.rows(), options);
     });
 }
 
@@ -90,9 +90,15 @@ void BinBorders::save(ArchiveWriter& archive) const {
     for (const std::vector<double>& borders : borders_) archive.write_vector(borders);
 }
 
-Bin BinBorders::bin(std::size_t feature, double value) const {
-    const std::vector<double>& borders = borders_[feature];
+Bin BinnedColumn::bin(double value) const {
     return static_cast<Bin>(std::lower_bound(borders.begin(), borders.end(), value) - borders.begin());
+}
+
+Bin BinnedColumn::midway(Bin low, Bin high) const {
+    const double middle = std::midpoint(borders[low], borders[high - 1U]);
+    const Bin above = bin(middle);
+    const bool below_is_nearer = above > low && middle - borders[above - 1U] <= borders[above] - middle;
+    return below_is_nearer ? static_cast<Bin>(above - 1) : above;
 }
 
 std::size_t BinnedColumn::partition(std::span<RowId> rows, Bin last, std::span<RowId> spare) const {
@@ -113,8 +119,8 @@ BinnedFeatures::BinnedFeatures(const Features& x, const BinBorders& borders)
     const std::vector<std::size_t> nonzeros = nonzeros_by_column(x);
     for (std::size_t j = 0; j < columns.size(); ++j) {
         BinnedColumn& column = columns[j];
-        column.bins = borders.bins(j);
-        column.zero = borders.bin(j, 0);
+        column.borders = borders.of(j);
+        column.zero = column.bin(0);
         column.listed = nonzeros[j] * listed_below < rows;
         if (x.dense() != nullptr || nonzeros[j] * list_alone_below >= rows)
             column.dense.assign(rows, column.zero);
@@ -122,7 +128,7 @@ BinnedFeatures::BinnedFeatures(const Features& x, const BinBorders& borders)
     for (RowId i = 0; i < rows; ++i) {
         x.for_each_nonzero(i, [&](std::size_t j, double value) {
             BinnedColumn& column = columns[j];
-            const Bin bin = borders.bin(j, value);
+            const Bin bin = column.bin(value);
             if (!column.dense.empty()) column.dense[i] = bin;
             if (column.listed && bin != column.zero) column.entries.push_back({i, bin});
         });

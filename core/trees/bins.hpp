@@ -9,44 +9,53 @@
 #include "mdcbench/archive.hpp"
 #include "mdcbench/features.hpp"
 
-// Trees see each feature as a bin number of one byte, so that finding a split is counting, not sorting.
+// Trees see each feature as a bin number, so that finding a split is counting, not sorting.
 
 namespace mdcbench {
 
-using Bin = std::uint8_t;
+using Bin = std::uint16_t;
 using RowId = std::uint32_t;
-inline constexpr std::size_t most_bins = 256;
+inline constexpr std::size_t most_bins = 1024;
+
+struct BinOptions {
+    std::size_t bins = most_bins;  ///< for one feature, at most
+    std::size_t least_rows = 1;    ///< in a bin, roughly, unless the feature has few distinct values
+};
 
 /// The borders between the bins of each feature. A value on a border is in the lower bin.
 class BinBorders {
 public:
-    /// Bins of about equal frequency, with borders midway between values of x. A feature with few
-    /// distinct values has a bin for each; otherwise a bin holds about `least_rows` rows or more.
-    BinBorders(const Features& x, std::size_t least_rows);
+    /// Bins of about equal frequency, with borders midway between values of x.
+    BinBorders(const Features& x, const BinOptions& options);
     [[nodiscard]] static BinBorders load(ArchiveReader& archive, std::size_t features);
     void save(ArchiveWriter& archive) const;
 
     [[nodiscard]] std::size_t features() const { return borders_.size(); }
     [[nodiscard]] std::size_t bins(std::size_t feature) const { return borders_[feature].size() + 1; }
-    [[nodiscard]] Bin bin(std::size_t feature, double value) const;
+    [[nodiscard]] std::span<const double> of(std::size_t feature) const { return borders_[feature]; }
 
 private:
     BinBorders() = default;
     std::vector<std::vector<double>> borders_;
 };
 
-/// One feature's bins, as a byte for every row, as a list of the rows outside the bin of 0, or both.
+/// One feature's bins, as a number for every row, as a list of the rows outside the bin of 0, or both.
 struct BinnedColumn {
     struct Entry {
         RowId row;
         Bin bin;
     };
 
-    std::size_t bins = 1;
+    std::span<const double> borders;
     Bin zero = 0;                ///< the bin of the value 0
     bool listed = false;         ///< whether `entries` is kept
     std::vector<Entry> entries;  ///< by rising row
     std::vector<Bin> dense;      ///< empty for a rare feature of sparse data
+
+    [[nodiscard]] std::size_t bins() const { return borders.size() + 1; }
+    [[nodiscard]] Bin bin(double value) const;
+    /// The bin whose upper border is nearest to the middle of the gap between bins `low` and `high`.
+    [[nodiscard]] Bin midway(Bin low, Bin high) const;
 
     /// Calls visit(i, bin of rows[i]) for each i in turn. The rows must rise.
     template <typename Visit>
@@ -83,7 +92,7 @@ struct BinnedColumn {
     std::size_t partition(std::span<RowId> rows, Bin last, std::span<RowId> spare) const;
 };
 
-/// X by columns, in memory proportional to X's own.
+/// X by columns, in memory proportional to X's own. The borders must outlive it.
 struct BinnedFeatures {
     BinnedFeatures(const Features& x, const BinBorders& borders);
 

@@ -13,6 +13,7 @@ namespace mdcbench {
 namespace {
 
 constexpr std::size_t cross_fit_parts = 3;
+constexpr std::size_t boosting_bins = 256;
 /// Bins much smaller than a leaf would only cost time.
 constexpr std::size_t rows_per_bin = 12;
 
@@ -66,7 +67,7 @@ TreeEnsemble boost(const Features& x, const Targets& y, const BoostOptions& opti
     }
     const std::size_t min_leaf = std::clamp<std::size_t>(x.rows() / 10, 1, options.min_leaf);
     ClassColumns columns(y);
-    BinBorders borders(x, std::min(rows_per_bin, min_leaf));
+    BinBorders borders(x, {.bins = boosting_bins, .least_rows = std::min(rows_per_bin, min_leaf)});
     const BinnedFeatures binned(x, borders);
     const GradientTrees grower(binned,
                                {.leaves = options.leaves, .min_leaf = min_leaf, .rate = options.rate});

@@ -23,7 +23,8 @@ BinSet first_bins(std::size_t count) {
 struct Split {
     double purity = 0;
     std::uint32_t feature = TreeNode::none;
-    Bin last_left = 0;
+    Bin low = 0;   // the highest bin with rows on the left
+    Bin high = 0;  // the lowest on the right
 };
 
 /// Within a node the classes are numbered among those that it has. Most nodes have few, so the
@@ -65,9 +66,11 @@ public:
                 add_leaf(tree);
                 continue;
             }
-            tree.nodes.push_back({.feature = split.feature, .last_left = split.last_left});
+            const BinnedColumn& column = x_.columns[split.feature];
+            tree.nodes.push_back(
+                {.feature = split.feature, .last_left = column.midway(split.low, split.high)});
             tree.gains.push_back(static_cast<float>(std::max(0.0, split.purity - unsplit_purity())));
-            const std::size_t left = x_.columns[split.feature].partition(rows, split.last_left, spare);
+            const std::size_t left = column.partition(rows, split.low, spare);
             pending.push_back({rows.subspan(left), node_});
             pending.push_back({rows.first(left)});
         }
@@ -154,9 +157,9 @@ private:
         const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
         Count* const cells = histogram_.data();
         const ClassId* const label = node_labels_.data();
-        if (rows_.size() >= column.bins) {
+        if (rows_.size() >= column.bins()) {
             column.for_rows(rows_, [=](std::size_t i, Bin bin) { ++cells[bin * classes + label[i]]; });
-            return first_bins(column.bins);
+            return first_bins(column.bins());
         }
         BinSet used{};
         column.for_rows(rows_, [=, &used](std::size_t i, Bin bin) {
@@ -179,10 +182,10 @@ private:
         }
         for (std::size_t k = 0; k < classes; ++k) {
             Count rest = totals_[k];
-            for (std::size_t bin = 0; bin < column.bins; ++bin) rest -= cells[bin * classes + k];
+            for (std::size_t bin = 0; bin < column.bins(); ++bin) rest -= cells[bin * classes + k];
             cells[column.zero * classes + k] = rest;
         }
-        return first_bins(column.bins);
+        return first_bins(column.bins());
     }
 
     /// Tries each border between two of `bins`, empties the histogram, and tells whether there was one.
@@ -206,7 +209,7 @@ private:
                 varied = left_rows > 0;
                 if (left_rows >= min_leaf && rows - left_rows >= min_leaf) {
                     consider({left, classes}, left_rows,
-                             {0, feature, static_cast<Bin>((previous + bin - 1) / 2)}, best);
+                             {0, feature, static_cast<Bin>(previous), static_cast<Bin>(bin)}, best);
                 }
                 for (std::size_t k = 0; k < classes; ++k) left[k] += std::exchange(cell[k], 0);
                 left_rows += held;
@@ -231,7 +234,7 @@ private:
         const double scaled =
             static_cast<double>(left_squares) * on_right + static_cast<double>(right_squares) * on_left;
         if (scaled > best.purity * (on_left * on_right)) {
-            best = {scaled / (on_left * on_right), split.feature, split.last_left};
+            best = {scaled / (on_left * on_right), split.feature, split.low, split.high};
         }
     }
 

@@ -11,6 +11,9 @@ namespace mdcbench {
 namespace {
 
 constexpr double bag_share = 0.632;
+/// Fine bins keep a small set's splits exact or nearly so. On a large one they would mostly cost time.
+constexpr std::size_t finely_binned_rows = 10000;
+constexpr std::size_t coarse_bins = 256;
 
 /// For each row, whether a tree saw it.
 using Bag = std::vector<bool>;
@@ -48,7 +51,7 @@ Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& opt
         throw std::invalid_argument("a forest needs at least one tree, and one row in a leaf");
     }
     ClassColumns columns(y);
-    BinBorders borders(x, 1);
+    BinBorders borders(x, {.bins = x.rows() <= finely_binned_rows ? most_bins : coarse_bins});
     const BinnedFeatures binned(x, borders);
     const ClassTreeOptions tree_options{
         .features_per_split = static_cast<std::size_t>(std::sqrt(static_cast<double>(x.cols()))),

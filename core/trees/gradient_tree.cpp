@@ -46,7 +46,7 @@ GradientTrees::GradientTrees(const BinnedFeatures& x, const GradientTreeOptions&
         x.columns[j].for_entries([&](RowId, Bin) { ++entries; });
         if (entries < options.min_leaf) continue;
         features_.push_back(j);
-        first_cell_.push_back(first_cell_.back() + x.columns[j].bins);
+        first_cell_.push_back(first_cell_.back() + x.columns[j].bins());
         x.columns[j].for_entries([&](RowId row, Bin) { ++row_starts_[row + 1]; });
     }
     std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());

@@ -1,0 +1,235 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <limits>
+#include <map>
+#include <numeric>
+
+#include "core/trees/class_tree.hpp"
+#include "core/trees/gradient_tree.hpp"
+#include "tests/support/generated.hpp"
+
+namespace mdcbench {
+namespace {
+
+using Rows = std::vector<RowId>;
+
+Features one_column(const std::vector<double>& values) {
+    return Features(Matrix<double>::from_values(values.size(), 1, values));
+}
+
+Rows first_rows(std::size_t count) {
+    Rows rows(count);
+    std::iota(rows.begin(), rows.end(), RowId{0});
+    return rows;
+}
+
+/// The sides of `rows` by the numbers themselves, with no bins.
+std::pair<Rows, Rows> sides_of(const Matrix<double>& x, const Rows& rows, std::size_t feature,
+                               double border) {
+    std::pair<Rows, Rows> sides;
+    for (const RowId row : rows) (x(row, feature) <= border ? sides.first : sides.second).push_back(row);
+    return sides;
+}
+
+/// The greatest worth(left) + worth(right) of any split, by trying all; 0 if none is allowed.
+template <typename Worth>
+double best_by_trial(const Matrix<double>& x, const Rows& rows, std::size_t min_leaf, const Worth& worth) {
+    double best = 0;
+    for (std::size_t j = 0; j < x.cols(); ++j) {
+        for (const RowId row : rows) {
+            const auto [left, right] = sides_of(x, rows, j, x(row, j));
+            if (std::min(left.size(), right.size()) >= min_leaf)
+                best = std::max(best, worth(left) + worth(right));
+        }
+    }
+    return best;
+}
+
+/// The rows that reach each node.
+std::vector<Rows> rows_by_node(const GrownTree& tree, const Matrix<double>& x, const BinBorders& borders) {
+    std::vector<Rows> rows(tree.nodes.size());
+    rows[0] = first_rows(x.rows());
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+        const TreeNode& node = tree.nodes[at];
+        if (node.is_leaf()) continue;
+        std::tie(rows[at + 1], rows[node.link]) =
+            sides_of(x, rows[at], node.feature, borders.of(node.feature)[node.last_left]);
+    }
+    return rows;
+}
+
+/// Dense numbers, and rare columns of both signs, so that every way of storing a column occurs.
+testing::Generated mixed_columns(std::size_t classes, bool sparse) {
+    const auto data = testing::generate({.rows = 100,
+                                         .numeric = 2,
+                                         .binary = 6,
+                                         .density = 0.04,
+                                         .class_counts = {classes},
+                                         .noise = 1,
+                                         .seed = classes});
+    Matrix<double> x = data.x.to_dense();
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        for (std::size_t j = 5; j < x.cols(); ++j) x(i, j) *= x(i, 0) - 0.5;
+    }
+    return {sparse ? testing::as_sparse(Features(x)) : Features(x), data.y};
+}
+
+TEST(Bins, FewValuesAreKeptApartWithBordersMidway) {
+    const BinBorders borders(one_column({3, -1, 0, 3, 0, 7}), {.least_rows = 5});
+    EXPECT_EQ(std::vector(borders.of(0).begin(), borders.of(0).end()), (std::vector{-0.5, 1.5, 5.0}));
+}
+
+TEST(Bins, NeighbouringAndHugeValuesAreKeptApart) {
+    constexpr double huge = std::numeric_limits<double>::max();
+    const double odd = std::nextafter(1.0, 2.0);
+    const Features x = one_column({-huge, 1, odd, std::nextafter(odd, 2.0), huge / 2, huge});
+    const BinBorders borders(x, {});
+    EXPECT_EQ(BinnedFeatures(x, borders).columns[0].dense, (std::vector<Bin>{0, 1, 2, 3, 4, 5}));
+}
+
+TEST(Bins, ManyValuesShareBinsEvenlyBesideAFrequentOne) {
+    std::vector<double> values(3000);
+    std::iota(values.begin(), values.begin() + 1000, 1);
+    const Features x = one_column(values);
+    const BinBorders borders(x, {.bins = 101});
+    const BinnedFeatures binned(x, borders);
+    std::vector<std::size_t> rows(borders.bins(0));
+    for (const Bin bin : binned.columns[0].dense) ++rows[bin];
+    std::vector<std::size_t> expected(101, 10);
+    expected[0] = 2000;
+    EXPECT_EQ(rows, expected);
+}
+
+TEST(Bins, RareColumnsOfSparseDataStaySparse) {
+    const Features x =
+        testing::generate({.rows = 500, .numeric = 0, .binary = 50, .density = 0.005, .sparse = true}).x;
+    const BinBorders borders(x, {});
+    for (const BinnedColumn& column : BinnedFeatures(x, borders).columns) EXPECT_TRUE(column.dense.empty());
+}
+
+TEST(Bins, ASplitLiesInTheMiddleOfItsGapByValue) {
+    const Features x = one_column({0, 1, 2, 3, 4, 40, 60, 100});
+    const BinBorders borders(x, {});
+    const BinnedFeatures binned(x, borders);
+    EXPECT_EQ(borders.of(0)[binned.columns[0].midway(0, 7)], 50);
+    EXPECT_EQ(binned.columns[0].midway(3, 4), 3);
+}
+
+void expect_best_gini_splits(const testing::Generated& data, std::size_t min_leaf) {
+    const Matrix<double> x = data.x.to_dense();
+    const ClassLabels labels{data.y.classes().column(0), data.y.class_counts()[0]};
+    const auto shares_in = [&](const Rows& rows) {
+        std::map<ClassId, double> shares;
+        for (const RowId row : rows) shares[labels.of_row[row]] += 1 / static_cast<double>(rows.size());
+        return shares;
+    };
+    const auto purity = [&](const Rows& rows) {
+        double sum = 0;
+        for (const auto& [label, share] : shares_in(rows)) sum += share * share;
+        return sum * static_cast<double>(rows.size());
+    };
+    const BinBorders borders(data.x, {});
+    Random random(1);
+    const GrownTree tree = grow_class_tree(BinnedFeatures(data.x, borders), labels, first_rows(x.rows()),
+                                           {x.cols(), min_leaf}, random);
+    const std::vector<Rows> rows = rows_by_node(tree, x, borders);
+    ASSERT_GT(tree.nodes.size(), 10);
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+        const TreeNode& node = tree.nodes[at];
+        const double best = best_by_trial(x, rows[at], min_leaf, purity);
+        ASSERT_GE(rows[at].size(), min_leaf);
+        if (!node.is_leaf()) {
+            EXPECT_NEAR(purity(rows[at + 1]) + purity(rows[node.link]), best, 1e-9);
+            EXPECT_NEAR(tree.gains[at], best - purity(rows[at]), 1e-4);
+            continue;
+        }
+        const std::map<ClassId, double> shares = shares_in(rows[at]);
+        EXPECT_TRUE(shares.size() == 1 || best == 0);
+        ASSERT_EQ(tree.leaves[node.link].size(), shares.size());
+        for (const Vote& vote : tree.leaves[node.link]) EXPECT_NEAR(vote.value, shares.at(vote.column), 1e-6);
+    }
+}
+
+TEST(ClassTree, EverySplitIsTheBestThatTryingAllFinds) {
+    for (const std::size_t classes : {2U, 5U, 12U}) {
+        expect_best_gini_splits(mixed_columns(classes, false), 3);
+        expect_best_gini_splits(mixed_columns(classes, true), 1);
+    }
+}
+
+TEST(ClassTree, DrawsMoreFeaturesWhileAllAreConstant) {
+    Matrix<double> x(4, 30, 1);
+    x(2, 17) = x(3, 17) = 2;
+    const BinBorders borders(Features(x), {});
+    Random random(1);
+    const GrownTree tree =
+        grow_class_tree(BinnedFeatures(Features(x), borders), {{0, 0, 1, 1}, 2}, first_rows(4), {}, random);
+    EXPECT_EQ(tree.nodes[0].feature, 17);
+}
+
+TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
+    const Features features = mixed_columns(2, true).x;
+    const Matrix<double> x = features.to_dense();
+    Random random(5);
+    std::vector<Derivatives> derivatives(x.rows());
+    for (std::size_t i = 0; i < x.rows(); ++i)
+        derivatives[i] = {random.uniform() - 0.5 + 9 * x(i, 6), random.uniform()};
+    const auto sum_of = [&](const Rows& rows) {
+        Derivatives sum{0, 1};
+        for (const RowId row : rows)
+            sum = {sum.gradient + derivatives[row].gradient, sum.curvature + derivatives[row].curvature};
+        return sum;
+    };
+    const auto gain = [&](const Rows& rows) {
+        return std::pow(sum_of(rows).gradient, 2) / sum_of(rows).curvature;
+    };
+
+    const BinBorders borders(features, {});
+    const BinnedFeatures binned(features, borders);
+    Matrix<double> scores(x.rows(), 2);
+    const GrownTree tree =
+        GradientTrees(binned, {.leaves = 8, .min_leaf = 2, .rate = 0.5}).grow(derivatives, 1, scores);
+    const std::vector<Rows> rows = rows_by_node(tree, x, borders);
+    ASSERT_EQ(tree.leaves.size(), 8);
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+        const TreeNode& node = tree.nodes[at];
+        if (!node.is_leaf()) {
+            EXPECT_NEAR(gain(rows[at + 1]) + gain(rows[node.link]), best_by_trial(x, rows[at], 2, gain),
+                        1e-9);
+            continue;
+        }
+        const double step = -0.5 * sum_of(rows[at]).gradient / sum_of(rows[at]).curvature;
+        EXPECT_NEAR(tree.leaves[node.link][0].value, step, 1e-6);
+        for (const RowId row : rows[at]) EXPECT_NEAR(scores(row, 1), step, 1e-6);
+    }
+}
+
+TEST(Grove, SumsWhatWalkingEachRowDownEachTreeGives) {
+    const testing::Generated data = mixed_columns(4, true);
+    const Matrix<double> x = data.x.to_dense();
+    const BinBorders borders(data.x, {});
+    const BinnedFeatures binned(data.x, borders);
+    const auto allowed = [](std::size_t tree, RowId row) { return (tree + row) % 3 != 0; };
+    Random random(2);
+    std::vector<GrownTree> trees;
+    Matrix<double> expected(x.rows(), 4);
+    for (std::size_t t = 0; t < 5; ++t) {
+        const GrownTree& tree = trees.emplace_back(
+            grow_class_tree(binned, {data.y.classes().column(0), 4}, first_rows(70), {2, 2}, random));
+        for (RowId row = 0; row < x.rows(); ++row) {
+            const TreeNode* node = tree.nodes.data();
+            while (!node->is_leaf()) {
+                node = x(row, node->feature) <= borders.of(node->feature)[node->last_left]
+                           ? node + 1
+                           : &tree.nodes[node->link];
+            }
+            for (const Vote& vote : tree.leaves[node->link])
+                expected(row, vote.column) += allowed(t, row) ? vote.value : 0;
+        }
+    }
+    EXPECT_EQ(Grove(trees, x.cols(), 4).sums(binned, allowed), expected);
+}
+
+}  // namespace
+}  // namespace mdcbench
