@@ -9,6 +9,8 @@ target_link_libraries(test_support PUBLIC mdcbench_core GTest::gtest)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";PROGRAM=\"${PROJECT_BINARY_DIR}/mdcbench\"")
 
+add_test(NAME Scripts.InstallOnlyWhatIsMissing COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/packages_test.sh")
+
 # Each folder that holds *_test.cpp files becomes one program, test_FOLDER.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
 list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE folders)

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <stdexcept>
 
 #include "core/support/text.hpp"
@@ -88,6 +89,15 @@ std::optional<double> Arguments::number(std::string_view name) const {
     if (value && std::isfinite(*value)) return value;
     throw InputError(
         {.key = fmt::format("--{}", name), .cause = fmt::format("'{}' is not a number", *given)});
+}
+
+void Arguments::require_distinct_files(std::string_view output, std::string_view input) const {
+    const std::string path = optional_text(output).value_or("");
+    std::error_code absent;
+    if (!std::filesystem::equivalent(path, optional_text(input).value_or(""), absent)) return;
+    throw InputError({.key = fmt::format("--{}", output),
+                      .cause = fmt::format("'{}' is an input and would be overwritten", path),
+                      .cure = "choose another name"});
 }
 
 Option threads_option() {

@@ -53,6 +53,9 @@ public:
     /// Throws InputError unless the value is a finite number.
     [[nodiscard]] std::optional<double> number(std::string_view name) const;
 
+    /// Throws InputError if writing to the option `output` would destroy the file that `input` names.
+    void require_distinct_files(std::string_view output, std::string_view input) const;
+
 private:
     std::vector<std::pair<std::string, std::string>> given_;
 };

@@ -12,35 +12,6 @@ namespace {
 constexpr std::size_t help_width = 100;
 constexpr std::string_view tagline = "compare, train and apply multi-dimensional and multi-label classifiers";
 
-struct Term {
-    std::string name;
-    std::string meaning;
-};
-
-/// Breaks `text` at blanks. It starts in column `indent`, and so does each later line.
-std::string wrap_words(std::string_view text, std::size_t indent) {
-    std::string result;
-    while (!text.empty()) {
-        std::size_t end = std::min(text.find('\n'), text.size());
-        const bool ends_paragraph = indent + end <= help_width;
-        if (!ends_paragraph) end = std::min(end, text.rfind(' ', help_width - indent));
-        result.append(text.substr(0, end)) += '\n';
-        text.remove_prefix(std::min(end + 1, text.size()));
-        if (!text.empty()) result.append(ends_paragraph ? "\n" : "").append(indent, ' ');
-    }
-    return result.empty() ? "\n" : result;
-}
-
-std::string term_list(std::string_view heading, const std::vector<Term>& terms) {
-    if (terms.empty()) return {};
-    std::size_t width = 0;
-    for (const Term& term : terms) width = std::max(width, term.name.size());
-    std::string text = fmt::format("\n{}:\n", heading);
-    for (const Term& term : terms)
-        text += fmt::format("  {:{}}  {}", term.name, width, wrap_words(term.meaning, width + 4));
-    return text;
-}
-
 std::string spelling(const Option& option) {
     return "--" + option.name + (option.value.empty() ? "" : " " + option.value);
 }
@@ -116,6 +87,29 @@ std::string completion_case(const Command& command) {
 }
 
 }  // namespace
+
+std::string wrap_words(std::string_view text, std::size_t indent) {
+    std::string result;
+    while (!text.empty()) {
+        std::size_t end = std::min(text.find('\n'), text.size());
+        const bool ends_paragraph = indent + end <= help_width;
+        if (!ends_paragraph) end = std::min(end, text.rfind(' ', help_width - indent));
+        result.append(text.substr(0, end)) += '\n';
+        text.remove_prefix(std::min(end + 1, text.size()));
+        if (!text.empty()) result.append(ends_paragraph ? "\n" : "").append(indent, ' ');
+    }
+    return result.empty() ? "\n" : result;
+}
+
+std::string term_list(std::string_view heading, const std::vector<Term>& terms) {
+    if (terms.empty()) return {};
+    std::size_t width = 0;
+    for (const Term& term : terms) width = std::max(width, term.name.size());
+    std::string text = fmt::format("\n{}:\n", heading);
+    for (const Term& term : terms)
+        text += fmt::format("  {:{}}  {}", term.name, width, wrap_words(term.meaning, width + 4));
+    return text;
+}
 
 std::string overview_help(std::span<const Command> commands, std::string_view group) {
     const std::string prefix = group.empty() ? "" : fmt::format("{} ", group);

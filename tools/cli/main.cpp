@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <exception>
 #include <new>
 
@@ -82,6 +83,8 @@ int end_with(Status status, std::string_view message) {
 
 int main(int argc, char** argv) {
     using namespace mdcbench::cli;
+    // A file size limit then fails the write, as a full disk does, and the temporary file is removed.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         const Status status = dispatch({argv + std::min(argc, 1), argv + argc});
         show_progress("");
