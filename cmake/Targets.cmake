@@ -3,10 +3,19 @@
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# Most of a small file's compile time goes into these headers, so they are precompiled. A compiler
+# cache saves more, and does not mix with that.
+set(mdcbench_common_headers <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <numeric>
+  <optional> <span> <stdexcept> <string> <variant> <vector>)
+if(CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+
 # Adds every .cpp file below the current folder to `target` and applies the common flags.
 function(mdcbench_target target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
   target_sources(${target} PRIVATE ${sources})
+  target_precompile_headers(${target} PRIVATE ${mdcbench_common_headers} <fmt/core.h>)
   mdcbench_flags(${target})
 endfunction()
 
