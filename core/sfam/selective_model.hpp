@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "core/class_columns.hpp"
+#include "core/numeric/logistic/solver.hpp"
+#include "core/sfam/block_scaling.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {
@@ -25,13 +27,14 @@ public:
     [[nodiscard]] Explanation explain(std::span<const std::string> block_names) const;
 
 private:
-    SelectiveModel(ClassColumns columns, std::vector<double> lowest, std::vector<double> scale,
-                   Matrix<double> weights);
+    SelectiveModel(ClassColumns columns, BlockScaling scaling, Matrix<double> weights);
 
     ClassColumns columns_;
-    std::vector<double> lowest_;  // an augmented column enters as (value - lowest) * scale
-    std::vector<double> scale_;
+    BlockScaling scaling_;
     Matrix<double> weights_;  // (d + augmented columns + 1) x L: theta, omega, b
 };
+
+/// SFAM's objective and stopping rule, as fit_logistic takes them.
+[[nodiscard]] LogisticOptions selective_objective(const SfamOptions& options);
 
 }  // namespace mdcbench

@@ -25,14 +25,20 @@ namespace hn = hwy::HWY_NAMESPACE;
 //
 #include "core/numeric/kernels/distance_kernel.hpp"
 #include "core/numeric/kernels/logistic_kernel.hpp"
+#include "core/numeric/kernels/row_kernel.hpp"
 
 template <typename T>
 constexpr ProductKernels<T> product_table{lanes<T>, dense_product<T>, sparse_product<T>,
                                           sparse_product_transposed<T>, logistic<T>};
 
 const Kernels* kernel_table() {
-    static const Kernels table{hwy::TargetName(HWY_TARGET), product_table<float>, product_table<double>,
-                               close_points, box_distances};
+    static const Kernels table{hwy::TargetName(HWY_TARGET),
+                               product_table<float>,
+                               product_table<double>,
+                               close_points,
+                               box_distances,
+                               row_scores,
+                               row_update};
     return &table;
 }
 

@@ -51,7 +51,7 @@ struct ProductKernels {
     /// For `rows` (at most 64) scores s in each of `lanes` columns: replaces s by p = 1 / (1 + exp(-s)),
     /// writes p (1 - p) to `curvature` (rows x lanes), and leaves for each column the two parts of
     /// sum log(1 + exp(s)) = hinge + log(product).
-    void (*logistic)(Rows<T> scores, std::size_t rows, T* curvature, T* hinge, T* product);
+    void (*logistic)(Rows<T> scores, std::size_t rows, float* curvature, T* hinge, T* product);
 
     [[nodiscard]] std::size_t padded(std::size_t width) const { return (width + lanes - 1) / lanes * lanes; }
 };
@@ -62,6 +62,13 @@ struct PointBlock {
     const float* offsets;      ///< one per point; -infinity in the padding
     std::size_t width;
     std::size_t dimensions;
+};
+
+/// One sparse row. Its size is a multiple of 4, and null `values` means that every entry is 1.
+struct SparseRow {
+    const std::uint32_t* offsets;  ///< where each entry's row of weights starts
+    const float* values;
+    std::size_t size;
 };
 
 struct Kernels {
@@ -75,6 +82,11 @@ struct Kernels {
                          const PointBlock& points, float* closeness, std::uint64_t* hits);
     /// The squared distance from each point to the box with corners `low` and `high`.
     void (*box_distances)(const PointBlock& points, const float* low, const float* high, float* distances);
+
+    /// scores = row * weights, for `width` columns of weights.
+    void (*row_scores)(SparseRow row, const float* weights, std::size_t width, float* scores);
+    /// weights += row' * steps.
+    void (*row_update)(SparseRow row, float* weights, std::size_t width, const float* steps);
 };
 
 /// The kernels for the best instruction set that this CPU has.

@@ -1,7 +1,7 @@
 // The logistic function and loss. kernels.cpp includes this once per instruction set.
 
 template <typename T>
-void logistic(Rows<T> scores, std::size_t rows, T* curvature, T* hinge, T* product) {
+void logistic(Rows<T> scores, std::size_t rows, float* curvature, T* hinge, T* product) {
     const Tag<T> d;
     const Vector<T> one = hn::Set(d, T{1});
     // exp(-40) is lost beside 1 in either precision, and stopping there keeps slow subnormals out.
@@ -17,7 +17,12 @@ void logistic(Rows<T> scores, std::size_t rows, T* curvature, T* hinge, T* produ
         const Vector<T> high = hn::Div(one, sum);
         const Vector<T> low = hn::Mul(small, high);
         hn::StoreU(hn::IfThenElse(hn::Gt(s, hn::Zero(d)), high, low), d, at);
-        hn::StoreU(hn::Mul(low, high), d, curvature + i * lanes<T>);
+        if constexpr (sizeof(T) == sizeof(float)) {
+            hn::StoreU(hn::Mul(low, high), d, curvature + i * lanes<T>);
+        } else {
+            const hn::Rebind<float, Tag<T>> narrow;
+            hn::StoreU(hn::DemoteTo(narrow, hn::Mul(low, high)), narrow, curvature + i * lanes<T>);
+        }
         positive_part = hn::Add(positive_part, hn::Max(s, hn::Zero(d)));
         factors = hn::Mul(factors, sum);
     }

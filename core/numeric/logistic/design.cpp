@@ -1,0 +1,258 @@
+#include "core/numeric/logistic/design.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/numeric/logistic/layout.hpp"
+#include "core/support/parallel.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr std::size_t tile_rows = 64;
+
+struct SampledRow {
+    std::uint32_t row;
+    float weight;
+};
+
+/// Systematic sampling: a row is taken whenever the running sum of the chances passes a whole number.
+std::vector<SampledRow> sample_rows(RowCurvature curvature, std::span<const float> leverage,
+                                    std::size_t sample) {
+    std::vector<float> importance(leverage.size());
+    std::array<double, 4> sums{};
+    for (std::size_t i = 0; i < leverage.size(); ++i) {
+        importance[i] = curvature[i] * leverage[i];
+        sums[i % sums.size()] += importance[i];
+    }
+    constexpr float whole = 0x1p24F;
+    const auto scale = static_cast<float>(whole * static_cast<double>(sample) /
+                                          std::accumulate(sums.begin(), sums.end(), 0.0));
+    std::vector<SampledRow> rows(std::min(leverage.size(), sample + 1) + 2);
+    std::size_t taken = 0;
+    std::uint32_t running = 1U << 23U;
+    for (std::uint32_t i = 0; i < leverage.size() && taken + 1 < rows.size(); ++i) {
+        const float chance = std::min(whole, importance[i] * scale);
+        running += static_cast<std::uint32_t>(static_cast<std::int32_t>(chance));
+        rows[taken] = {i, chance};
+        taken += running >> 24U;
+        running &= (1U << 24U) - 1;
+    }
+    rows.resize(taken);
+    for (SampledRow& row : rows) row.weight = curvature[row.row] * whole / row.weight;
+    return rows;
+}
+
+template <typename T>
+class PackedDesign final : public Design {
+public:
+    PackedDesign(const Features& x, const Matrix<double>& extra) : layout_(x, extra), leverage_(x.rows()) {
+        std::vector<double> sums(variables());
+        std::vector<double> squares(variables());
+        for (std::size_t i = 0; i < rows(); ++i) add_row(i, 1, sums, squares);
+        totals_ = by_variable(sums);
+        // A row's share of each column's sum of squares: high for a row with a rare feature.
+        std::vector<float> inverse(variables());
+        for (std::size_t slot = 0; slot < inverse.size(); ++slot) {
+            inverse[slot] = static_cast<float>(1 / (squares[slot] + 1e-30));
+        }
+        for (std::size_t i = 0; i < rows(); ++i) {
+            float share = 0;
+            const auto add = [&](std::size_t slot, T value) {
+                share += static_cast<float>(value * value) * inverse[slot];
+            };
+            for (std::size_t slot = 0; slot < layout_.dense.cols(); ++slot) add(slot, layout_.dense(i, slot));
+            layout_.for_each_sparse(i, add);
+            leverage_[i] = share;
+        }
+    }
+
+    [[nodiscard]] Precision precision() const override {
+        return sizeof(T) == sizeof(float) ? Precision::single : Precision::dual;
+    }
+    [[nodiscard]] std::size_t rows() const override { return layout_.dense.rows(); }
+    [[nodiscard]] std::size_t variables() const override { return layout_.slot_of.size(); }
+    [[nodiscard]] std::size_t entries() const override {
+        return layout_.dense.values().size() + layout_.ones.slots.size() + layout_.others.slots.size();
+    }
+    [[nodiscard]] const std::vector<double>& totals() const override { return totals_; }
+
+    [[nodiscard]] std::vector<double> sum_of(std::span<const std::uint32_t> listed) const override {
+        std::vector<double> sums(variables());
+        for (const std::uint32_t i : listed) {
+            const std::span<const T> row = layout_.dense.row(i);
+            for (std::size_t slot = 0; slot < row.size(); ++slot) sums[slot] += row[slot];
+            layout_.for_each_sparse(i, [&](std::size_t slot, T value) { sums[slot] += value; });
+        }
+        return by_variable(sums);
+    }
+
+    void evaluate(std::span<const std::span<const double>> weights, Evaluation& result) const override {
+        const std::size_t width = kernel_.padded(weights.size());
+        const std::size_t size = variables() * width;
+        AlignedVector<T> packed(size);
+        for (std::size_t lane = 0; lane < weights.size(); ++lane) {
+            for (std::size_t j = 0; j < weights[lane].size(); ++j) {
+                packed[layout_.slot_of[j] * width + lane] = static_cast<T>(weights[lane][j]);
+            }
+        }
+        result.rows = rows();
+        result.lanes = kernel_.lanes;
+        if (result.curvature.size() < rows() * width) result.curvature.resize(rows() * width);
+
+        // The chunks depend on the data alone and are summed in order, so threads change no bit.
+        const std::size_t wanted =
+            std::clamp<std::size_t>(std::min(rows() / 1024, entries() / (32 * variables())), 1, 32);
+        const std::size_t chunk = ((rows() + wanted - 1) / wanted + tile_rows - 1) / tile_rows * tile_rows;
+        std::vector<Partial> partials((rows() + chunk - 1) / chunk);
+        parallel_chunks(rows(), chunk, [&](std::size_t first, std::size_t last) {
+            partials[first / chunk] =
+                evaluate_rows({packed.data(), width}, first, last, result.curvature.data());
+        });
+
+        result.losses.assign(weights.size(), 0);
+        std::vector<double> sums(size);
+        for (const Partial& partial : partials) {
+            for (std::size_t lane = 0; lane < weights.size(); ++lane)
+                result.losses[lane] += partial.losses[lane];
+            for (std::size_t at = 0; at < size; ++at) sums[at] += partial.gradient[at];
+        }
+        if (result.gradients.rows() < weights.size())
+            result.gradients = Matrix<double>(weights.size(), variables());
+        for (std::size_t lane = 0; lane < weights.size(); ++lane) {
+            for (std::size_t j = 0; j < weights[lane].size(); ++j) {
+                result.gradients(lane, j) = sums[layout_.slot_of[j] * width + lane];
+            }
+        }
+    }
+
+    [[nodiscard]] Moments moments(RowCurvature curvature, std::span<const std::size_t> crossed,
+                                  bool with_diagonal, std::size_t sample) const override {
+        const std::vector<SampledRow> sampled = sample_rows(curvature, leverage_, sample);
+        Moments result{.cross = cross_products(sampled, crossed)};
+        if (with_diagonal) {
+            std::vector<double> sums(variables());
+            std::vector<double> squares(variables());
+            for (const SampledRow& row : sampled) add_row(row.row, row.weight, sums, squares);
+            result.sums = by_variable(sums);
+            result.squares = by_variable(squares);
+        }
+        return result;
+    }
+
+private:
+    struct Partial {
+        std::vector<double> losses;
+        AlignedVector<T> gradient;
+    };
+
+    [[nodiscard]] std::vector<double> by_variable(const std::vector<double>& by_slot) const {
+        std::vector<double> result(variables());
+        for (std::size_t j = 0; j < result.size(); ++j) result[j] = by_slot[layout_.slot_of[j]];
+        return result;
+    }
+
+    void add_row(std::size_t i, double weight, std::span<double> sums, std::span<double> squares) const {
+        const auto add = [&](std::size_t slot, double value) {
+            sums[slot] += weight * value;
+            squares[slot] += weight * value * value;
+        };
+        const std::span<const T> row = layout_.dense.row(i);
+        for (std::size_t slot = 0; slot < row.size(); ++slot) add(slot, row[slot]);
+        layout_.for_each_sparse(i, add);
+    }
+
+    [[nodiscard]] Partial evaluate_rows(Rows<const T> weights, std::size_t first, std::size_t last,
+                                        float* curvature) const {
+        const std::size_t width = weights.stride;
+        const std::size_t depth = layout_.dense.cols();
+        Partial partial{std::vector<double>(width), AlignedVector<T>(variables() * width)};
+        const Rows<T> gradient{partial.gradient.data(), width};
+        AlignedVector<T> scratch((tile_rows + 2) * width);
+        const Rows<T> tile{scratch.data(), width};
+        T* hinge = &scratch[tile_rows * width];
+        T* product = hinge + width;
+        std::vector<double> products(width, 1.0);
+        for (std::size_t i = first; i < last; i += tile_rows) {
+            const std::size_t count = std::min(tile_rows, last - i);
+            const T* dense = layout_.dense.row(i).data();
+            std::fill_n(tile.data, count * width, T{0});
+            kernel_.dense(tile, {dense, depth, 1}, weights, count, depth, width);
+            for (const auto* part : {&layout_.ones, &layout_.others}) {
+                if (!part->slots.empty()) kernel_.sparse(tile, part->view(i, count), weights, width);
+            }
+            for (std::size_t lane = 0; lane < width; lane += kernel_.lanes) {
+                kernel_.logistic({tile.data + lane, width}, count,
+                                 curvature + lane * rows() + i * kernel_.lanes, hinge + lane, product + lane);
+            }
+            kernel_.dense(gradient, {dense, 1, depth}, {tile.data, width}, depth, count, width);
+            for (const auto* part : {&layout_.ones, &layout_.others}) {
+                if (part->slots.empty()) continue;
+                kernel_.sparse_transposed(gradient, part->view(i, count), {tile.data, width}, width);
+            }
+            for (std::size_t lane = 0; lane < width; ++lane) {
+                partial.losses[lane] += hinge[lane];
+                products[lane] *= product[lane];
+                if (products[lane] > 0x1p900)
+                    partial.losses[lane] += std::log(std::exchange(products[lane], 1.0));
+            }
+        }
+        for (std::size_t lane = 0; lane < width; ++lane) partial.losses[lane] += std::log(products[lane]);
+        return partial;
+    }
+
+    [[nodiscard]] Matrix<double> cross_products(std::span<const SampledRow> sampled,
+                                                std::span<const std::size_t> crossed) const {
+        const ProductKernels<float>& kernel = product_kernels<float>();
+        const std::size_t size = crossed.size();
+        const std::size_t width = kernel.padded(size + 1);  // slots not asked for land in the spare column
+        std::vector<std::size_t> position(variables(), size);
+        std::vector<std::pair<std::uint32_t, std::uint32_t>> dense_moves;
+        for (std::uint32_t at = 0; at < size; ++at) {
+            const std::uint32_t slot = layout_.slot_of[crossed[at]];
+            position[slot] = at;
+            if (slot < layout_.dense.cols()) dense_moves.emplace_back(slot, at);
+        }
+        AlignedVector<float> sums(size * width);
+        AlignedVector<float> tile(tile_rows * width);
+        for (std::size_t first = 0; first < sampled.size(); first += tile_rows) {
+            const std::size_t count = std::min(tile_rows, sampled.size() - first);
+            std::fill(tile.begin(), tile.end(), 0.0F);
+            for (std::size_t r = 0; r < count; ++r) {
+                const float root = std::sqrt(sampled[first + r].weight);
+                const T* from = layout_.dense.row(sampled[first + r].row).data();
+                float* to = &tile[r * width];
+                for (const auto& [slot, at] : dense_moves) to[at] = root * static_cast<float>(from[slot]);
+                layout_.for_each_sparse(sampled[first + r].row, [&](std::size_t slot, T value) {
+                    to[position[slot]] = root * static_cast<float>(value);
+                });
+            }
+            constexpr std::size_t band = 16;  // columns of the lower triangle, from the diagonal down
+            for (std::size_t j = 0; j < size; j += band) {
+                kernel.dense({&sums[j * width + j], width}, {&tile[j], 1, width}, {&tile[j], width}, size - j,
+                             count, kernel.padded(std::min(band, size - j)));
+            }
+        }
+        Matrix<double> cross(size, size);
+        for (std::size_t a = 0; a < size; ++a) std::copy_n(&sums[a * width], a + 1, cross.row(a).begin());
+        return cross;
+    }
+
+    const ProductKernels<T>& kernel_ = product_kernels<T>();
+    Layout<T> layout_;
+    std::vector<float> leverage_;
+    std::vector<double> totals_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Design> Design::make(const Features& x, const Matrix<double>& extra,
+                                           Precision precision) {
+    if (precision == Precision::single) return std::make_unique<PackedDesign<float>>(x, extra);
+    return std::make_unique<PackedDesign<double>>(x, extra);
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/numeric/kernels/kernels.hpp"
+#include "mdcbench/features.hpp"
+
+namespace mdcbench {
+
+/// The storage behind Design. Variables are renumbered into slots, the dense ones first.
+template <typename T>
+struct Layout {
+    struct Sparse {
+        std::vector<std::size_t> starts{0};
+        std::vector<std::uint32_t> slots;
+        std::vector<T> values;  ///< empty if all are 1
+
+        [[nodiscard]] SparseView<T> view(std::size_t first, std::size_t count) const {
+            return {&starts[first], slots.data(), values.empty() ? nullptr : values.data(), count};
+        }
+    };
+
+    Layout(const Features& x, const Matrix<double>& extra);
+
+    /// Calls visit(slot, value) for the sparse entries of row i.
+    template <typename Visit>
+    void for_each_sparse(std::size_t i, const Visit& visit) const {
+        for (std::size_t e = ones.starts[i]; e < ones.starts[i + 1]; ++e) visit(ones.slots[e], T{1});
+        for (std::size_t e = others.starts[i]; e < others.starts[i + 1]; ++e)
+            visit(others.slots[e], others.values[e]);
+    }
+
+    std::vector<std::uint32_t> slot_of;
+    Matrix<T> dense;
+    Sparse ones;
+    Sparse others;
+};
+
+}  // namespace mdcbench

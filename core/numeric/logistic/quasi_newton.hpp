@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/numeric/logistic/hessian.hpp"
+
+namespace mdcbench {
+
+/// An inverse Hessian H: a factorised estimate, corrected by the latest steps and changes of gradient
+/// (limited-memory BFGS, in the compact form of Byrd, Nocedal and Schnabel, 1994).
+class QuasiNewton {
+public:
+    /// With `keep_steps`, the new estimate must cover every variable that the old one did.
+    void restart(Hessian estimate, bool keep_steps);
+    void add(std::vector<double> step, std::vector<double> change);
+
+    [[nodiscard]] const HessianShape& shape() const { return estimate_->shape(); }
+    /// H v.
+    [[nodiscard]] std::vector<double> times(std::span<const double> v) const;
+    /// The same for a v that is zero outside the working set, with v and the result given on that set alone.
+    [[nodiscard]] std::vector<double> times_on_working_set(std::span<const double> v) const;
+
+private:
+    static constexpr std::size_t memory = 16;
+
+    struct Pair {
+        std::vector<double> step;
+        std::vector<double> change;
+        std::vector<double> solved;  // the estimate's inverse times `change`
+        std::vector<double> working_step;
+        std::vector<double> working_solved;
+        // For this pair j and each pair i up to it: step_i.change_j and solved_i.change_j.
+        std::vector<double> step_products;
+        std::vector<double> solved_products;
+    };
+    using Part = std::vector<double> Pair::*;
+
+    void correct(std::span<double> result, std::span<const double> v, Part step, Part solved) const;
+
+    std::optional<Hessian> estimate_;
+    std::vector<Pair> pairs_;
+    double scale_ = 1;
+};
+
+}  // namespace mdcbench

@@ -1,0 +1,94 @@
+#include "core/numeric/logistic/solver.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "core/numeric/logistic/descent.hpp"
+#include "core/support/parallel.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// Calls body(0) to body(count - 1), in parallel if the design is large enough to repay that.
+void for_each_problem(const Design& design, std::size_t count, const std::function<void(std::size_t)>& body) {
+    constexpr std::size_t worthwhile_entries = 50'000;
+    if (design.entries() >= worthwhile_entries) return parallel_for(count, body);
+    for (std::size_t at = 0; at < count; ++at) body(at);
+}
+
+/// Keeps up to `lanes` problems under way; a finished one gives its lane to the next.
+void solve_in_step(const Setting& setting, std::span<const LogisticProblem> problems,
+                   std::span<LogisticFit> fits, std::size_t lanes) {
+    std::vector<std::optional<Descent>> descents(problems.size());
+    std::vector<std::size_t> active;
+    std::vector<std::span<const double>> trials;
+    Evaluation evaluation;
+    std::size_t started = 0;
+    while (started < problems.size() || !active.empty()) {
+        const std::size_t starting = std::min(lanes - active.size(), problems.size() - started);
+        for_each_problem(setting.design, starting, [&](std::size_t at) {
+            descents[started + at].emplace(setting, problems[started + at]);
+        });
+        for (std::size_t at = 0; at < starting; ++at) active.push_back(started++);
+        const auto retire = [&](std::size_t problem) {
+            if (!descents[problem]->finished()) return false;
+            fits[problem] = descents[problem]->result();
+            descents[problem].reset();
+            return true;
+        };
+        std::erase_if(active, retire);
+        if (active.empty()) continue;
+
+        trials.clear();
+        for (const std::size_t problem : active) trials.push_back(descents[problem]->trial());
+        setting.design.evaluate(trials, evaluation);
+        for_each_problem(setting.design, active.size(), [&](std::size_t lane) {
+            descents[active[lane]]->advance(evaluation.losses[lane], evaluation.gradients.row(lane),
+                                            evaluation.curvature_of(lane));
+        });
+        std::erase_if(active, retire);
+    }
+}
+
+std::vector<LogisticFit> solve(const Features& x, const Matrix<double>& extra, Precision precision,
+                               std::span<const LogisticProblem> problems, const LogisticOptions& options) {
+    constexpr std::size_t problems_per_task = 256;
+    const std::unique_ptr<const Design> design = Design::make(x, extra, precision);
+    const Setting setting(*design, options, problems);
+    // Each lane holds a few dozen vectors as long as w, which matters only on very wide data.
+    const std::size_t lanes = design->variables() > 4096 ? 8 : 32;
+    std::vector<LogisticFit> fits(problems.size());
+    parallel_chunks(problems.size(), problems_per_task, [&](std::size_t first, std::size_t last) {
+        solve_in_step(setting, problems.subspan(first, last - first),
+                      std::span(fits).subspan(first, last - first), lanes);
+    });
+    return fits;
+}
+
+}  // namespace
+
+std::vector<LogisticFit> fit_logistic(const Features& x, const Matrix<double>& extra,
+                                      std::span<const LogisticProblem> problems,
+                                      const LogisticOptions& options) {
+    if (problems.empty()) return {};
+    constexpr double finest_in_single = 1e-4;
+    if (options.rule == StoppingRule::kkt || options.tolerance < finest_in_single) {
+        return solve(x, extra, Precision::dual, problems, options);
+    }
+    // Single precision doubles the lanes. Where it cannot reach the tolerance, double takes over.
+    std::vector<LogisticFit> fits = solve(x, extra, Precision::single, problems, options);
+    std::vector<LogisticProblem> unsolved;
+    for (std::size_t at = 0; at < fits.size(); ++at) {
+        if (fits[at].stop != Stop::converged) unsolved.push_back(problems[at]);
+    }
+    if (unsolved.empty()) return fits;
+    std::vector<LogisticFit> again = solve(x, extra, Precision::dual, unsolved, options);
+    auto next = again.begin();
+    for (LogisticFit& fit : fits) {
+        if (fit.stop != Stop::converged) fit = std::move(*next++);
+    }
+    return fits;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "mdcbench/features.hpp"
+
+// Penalised logistic regression, many problems at once on the same rows z_i = (1, x_i, extra_i).
+// With w = (b, theta, omega), s_i = w.z_i and l_i = 1 on a problem's positive rows, each minimises
+//
+//     sum_i (log(1 + exp(s_i)) - l_i s_i) + (bias_ridge b^2 + ridge |theta|^2) / 2 + lasso |omega|_1.
+//
+// The method is proximal Newton with a line search. A Hessian costs several gradients, so it is taken
+// in single precision from a sample of rows, corrected by BFGS updates, and renewed when progress
+// slows. That only steers: the stopping test uses the gradient over all rows. The problems advance in
+// step, as the lanes of one pass over the data, but none of them influences another.
+
+namespace mdcbench {
+
+struct LogisticProblem {
+    std::vector<std::uint32_t> positives;  ///< rising row numbers; neither none nor all
+    std::size_t ridge_columns = 0;         ///< theta: this many leading columns of (x, extra)
+    std::size_t lasso_columns = 0;         ///< omega: the columns after them
+};
+
+enum class StoppingRule {
+    /// LIBLINEAR's: |gradient|_2 <= tolerance * min(positives, negatives) / rows * |gradient at 0|_2.
+    relative_gradient,
+    /// No entry of the least subgradient exceeds the tolerance. Always checked in double precision.
+    kkt,
+};
+
+struct LogisticOptions {
+    double ridge = 1;
+    double bias_ridge = 1;
+    double lasso = 0;
+    StoppingRule rule = StoppingRule::relative_gradient;
+    double tolerance = 1e-3;
+    std::size_t max_iterations = 1000;
+};
+
+enum class Stop { converged, iteration_cap, line_search_failed };
+
+struct LogisticFit {
+    std::vector<double> weights;  ///< b, theta, omega
+    std::size_t iterations = 0;   ///< passes over the data
+    double residual = 0;          ///< what the stopping rule measures
+    Stop stop = Stop::converged;
+};
+
+/// x: n x d. extra: n x e, or empty.
+[[nodiscard]] std::vector<LogisticFit> fit_logistic(const Features& x, const Matrix<double>& extra,
+                                                    std::span<const LogisticProblem> problems,
+                                                    const LogisticOptions& options);
+
+}  // namespace mdcbench

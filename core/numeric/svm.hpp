@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "mdcbench/features.hpp"
+#include "mdcbench/targets.hpp"
+
+// The Crammer-Singer multi-class SVM, with a constant 1 appended to x (LIBLINEAR's -s 4 -B 1):
+//
+//     minimise  sum_a |p_a|^2 / 2 + cost * sum_i max_a h_ia,    h_ia = [a != y_i] + p_a.x_i - p_{y_i}.x_i.
+//
+// In the dual each row spreads a mass `cost` over the classes, beta_i, and p_a = sum_i (cost [a = y_i] -
+// beta_ia) x_i. Rows are visited in random order, and each moves its mass to the optimum given the others
+// (Keerthi et al., KDD 2008). A row's violation is its largest h_ia less its least h_ia that has mass. Rows
+// that have settled are set aside, but the solver stops only after a sweep over all finds no violation above
+// the tolerance.
+
+namespace mdcbench {
+
+struct SvmSolverOptions {
+    double cost = 1;
+    double tolerance = 0.1;
+    std::size_t max_sweeps = 100'000;
+    std::uint64_t seed = 0;
+};
+
+struct SvmFit {
+    Matrix<double> weights;  ///< (d + 1) x K, with the constant's weights in the last row
+    std::size_t visits = 0;
+    double violation = 0;  ///< the largest in the last sweep
+    bool converged = true;
+};
+
+/// labels: one for each row of x, each below `classes`.
+[[nodiscard]] SvmFit fit_svm(const Features& x, std::span<const ClassId> labels, std::size_t classes,
+                             const SvmSolverOptions& options);
+
+}  // namespace mdcbench

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mdcbench/sfam.hpp"
+
+namespace mdcbench {
+
+/// A list of fitted augmenters, with their names.
+class AugmenterSet {
+public:
+    /// Fits each augmenter, side by side where threads are idle, and leaves its n x L block for the
+    /// training rows in `training_blocks`.
+    [[nodiscard]] static AugmenterSet fit(const Augmenters& augmenters, const Features& x, const Targets& y,
+                                          Context& context, std::vector<Matrix<double>>& training_blocks);
+    [[nodiscard]] static AugmenterSet load(const Augmenters& augmenters, ArchiveReader& archive,
+                                           const Shape& shape);
+    void save(ArchiveWriter& archive) const;
+
+    [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+    /// A block for each augmenter.
+    [[nodiscard]] std::vector<Matrix<double>> transform(const Features& x, Context& context) const;
+
+private:
+    explicit AugmenterSet(const Augmenters& augmenters);
+
+    std::vector<std::string> names_;
+    std::vector<std::shared_ptr<const FittedAugmenter>> fitted_;
+};
+
+/// The most neighbours that any of them uses.
+[[nodiscard]] std::size_t neighbours_of(const Augmenters& augmenters);
+
+}  // namespace mdcbench

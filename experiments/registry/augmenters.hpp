@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/trees/tree_augmenters.hpp"
+#include "experiments/registry/binder.hpp"
+#include "mdcbench/sfam.hpp"
+
+namespace mdcbench {
+
+/// Built-in augmenters by name, with their options.
+struct AugmenterChoice {
+    std::vector<std::string> names;
+    NeighbourOptions neighbours;
+    SvmOptions svm;
+    ForestOptions forest;
+    BoostOptions boost;
+
+    [[nodiscard]] Augmenters make() const;
+};
+
+/// Declares the parameters "augmenters", "k" and "gamma".
+void bind_augmenters(ParameterBinder& bind, AugmenterChoice& choice);
+void bind_neighbours(ParameterBinder& bind, NeighbourOptions& options);
+void bind_svm(ParameterBinder& bind, SvmOptions& options);
+
+}  // namespace mdcbench
