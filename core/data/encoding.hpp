@@ -41,7 +41,7 @@ public:
     [[nodiscard]] static Encoding load(ArchiveReader& archive);
     void save(ArchiveWriter& archive) const;
 
-    /// d, the number of encoded columns.
+    /// d, the number of encoded columns. If no feature gives one, there is a single column of zeros.
     [[nodiscard]] std::size_t cols() const;
     /// d names: "age", "colour=red", "age (missing)".
     [[nodiscard]] std::vector<std::string> column_names() const;

@@ -29,6 +29,9 @@ struct FoldOptions {
 [[nodiscard]] std::vector<Split> make_folds(const Targets& y, const FoldOptions& options,
                                             std::span<const std::size_t> groups = {});
 
+/// The split that trains on the first rows and tests the rest.
+[[nodiscard]] Split holdout_split(std::size_t train_rows, std::size_t test_rows);
+
 /// The numbers 0 to count - 1.
 [[nodiscard]] std::vector<std::size_t> all_rows(std::size_t count);
 

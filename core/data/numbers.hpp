@@ -17,4 +17,9 @@ namespace mdcbench {
 /// Whether `text` is how some program marks a missing number: NA, NaN, null, #N/A and the like.
 [[nodiscard]] bool marks_missing_number(std::string_view text);
 
+/// Removes the digits at the front of `text` and returns them.
+std::string_view take_digits(std::string_view& text);
+/// Removes the first character of `text` if it is one of `symbols`.
+bool take_symbol(std::string_view& text, std::string_view symbols);
+
 }  // namespace mdcbench

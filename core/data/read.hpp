@@ -42,6 +42,13 @@ struct LabelledTable {
 [[nodiscard]] LabelledTable read_labelled_table(const std::filesystem::path& path,
                                                 const ReadOptions& options = {});
 
+/// The same, except that a file may name no targets, as long as some column could be one.
+[[nodiscard]] LabelledTable read_for_inspection(const std::filesystem::path& path,
+                                                const ReadOptions& options = {});
+
+/// The same as read_labelled_table for a table in memory; `name` stands for the file in messages.
+[[nodiscard]] LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options);
+
 /// A SHA-256 of all that a result can depend on: cells, classes, names and groups; not paths or folds.
 [[nodiscard]] std::string content_hash(const LabelledTable& data);
 

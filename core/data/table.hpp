@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace mdcbench {
@@ -38,6 +39,9 @@ struct Column {
     [[nodiscard]] std::vector<double> dense_values(std::size_t row_count) const;
     /// A cell's value as text: its category or its number, and nothing if it is missing.
     [[nodiscard]] std::string text(double value) const;
+    [[nodiscard]] std::size_t missing_cells() const;
+    /// How many of the `row_count` rows have each category of a nominal column.
+    [[nodiscard]] std::vector<std::size_t> category_counts(std::size_t row_count) const;
 };
 
 /// Typed columns of equal length, before any encoding.
@@ -50,9 +54,61 @@ struct Table {
     [[nodiscard]] Table select_rows(std::span<const std::size_t> selected) const;
 };
 
+/// Some rows of a table, for walking down its columns.
+class RowSelection {
+public:
+    /// `rows` must rise, and must outlive this object.
+    RowSelection(const Table& table, std::span<const std::size_t> rows);
+
+    [[nodiscard]] std::size_t size() const { return rows_.size(); }
+    [[nodiscard]] Column select(const Column& column) const;
+
+    /// Calls visit(position in the selection, value) in order, for the cells that `column` stores.
+    template <typename Visit>
+    void for_each_stored(const Column& column, Visit&& visit) const {
+        if (!column.sparse) {
+            for (std::size_t i = 0; i < rows_.size(); ++i) visit(i, column.values[rows_[i]]);
+            return;
+        }
+        for (std::size_t e = 0; e < column.rows.size(); ++e) {
+            if (const std::size_t i = positions_[column.rows[e]]; i < rows_.size())
+                visit(i, column.values[e]);
+        }
+    }
+
+    /// The same for every cell, the zeros that a sparse column omits included.
+    template <typename Visit>
+    void for_each(const Column& column, Visit&& visit) const {
+        std::size_t next = 0;
+        for_each_stored(column, [&](std::size_t i, double value) {
+            while (next < i) visit(next++, 0.0);
+            visit(next++, value);
+        });
+        while (next < rows_.size()) visit(next++, 0.0);
+    }
+
+private:
+    std::span<const std::size_t> rows_;
+    std::vector<std::size_t> positions_;  // per table row, size() if not selected; for sparse columns
+};
+
+/// Numbers categories as they turn up, adding each new one to a list that must outlive this object.
+class CategoryIndex {
+public:
+    explicit CategoryIndex(std::vector<std::string>& categories);
+    /// The cell value for `name`.
+    [[nodiscard]] double add(const std::string& name);
+
+private:
+    std::vector<std::string>* categories_;
+    std::unordered_map<std::string, std::size_t> index_;
+};
+
 /// Sorts as numbers if all of `values` are, else by bytes. Returns the indices in that order.
 [[nodiscard]] std::vector<std::size_t> category_order(std::span<const std::string> values);
 
+/// Replaces each cell of a nominal column by the entry of `replacements` for its category.
+void recode(Column& column, std::size_t row_count, std::span<const double> replacements);
 /// Makes each distinct number of a column a category. A nominal column stays as it is.
 void make_nominal(Column& column, std::size_t row_count);
 /// Reads a nominal column's categories as numbers. Throws InputError on one that is not.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The two ways in which an ARFF file's targets are marked.
+
+namespace mdcbench {
+
+/// The columns that MEKA's "NAME: -C n" marks: the first n, or the last -n. None if there is no -C.
+/// Throws InputError, without a file, if there are not that many columns.
+[[nodiscard]] std::vector<std::size_t> meka_targets(std::string_view relation, std::size_t columns);
+
+/// Where Mulan's XML file may be: NAME.xml beside NAME.arff, NAME-train.arff or NAME-test.arff.
+[[nodiscard]] std::vector<std::filesystem::path> mulan_paths(const std::filesystem::path& arff);
+
+/// The labels that a Mulan XML file names, nested ones included; none if it is some other XML.
+[[nodiscard]] std::vector<std::string> mulan_labels(std::string_view xml, const std::string& file);
+
+}  // namespace mdcbench

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace mdcbench {
+
+/// Finds a text in a list: exactly, or else the only one with the same loose_key or numeric value.
+class NameIndex {
+public:
+    explicit NameIndex(std::vector<std::string> names);
+    [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
+    /// Replaces each of `texts` that find() finds by the list's own spelling.
+    void respell(std::vector<std::string>& texts) const;
+    [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+    /// The first two names of the list that only an exact search tells apart.
+    [[nodiscard]] const std::optional<std::pair<std::size_t, std::size_t>>& look_alikes() const {
+        return look_alikes_;
+    }
+
+private:
+    std::vector<std::string> names_;
+    std::unordered_map<std::string, std::size_t> exact_;
+    std::unordered_map<std::string, std::optional<std::size_t>> loose_;
+    std::optional<std::pair<std::size_t, std::size_t>> look_alikes_;
+};
+
+/// Finds the columns of a file. A column that is not there gives an InputError with the nearest name.
+class ColumnFinder {
+public:
+    ColumnFinder(std::vector<std::string> names, std::string file);
+
+    /// By name alone. `purpose` completes "there is no column 'x', which ...".
+    [[nodiscard]] std::size_t named(const std::string& name, const std::string& purpose) const;
+    /// Each item is a name, or else a number from 1 or a range of them; `option` is the list's name.
+    [[nodiscard]] std::vector<std::size_t> listed(std::span<const std::string> items,
+                                                  const std::string& option) const;
+
+private:
+    NameIndex index_;
+    std::string file_;
+};
+
+/// "'a', 'b', 'c' and 7 more".
+[[nodiscard]] std::string some_names(std::span<const std::string> names);
+
+}  // namespace mdcbench

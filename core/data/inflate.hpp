@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/data/text_input.hpp"
+
+namespace mdcbench {
+
+/// Unpacks one or more gzip or zlib streams. Reading throws InputError if they are damaged or cut short.
+[[nodiscard]] ByteSource inflated(ByteSource packed, std::string file);
+
+}  // namespace mdcbench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace mdcbench {
+
+/// A real two-dimensional MATLAB array, stored column after column.
+struct MatArray {
+    std::size_t rows = 0;
+    std::size_t cols = 0;
+    std::vector<std::size_t> starts;        ///< if sparse, where each column starts and the last one ends
+    std::vector<std::uint32_t> entry_rows;  ///< if sparse, each value's row, rising within a column
+    std::vector<double> values;
+
+    [[nodiscard]] bool sparse() const { return !starts.empty(); }
+};
+
+/// By their paths in lower case: "target", "data.norm", "idx_folds.0.train".
+using MatArrays = std::map<std::string, MatArray>;
+
+/// The numeric arrays in a MAT file (v5 or v7.3). Throws InputError if it is damaged.
+///
+/// matio and HDF5 trust the sizes and offsets in a file, and can crash or exhaust memory on a damaged
+/// one. They therefore run in a child process, with limits on its memory and time.
+[[nodiscard]] MatArrays read_mat_arrays(const std::filesystem::path& path);
+
+}  // namespace mdcbench
