@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "baselines/parts/chains.hpp"
+
+namespace mdcbench {
+
+struct EscOptions {
+    ChainOptions chains;
+    double inner_share = 0.67;
+    std::size_t annealing_steps = 1000;
+    double critical_value = 4.605;  ///< chi-squared with 2 degrees of freedom at level 0.10
+};
+
+/// mistakes: v x q, 1 where a prediction was wrong. Gives q x q: for each pair of dimensions, the
+/// chi-squared statistic of the rows with 0, 1 and 2 mistakes against independent mistakes, less the
+/// critical value. There is none if some dimension is always right or always wrong.
+[[nodiscard]] std::optional<Matrix<double>> mistake_dependence(const Matrix<std::uint8_t>& mistakes,
+                                                               double critical_value);
+
+/// Moves one dimension at a time so as to raise the dependence within blocks and lower it between
+/// them, accepting a loss less readily at each step. Gives the last partition, not the best.
+[[nodiscard]] std::vector<Block> anneal(std::vector<Block> blocks, const Matrix<double>& dependence,
+                                        std::size_t steps, Random& random);
+
+/// Ensemble of super-class classifiers (Read, Bielza and Larranaga, 2014): each member merges the
+/// dimensions whose mistakes go together, and runs a chain over the resulting blocks.
+[[nodiscard]] std::unique_ptr<const Method> make_esc(const EscOptions& options = {});
+
+}  // namespace mdcbench

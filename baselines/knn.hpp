@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "mdcbench/method.hpp"
+
+namespace mdcbench {
+
+struct KnnOptions {
+    std::size_t k = 8;
+};
+
+/// Predicts each dimension's most frequent class among the k nearest training rows.
+[[nodiscard]] std::unique_ptr<const Method> make_knn(const KnnOptions& options = {});
+
+}  // namespace mdcbench

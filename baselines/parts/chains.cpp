@@ -1,0 +1,179 @@
+#include "baselines/parts/chains.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/class_columns.hpp"
+#include "core/support/parallel.hpp"
+
+namespace mdcbench {
+namespace {
+
+using Chain = std::vector<BlockClassifier>;
+
+/// How many columns pass on a link with this many classes.
+std::size_t encoded_width(std::size_t classes, ChainEncoding encoding) {
+    if (encoding == ChainEncoding::index) return 1;
+    return classes <= 2 ? classes - 1 : classes;
+}
+
+/// Writes a link's labels into the columns of `appended` from `first` on, which hold zeros.
+void encode(std::span<const ClassId> labels, std::size_t classes, ChainEncoding encoding, std::size_t first,
+            Matrix<double>& appended) {
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        if (encoding == ChainEncoding::index) {
+            appended(i, first) = labels[i] + 1.0;
+        } else if (classes > 2) {
+            appended(i, first + labels[i]) = 1;
+        } else if (classes == 2) {
+            appended(i, first) = labels[i];
+        }
+    }
+}
+
+Chain fit_chain(const Features& x, std::vector<JointLabels> links, const ChainOptions& options,
+                Context& context) {
+    std::vector<std::size_t> seen{0};  // the appended columns that each link sees
+    for (std::size_t b = 0; b + 1 < links.size(); ++b) {
+        seen.push_back(seen.back() + encoded_width(links[b].classes.size(), options.chain_encoding));
+    }
+    Matrix<double> appended(x.rows(), seen.back());
+    for (std::size_t b = 0; b + 1 < links.size(); ++b) {
+        encode(links[b].labels, links[b].classes.size(), options.chain_encoding, seen[b], appended);
+    }
+    return learn_blocks(x, std::move(links), options.learner, context, appended, seen);
+}
+
+Chain load_chain(ArchiveReader& archive, const Shape& shape, ChainEncoding encoding) {
+    Chain chain;
+    std::size_t inputs = shape.features;
+    for (std::size_t left = archive.read_count(); left > 0; --left) {
+        chain.push_back(BlockClassifier::load(archive, shape, inputs));
+        inputs += encoded_width(chain.back().joint.size(), encoding);
+    }
+    ArchiveReader::require(!chain.empty(), "a chain without a link");
+    require_partition(chain, shape);
+    return chain;
+}
+
+/// n x q classes.
+Matrix<ClassId> walk(const Chain& chain, const Features& x, std::size_t q, ChainEncoding encoding) {
+    Matrix<ClassId> classes(x.rows(), q);
+    Matrix<double> appended(x.rows(), chain.back().classifier.inputs() - x.cols());
+    for (const BlockClassifier& link : chain) {
+        const std::vector<ClassId> labels = link.classifier.predict(x, appended);
+        for (std::size_t i = 0; i < x.rows(); ++i) {
+            for (std::size_t at = 0; at < link.joint.dimensions.size(); ++at) {
+                classes(i, link.joint.dimensions[at]) = link.joint.tuples(labels[i], at);
+            }
+        }
+        if (&link == &chain.back()) break;
+        encode(labels, link.joint.size(), encoding, link.classifier.inputs() - x.cols(), appended);
+    }
+    return classes;
+}
+
+Prediction vote(std::span<const Matrix<ClassId>> ballots, const Shape& shape) {
+    const std::vector<std::size_t> offsets = shape.score_offsets();
+    const std::size_t n = ballots.front().rows();
+    Prediction result{Matrix<ClassId>(n, shape.dimensions()), Matrix<double>(n, offsets.back()),
+                      ScoreKind::share};
+    for (std::size_t i = 0; i < n; ++i) {
+        for (std::size_t j = 0; j < shape.dimensions(); ++j) {
+            const std::span<double> votes = result.scores.row(i).subspan(offsets[j], shape.class_counts[j]);
+            for (const Matrix<ClassId>& ballot : ballots) votes[ballot(i, j)] += 1;
+            result.classes(i, j) = static_cast<ClassId>(argmax(votes));
+        }
+    }
+    for (double& votes : result.scores.values()) votes /= static_cast<double>(ballots.size());
+    return result;
+}
+
+class ChainsModel final : public Model {
+public:
+    ChainsModel(Shape shape, std::vector<Chain> chains, ChainEncoding encoding, std::string summary)
+        : Model(std::move(shape)),
+          chains_(std::move(chains)),
+          encoding_(encoding),
+          summary_(std::move(summary)) {}
+
+    void save(ArchiveWriter& archive) const override {
+        archive.write_size(chains_.size());
+        for (const Chain& chain : chains_) {
+            archive.write_size(chain.size());
+            for (const BlockClassifier& link : chain) link.save(archive);
+        }
+    }
+
+    [[nodiscard]] Explanation explain() const override {
+        std::vector<BlockClassifier> links;
+        for (const Chain& chain : chains_) links.insert(links.end(), chain.begin(), chain.end());
+        return explain_blocks(links, shape(), summary_);
+    }
+
+private:
+    [[nodiscard]] Prediction do_predict(const Features& x, Context& /*context*/) const override {
+        std::vector<Matrix<ClassId>> ballots(chains_.size());
+        parallel_for(chains_.size(), [&](std::size_t member) {
+            ballots[member] = walk(chains_[member], x, shape().dimensions(), encoding_);
+        });
+        return vote(ballots, shape());
+    }
+
+    std::vector<Chain> chains_;
+    ChainEncoding encoding_;
+    std::string summary_;
+};
+
+class ChainEnsemble final : public Method {
+public:
+    ChainEnsemble(ChainPlanner plan, const ChainOptions& options, std::string summary)
+        : plan_(std::move(plan)), options_(options), summary_(std::move(summary)) {}
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
+                                                    const Shape& shape) const override {
+        std::vector<Chain> chains;
+        for (std::size_t left = archive.read_count(); left > 0; --left) {
+            chains.push_back(load_chain(archive, shape, options_.chain_encoding));
+        }
+        ArchiveReader::require(!chains.empty(), "an ensemble without a member");
+        return std::make_unique<ChainsModel>(shape, std::move(chains), options_.chain_encoding, summary_);
+    }
+
+private:
+    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
+                                                      Context& context) const override {
+        std::vector<Chain> chains(options_.members);
+        parallel_for(chains.size(), [&](std::size_t member) {
+            Random random = member_random(context.seed(), member);
+            ChainPlan plan = plan_(x, y, random, context);
+            chains[member] = fit_chain(x.select_rows(plan.rows), std::move(plan.links), options_, context);
+        });
+        return std::make_unique<ChainsModel>(Shape::of(x, y), std::move(chains), options_.chain_encoding,
+                                             summary_);
+    }
+
+    ChainPlanner plan_;
+    ChainOptions options_;
+    std::string summary_;
+};
+
+}  // namespace
+
+Random member_random(std::uint64_t seed, std::size_t member) {
+    return Random(derive_seed(seed, member));
+}
+
+std::vector<std::size_t> sample_rows(std::size_t rows, double share, Random& random) {
+    std::vector<std::size_t> sample = random.permutation(rows);
+    const auto wanted = static_cast<std::size_t>(std::round(share * static_cast<double>(rows)));
+    sample.resize(std::clamp<std::size_t>(wanted, 1, rows));
+    return sample;
+}
+
+std::unique_ptr<const Method> make_chain_ensemble(ChainPlanner plan, const ChainOptions& options,
+                                                  std::string summary) {
+    return std::make_unique<ChainEnsemble>(std::move(plan), options, std::move(summary));
+}
+
+}  // namespace mdcbench

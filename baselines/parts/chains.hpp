@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "baselines/parts/block_classifier.hpp"
+#include "core/numeric/random.hpp"
+
+namespace mdcbench {
+
+/// How a link's class reaches the later links.
+enum class ChainEncoding {
+    one_hot,  ///< as a nominal feature does: a 0/1 column per class, or one column for two classes
+    index,    ///< as one column that holds the class's number, counted from 1
+};
+
+struct ChainOptions {
+    std::size_t members = 10;
+    double sample_share = 0.67;
+    ChainEncoding chain_encoding = ChainEncoding::one_hot;
+    LearnerOptions learner;
+};
+
+/// A member's training rows, and what its links learn on them, in the chain's order.
+struct ChainPlan {
+    std::vector<std::size_t> rows;
+    std::vector<JointLabels> links;
+};
+
+/// Plans one member. All its randomness must come from the given generator.
+using ChainPlanner = std::function<ChainPlan(const Features&, const Targets&, Random&, Context&)>;
+
+/// The generator of a member in a fit with this seed.
+[[nodiscard]] Random member_random(std::uint64_t seed, std::size_t member);
+/// The first round(share * rows) of the rows in random order, and at least one.
+[[nodiscard]] std::vector<std::size_t> sample_rows(std::size_t rows, double share, Random& random);
+
+/// An ensemble of classifier chains. A link sees the features and the classes of the earlier links:
+/// the true ones in training, the predicted ones later. Each dimension goes by the members' votes.
+[[nodiscard]] std::unique_ptr<const Method> make_chain_ensemble(ChainPlanner plan,
+                                                                const ChainOptions& options,
+                                                                std::string summary);
+
+}  // namespace mdcbench

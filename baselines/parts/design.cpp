@@ -1,0 +1,117 @@
+#include "baselines/parts/design.hpp"
+
+#include <algorithm>
+
+#include "baselines/parts/dense.hpp"
+#include "core/numeric/products.hpp"
+#include "core/numeric/vectors.hpp"
+
+namespace mdcbench {
+namespace {
+
+std::vector<double> feature_means(const Features& x) {
+    std::vector<double> means(x.cols());
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        x.for_each_nonzero(i, [&](std::size_t f, double value) { means[f] += value; });
+    }
+    for (double& mean : means) mean /= static_cast<double>(x.rows());
+    return means;
+}
+
+/// Dense features less `means`, filled up with ones to as many columns as there are means.
+Features dense_design(const Matrix<double>& x, const std::vector<double>& means) {
+    Matrix<double> design(x.rows(), means.size(), 1.0);
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        for (std::size_t f = 0; f < x.cols(); ++f) design(i, f) = x(i, f) - means[f];
+    }
+    return Features(std::move(design));
+}
+
+Features sparse_with_ones(const Features& x) {
+    SparseRows rows{.cols = x.cols() + 1};
+    const auto append = [&](std::size_t f, double value) {
+        rows.columns.push_back(static_cast<std::uint32_t>(f));
+        rows.values.push_back(value);
+    };
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        x.for_each_nonzero(i, append);
+        append(x.cols(), 1);
+        rows.starts.push_back(rows.values.size());
+    }
+    return Features(std::move(rows));
+}
+
+Matrix<double> sparse_gram(const SparseRows& x) {
+    Matrix<double> gram(x.cols, x.cols);
+    for (std::size_t i = 0; i + 1 < x.starts.size(); ++i) {
+        for (std::size_t a = x.starts[i]; a < x.starts[i + 1]; ++a) {
+            const std::span<double> row = gram.row(x.columns[a]);
+            const double value = x.values[a];
+            for (std::size_t b = x.starts[i]; b <= a; ++b) row[x.columns[b]] += value * x.values[b];
+        }
+    }
+    for (std::size_t f = 0; f < x.cols; ++f) {
+        for (std::size_t g = 0; g < f; ++g) gram(g, f) = gram(f, g);
+    }
+    return gram;
+}
+
+/// v' a.
+std::vector<double> combine_rows(const std::vector<double>& v, const Matrix<double>& a) {
+    std::vector<double> sums(a.cols());
+    for (std::size_t i = 0; i < a.rows(); ++i) add_scaled(sums, v[i], a.row(i));
+    return sums;
+}
+
+/// a -= u v'.
+void subtract_outer(Matrix<double>& a, const std::vector<double>& u, const std::vector<double>& v) {
+    for (std::size_t i = 0; i < u.size(); ++i) add_scaled(a.row(i), -u[i], v);
+}
+
+}  // namespace
+
+Design::Design(const Features& x, DesignForm form)
+    : x_(x),
+      constant_(form.constant),
+      means_(form.centred ? feature_means(x) : std::vector<double>(x.cols())),
+      implicit_means_(form.centred && x.sparse() != nullptr) {
+    if (form.constant) means_.push_back(0);
+    if (x.dense() != nullptr) {
+        x_ = dense_design(*x.dense(), means_);
+    } else if (form.constant) {
+        x_ = sparse_with_ones(x);
+    }
+}
+
+Matrix<double> Design::times(const Matrix<double>& w) const {
+    Matrix<double> product = multiply(x_, w);
+    if (implicit_means_) add_to_rows(product, -1, combine_rows(means_, w));
+    return product;
+}
+
+Matrix<double> Design::transposed_times(const Matrix<double>& r) const {
+    Matrix<double> product = multiply_transposed(x_, r);
+    if (implicit_means_) subtract_outer(product, means_, column_sums(r));
+    return product;
+}
+
+Matrix<double> Design::gram() const {
+    if (x_.dense() != nullptr) return multiply_transposed(*x_.dense(), *x_.dense());
+    Matrix<double> gram = sparse_gram(*x_.sparse());
+    if (!implicit_means_) return gram;
+    std::vector<double> sums = feature_means(x_);
+    for (double& sum : sums) sum *= static_cast<double>(rows());
+    subtract_outer(gram, means_, sums);
+    // That settles all but the ones against the centred features, which sum to 0.
+    if (constant_) std::fill_n(gram.row(cols() - 1).begin(), cols() - 1, 0.0);
+    return gram;
+}
+
+std::vector<double> Design::biases(const Matrix<double>& w) const {
+    std::vector<double> biases = combine_rows(means_, w);
+    for (std::size_t j = 0; j < biases.size(); ++j)
+        biases[j] = (constant_ ? w(cols() - 1, j) : 0) - biases[j];
+    return biases;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "mdcbench/method.hpp"
+
+namespace mdcbench {
+
+/// Dimensions that are predicted together, in rising order.
+using Block = std::vector<std::size_t>;
+
+/// The class combinations of a block, numbered from 0 in lexicographic order.
+struct JointClasses {
+    Block dimensions;
+    Matrix<ClassId> tuples;           ///< row t holds the classes that joint class t stands for
+    std::vector<std::size_t> counts;  ///< the training rows of each joint class
+
+    [[nodiscard]] static JointClasses load(ArchiveReader& archive, const Shape& shape);
+    void save(ArchiveWriter& archive) const;
+
+    [[nodiscard]] std::size_t size() const { return tuples.rows(); }
+};
+
+struct JointLabels {
+    JointClasses classes;
+    std::vector<ClassId> labels;  ///< each row's joint class
+};
+
+/// Numbers the combinations that the rows of `y` have in `block`.
+[[nodiscard]] JointLabels joint_labels(const Targets& y, Block block);
+/// One dimension with its classes numbered as they are, whether or not a row has them.
+[[nodiscard]] JointLabels plain_labels(const Targets& y, std::size_t dimension);
+
+/// joint_labels for each block.
+[[nodiscard]] std::vector<JointLabels> joint_labels_of_each(const Targets& y, std::span<const Block> blocks);
+/// A block for each of q dimensions.
+[[nodiscard]] std::vector<Block> single_blocks(std::size_t q);
+
+}  // namespace mdcbench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "baselines/parts/design.hpp"
+#include "mdcbench/context.hpp"
+
+namespace mdcbench {
+
+/// Solves (D'D + p I) w = b for many b, each with a penalty p > 0 of its own, by conjugate gradients
+/// to a relative residual of 1e-12. A narrow design is preconditioned by the Cholesky factor for a
+/// middle penalty, which makes equal penalties a direct solve. A wide one never forms D'D, so its
+/// memory and the cost of a step are linear in the non-zeros.
+class RidgeSolver {
+public:
+    /// `design` must outlive the solver. Above `narrow_limit` columns it counts as wide.
+    explicit RidgeSolver(const Design& design, std::size_t narrow_limit = 1024);
+
+    /// b: cols x l, and l penalties. Leaves a warning if it stops short.
+    [[nodiscard]] Matrix<double> solve(const Matrix<double>& b, std::span<const double> penalties,
+                                       Context& context) const;
+    /// The same penalty for each column.
+    [[nodiscard]] Matrix<double> solve(const Matrix<double>& b, double penalty, Context& context) const;
+
+private:
+    [[nodiscard]] Matrix<double> apply(const Matrix<double>& w, std::span<const double> penalties) const;
+
+    const Design& design_;
+    std::optional<Matrix<double>> gram_;
+};
+
+}  // namespace mdcbench

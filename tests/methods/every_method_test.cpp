@@ -1,0 +1,243 @@
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "core/numeric/random.hpp"
+#include "core/shared_neighbours.hpp"
+#include "core/support/parallel.hpp"
+#include "experiments/registry/registry.hpp"
+#include "mdcbench/error.hpp"
+#include "tests/methods/helpers.hpp"
+#include "tests/support/generated.hpp"
+
+// What every registered method must do, with its defaults.
+
+namespace mdcbench::testing {
+namespace {
+
+std::vector<std::size_t> rows_between(std::size_t first, std::size_t last) {
+    std::vector<std::size_t> rows(last - first);
+    std::iota(rows.begin(), rows.end(), first);
+    return rows;
+}
+
+/// A generated set whose last 20 rows are held out.
+struct HeldOut {
+    Generated all;
+    std::vector<std::size_t> training_rows = rows_between(0, all.y.rows() - 20);
+    std::vector<std::size_t> test_rows = rows_between(all.y.rows() - 20, all.y.rows());
+    Features x = all.x.select_rows(training_rows);
+    Targets y = all.y.select_rows(training_rows);
+    Features test = all.x.select_rows(test_rows);
+};
+
+/// Multi-dimensional and dense, then multi-label and sparse.
+std::vector<HeldOut> both_kinds_of_data(std::size_t rows = 100) {
+    return {{generate({.rows = rows, .numeric = 4, .binary = 2, .class_counts = {3, 2, 4}})},
+            {generate({.rows = rows, .numeric = 2, .binary = 9, .class_counts = {2, 2, 2}, .sparse = true})}};
+}
+
+std::string state_of(const Model& model) {
+    ArchiveWriter archive;
+    model.save(archive);
+    return archive.bytes();
+}
+
+void expect_identical(const Prediction& a, const Prediction& b) {
+    EXPECT_EQ(a.classes, b.classes);
+    EXPECT_EQ(largest_gap(a.scores, b.scores), 0);
+    EXPECT_EQ(a.kind, b.kind);
+}
+
+void expect_valid_scores(std::span<const double> scores, ScoreKind kind) {
+    for (const double score : scores) EXPECT_LT(score, std::numeric_limits<double>::infinity());
+    if (kind == ScoreKind::decision) return;
+    EXPECT_NEAR(std::accumulate(scores.begin(), scores.end(), 0.0), 1, 1e-6);
+    EXPECT_GE(*std::min_element(scores.begin(), scores.end()), 0);
+}
+
+class EveryMethod : public ::testing::TestWithParam<std::string> {
+protected:
+    void TearDown() override { set_thread_count(threads_); }
+
+    [[nodiscard]] Prediction run(const HeldOut& data) const {
+        return method_->fit(data.x, data.y)->predict(data.test);
+    }
+
+    /// Fits, and checks all that holds on any data, saving and loading included.
+    void expect_sound(const Features& x, const Targets& y, const Features& test) const {
+        const std::unique_ptr<const Model> model = method_->fit(x, y);
+        ASSERT_EQ(model->shape(), Shape::of(x, y));
+        const Prediction prediction = model->predict(test);
+        ASSERT_EQ(prediction.classes.rows(), test.rows());
+        ASSERT_EQ(prediction.classes.cols(), y.dimensions());
+        ASSERT_EQ(prediction.kind, entry_.scores);
+        const std::vector<std::size_t> offsets = model->shape().score_offsets();
+        ASSERT_EQ(prediction.scores.cols(), offsets.back());
+        for (std::size_t j = 0; j < y.dimensions(); ++j) {
+            const std::vector<ClassId> seen = y.classes().column(j);
+            for (std::size_t i = 0; i < test.rows(); ++i) {
+                EXPECT_GT(std::count(seen.begin(), seen.end(), prediction.classes(i, j)), 0);
+                expect_valid_scores(prediction.scores.row(i).subspan(offsets[j], y.class_counts()[j]),
+                                    prediction.kind);
+            }
+        }
+
+        const std::string state = state_of(*model);
+        ArchiveReader archive(state);
+        const std::unique_ptr<const Model> loaded = method_->load(archive, model->shape());
+        EXPECT_TRUE(archive.at_end());
+        EXPECT_TRUE(state_of(*loaded) == state);
+        expect_identical(loaded->predict(test), prediction);
+
+        const Explanation explanation = loaded->explain();
+        EXPECT_FALSE(explanation.summary.empty());
+        EXPECT_EQ(largest_gap(explanation.feature_weights, model->explain().feature_weights), 0);
+        if (explanation.feature_weights.empty()) return;
+        EXPECT_EQ(explanation.feature_weights.rows(), explanation.classes.size());
+        EXPECT_EQ(explanation.feature_weights.cols(), x.cols());
+    }
+
+    void expect_sound_on(const Recipe& recipe) const {
+        const HeldOut data{generate(recipe)};
+        expect_sound(data.x, data.y, data.test);
+    }
+
+    const MethodEntry& entry_ = find_method(GetParam());
+    std::unique_ptr<const Method> method_ = MethodSettings(entry_).make();
+    std::size_t threads_ = thread_count();
+};
+
+TEST_P(EveryMethod, PredictsExactlyAsBeforeAfterSavingAndLoading) {
+    for (const HeldOut& data : both_kinds_of_data()) expect_sound(data.x, data.y, data.test);
+}
+
+TEST_P(EveryMethod, RefusesATruncatedOrMismatchedState) {
+    for (const HeldOut& data : both_kinds_of_data(32)) {
+        const std::string state = state_of(*method_->fit(data.x, data.y));
+        Shape shape = Shape::of(data.x, data.y);
+        const std::size_t stride = 1 + state.size() / 100;
+        for (std::size_t cut = 1; cut <= state.size(); cut += stride) {
+            ArchiveReader archive(std::string_view(state).substr(0, state.size() - cut));
+            EXPECT_THROW((void)method_->load(archive, shape), InputError) << cut;
+        }
+        shape.class_counts.push_back(2);
+        ArchiveReader archive(state);
+        EXPECT_THROW((void)method_->load(archive, shape), InputError);
+    }
+}
+
+TEST_P(EveryMethod, AnAlteredStateIsRefusedOrStillGivesValidClasses) {
+    Random random(5);
+    for (const HeldOut& data : both_kinds_of_data(32)) {
+        const std::string state = state_of(*method_->fit(data.x, data.y));
+        const Shape shape = Shape::of(data.x, data.y);
+        for (int trial = 0; trial < 150; ++trial) {
+            std::string altered = state;
+            altered[random.below(state.size() / 4) * 4] = static_cast<char>(random.below(8));
+            try {
+                ArchiveReader archive(altered);
+                const std::unique_ptr<const Model> model = method_->load(archive, shape);
+                EXPECT_FALSE(model->explain().summary.empty());
+                EXPECT_NO_THROW(Targets(model->predict(data.test).classes, shape.class_counts));
+            } catch (const InputError&) {
+                continue;
+            }
+        }
+    }
+}
+
+TEST_P(EveryMethod, GivesTheSameResultOnAnyNumberOfThreads) {
+    for (const HeldOut& data : both_kinds_of_data(200)) {
+        set_thread_count(1);
+        const Prediction alone = run(data);
+        for (const std::size_t threads : {2U, 3U}) {
+            set_thread_count(threads);
+            expect_identical(run(data), alone);
+        }
+    }
+}
+
+TEST_P(EveryMethod, GivesTheSameResultWithSharedWork) {
+    for (const HeldOut& data : both_kinds_of_data()) {
+        const Prediction alone = run(data);
+        const auto work = std::make_shared<SharedWork>();
+        NeighbourRanking(data.all.x, method_->neighbours(), 0.8, 1)
+            .serve(*work, data.x, data.training_rows, data.test, data.test_rows);
+        for (int use = 0; use < 2; ++use) {  // the second finds the work done
+            Context context;
+            SharedWork::attach(context, work);
+            expect_identical(method_->fit(data.x, data.y, context)->predict(data.test, context), alone);
+        }
+    }
+}
+
+TEST_P(EveryMethod, AgreesOnDenseAndSparseStorage) {
+    const HeldOut data = both_kinds_of_data().front();
+    const Prediction dense = run(data);
+    const Prediction sparse = method_->fit(as_sparse(data.x), data.y)->predict(as_sparse(data.test));
+    EXPECT_EQ(sparse.classes, dense.classes);
+    EXPECT_LT(largest_gap(sparse.scores, dense.scores),
+              0.02);  // sums in another order stop a solver elsewhere
+}
+
+TEST_P(EveryMethod, PredictsARowWhateverTheOtherRows) {
+    for (const HeldOut& data : both_kinds_of_data()) {
+        const std::unique_ptr<const Model> model = method_->fit(data.x, data.y);
+        const Prediction all = model->predict(data.test);
+        for (const std::vector<std::size_t>& rows : {std::vector<std::size_t>{13}, {19, 2, 2}, {}}) {
+            expect_identical(model->predict(data.test.select_rows(rows)),
+                             {all.classes.select_rows(rows), all.scores.select_rows(rows), all.kind});
+        }
+    }
+}
+
+TEST_P(EveryMethod, NeverPredictsAClassThatTrainingLacks) {
+    for (const HeldOut& data : both_kinds_of_data()) {
+        std::vector<std::size_t> rows;
+        for (std::size_t i = 0; i < data.y.rows(); ++i) {
+            if (data.y(i, 0) != 0 && data.y(i, 2) != 1) rows.push_back(i);
+        }
+        Matrix<double> far = data.test.to_dense();  // where a linear score can reach any value
+        for (double& value : far.values()) value = 200 * value - 50;
+        expect_sound(data.x.select_rows(rows), data.y.select_rows(rows), Features(far));
+    }
+}
+
+TEST_P(EveryMethod, LearnsFromOneTwoOrThreeRows) {
+    for (const HeldOut& data : both_kinds_of_data()) {
+        for (const std::size_t count : {1U, 2U, 3U}) {
+            const std::vector<std::size_t> rows = rows_between(0, count);
+            expect_sound(data.x.select_rows(rows), data.y.select_rows(rows), data.test);
+        }
+    }
+}
+
+TEST_P(EveryMethod, LearnsASingleClass) {
+    expect_sound_on({.rows = 50, .class_counts = {1}});
+    expect_sound_on({.rows = 50, .class_counts = {1, 2}});
+    expect_sound_on({.rows = 50, .class_counts = {3, 1}});
+}
+
+TEST_P(EveryMethod, LearnsASingleDimension) {
+    expect_sound_on({.rows = 50, .class_counts = {2}});
+    expect_sound_on({.rows = 50, .class_counts = {3}});
+}
+
+TEST_P(EveryMethod, LearnsWithoutFeatures) {
+    expect_sound_on({.rows = 50, .numeric = 0});
+    expect_sound_on({.rows = 50, .numeric = 0, .class_counts = {2, 2}, .sparse = true});
+    expect_sound_on({.rows = 50, .numeric = 0, .binary = 3, .density = 0});
+}
+
+INSTANTIATE_TEST_SUITE_P(Registered, EveryMethod, ::testing::ValuesIn(method_names()),
+                         [](const auto& tested) {
+                             std::string name = tested.param;
+                             std::replace_if(
+                                 name.begin(), name.end(),
+                                 [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+                             return name;
+                         });
+
+}  // namespace
+}  // namespace mdcbench::testing

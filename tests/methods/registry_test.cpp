@@ -1,0 +1,159 @@
+#include "experiments/registry/registry.hpp"
+
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "baselines/majority.hpp"
+#include "core/support/text.hpp"
+#include "experiments/registry/binder.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+using nlohmann::json;
+
+enum class Flavour { mild, hot };
+
+struct SampleOptions {
+    bool flag = false;
+    std::size_t count = 3;
+    double share = 0.5;
+    std::optional<double> weight;
+    Flavour flavour = Flavour::hot;
+    std::vector<std::string> parts{"left"};
+};
+
+SampleOptions last_built;
+
+std::unique_ptr<const Method> build_sample(ParameterBinder& bind) {
+    SampleOptions options;
+    bind.boolean("flag", options.flag, "");
+    bind.integer("count", options.count, Range::at_least(1), "");
+    bind.number("share", options.share, Range::share(), "");
+    bind.number("weight", options.weight, Range::at_least(0), "");
+    bind.choice("flavour", options.flavour, {"mild", "hot"}, "");
+    bind.names("parts", options.parts, {"left", "right"}, "");
+    last_built = options;
+    return make_majority();
+}
+
+const MethodEntry& sample_entry() {
+    static const MethodEntry entry = [] {
+        ParameterBinder binder;
+        build_sample(binder);
+        return MethodEntry{.name = "Sample", .build = build_sample, .parameters = binder.parameters()};
+    }();
+    return entry;
+}
+
+std::string refusal_of(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "accepted";
+}
+
+TEST(Registry, FindsAMethodInAnyCaseAndSuggestsTheNearest) {
+    EXPECT_EQ(find_method("GMML").name, "gMML");
+    EXPECT_EQ(method_named("Majorty"), nullptr);
+    EXPECT_EQ(refusal_of([] { (void)find_method("Majorty"); }),
+              "there is no method 'Majorty'; did you mean 'Majority'? `mdcbench methods` lists them all");
+}
+
+TEST(Registry, EveryEntryIsDescribedAndAcceptsItsOwnDefaults) {
+    std::set<std::string> methods;
+    for (const MethodEntry& entry : registered_methods()) {
+        SCOPED_TRACE(entry.name);
+        EXPECT_TRUE(methods.insert(lower_case(entry.name)).second);
+        EXPECT_FALSE(entry.help.empty());
+        std::set<std::string> keys{"name", "method", "grid", "tune", "command"};  // a config's own
+        for (const Parameter& parameter : entry.parameters) {
+            EXPECT_TRUE(keys.insert(lower_case(parameter.name)).second) << parameter.name;
+            EXPECT_FALSE(parameter.help.empty()) << parameter.name;
+            EXPECT_EQ(parameter.from_text(value_text(parameter.default_value)), parameter.default_value);
+        }
+        const MethodSettings defaults(entry);
+        EXPECT_EQ(MethodSettings::from_json(entry, json::parse(defaults.to_json().dump())), defaults);
+    }
+}
+
+TEST(Registry, DefaultsComeFromTheOptionsStruct) {
+    EXPECT_EQ(MethodSettings(sample_entry()).to_json().dump(),
+              R"({"count":3,"flag":false,"flavour":"hot","parts":["left"],"share":0.5,"weight":"auto"})");
+}
+
+TEST(Registry, JsonAndTextGiveOneCanonicalSettingThatReachesTheOptions) {
+    const MethodSettings settings = MethodSettings::from_json(
+        sample_entry(), json::parse(R"({"FLAG": true, "count": 7.0, "share": 1, "weight": -0.0,
+                                        "flavour": "Mild", "parts": ["Right", "left"]})"));
+    EXPECT_EQ(
+        settings.to_json().dump(),
+        R"({"count":7,"flag":true,"flavour":"mild","parts":["right","left"],"share":1.0,"weight":0.0})");
+    MethodSettings typed(sample_entry());
+    for (const char* assignment :
+         {"flag=True", " count = 7", "share=1e0", "weight=0", "flavour=MILD", "parts=right, left"}) {
+        typed.set_from_text(assignment);
+    }
+    EXPECT_EQ(typed, settings);
+    EXPECT_EQ(join(typed.to_text(), " "), "flag=true count=7 share=1 weight=0 flavour=mild parts=right,left");
+
+    ASSERT_NE(settings.make(), nullptr);
+    EXPECT_TRUE(last_built.flag);
+    EXPECT_EQ(last_built.count, 7U);
+    EXPECT_EQ(last_built.share, 1);
+    EXPECT_EQ(last_built.weight, 0.0);
+    EXPECT_EQ(last_built.flavour, Flavour::mild);
+    EXPECT_EQ(last_built.parts, (std::vector<std::string>{"right", "left"}));
+
+    typed.set_from_text("weight=Auto");
+    typed.set_from_text("parts=");
+    ASSERT_NE(typed.make(), nullptr);
+    EXPECT_FALSE(last_built.weight);
+    EXPECT_TRUE(last_built.parts.empty());
+}
+
+TEST(Registry, RefusesABadValueWithItsCure) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"count=0", "count: 0 is not a valid value; give a whole number of at least 1"},
+        {"count=2.5", "count: 2.5 is not a valid value; give a whole number of at least 1"},
+        {"count=1e30", "count: 1e+30 is not a valid value; give at most 1000000000"},
+        {"count=auto", R"(count: "auto" is not a valid value; give a whole number of at least 1)"},
+        {"share=0", "share: 0 is not a valid value; give a number above 0 and at most 1"},
+        {"share=0,5", R"(share: "0,5" is not a valid value; give a number above 0 and at most 1)"},
+        {"weight=inf", R"(weight: "inf" is not a valid value; give a number of at least 0, or auto)"},
+        {"flag=1", "flag: 1 is not a valid value; give true or false"},
+        {"flavour=hott",
+         R"(flavour: "hott" is not a valid value; did you mean 'hot'? The choices are mild, hot)"},
+        {"parts=left,LEFT", "parts: 'left' is listed twice; remove one"},
+        {"count", "'count' does not set a parameter; write it as key=value"},
+        {"cuont=1",
+         "cuont: Sample has no such parameter; did you mean 'count'? It takes flag, count, share, weight, "
+         "flavour, parts"}};
+    for (const auto& pair : cases) {
+        EXPECT_EQ(refusal_of([&] { MethodSettings(sample_entry()).set_from_text(pair.first); }), pair.second);
+    }
+    for (const char* given :
+         {R"({"count": "3"})", R"({"count": true})", R"({"share": null})", R"({"share": [1]})",
+          R"({"parts": "left"})", R"({"parts": [1]})", R"({"flavour": {}})", "[]"}) {
+        EXPECT_THROW((void)MethodSettings::from_json(sample_entry(), json::parse(given)), InputError)
+            << given;
+    }
+}
+
+TEST(Registry, AMethodCanRefuseDataBeforeAnyWork) {
+    MethodSettings settings(find_method("CMLFS"));
+    settings.set_from_text("r=5");
+    EXPECT_NO_THROW(settings.check({5, {2, 2}}));
+    EXPECT_EQ(refusal_of([&] {
+                  settings.check({4, {2, 2}});
+              }),
+              "r: CMLFS cannot keep 5 of 4 encoded features; lower r, or give feature_share in its place");
+}
+
+}  // namespace
+}  // namespace mdcbench
