@@ -6,6 +6,7 @@
 #include <numeric>
 #include <pugixml.hpp>
 
+#include "core/data/inflate.hpp"
 #include "core/data/numbers.hpp"
 #include "core/data/text_input.hpp"
 #include "core/support/text.hpp"
@@ -49,9 +50,7 @@ std::vector<std::size_t> meka_targets(std::string_view relation, std::size_t col
 }
 
 std::vector<std::filesystem::path> mulan_paths(const std::filesystem::path& arff) {
-    const std::filesystem::path unpacked =
-        lower_case(arff.extension().string()) == ".gz" ? arff.stem() : arff;
-    const std::string stem = unpacked.stem().string();
+    const std::string stem = without_gz(arff).stem().string();
     std::vector<std::filesystem::path> paths{arff.parent_path() / (stem + ".xml"),
                                              arff.parent_path() / (stem + ".XML")};
     for (const std::string_view part : {"-train", "-test", "_train", "_test"}) {

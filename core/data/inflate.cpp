@@ -62,4 +62,9 @@ ByteSource inflated(ByteSource packed, std::string file) {
     };
 }
 
+std::filesystem::path without_gz(std::filesystem::path path) {
+    if (path.extension() == ".gz" || path.extension() == ".GZ") path.replace_extension();
+    return path;
+}
+
 }  // namespace mdcbench

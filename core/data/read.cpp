@@ -15,8 +15,6 @@
 namespace mdcbench {
 namespace {
 
-enum class TargetNeed { required, optional };
-
 /// A file read whole, so that its checksum is that of the bytes we parse.
 struct OpenFile {
     OpenFile(const std::filesystem::path& path, const TextFormat& format, LabelledTable& data)
@@ -174,14 +172,6 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
     throw in_file(error, reader.file());
 }
 
-LabelledTable read_labelled_file(const std::filesystem::path& path, const ReadOptions& options,
-                                 TargetNeed need) {
-    LabelledTable data;
-    const OpenFile file(path, options.format, data);
-    fill_labelled(*file.reader, options, need, data);
-    return data;
-}
-
 void write_texts(ArchiveWriter& archive, const std::vector<std::string>& texts) {
     archive.write_size(texts.size());
     for (const std::string& text : texts) archive.write_text(text);
@@ -200,12 +190,12 @@ std::string column_hash(const Column& column) {
 
 }  // namespace
 
-LabelledTable read_labelled_table(const std::filesystem::path& path, const ReadOptions& options) {
-    return read_labelled_file(path, options, TargetNeed::required);
-}
-
-LabelledTable read_for_inspection(const std::filesystem::path& path, const ReadOptions& options) {
-    return read_labelled_file(path, options, TargetNeed::optional);
+LabelledTable read_labelled_table(const std::filesystem::path& path, const ReadOptions& options,
+                                  TargetNeed need) {
+    LabelledTable data;
+    const OpenFile file(path, options.format, data);
+    fill_labelled(*file.reader, options, need, data);
+    return data;
 }
 
 LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options) {

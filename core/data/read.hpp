@@ -37,14 +37,16 @@ struct LabelledTable {
     std::vector<std::string> warnings;
 };
 
+enum class TargetNeed {
+    required,
+    optional,  ///< a file may name no target, as long as some column could be one
+};
+
 /// Reads delimited text, ARFF or MAT, told apart by content. Rows with a missing target are left out.
 /// Throws InputError unless there are a row, a target and a feature.
 [[nodiscard]] LabelledTable read_labelled_table(const std::filesystem::path& path,
-                                                const ReadOptions& options = {});
-
-/// The same, except that a file may name no targets, as long as some column could be one.
-[[nodiscard]] LabelledTable read_for_inspection(const std::filesystem::path& path,
-                                                const ReadOptions& options = {});
+                                                const ReadOptions& options = {},
+                                                TargetNeed need = TargetNeed::required);
 
 /// The same as read_labelled_table for a table in memory; `name` stands for the file in messages.
 [[nodiscard]] LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options);

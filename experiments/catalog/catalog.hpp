@@ -37,7 +37,8 @@ struct LoadedDataset {
 void require_catalog_files(std::span<const DatasetOptions> datasets, const std::filesystem::path& folder);
 
 /// Loads a user's file, or a catalog set from `folder` (see data_folder). Throws InputError.
-[[nodiscard]] LoadedDataset open_dataset(const DatasetOptions& options, const std::filesystem::path& folder);
+[[nodiscard]] LoadedDataset open_dataset(const DatasetOptions& options, const std::filesystem::path& folder,
+                                         TargetNeed need = TargetNeed::required);
 
 /// The names of the catalog's sets.
 [[nodiscard]] std::vector<std::string> catalog_names();

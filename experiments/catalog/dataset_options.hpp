@@ -52,6 +52,14 @@ void set_dataset_option(DatasetOptions& options, std::string_view key,
 [[nodiscard]] DatasetOptions dataset_from_json(const nlohmann::json& entry,
                                                const std::filesystem::path& folder, const std::string& key);
 
+/// The keys of an object as they stand, without the checks of `resolved`.
+[[nodiscard]] DatasetOptions read_dataset_keys(const nlohmann::json& entry,
+                                               const std::filesystem::path& folder, const std::string& key);
+
+/// With the name that reports use. Throws InputError if the catalog has no such set, or if a set of the
+/// catalog has other options than `scaling` and `positive`.
+[[nodiscard]] DatasetOptions resolved(DatasetOptions options);
+
 /// An object with the keys that are set, which dataset_from_json reads back. Paths are written
 /// relative to `folder` unless that is empty.
 [[nodiscard]] nlohmann::json dataset_to_json(const DatasetOptions& options,

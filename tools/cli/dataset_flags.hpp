@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "experiments/catalog/dataset_options.hpp"
+#include "tools/cli/command.hpp"
+
+// The options for reading a data file, which are the keys of a config's data set entry.
+
+namespace mdcbench::cli {
+
+/// --targets, --nominal, --test and all the others, less those whose names are in `without`.
+[[nodiscard]] std::vector<Option> dataset_flags(const std::vector<std::string>& without = {});
+/// Only those on how a delimited file is written: --delimiter, --header-line, --decimal, --dates, --missing.
+[[nodiscard]] std::vector<Option> format_flags();
+/// --data-dir DIR.
+[[nodiscard]] Option data_dir_flag();
+
+/// The file at `file_or_name`, or the catalog's set of that name if there is no such file, with the options
+/// given.
+[[nodiscard]] DatasetOptions dataset_from_flags(const std::string& file_or_name, const Arguments& arguments);
+[[nodiscard]] TextFormat format_from_flags(const Arguments& arguments);
+/// The folder of the catalog's files: see data_folder.
+[[nodiscard]] std::filesystem::path data_dir_from_flags(const Arguments& arguments);
+
+}  // namespace mdcbench::cli
