@@ -45,6 +45,9 @@ using Metrics = std::vector<const Metric*>;
 [[nodiscard]] std::optional<double> measure(const Metric& metric, const Targets& truth,
                                             const Prediction& prediction);
 
+/// Throws std::invalid_argument if the shapes differ or are empty.
+void require_same_shape(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
+
 /// The share of rows that are right, for each of the q dimensions.
 [[nodiscard]] std::vector<double> dimension_accuracy(const Matrix<ClassId>& truth,
                                                      const Matrix<ClassId>& predicted);

@@ -39,6 +39,8 @@ struct Panel {
     std::string title;  ///< may be empty
     std::vector<Column> columns;
     std::vector<Row> rows;
+
+    void add_columns(const std::vector<std::string>& titles, Align align = Align::left);
 };
 
 struct Table {
@@ -46,7 +48,13 @@ struct Table {
     std::vector<Panel> panels;
     std::vector<std::string> notes;
     std::size_t number = 0;  ///< "Table 2"; 0 for none
+
+    /// The caption, after the number if there is one.
+    [[nodiscard]] std::string full_caption() const;
 };
+
+/// Cuts panels that are too wide for a page into several. Each repeats the first `key_columns`.
+[[nodiscard]] std::vector<Panel> page_wide(const std::vector<Panel>& panels, std::size_t key_columns = 1);
 
 struct Figure {
     std::string caption;
@@ -66,6 +74,8 @@ struct Document {
 [[nodiscard]] std::string to_markdown(const Document& document);
 /// A whole LaTeX file. Its tables need only booktabs and graphicx, so they can be copied out.
 [[nodiscard]] std::string to_latex(const Document& document);
+/// The floats of one table, as to_latex() has them.
+[[nodiscard]] std::string to_latex(const Table& table);
 /// One offline page, with the figures inline and each numbered table's LaTeX ready to copy.
 [[nodiscard]] std::string to_html(const Document& document);
 

@@ -20,4 +20,7 @@ namespace mdcbench {
 [[nodiscard]] std::optional<doc::Figure> correlations_figure(const ModelSummary& model,
                                                              const std::string& subject);
 
+/// How many features each class uses, and the strongest by name.
+[[nodiscard]] doc::Table features_table(const ModelSummary& model, const std::string& subject);
+
 }  // namespace mdcbench

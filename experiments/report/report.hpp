@@ -3,12 +3,11 @@
 #include <filesystem>
 #include <string>
 
-#include "experiments/results/suite_results.hpp"
-
 namespace mdcbench {
 
-/// Writes tables.txt, tables.md, tables.tex, report.html and figures/*.svg into `folder`, and returns
-/// the shorter text for the terminal. Call write_results() first. The output depends on `suite` alone.
-[[nodiscard]] std::string write_report(const SuiteResults& suite, const std::filesystem::path& folder);
+/// Reads what write_results() stored in `folder`, and writes tables.txt, tables.md, tables.tex,
+/// report.html and figures/*.svg beside it. Returns the shorter text for the terminal.
+/// The output depends on the stored files alone.
+[[nodiscard]] std::string write_report(const std::filesystem::path& folder);
 
 }  // namespace mdcbench

@@ -23,14 +23,16 @@ struct ModelSummary {
     struct Row {
         std::string dimension;
         std::string class_name;
+        std::size_t features_used = 0;       ///< how many of the model's features have a weight here
+        std::vector<std::string> strongest;  ///< the first few of those
     };
 
-    std::vector<Row> rows;                   ///< the r classes
+    std::size_t class_count = 0;             ///< of the whole model
+    std::size_t feature_count = 0;           ///< of the whole model
+    std::vector<Row> rows;                   ///< its first r classes: all, unless there are too many to draw
     std::vector<Explanation::Block> blocks;  ///< r x r each
     Matrix<double> correlations;             ///< r x r
-    std::size_t feature_count = 0;           ///< d, all of the model's features
-    std::vector<std::size_t> features_used;  ///< r numbers: how many of the d have a weight
-    std::vector<std::string> feature_names;  ///< the m features kept here, strongest first
+    std::vector<std::string> feature_names;  ///< m features: each row's strongest, taken in turns
     Matrix<double> feature_weights;          ///< r x m
 };
 

@@ -77,6 +77,9 @@ struct MethodRecord {
     ScoreKind score_kind = ScoreKind::none;
     /// What a reader of its scores must know ("a reconstruction, not the authors' model"); mostly empty.
     std::string note;
+
+    /// The value of a parameter, if it has that one and it is a number.
+    [[nodiscard]] std::optional<double> number(const std::string& parameter) const;
 };
 
 struct Comparison {
@@ -96,6 +99,8 @@ struct UnitSeconds {
     double fit = 0;      ///< without shared work
     double predict = 0;  ///< without shared work
     double shared = 0;   ///< the shared work that this unit used: what it would add if the method ran alone
+
+    [[nodiscard]] double total() const { return fit + predict + shared; }
 };
 
 /// One (data set, method, fold).
@@ -137,6 +142,23 @@ struct SuiteResults {
     std::vector<UnitResult> units;    ///< in any order; a unit that is not here is missing
     std::vector<ModelRecord> models;  ///< those that needs_model() asks for, in any order
 };
+
+/// The index of the data set or method with this name, or else with this name in another letter case.
+[[nodiscard]] std::optional<std::size_t> position_of(const std::string& name,
+                                                     const std::vector<std::string>& names);
+[[nodiscard]] std::vector<std::string> dataset_names(const SuiteResults& suite);
+[[nodiscard]] std::vector<std::string> method_names(const SuiteResults& suite);
+
+/// The units by (data set, method), each with a place for every fold; null where a unit is missing.
+using UnitGrid = Matrix<std::vector<const UnitResult*>>;
+[[nodiscard]] UnitGrid unit_grid(const SuiteResults& suite);
+
+/// The data sets and the methods that a figure draws, less a curve's reference.
+[[nodiscard]] std::vector<std::size_t> figure_datasets(const SuiteResults& suite,
+                                                       const FigureRequest& figure);
+[[nodiscard]] std::vector<std::size_t> figure_methods(const SuiteResults& suite, const FigureRequest& figure);
+[[nodiscard]] bool figure_draws(const SuiteResults& suite, const FigureRequest& figure, std::size_t dataset,
+                                std::size_t method);
 
 /// Whether a figure draws this method's model of this data set. Needs no units.
 [[nodiscard]] bool needs_model(const SuiteResults& suite, std::size_t dataset, std::size_t method);

@@ -1,0 +1,111 @@
+#include "core/metrics/metric.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+
+#include "core/metrics/label_metrics.hpp"
+#include "mdcbench/metrics.hpp"
+
+namespace mdcbench {
+namespace {
+
+double hamming_loss(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
+    return 1 - hamming_score(truth, predicted);
+}
+
+/// The mean of -ln p(true class) over rows and dimensions.
+double log_loss(const Targets& truth, const Prediction& prediction) {
+    constexpr double least_probability = 1e-15;  // keeps a class that training lacked from costing infinity
+    double sum = 0;
+    for (std::size_t i = 0; i < truth.rows(); ++i) {
+        std::size_t first = 0;
+        for (std::size_t j = 0; j < truth.dimensions(); ++j) {
+            sum -= std::log(std::max(least_probability, prediction.scores(i, first + truth(i, j))));
+            first += truth.class_counts()[j];
+        }
+    }
+    return sum / static_cast<double>(truth.classes().values().size());
+}
+
+template <auto function>
+std::optional<double> of_classes(const Targets& truth, const Prediction& prediction) {
+    return function(truth.classes(), prediction.classes);
+}
+
+template <auto function>
+std::optional<double> of_prediction(const Targets& truth, const Prediction& prediction) {
+    return function(truth, prediction);
+}
+
+constexpr auto metric_table = [] {
+    using enum Better;
+    using enum MetricInput;
+    return std::to_array<Metric>({
+        {"hamming_score", "Hamming Score", "HS", higher, classes, false, of_classes<hamming_score>},
+        {"exact_match", "Exact Match", "EM", higher, classes, false, of_classes<exact_match>},
+        {"sub_exact_match", "Sub-Exact Match", "SEM", higher, classes, false, of_classes<sub_exact_match>},
+        {"hamming_loss", "Hamming Loss", "HL", lower, classes, false, of_classes<hamming_loss>},
+        {"subset_accuracy", "Subset Accuracy", "SA", higher, classes, false, of_classes<exact_match>},
+        {"micro_f1", "Micro F1", "MiF1", higher, classes, true, of_prediction<labels::micro_f1>},
+        {"macro_f1", "Macro F1", "MaF1", higher, classes, true, of_prediction<labels::macro_f1>},
+        {"macro_auc", "Macro AUC", "AUC", higher, scores, true, of_prediction<labels::macro_auc>},
+        {"ranking_loss", "Ranking Loss", "RL", lower, scores, true, of_prediction<labels::ranking_loss>},
+        {"one_error", "One-Error", "OE", lower, scores, true, of_prediction<labels::one_error>},
+        {"coverage", "Coverage", "Cov", lower, scores, true, of_prediction<labels::coverage>},
+        {"average_precision", "Average Precision", "AP", higher, scores, true,
+         of_prediction<labels::average_precision>},
+        {"log_loss", "Log Loss", "LL", lower, probabilities, false, of_prediction<log_loss>},
+    });
+}();
+
+}  // namespace
+
+std::span<const Metric> all_metrics() {
+    return metric_table;
+}
+
+Metrics default_metrics() {
+    return {find_metric("hamming_score"), find_metric("exact_match"), find_metric("sub_exact_match")};
+}
+
+const Metric* find_metric(std::string_view key) {
+    for (const Metric& metric : metric_table) {
+        if (metric.key == key) return &metric;
+    }
+    return nullptr;
+}
+
+std::vector<std::string> metric_keys() {
+    std::vector<std::string> keys;
+    keys.reserve(metric_table.size());
+    for (const Metric& metric : metric_table) keys.emplace_back(metric.key);
+    return keys;
+}
+
+std::optional<std::string_view> why_not(const Metric& metric, bool multi_label, ScoreKind kind) {
+    if (metric.multi_label_only && !multi_label) return "needs multi-label data (two classes a dimension)";
+    if (metric.input == MetricInput::scores && kind == ScoreKind::none)
+        return "needs a method that gives scores";
+    if (metric.input == MetricInput::probabilities && kind != ScoreKind::probability &&
+        kind != ScoreKind::share) {
+        return "needs a method that gives probabilities";
+    }
+    return std::nullopt;
+}
+
+std::optional<double> measure(const Metric& metric, const Targets& truth, const Prediction& prediction) {
+    require_same_shape(truth.classes(), prediction.classes);
+    if (why_not(metric, truth.is_multi_label(), prediction.kind)) return std::nullopt;
+    const std::vector<std::size_t>& counts = truth.class_counts();
+    const std::size_t classes = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+    if (metric.input != MetricInput::classes &&
+        (prediction.scores.rows() != truth.rows() || prediction.scores.cols() != classes)) {
+        throw std::invalid_argument("the scores need a row per test row and a column per class");
+    }
+    return metric.compute(truth, prediction);
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "experiments/report/document.hpp"
+#include "experiments/statistics/analysis.hpp"
+
+// Each leaves Figure::file for the caller to set.
+namespace mdcbench {
+
+/// Demšar's critical-difference diagram.
+[[nodiscard]] doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric,
+                                      const RankAnalysis& ranks);
+
+/// The runs [first, last] of rising average ranks that differ by less than `critical`; none lies
+/// inside another.
+[[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> indistinct_runs(
+    const std::vector<double>& ranks, double critical);
+
+/// The first metric against the total time; nothing without two methods to compare.
+[[nodiscard]] std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoard& board);
+
+/// A plot per metric and data set, for a request that is_curve(); nothing if it has no points.
+[[nodiscard]] std::optional<doc::Figure> curve_figure(const SuiteResults& suite, const ScoreBoard& board,
+                                                      const FigureRequest& request);
+
+}  // namespace mdcbench

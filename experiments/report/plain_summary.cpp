@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/support/text.hpp"
+#include "experiments/report/score_tables.hpp"
+#include "experiments/report/wording.hpp"
+
+namespace mdcbench {
+namespace {
+
+std::optional<std::string> best_method_sentence(const ScoreBoard& board, const MetricScores& metric) {
+    const CommonGround common = common_ground(metric, board.all_methods());
+    if (common.datasets.empty()) return std::nullopt;
+    std::vector<double> means;
+    for (const std::size_t method : common.methods) means.push_back(common.mean(metric, method));
+    const double best = *std::max_element(means.begin(), means.end(),
+                                          [&](double a, double b) { return metric.lead(a, b) < 0; });
+    std::vector<std::string> leaders;
+    for (std::size_t at = 0; at < means.size(); ++at) {
+        if (score_text(means[at]) == score_text(best)) leaders.push_back(board.methods[common.methods[at]]);
+    }
+    const std::string where = common.datasets.size() == 1
+                                  ? "On " + board.datasets[common.datasets.front()]
+                                  : "Averaged over " + counted(common.datasets.size(), "data set");
+    const std::string_view verb = means.size() == 1     ? "has a"
+                                  : leaders.size() == 1 ? "has the best"
+                                                        : "share the best";
+    return fmt::format("{}, {} {} {}: {}.", where, listed(leaders), verb, metric.title, score_text(best));
+}
+
+/// Across the data sets if there are enough, on the folds if there is one, and else nothing.
+std::optional<Finding> deciding_finding(const ScoreBoard& board, const PairAnalysis& pair) {
+    if (board.datasets.size() == 1) return pair.by_set.front();
+    if (pair.datasets() >= fewest_sets_for_wilcoxon) return pair.plain;
+    return std::nullopt;
+}
+
+std::optional<std::string> control_sentence(const ScoreBoard& board, const Analysis& analysis,
+                                            std::size_t metric) {
+    std::vector<std::string> clauses;
+    const std::array<std::pair<Verdict, std::string>, 3> phrases{
+        {{Verdict::win, "significantly better than "},
+         {Verdict::loss, "significantly worse than "},
+         {Verdict::tie, "not significantly different from "}}};
+    for (const auto& [verdict, phrase] : phrases) {
+        std::vector<std::string> others;
+        for (std::size_t j = 0; j < analysis.against.size(); ++j) {
+            const std::optional<Finding> finding = deciding_finding(board, analysis.pairs(metric, j));
+            if (finding && finding->verdict == verdict) others.push_back(board.methods[analysis.against[j]]);
+        }
+        if (!others.empty()) clauses.push_back(phrase + listed(others));
+    }
+    if (clauses.empty()) return std::nullopt;
+    return fmt::format("In {}, {} is {} ({} at {}, not adjusted for several comparisons).",
+                       board.metrics[metric].title, board.methods[analysis.control], join(clauses, "; "),
+                       board.datasets.size() == 1 ? "corrected t-test" : "Wilcoxon test", significance_level);
+}
+
+}  // namespace
+
+std::vector<std::string> plain_summary(const ScoreBoard& board, const std::vector<Analysis>& analyses) {
+    std::vector<std::string> sentences;
+    if (auto best = best_method_sentence(board, board.metrics.front())) sentences.push_back(std::move(*best));
+    for (const Analysis& analysis : analyses) {
+        if (auto sentence = control_sentence(board, analysis, 0)) sentences.push_back(std::move(*sentence));
+    }
+    return sentences;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,143 @@
+#include "experiments/report/score_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "experiments/report/wording.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// Three, or as many as it takes to show two digits of the largest mean.
+int decimals_for(const std::vector<const ScoreCell*>& cells) {
+    constexpr int most_decimals = 12;
+    double largest = 0;
+    for (const ScoreCell* cell : cells)
+        largest = std::max(largest, cell->scored() ? std::abs(cell->mean) : 0);
+    int decimals = 3;
+    while (largest > score_resolution && decimals < most_decimals && as_printed(largest, decimals) < 10)
+        ++decimals;
+    return decimals;
+}
+
+std::string directed_title(const MetricScores& metric) {
+    return metric.title + (metric.better == Better::lower ? " (lower is better)" : "");
+}
+
+doc::Row ranked_methods(const MetricScores& metric, std::size_t dataset,
+                        const std::vector<std::size_t>& methods) {
+    std::vector<const ScoreCell*> cells;
+    cells.reserve(methods.size());
+    for (const std::size_t method : methods) cells.push_back(&metric.cells(dataset, method));
+    return ranked_cells(cells, metric.better);
+}
+
+doc::Panel metric_panel(const ScoreBoard& board, const MetricScores& metric,
+                        const std::vector<std::size_t>& methods) {
+    doc::Panel panel{.title = directed_title(metric), .columns = {{"Data Set"}}};
+    panel.add_columns(names_at(board.methods, methods));
+    for (std::size_t d = 0; d < board.datasets.size(); ++d) {
+        doc::Row& row = panel.rows.emplace_back(ranked_methods(metric, d, methods));
+        row.insert(row.begin(), {board.datasets[d]});
+    }
+    return panel;
+}
+
+doc::Panel single_set_panel(const ScoreBoard& board, const std::vector<std::size_t>& methods) {
+    doc::Panel panel{.columns = {{"Method"}}};
+    for (const std::size_t method : methods) panel.rows.push_back({{board.methods[method]}});
+    for (const MetricScores& metric : board.metrics) {
+        panel.columns.push_back({metric.title});
+        const doc::Row cells = ranked_methods(metric, 0, methods);
+        for (std::size_t at = 0; at < cells.size(); ++at) panel.rows[at].push_back(cells[at]);
+    }
+    return panel;
+}
+
+std::vector<std::string> score_notes(const ScoreBoard& board, const std::vector<std::size_t>& methods) {
+    std::vector<std::string> lower;
+    std::map<std::string, std::vector<std::string>> dashes;
+    for (const MetricScores& metric : board.metrics) {
+        if (metric.better == Better::lower) lower.push_back(metric.title);
+        for (std::size_t d = 0; d < board.datasets.size(); ++d) {
+            for (const std::size_t method : methods) {
+                const ScoreCell& cell = metric.cells(d, method);
+                if (cell.state != CellState::inapplicable) continue;
+                std::vector<std::string>& titles = dashes[cell.reason];
+                if (titles.empty() || titles.back() != metric.title) titles.push_back(metric.title);
+            }
+        }
+    }
+    std::vector<std::string> notes;
+    if (board.datasets.size() == 1 && !lower.empty())
+        notes.push_back("Lower is better for " + listed(lower) + ".");
+    for (const auto& [reason, titles] : dashes) {
+        notes.push_back(fmt::format("A dash under {}: the metric {}.", listed(titles), reason));
+    }
+    return notes;
+}
+
+bool has_deviations(const ScoreBoard& board) {
+    return std::any_of(board.metrics.begin(), board.metrics.end(), [](const MetricScores& metric) {
+        return std::any_of(metric.cells.values().begin(), metric.cells.values().end(),
+                           [](const ScoreCell& cell) { return cell.deviation.has_value(); });
+    });
+}
+
+}  // namespace
+
+doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better) {
+    const int decimals = decimals_for(cells);
+    const auto merit = [&](const ScoreCell* cell) {
+        return as_printed(cell->mean, decimals) * (better == Better::higher ? 1 : -1);
+    };
+    doc::Row row;
+    for (const ScoreCell* cell : cells) {
+        if (!cell->scored()) {
+            row.push_back({unscored_text(cell->state)});
+            continue;
+        }
+        const auto ahead = std::count_if(cells.begin(), cells.end(), [&](const ScoreCell* other) {
+            return other->scored() && merit(other) > merit(cell);
+        });
+        std::string text = score_text(cell->mean, decimals);
+        if (cell->deviation) text += "±" + score_text(*cell->deviation, decimals);
+        if (cells.size() > 1) text += fmt::format("({})", ahead + 1);
+        row.push_back({text, cells.size() > 1 && ahead == 0});
+    }
+    return row;
+}
+
+std::string unscored_text(CellState state) {
+    if (state == CellState::inapplicable) return "–";
+    return state == CellState::failed ? "failed" : "missing";
+}
+
+std::vector<std::string> names_at(const std::vector<std::string>& names,
+                                  const std::vector<std::size_t>& indices) {
+    std::vector<std::string> chosen;
+    chosen.reserve(indices.size());
+    for (const std::size_t index : indices) chosen.push_back(names[index]);
+    return chosen;
+}
+
+doc::Table score_table(const ScoreBoard& board, const std::vector<std::size_t>& methods) {
+    const bool single = board.datasets.size() == 1;
+    std::vector<doc::Panel> panels;
+    if (single) {
+        panels.push_back(single_set_panel(board, methods));
+    } else {
+        for (const MetricScores& metric : board.metrics)
+            panels.push_back(metric_panel(board, metric, methods));
+    }
+    return {.caption = fmt::format("Scores{}{}{}", single ? " on " + board.datasets.front() : "",
+                                   has_deviations(board) ? ": mean ± standard deviation over the folds" : "",
+                                   methods.size() > 1 ? " (rank)" : ""),
+            .panels = doc::page_wide(panels),
+            .notes = score_notes(board, methods)};
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments/report/document.hpp"
+#include "experiments/statistics/analysis.hpp"
+
+// The tables that need nothing but scores, so that `compare` prints them for anyone's.
+namespace mdcbench {
+
+/// ".925±.035(2)" for each cell: its mean, its deviation, and the competition rank (1, 2, 2, 4) of the
+/// mean as printed. The best are marked.
+[[nodiscard]] doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better);
+/// "failed", "missing" or a dash.
+[[nodiscard]] std::string unscored_text(CellState state);
+/// "win[3.91e-03]"
+[[nodiscard]] std::string finding_text(const Finding& finding);
+[[nodiscard]] std::vector<std::string> names_at(const std::vector<std::string>& names,
+                                                const std::vector<std::size_t>& indices);
+
+/// The paper's Table 2: a panel per metric, a row per data set and a column per method. For a single
+/// data set, a row per method and a column per metric.
+[[nodiscard]] doc::Table score_table(const ScoreBoard& board, const std::vector<std::size_t>& methods);
+
+/// The paper's Table 3; or, with too few data sets for the test, a paragraph that says so.
+[[nodiscard]] doc::Block wilcoxon_table(const ScoreBoard& board, const Analysis& analysis);
+[[nodiscard]] doc::Table holm_table(const ScoreBoard& board, const Analysis& analysis);
+/// Win/tie/loss counts of the corrected t-test; for a single data set, its verdicts.
+[[nodiscard]] doc::Table t_test_table(const ScoreBoard& board, const Analysis& analysis);
+/// The verdicts behind those counts.
+[[nodiscard]] doc::Table t_test_details(const ScoreBoard& board, const Analysis& analysis);
+/// Average ranks and the tests on them; nothing if no metric has any.
+[[nodiscard]] std::optional<doc::Table> rank_table(const ScoreBoard& board, const Analysis& analysis);
+
+/// What the first metric says, in plain sentences: who is best, and how the control fares.
+[[nodiscard]] std::vector<std::string> plain_summary(const ScoreBoard& board,
+                                                     const std::vector<Analysis>& analyses);
+
+}  // namespace mdcbench

@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/support/text.hpp"
+#include "experiments/report/score_tables.hpp"
+#include "experiments/report/suite_tables.hpp"
+#include "experiments/report/wording.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// Items gathered under keys, in the order in which the keys first came.
+template <typename Item>
+struct Gathered {
+    std::vector<std::pair<std::string, std::vector<Item>>> groups;
+
+    void add(const std::string& key, Item item) {
+        auto group =
+            std::find_if(groups.begin(), groups.end(), [&](const auto& each) { return each.first == key; });
+        if (group == groups.end()) group = groups.insert(group, {key, {}});
+        group->second.push_back(std::move(item));
+    }
+};
+
+std::string as_sentence(std::string_view text) {
+    text = trim(text);
+    return std::string(text) + (text.ends_with('.') ? "" : ".");
+}
+
+/// "fold 3", "folds 1-4, 7"; the folds rise and count from 0.
+std::string fold_ranges(const std::vector<std::size_t>& folds) {
+    std::vector<std::string> ranges;
+    for (std::size_t first = 0, end = 0; first < folds.size(); first = end) {
+        ++end;
+        while (end < folds.size() && folds[end] == folds[end - 1] + 1) ++end;
+        ranges.push_back(std::to_string(folds[first] + 1));
+        if (end - first > 1) ranges.back() += fmt::format("-{}", folds[end - 1] + 1);
+    }
+    return (folds.size() == 1 ? "fold " : "folds ") + join(ranges, ", ");
+}
+
+/// A line for each message that `messages` gives for some unit; methods with the same folds share it.
+void add_problem_lines(std::vector<std::string>& lines, const SuiteResults& suite, std::string_view label,
+                       std::vector<std::string> (*messages)(const UnitResult*)) {
+    const UnitGrid grid = unit_grid(suite);
+    for (std::size_t d = 0; d < grid.rows(); ++d) {
+        Gathered<std::string> methods;
+        for (std::size_t m = 0; m < grid.cols(); ++m) {
+            Gathered<std::size_t> folds;
+            for (std::size_t fold = 0; fold < grid(d, m).size(); ++fold) {
+                for (const std::string& message : messages(grid(d, m)[fold])) folds.add(message, fold);
+            }
+            for (const auto& [message, where] : folds.groups) {
+                methods.add(fold_ranges(where) + (message.empty() ? "" : ": ") + message,
+                            suite.methods[m].name);
+            }
+        }
+        for (const auto& [what, names] : methods.groups) {
+            lines.push_back(
+                fmt::format("{}: {} on {}, {}", label, listed(names), suite.datasets[d].name, what));
+        }
+    }
+}
+
+std::string positive_classes_text(const DatasetRecord& dataset) {
+    Gathered<std::string> labels;
+    for (const DimensionRecord& label : dataset.dimensions)
+        labels.add("'" + label.classes.at(label.positive) + "'", label.name);
+    if (labels.groups.size() == 1) return labels.groups.front().first + " for every label";
+    std::vector<std::string> parts;
+    parts.reserve(labels.groups.size());
+    for (const auto& [positive, names] : labels.groups) parts.push_back(positive + " for " + listed(names));
+    return "(" + join(parts, "; ") + ")";
+}
+
+std::optional<std::string> positive_class_note(const SuiteResults& suite) {
+    if (std::none_of(suite.metrics.begin(), suite.metrics.end(),
+                     [](const Metric* metric) { return metric->multi_label_only; })) {
+        return std::nullopt;
+    }
+    Gathered<std::string> datasets;
+    for (const DatasetRecord& dataset : suite.datasets) {
+        if (dataset.is_multi_label()) datasets.add(positive_classes_text(dataset), dataset.name);
+    }
+    if (datasets.groups.empty()) return std::nullopt;
+    std::vector<std::string> parts;
+    parts.reserve(datasets.groups.size());
+    for (const auto& [classes, names] : datasets.groups) parts.push_back(classes + " of " + listed(names));
+    return "The positive class is " + join(parts, "; ") + ".";
+}
+
+std::string dataset_provenance(const DatasetRecord& dataset) {
+    const ProtocolRecord& protocol = dataset.protocol;
+    std::string text =
+        fmt::format("{}: folds {}{}, seed {}; {}, scaled on {}.", dataset.name, folds_text(protocol),
+                    protocol.group.empty() ? "" : " by " + protocol.group, protocol.seed,
+                    counted(dataset.encoded_features, "encoded feature"),
+                    protocol.scaled_per_fold ? "each fold's training rows" : "all rows");
+    if (!dataset.credit.empty()) text += " Credit: " + as_sentence(dataset.credit);
+    for (const FileChecksum& file : dataset.checksums)
+        text += fmt::format(" {} has SHA-256 {}.", file.file, file.sha256);
+    for (const std::string& warning : dataset.warnings) text += " Warning: " + as_sentence(warning);
+    return text;
+}
+
+std::string method_provenance(const MethodRecord& method) {
+    std::string text = method.name + ": " + (method.base.empty() ? "an outside method" : method.base);
+    if (!method.parameters.empty()) text += " with " + settings_text(method.parameters);
+    return text + "." + (method.note.empty() ? "" : " " + as_sentence(method.note));
+}
+
+}  // namespace
+
+std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vector<std::size_t>& methods) {
+    std::vector<std::string> notes;
+    std::vector<std::string> rebuilt;
+    for (const DatasetRecord& dataset : suite.datasets) {
+        if (dataset.origin == DataOrigin::rebuilt) rebuilt.push_back(dataset.name);
+    }
+    if (!rebuilt.empty()) notes.push_back("Rebuilt, not the authors' own files: " + listed(rebuilt) + ".");
+    if (auto positive = positive_class_note(suite)) notes.push_back(std::move(*positive));
+    Gathered<std::string> noted;
+    for (const std::size_t m : methods) {
+        if (!suite.methods[m].note.empty()) noted.add(suite.methods[m].note, suite.methods[m].name);
+    }
+    for (const auto& [note, names] : noted.groups)
+        notes.push_back(listed(names, 3) + ": " + as_sentence(note));
+    return notes;
+}
+
+std::vector<std::string> unit_problems(const SuiteResults& suite) {
+    using Messages = std::vector<std::string>;
+    std::vector<std::string> lines;
+    add_problem_lines(lines, suite, "Failed", [](const UnitResult* unit) {
+        return unit != nullptr && unit->failure ? Messages{*unit->failure} : Messages{};
+    });
+    add_problem_lines(lines, suite, "Missing",
+                      [](const UnitResult* unit) { return Messages(unit == nullptr ? 1 : 0); });
+    add_problem_lines(lines, suite, "Warning",
+                      [](const UnitResult* unit) { return unit != nullptr ? unit->warnings : Messages{}; });
+    return lines;
+}
+
+std::vector<doc::Block> provenance(const SuiteResults& suite) {
+    const Environment& machine = suite.environment;
+    doc::List datasets;
+    for (const DatasetRecord& dataset : suite.datasets) datasets.items.push_back(dataset_provenance(dataset));
+    doc::List methods;
+    for (const MethodRecord& method : suite.methods) methods.items.push_back(method_provenance(method));
+    return {doc::Paragraph{fmt::format(
+                "Run by mdcbench {}, built with {}, with {} on {}. manifest.json holds the whole config.",
+                machine.version, machine.compiler, counted(machine.threads, "thread"), machine.cpu)},
+            doc::Paragraph{"The data sets:"}, std::move(datasets), doc::Paragraph{"The methods:"},
+            std::move(methods)};
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,183 @@
+#include "experiments/report/suite_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/support/text.hpp"
+#include "experiments/report/score_tables.hpp"
+#include "experiments/report/wording.hpp"
+#include "experiments/results/stored_format.hpp"
+
+namespace mdcbench {
+namespace {
+
+std::string class_counts_text(const DatasetRecord& dataset) {
+    constexpr std::size_t most_listed = 16;
+    std::vector<std::string> counts;
+    std::size_t least = dataset.dimensions.front().classes.size();
+    std::size_t most = least;
+    for (const DimensionRecord& dimension : dataset.dimensions) {
+        counts.push_back(std::to_string(dimension.classes.size()));
+        least = std::min(least, dimension.classes.size());
+        most = std::max(most, dimension.classes.size());
+    }
+    if (least == most) return counts.front();
+    return counts.size() <= most_listed ? join(counts, ",") : fmt::format("{} to {}", least, most);
+}
+
+std::string feature_counts_text(const DatasetRecord& dataset) {
+    std::vector<std::string> parts;
+    if (dataset.numeric_features > 0) parts.push_back(fmt::format("{}n", dataset.numeric_features));
+    if (dataset.nominal_features > 0) parts.push_back(fmt::format("{}x", dataset.nominal_features));
+    return join(parts, ", ");
+}
+
+doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> methods, std::size_t dimension) {
+    std::vector<ScoreCell> cells;
+    for (const std::vector<const UnitResult*>& units : methods) {
+        ScoreCell& cell = cells.emplace_back(ScoreCell{.state = state_of(units)});
+        if (!cell.scored()) continue;
+        for (const UnitResult* unit : units) cell.folds.emplace_back(unit->scores.accuracy.at(dimension));
+        cell = ScoreCell::of(cell.folds);
+    }
+    std::vector<const ScoreCell*> pointers;
+    pointers.reserve(cells.size());
+    for (const ScoreCell& cell : cells) pointers.push_back(&cell);
+    return ranked_cells(pointers, Better::higher);
+}
+
+doc::Panel timing_panel(const SuiteResults& suite, const UnitGrid& grid, std::string title,
+                        double (*part)(const UnitSeconds&)) {
+    doc::Panel panel{.title = std::move(title), .columns = {{"Data Set"}}};
+    panel.add_columns(method_names(suite), doc::Align::right);
+    for (const DatasetRecord& dataset : suite.datasets) panel.rows.push_back({{dataset.name}});
+    doc::Row sums{{"All sets"}};
+    for (std::size_t m = 0; m < grid.cols(); ++m) {
+        double sum = 0;
+        bool whole = true;
+        for (std::size_t d = 0; d < grid.rows(); ++d) {
+            const CellState state = state_of(grid(d, m));
+            const double seconds = state == CellState::scored ? part(summed_seconds(grid(d, m))) : 0;
+            panel.rows[d].push_back(
+                {state == CellState::scored ? seconds_text(seconds) : unscored_text(state)});
+            sum += seconds;
+            whole = whole && state == CellState::scored;
+        }
+        sums.push_back({whole ? seconds_text(sum) : unscored_text(CellState::inapplicable)});
+    }
+    if (grid.rows() > 1) panel.rows.push_back(std::move(sums));
+    return panel;
+}
+
+/// The most frequent first.
+std::vector<std::pair<std::string, std::size_t>> counted_choices(
+    const std::vector<const UnitResult*>& units) {
+    std::map<std::string, std::size_t> counts;
+    for (const UnitResult* unit : units) {
+        if (unit != nullptr && !unit->chosen.empty()) ++counts[settings_text(unit->chosen)];
+    }
+    std::vector<std::pair<std::string, std::size_t>> choices(counts.begin(), counts.end());
+    std::stable_sort(choices.begin(), choices.end(),
+                     [](const auto& a, const auto& b) { return a.second > b.second; });
+    return choices;
+}
+
+}  // namespace
+
+std::string settings_text(const std::vector<Setting>& settings) {
+    std::vector<std::string> parts;
+    parts.reserve(settings.size());
+    for (const Setting& setting : settings) parts.push_back(setting.name + "=" + value_text(setting.value));
+    return join(parts, ", ");
+}
+
+std::string folds_text(const ProtocolRecord& protocol) {
+    if (protocol.source == SplitSource::train_test) return "train/test";
+    return fmt::format("{}{} {}", protocol.repeats > 1 ? fmt::format("{} x ", protocol.repeats) : "",
+                       protocol.folds, stored::split_sources.at(static_cast<std::size_t>(protocol.source)));
+}
+
+doc::Table dataset_table(const SuiteResults& suite) {
+    doc::Panel panel{.columns = {{"Data Set"}}};
+    panel.add_columns({"#Exam.", "#Dim."}, doc::Align::right);
+    panel.add_columns({"#Labels/Dim.", "#Features", "Kind", "Folds"});
+    for (const DatasetRecord& dataset : suite.datasets) {
+        panel.rows.push_back({{dataset.name},
+                              {std::to_string(dataset.rows)},
+                              {std::to_string(dataset.dimensions.size())},
+                              {class_counts_text(dataset)},
+                              {feature_counts_text(dataset)},
+                              {stored::origins.at(static_cast<std::size_t>(dataset.origin))},
+                              {folds_text(dataset.protocol)}});
+    }
+    const auto has = [&](DataOrigin origin) {
+        return std::any_of(suite.datasets.begin(), suite.datasets.end(),
+                           [&](const DatasetRecord& dataset) { return dataset.origin == origin; });
+    };
+    std::string note = "Features: n numeric, x nominal.";
+    if (has(DataOrigin::original)) note += " Original: the file that its authors published.";
+    if (has(DataOrigin::rebuilt))
+        note += " Rebuilt: made from public sources to the shape that the SFAM paper gives, with our folds.";
+    if (has(DataOrigin::synthetic)) note += " Synthetic: generated, not observed.";
+    return {.caption = "Data sets", .panels = {panel}, .notes = {note}};
+}
+
+doc::Table accuracy_table(const SuiteResults& suite) {
+    const UnitGrid grid = unit_grid(suite);
+    std::vector<doc::Panel> panels;
+    for (std::size_t d = 0; d < grid.rows(); ++d) {
+        const DatasetRecord& dataset = suite.datasets[d];
+        doc::Panel& panel = panels.emplace_back(
+            doc::Panel{.title = grid.rows() > 1 ? dataset.name : "", .columns = {{"Dimension"}}});
+        panel.add_columns(method_names(suite));
+        for (std::size_t j = 0; j < dataset.dimensions.size(); ++j) {
+            doc::Row& row = panel.rows.emplace_back(accuracy_cells(grid.row(d), j));
+            row.insert(row.begin(), {dataset.dimensions[j].name});
+        }
+    }
+    return {.caption = "Accuracy per dimension", .panels = doc::page_wide(panels)};
+}
+
+UnitSeconds summed_seconds(const std::vector<const UnitResult*>& folds) {
+    UnitSeconds sum;
+    for (const UnitResult* unit : folds) {
+        sum.fit += unit->seconds.fit;
+        sum.predict += unit->seconds.predict;
+        sum.shared += unit->seconds.shared;
+    }
+    return sum;
+}
+
+doc::Table timing_table(const SuiteResults& suite) {
+    const UnitGrid grid = unit_grid(suite);
+    return {.caption = "Seconds, summed over the folds",
+            .panels = doc::page_wide(
+                {timing_panel(suite, grid, "Total", [](const UnitSeconds& s) { return s.total(); }),
+                 timing_panel(suite, grid, "Fit", [](const UnitSeconds& s) { return s.fit; }),
+                 timing_panel(suite, grid, "Predict", [](const UnitSeconds& s) { return s.predict; }),
+                 timing_panel(suite, grid, "Shared work", [](const UnitSeconds& s) { return s.shared; })}),
+            .notes = {fmt::format("Shared work, such as the neighbour search, is done once but charged in "
+                                  "full to each method that uses "
+                                  "it, so a total is what the method would take alone. Run with {} on {}.",
+                                  counted(suite.environment.threads, "thread"), suite.environment.cpu)}};
+}
+
+std::optional<doc::Table> tuning_table(const SuiteResults& suite) {
+    const UnitGrid grid = unit_grid(suite);
+    doc::Panel panel{.columns = {{"Data Set"}, {"Method"}, {"Choice"}, {"Folds", doc::Align::right}}};
+    for (std::size_t d = 0; d < grid.rows(); ++d) {
+        for (std::size_t m = 0; m < grid.cols(); ++m) {
+            for (const auto& [choice, folds] : counted_choices(grid(d, m))) {
+                panel.rows.push_back(
+                    {{suite.datasets[d].name}, {suite.methods[m].name}, {choice}, {std::to_string(folds)}});
+            }
+        }
+    }
+    if (panel.rows.empty()) return std::nullopt;
+    return doc::Table{.caption = "What tuning chose on the training rows, and in how many folds",
+                      .panels = {panel}};
+}
+
+}  // namespace mdcbench

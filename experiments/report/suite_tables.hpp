@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments/report/document.hpp"
+#include "experiments/results/suite_results.hpp"
+
+// The parts of a report that need more of a suite than its scores.
+namespace mdcbench {
+
+/// The paper's Table 1, with each set's origin and folds.
+[[nodiscard]] doc::Table dataset_table(const SuiteResults& suite);
+/// Each dimension's accuracy: a row per dimension, a column per method.
+[[nodiscard]] doc::Table accuracy_table(const SuiteResults& suite);
+/// Seconds summed over the folds, with shared work charged to every method that uses it.
+[[nodiscard]] doc::Table timing_table(const SuiteResults& suite);
+/// What nested tuning chose; nothing if no method was tuned.
+[[nodiscard]] std::optional<doc::Table> tuning_table(const SuiteResults& suite);
+
+/// The sum over folds that are all done.
+[[nodiscard]] UnitSeconds summed_seconds(const std::vector<const UnitResult*>& folds);
+
+/// What a reader of these methods' scores must know: which sets are rebuilt, which classes count as
+/// positive, and the methods' own notes.
+[[nodiscard]] std::vector<std::string> reading_notes(const SuiteResults& suite,
+                                                     const std::vector<std::size_t>& methods);
+/// Failed units, missing units and solver warnings, in that order; one line for all folds that share one.
+[[nodiscard]] std::vector<std::string> unit_problems(const SuiteResults& suite);
+/// The program, the machine, and each data set and method as it was run.
+[[nodiscard]] std::vector<doc::Block> provenance(const SuiteResults& suite);
+
+/// "k=8, lambda=1"
+[[nodiscard]] std::string settings_text(const std::vector<Setting>& settings);
+/// "10 stored", "3 x 10 stratified", "train/test"
+[[nodiscard]] std::string folds_text(const ProtocolRecord& protocol);
+
+}  // namespace mdcbench

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "core/support/text.hpp"
+#include "experiments/config/json.hpp"
+#include "experiments/results/suite_results.hpp"
+
+// What the writer and the readers of a result folder's JSON share.
+namespace mdcbench::stored {
+
+constexpr std::size_t format_version = 1;
+
+// Each list is in the order of its enumeration.
+inline const std::vector<std::string> origins{"user", "original", "rebuilt", "real", "synthetic"};
+inline const std::vector<std::string> split_sources{"random", "stratified", "grouped", "stored",
+                                                    "train_test"};
+inline const std::vector<std::string> score_kinds{"none", "decision", "share", "probability"};
+inline const std::vector<std::string> figure_types{"weights", "curve", "features", "correlations",
+                                                   "features_kept"};
+
+/// The index in `names` of a text that must be among them.
+[[nodiscard]] inline std::size_t choice(const JsonValue& value, const std::vector<std::string>& names) {
+    const std::string name = value.text();
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (found == names.end()) value.fail("'" + name + "' is unknown", "use one of " + join(names, ", "));
+    return static_cast<std::size_t>(found - names.begin());
+}
+
+/// The JSON of a value, on one line.
+[[nodiscard]] std::string compact_json(const JsonValue& value);
+
+/// figures/data.json: of each model, the parts that the suite's figures draw.
+[[nodiscard]] std::string figure_data_text(const SuiteResults& suite);
+[[nodiscard]] std::vector<ModelRecord> read_figure_data(const JsonValue& data, const SuiteResults& suite);
+
+[[nodiscard]] SuiteResults read_suite(const JsonValue& manifest);
+/// The units that have a failure, warnings or tuning choices, with nothing else filled in.
+[[nodiscard]] std::vector<UnitResult> read_unit_remarks(const JsonValue& manifest, const SuiteResults& suite);
+
+}  // namespace mdcbench::stored

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/metrics/metric.hpp"
+
+namespace mdcbench {
+
+constexpr double significance_level = 0.05;
+/// Scores, and differences of scores, this close to each other are equal.
+constexpr double score_resolution = 1e-12;
+/// With fewer data sets, winning on all of them still gives the Wilcoxon test a p above the level.
+constexpr std::size_t fewest_sets_for_wilcoxon = 6;
+/// The exact distribution costs n^3; above this many differences the normal approximation stands in.
+constexpr std::size_t most_exact_differences = 500;
+
+[[nodiscard]] double mean_of(std::span<const double> values);
+/// With divisor n - 1; nothing for fewer than two values.
+[[nodiscard]] std::optional<double> sample_deviation(std::span<const double> values);
+/// From 1 for the smallest value. Equal values share the mean of their ranks.
+[[nodiscard]] std::vector<double> midranks(std::span<const double> values);
+
+struct Wilcoxon {
+    std::size_t n = 0;  ///< the differences that are not zero
+    std::size_t zeros = 0;
+    double w_plus = 0;  ///< the sum of the ranks of the positive differences
+    double w_minus = 0;
+    double p = 1;
+};
+
+/// The two-sided signed-rank test. Zeros are dropped, ties take midranks, and p is twice the smaller
+/// tail of the permutation distribution of those ranks.
+[[nodiscard]] Wilcoxon wilcoxon(std::span<const double> differences);
+
+/// Holm's step-down adjusted p-values, in the order given.
+[[nodiscard]] std::vector<double> holm_adjusted(std::span<const double> p);
+
+struct Friedman {
+    std::vector<double> average_ranks;  ///< per method; 1 is best
+    double tie_correction = 1;
+    double chi2 = 0;  ///< corrected for ties, with k - 1 degrees of freedom
+    double p = 1;
+    double iman_davenport_f = 0;  ///< infinite if all data sets agree on the order
+    double iman_davenport_p = 1;  ///< with k - 1 and (k - 1)(N - 1) degrees of freedom
+};
+
+/// scores: N data sets x k methods, at least 2 x 2.
+[[nodiscard]] Friedman friedman(const Matrix<double>& scores, Better better);
+
+/// The upper `alpha` point of the range of k standard normal values, divided by sqrt(2).
+[[nodiscard]] double nemenyi_q(std::size_t methods, double alpha);
+/// The least difference of two average ranks that Nemenyi's test calls significant.
+[[nodiscard]] double critical_difference(std::size_t methods, std::size_t datasets, double alpha);
+
+/// The two-sided p of Nadeau and Bengio's corrected resampled t-test on the differences of J >= 2
+/// folds: t = mean / sqrt((1 / J + test_to_train) variance), with J - 1 degrees of freedom.
+[[nodiscard]] double corrected_t_test(std::span<const double> differences, double test_to_train);
+
+}  // namespace mdcbench
