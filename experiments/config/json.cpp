@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/data/text_input.hpp"
 #include "core/support/text.hpp"
 
 namespace mdcbench {
@@ -140,7 +141,8 @@ JsonValue::JsonValue(std::shared_ptr<const Document> document, const Json& value
     : document_(std::move(document)), value_(&value), place_(place), path_(std::move(path)) {}
 
 JsonValue JsonValue::parse(std::string_view bytes, std::string file) {
-    const std::string text(bytes);
+    std::string text = decode_text(bytes, file);
+    std::replace(text.begin(), text.end(), '\0', '\x01');  // or the parser would take it for the end
     if (trim(text).empty()) throw InputError({.file = file, .cause = "is empty", .cure = "check the path"});
     std::vector<Place> places = PlaceFinder(text, file).take();
     const auto document = std::make_shared<const Document>(
@@ -171,6 +173,24 @@ void JsonValue::expect(bool condition, std::string_view type) const {
 std::string JsonValue::text() const {
     expect(is_text(), "a text in double quotes");
     return value_->get<std::string>();
+}
+
+std::string JsonValue::name() const {
+    std::string trimmed(trim(text()));
+    if (trimmed.empty()) fail("is blank", "give a name");
+    return trimmed;
+}
+
+std::size_t JsonValue::choice(const std::vector<std::string>& choices) const {
+    const std::string given = name();
+    auto found = std::find(choices.begin(), choices.end(), given);
+    if (found == choices.end())
+        found = std::find(choices.begin(), choices.end(), nearest_name(given, choices));
+    if (lower_case(*found) != lower_case(given)) {
+        fail("'" + given + "' is unknown here",
+             "did you mean '" + *found + "'? The choices are " + join(choices, ", "));
+    }
+    return static_cast<std::size_t>(found - choices.begin());
 }
 
 double JsonValue::number() const {

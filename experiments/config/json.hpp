@@ -19,7 +19,7 @@ class JsonValue {
 public:
     static constexpr std::size_t max_depth = 64;
 
-    /// Reads UTF-8 or UTF-16, with or without a byte-order mark; comments are allowed. Refuses a key
+    /// Reads text in any encoding that decode_text knows; comments are allowed. Refuses a key
     /// that an object has twice, and nesting beyond max_depth. `file` is for messages.
     [[nodiscard]] static JsonValue parse(std::string_view bytes, std::string file);
 
@@ -30,6 +30,10 @@ public:
     [[nodiscard]] bool is_object() const;
 
     [[nodiscard]] std::string text() const;
+    /// A text that is not blank, without blanks at its ends.
+    [[nodiscard]] std::string name() const;
+    /// The position of a text among `choices`: the one spelt exactly so, else one in other letter case.
+    [[nodiscard]] std::size_t choice(const std::vector<std::string>& choices) const;
     [[nodiscard]] double number() const;
     [[nodiscard]] bool boolean() const;
     /// A whole number from `least` to `most`; 10.0 counts as one.
