@@ -23,10 +23,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The leaders of the process groups that are running. Signals concern the whole process, so this does too.
+/// What an interrupt must clear away. Signals concern the whole process, so this does too.
 struct Running {
     std::mutex mutex;
-    std::set<pid_t> leaders;
+    std::set<pid_t> leaders;  ///< of process groups
+    std::set<fs::path> folders;
 };
 
 Running& running() {
@@ -147,9 +148,26 @@ ProcessEnd run_process(const ProcessRequest& request) {
     return {.kind = ProcessEnd::Kind::exited, .code = WEXITSTATUS(status)};
 }
 
+ScratchFolder::ScratchFolder() {
+    std::string name = fs::absolute(fs::temp_directory_path() / "mdcbench-XXXXXX").string();
+    const std::scoped_lock lock(running().mutex);
+    if (::mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
+    path_ = name;
+    running().folders.insert(path_);
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+    const std::scoped_lock lock(running().mutex);
+    running().folders.erase(path_);
+}
+
 void abandon_processes() {
     running().mutex.lock();
     for (const pid_t leader : running().leaders) ::kill(-leader, SIGKILL);
+    std::error_code ignored;
+    for (const fs::path& folder : running().folders) fs::remove_all(folder, ignored);
 }
 
 }  // namespace mdcbench

@@ -33,8 +33,22 @@ struct ProcessEnd {
 /// it. Throws std::runtime_error if it cannot be started. Several threads may call this at once.
 [[nodiscard]] ProcessEnd run_process(const ProcessRequest& request);
 
-/// Kills every program that run_process is waiting for. From then on run_process never returns, so
-/// this is only for a process that is about to exit.
+/// A new private folder under TMPDIR that is removed with this object.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+/// Kills every program that run_process is waiting for, and removes every ScratchFolder. From then on
+/// both block for ever, so this is only for a process that is about to exit.
 void abandon_processes();
 
 }  // namespace mdcbench
