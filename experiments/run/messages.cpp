@@ -1,0 +1,94 @@
+#include "experiments/run/messages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "core/support/text.hpp"
+#include "experiments/support/printable.hpp"
+
+namespace mdcbench {
+namespace {
+
+std::string duration_words(double seconds) {
+    if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
+    if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+    return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+std::string fold_words(const ProtocolRecord& protocol) {
+    if (protocol.source == SplitSource::train_test) return "one stored split";
+    const std::string_view kind = protocol.source == SplitSource::stored       ? "stored"
+                                  : protocol.source == SplitSource::grouped    ? "grouped"
+                                  : protocol.source == SplitSource::stratified ? "stratified"
+                                                                               : "random";
+    return fmt::format("{}{} {} folds", protocol.repeats > 1 ? fmt::format("{} x ", protocol.repeats) : "",
+                       protocol.folds, kind);
+}
+
+}  // namespace
+
+std::string plan_text(const Plan& plan, const Workload& workload) {
+    const SuiteResults& suite = plan.suite;
+    std::vector<std::size_t> by_dataset(suite.datasets.size());
+    std::vector<std::size_t> by_method(suite.methods.size());
+    for (const UnitAddress& unit : workload.pending) {
+        ++by_dataset[unit.dataset];
+        ++by_method[unit.method];
+    }
+    std::string text =
+        fmt::format("Suite {}: {}\n\nto run  data set\n", printable(suite.name), workload_text(workload));
+    for (std::size_t d = 0; d < suite.datasets.size(); ++d) {
+        const DatasetRecord& dataset = suite.datasets[d];
+        text += fmt::format("{:6}  {} (rows {}, encoded features {}, targets {}; {})\n", by_dataset[d],
+                            printable(dataset.name), dataset.rows, dataset.encoded_features,
+                            dataset.dimensions.size(), fold_words(dataset.protocol));
+    }
+    text += "\nto run  method\n";
+    for (std::size_t m = 0; m < suite.methods.size(); ++m) {
+        std::vector<std::string> settings;
+        for (const Setting& setting : suite.methods[m].parameters) {
+            settings.push_back(setting.name + "=" + value_text(setting.value));
+        }
+        const std::string details = settings.empty() ? "" : ": " + join(settings, " ");
+        text += fmt::format("{:6}  {}\n", by_method[m], printable(suite.methods[m].name + details));
+    }
+    return text;
+}
+
+std::string workload_text(const Workload& workload) {
+    const std::size_t total = workload.reused + workload.pending.size();
+    return fmt::format("{} unit{}: {} reused, {} to run", total, total == 1 ? "" : "s", workload.reused,
+                       workload.pending.size());
+}
+
+std::string progress_text(const Progress& progress) {
+    const std::string count = fmt::format("{}/{} units", progress.done, progress.total);
+    return progress.seconds_left ? count + ", about " + duration_words(*progress.seconds_left) + " left"
+                                 : count;
+}
+
+std::string unit_text(const SuiteResults& suite, const UnitAddress& unit) {
+    return printable(fmt::format("{} on {}, fold {}", suite.methods[unit.method].name,
+                                 suite.datasets[unit.dataset].name, unit.fold + 1));
+}
+
+std::vector<std::string> unit_warnings(const SuiteResults& suite) {
+    std::map<std::tuple<std::size_t, std::size_t, std::string>, std::size_t> folds;
+    for (const UnitResult& unit : suite.units) {
+        for (const std::string& warning : unit.warnings) ++folds[{unit.dataset, unit.method, warning}];
+    }
+    std::vector<std::string> lines;
+    for (const auto& [what, count] : folds) {
+        const auto& [dataset, method, warning] = what;
+        lines.push_back(printable(fmt::format("{} on {}, {} of {} folds: {}", suite.methods[method].name,
+                                              suite.datasets[dataset].name, count,
+                                              suite.datasets[dataset].splits.size(), warning)));
+    }
+    return lines;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "experiments/plan/plan.hpp"
+
+namespace mdcbench {
+
+/// Writes the stored predictions as predictions/DATASET/METHOD.csv in the result folder: a line per tested
+/// row with its fold, its row number (both from 1) and a class name per target.
+void write_prediction_files(const Plan& plan, const std::filesystem::path& folder);
+
+}  // namespace mdcbench

@@ -1,0 +1,212 @@
+#include "experiments/run/runner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <new>
+
+#include "core/data/limits.hpp"
+#include "core/shared_neighbours.hpp"
+#include "core/support/parallel.hpp"
+#include "core/support/stopwatch.hpp"
+#include "experiments/run/fold_queue.hpp"
+#include "experiments/support/safe_name.hpp"
+
+namespace mdcbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One (data set, fold), encoded once for all of its units.
+struct OpenFold {
+    FoldTask task;
+    Targets truth;
+    std::shared_ptr<SharedWork> shared = std::make_shared<SharedWork>();
+};
+
+struct FoldWork {
+    std::vector<const UnitAddress*> units;
+    std::mutex mutex;
+    std::unique_ptr<const OpenFold> open;  ///< from the start of its first unit to the end of its last
+};
+
+using Rankings = std::vector<std::optional<NeighbourRanking>>;
+
+/// One search for each data set whose folds share an encoding, if at least two of them need neighbours.
+Rankings rank_neighbours(const Plan& plan, const std::vector<UnitAddress>& units) {
+    std::vector<std::map<std::size_t, std::size_t>> depth_by_fold(plan.datasets.size());
+    for (const UnitAddress& unit : units) {
+        if (const std::size_t k = plan.methods[unit.method]->neighbours(); k > 0) {
+            std::size_t& depth = depth_by_fold[unit.dataset][unit.fold];
+            depth = std::max(depth, k);
+        }
+    }
+    Rankings rankings(plan.datasets.size());
+    for (std::size_t d = 0; d < plan.datasets.size(); ++d) {
+        const DatasetRecord& record = plan.datasets[d].record();
+        if (record.protocol.scaled_per_fold || depth_by_fold[d].size() < 2) continue;
+        std::size_t k = 0;
+        for (const auto& [fold, depth] : depth_by_fold[d]) k = std::max(k, depth);
+        const double share = static_cast<double>(record.splits[0].train) / static_cast<double>(record.rows);
+        rankings[d].emplace(plan.datasets[d].all_features(), k, share, record.splits.size());
+    }
+    return rankings;
+}
+
+std::vector<std::size_t> fold_sizes(const std::vector<UnitAddress>& units) {
+    std::vector<std::size_t> sizes;
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        if (i == 0 || units[i].dataset != units[i - 1].dataset || units[i].fold != units[i - 1].fold) {
+            sizes.push_back(0);
+        }
+        ++sizes.back();
+    }
+    return sizes;
+}
+
+StoredUnit scored_unit(const Attempt& attempt, const OpenFold& fold, bool with_model) {
+    StoredUnit unit{.accuracy = dimension_accuracy(fold.truth.classes(), attempt.prediction.classes),
+                    .seconds = attempt.seconds,
+                    .warnings = attempt.warnings,
+                    .chosen = attempt.chosen,
+                    .predictions = attempt.prediction.classes};
+    for (const Metric& metric : all_metrics()) {
+        unit.metrics.emplace(metric.key, measure(metric, fold.truth, attempt.prediction));
+    }
+    if (with_model)
+        unit.model = summarise(attempt.explanation, fold.task.dimensions, fold.task.feature_names);
+    return unit;
+}
+
+class Runner {
+public:
+    Runner(const Plan& plan, const std::vector<UnitAddress>& units, const fs::path& folder,
+           const RunListener& listener, const std::vector<std::size_t>& sizes)
+        : plan_(plan),
+          folder_(folder),
+          listener_(listener),
+          rankings_(rank_neighbours(plan, units)),
+          folds_(sizes.size()),
+          queue_(sizes),
+          progress_{.total = units.size()} {
+        const UnitAddress* next = units.data();
+        for (std::size_t f = 0; f < sizes.size(); ++f) {
+            while (folds_[f].units.size() < sizes[f]) folds_[f].units.push_back(next++);
+        }
+        for (const UnitAddress& unit : units) cost_left_ += unit_cost(plan.datasets[unit.dataset]);
+    }
+
+    void work() try {
+        for (auto ticket = queue_.take(std::nullopt); ticket; ticket = queue_.take(ticket)) {
+            FoldWork& fold = folds_[ticket->fold];
+            const UnitAddress& address = *fold.units[ticket->unit];
+            const StoredUnit unit = run_unit(fold, address);
+            if (queue_.finish(*ticket)) fold.open.reset();
+            UnitStore(folder_).save(address.key, unit);
+            announce(address, unit);
+        }
+    } catch (...) {
+        queue_.close();
+        throw;
+    }
+
+private:
+    const OpenFold& open(FoldWork& fold, const UnitAddress& address) const {
+        const std::scoped_lock lock(fold.mutex);
+        if (fold.open) return *fold.open;
+        const FoldedDataset& dataset = plan_.datasets[address.dataset];
+        auto opened = std::make_unique<OpenFold>(
+            OpenFold{dataset.task(address.fold), dataset.test_labels(address.fold)});
+        if (const std::optional<NeighbourRanking>& ranking = rankings_[address.dataset]) {
+            const Split& split = dataset.splits()[address.fold];
+            ranking->serve(*opened->shared, opened->task.train_x, split.train, opened->task.test_x,
+                           split.test);
+        }
+        fold.open = std::move(opened);
+        return *fold.open;
+    }
+
+    StoredUnit run_unit(FoldWork& work, const UnitAddress& address) const try {
+        const OpenFold& fold = open(work, address);
+        const UnitTools tools{fold.shared, log_path(plan_, address, folder_),
+                              needs_model(plan_.suite, address)};
+        return scored_unit(plan_.methods[address.method]->run(fold.task, tools), fold, tools.explain);
+    } catch (const std::bad_alloc&) {
+        return {.failure = "out of memory; use fewer --threads or a larger machine"};
+    } catch (const std::exception& error) {
+        return {.failure = error.what()};
+    }
+
+    void announce(const UnitAddress& address, const StoredUnit& unit) {
+        const std::scoped_lock lock(progress_mutex_);
+        if (unit.failure) listener_.on_failure(address, *unit.failure);
+        const double cost = unit_cost(plan_.datasets[address.dataset]);
+        cost_done_ += cost;
+        cost_left_ -= cost;
+        // Methods differ too much for a guess before each has had its turn.
+        if (++progress_.done >= folds_[0].units.size()) {
+            progress_.seconds_left = clock_.seconds() * std::max(0.0, cost_left_) / cost_done_;
+        }
+        listener_.on_progress(progress_);
+    }
+
+    const Plan& plan_;
+    const fs::path& folder_;
+    const RunListener& listener_;
+    Rankings rankings_;
+    std::vector<FoldWork> folds_;
+    FoldQueue queue_;
+
+    std::mutex progress_mutex_;
+    Progress progress_;
+    Stopwatch clock_;
+    double cost_done_ = 0;
+    double cost_left_ = 0;
+};
+
+/// How many folds may be open at once. The other threads help inside the units.
+double folds_that_fit(const Plan& plan) {
+    double largest = 1;
+    for (const FoldedDataset& dataset : plan.datasets) largest = std::max(largest, fold_bytes(dataset));
+    constexpr double usable_share = 0.5;  // fold_bytes is a low estimate
+    return std::max(1.0, usable_share * memory_limit() / largest);
+}
+
+}  // namespace
+
+Workload survey_store(const Plan& plan, const std::vector<UnitAddress>& units, const UnitStore& store) {
+    Workload workload;
+    for (const UnitAddress& address : units) {
+        const bool had_file = store.has_file(address.key);
+        const std::optional<StoredUnit> unit = store.load(address.key);
+        if (unit && serves(*unit, plan.suite, address)) {
+            ++workload.reused;
+        } else {
+            workload.pending.push_back(address);
+            if (!unit && had_file) ++workload.damaged;
+        }
+    }
+    return workload;
+}
+
+void run_units(const Plan& plan, const std::vector<UnitAddress>& units, const fs::path& folder,
+               const RunListener& listener) {
+    if (units.empty()) return;
+    listener.on_progress({.total = units.size()});
+    Runner runner(plan, units, folder, listener, fold_sizes(units));
+    const double most_workers = folds_that_fit(plan);
+    std::atomic<int> workers = 0;
+    on_every_thread([&] {
+        if (++workers <= most_workers) runner.work();
+    });
+}
+
+fs::path log_path(const Plan& plan, const UnitAddress& unit, const fs::path& folder) {
+    return folder / "logs" / safe_name(plan.suite.datasets[unit.dataset].name) /
+           safe_name(plan.suite.methods[unit.method].name) / fmt::format("fold_{}.log", unit.fold + 1);
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/support/stopwatch.hpp"
+#include "experiments/report/report.hpp"
+#include "experiments/results/result_folder.hpp"
+#include "experiments/run/interrupt.hpp"
+#include "experiments/run/messages.hpp"
+#include "experiments/run/prediction_files.hpp"
+#include "experiments/store/join.hpp"
+#include "experiments/support/printable.hpp"
+#include "experiments/support/shell_word.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/dataset_flags.hpp"
+#include "tools/cli/suite_flags.hpp"
+
+namespace mdcbench::cli {
+namespace {
+
+/// The options that stand in for a config.
+std::vector<Option> data_file_flags() {
+    std::vector<Option> options{
+        {.name = "methods",
+         .value = "A,B",
+         .help = "for a data file: the methods to compare, the control first"},
+        {.name = "folds", .value = "N", .help = "for a data file: the number of folds (default: 10)"}};
+    for (Option& option : dataset_flags()) options.push_back(std::move(option));
+    return options;
+}
+
+Config config_to_run(const Arguments& arguments) {
+    const std::string file = arguments.text("FILE");
+    if (!is_config_file(file)) {
+        Config config = default_config(dataset_from_flags(file, arguments), arguments.list("methods"));
+        if (const auto folds = arguments.whole_number("folds", 2, max_folds))
+            config.protocol.folds.folds = *folds;
+        return config;
+    }
+    for (const Option& option : data_file_flags()) {
+        if (!arguments.has(option.name)) continue;
+        throw InputError({.key = "--" + option.name,
+                          .cause = "is for a data file, not a config",
+                          .cure = "set it in " + file});
+    }
+    return read_config(file);
+}
+
+void work_through(const PreparedSuite& suite) {
+    stop_on_interrupt(
+        [] { note("Stopped. Finished units are stored, and the same command goes on from there."); });
+    Stopwatch since_line;
+    const auto on_progress = [&](const Progress& progress) {
+        constexpr double seconds_between_lines = 30;
+        show_progress(progress_text(progress));
+        if (progress_is_visible() || since_line.seconds() < seconds_between_lines) return;
+        note(progress_text(progress));
+        since_line = {};
+    };
+    const auto on_failure = [&](const UnitAddress& unit, const std::string& reason) {
+        const std::filesystem::path log = log_path(suite.plan, unit, suite.out);
+        std::error_code absent;
+        const bool has_output = std::filesystem::file_size(log, absent) > 0 && !absent;
+        note("failed: " + unit_text(suite.plan.suite, unit) + ": " +
+             printable(reason + (has_output ? " (see " + log.string() + ")" : "")));
+    };
+    run_units(suite.plan, suite.workload.pending, suite.out, {on_progress, on_failure});
+}
+
+Status status_of_units(const SuiteResults& results, std::size_t expected) {
+    warn_all(unit_warnings(results));
+    const auto good = static_cast<std::size_t>(std::count_if(
+        results.units.begin(), results.units.end(), [](const UnitResult& unit) { return !unit.failure; }));
+    if (good == expected) return Status::done;
+    note(fmt::format("{} of {} units failed; a rerun tries those alone.", expected - good, expected));
+    return Status::failed;
+}
+
+Status run_whole_suite(const PreparedSuite& suite, bool with_predictions) {
+    work_through(suite);
+    const UnitStore store(suite.out);
+    const SuiteResults results = collect_units(suite.plan.suite, suite.plan.units, store);
+    write_results(results, suite.out);
+    drop_shard_plan(store);
+    if (with_predictions) write_prediction_files(suite.plan, suite.out);
+    print(write_report(suite.out));
+    note("The results are in " + printable(suite.out.string()) + "; open report.html there.");
+    return status_of_units(results, suite.plan.units.size());
+}
+
+Status run_one_shard(const PreparedSuite& suite, const Shard& shard) {
+    const UnitStore store(suite.out);
+    save_shard_plan(suite.plan.suite, suite.plan.units, store);
+    work_through(suite);
+    note(fmt::format("Shard {}/{} has ended. After the last one, join them with: mdcbench report {}",
+                     shard.index + 1, shard.count, printable(shell_word(suite.out.string()))));
+    const std::vector<UnitAddress> units = units_of_shard(suite.plan, shard);
+    return status_of_units(collect_units(suite.plan.suite, units, store), units.size());
+}
+
+Status run_suite_command(const Arguments& arguments) {
+    const bool sharded = arguments.has("shard");
+    const Shard shard = sharded ? Shard::parse(arguments.text("shard")) : Shard{};
+    if (sharded && arguments.has("predictions")) {
+        throw InputError(
+            {.key = "--predictions",
+             .cause = "needs the whole suite",
+             .cure = "give it to a run without --shard after the shards, which reuses their units"});
+    }
+    const PreparedSuite suite = prepare_suite(config_to_run(arguments), arguments, shard);
+    if (arguments.has("dry-run")) {
+        print(plan_text(suite.plan, suite.workload));
+        return Status::done;
+    }
+    note(printable(suite.plan.suite.name) + ": " + workload_text(suite.workload));
+    return sharded ? run_one_shard(suite, shard) : run_whole_suite(suite, arguments.has("predictions"));
+}
+
+Status print_config_schema(const Arguments& /*arguments*/) {
+    print_data(config_schema_text());
+    return Status::done;
+}
+
+}  // namespace
+
+std::vector<Command> run_commands() {
+    std::vector<Option> options = suite_flags();
+    options.push_back(threads_option());
+    options.push_back(
+        {.name = "shard", .value = "I/N", .help = "run part I (from 1) of N; `report` joins the parts"});
+    options.push_back(
+        {.name = "predictions", .help = "also write every test row's predicted classes as CSV"});
+    for (Option& option : data_file_flags()) options.push_back(std::move(option));
+    return {
+        {.name = "run",
+         .summary = "Cross-validate methods and print the tables",
+         .description =
+             "FILE is a JSON config, or a data file on which a default set of methods is compared.\n"
+             "Each finished unit (data set, method, fold) is stored in the result folder, and a rerun does "
+             "only what is missing or changed. A config with a \"command\" runs that command.",
+         .arguments = {{.name = "FILE",
+                        .help = "a config (.json), a CSV, ARFF or MAT file, or a set of the catalog"}},
+         .options = options,
+         .examples = {"mdcbench run configs/demo.json", "mdcbench run cars.csv --targets type,brand",
+                      "mdcbench run configs/paper.json --shard 2/4 --out runs/paper"},
+         .run = run_suite_command},
+        {.name = "schema",
+         .summary = "Print the JSON Schema of a config",
+         .description = "An editor completes and checks a config whose \"$schema\" key names this output.",
+         .examples = {"mdcbench schema > config.schema.json"},
+         .run = print_config_schema}};
+}
+
+}  // namespace mdcbench::cli

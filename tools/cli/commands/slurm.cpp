@@ -1,0 +1,71 @@
+#include "experiments/slurm/slurm.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "experiments/run/messages.hpp"
+#include "experiments/store/join.hpp"
+#include "experiments/support/printable.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/dataset_flags.hpp"
+#include "tools/cli/suite_flags.hpp"
+
+namespace mdcbench::cli {
+namespace {
+
+constexpr std::size_t default_shards = 10;
+
+Status submit_suite(const Arguments& arguments) {
+    namespace fs = std::filesystem;
+    const std::size_t shards = arguments.whole_number("shards", 1).value_or(default_shards);
+    const PreparedSuite suite = prepare_suite(read_config(arguments.text("CONFIG")), arguments);
+    const SlurmJob job{.name = suite.plan.suite.name,
+                       .program = fs::canonical("/proc/self/exe"),
+                       .config = fs::absolute(arguments.text("CONFIG")),
+                       .out = fs::absolute(suite.out),
+                       .data_dir = fs::absolute(data_dir_from_flags(arguments)),
+                       .shards = std::min(shards, fold_count(suite.plan)),
+                       .threads = arguments.whole_number("threads").value_or(1),
+                       .fresh = arguments.has("fresh"),
+                       .sbatch_options = arguments.all("sbatch")};
+    if (arguments.has("dry-run")) {
+        print(fmt::format("{}\nThe job array:\n{}\nThe report job:\n{}",
+                          plan_text(suite.plan, suite.workload), shard_script(job), report_script(job)));
+        return Status::done;
+    }
+    // With the plan in place, the report names what is missing even if no shard ever starts.
+    save_shard_plan(suite.plan.suite, suite.plan.units, UnitStore(suite.out));
+    const SlurmSubmission submission = submit_to_slurm(job);
+    print(fmt::format(
+        "{}\nSubmitted the shards as job array {} (1-{}) and the report as job {}.\nScripts and logs: {}\n",
+        workload_text(suite.workload), submission.array_id, job.shards, submission.report_id,
+        printable(submission.folder.string())));
+    return Status::done;
+}
+
+}  // namespace
+
+std::vector<Command> slurm_commands() {
+    std::vector<Option> options = suite_flags();
+    options.push_back({.name = "shards",
+                       .value = "N",
+                       .help = fmt::format("the size of the job array (default: {})", default_shards)});
+    options.push_back({.name = "threads", .value = "N", .help = "CPUs for each shard (default: 1)"});
+    options.push_back({.name = "sbatch",
+                       .value = "OPTION",
+                       .help = "hand an option to sbatch for both jobs, as in --sbatch=--time=2:00:00",
+                       .repeatable = true});
+    return {{.name = "slurm",
+             .summary = "Run a suite as a Slurm job array",
+             .description =
+                 "Checks the config and the data, then submits the shards and a job that writes the "
+                 "report after them. The program, the config, the data and the result folder must be "
+                 "at the same paths on every node.",
+             .arguments = {{.name = "CONFIG", .help = "a JSON config"}},
+             .options = options,
+             .examples = {"mdcbench slurm configs/paper.json --shards 10 --threads 4 --sbatch=--mem=4G"},
+             .run = submit_suite}};
+}
+
+}  // namespace mdcbench::cli

@@ -1,0 +1,35 @@
+#include "tools/cli/suite_flags.hpp"
+
+#include <fmt/core.h>
+
+#include "experiments/store/join.hpp"
+#include "experiments/support/safe_name.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/dataset_flags.hpp"
+
+namespace mdcbench::cli {
+
+std::vector<Option> suite_flags() {
+    return {{.name = "out", .value = "DIR", .help = "the result folder (default: runs/NAME)"},
+            data_dir_flag(),
+            {.name = "fresh", .help = "compute every unit again, whatever is stored"},
+            {.name = "dry-run", .help = "check the config and the data, print the plan, and write nothing"}};
+}
+
+PreparedSuite prepare_suite(const Config& config, const Arguments& arguments, const Shard& shard) {
+    PreparedSuite suite{.out = arguments.optional_text("out").value_or("runs/" + safe_name(config.name))};
+    if (suite.out.empty()) throw InputError({.key = "--out", .cause = "is empty", .cure = "name a folder"});
+    require_own_folder(suite.out, config.name);
+    show_progress("Reading the data");
+    suite.plan = make_plan(config, data_dir_from_flags(arguments));
+    warn_all(suite.plan.warnings);
+    const std::vector<UnitAddress> units = units_of_shard(suite.plan, shard);
+    suite.workload = arguments.has("fresh") ? Workload{.pending = units}
+                                            : survey_store(suite.plan, units, UnitStore(suite.out));
+    if (suite.workload.damaged > 0) {
+        warn(fmt::format("stored units that are damaged will run again: {}", suite.workload.damaged));
+    }
+    return suite;
+}
+
+}  // namespace mdcbench::cli
