@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "baselines/multilabel/covariance_solver.hpp"
+#include "baselines/multilabel/lbfgs.hpp"
 #include "baselines/parts/linear_method.hpp"
 
 namespace mdcbench {
@@ -15,26 +15,22 @@ struct CmlfsOptions {
     std::optional<double> beta;    ///< 0.5 / l by default
     std::optional<std::size_t> r;  ///< the features to keep; by default feature_share * d, rounded up
     double feature_share = 0.5;
-    CovarianceStop stop;
+    LbfgsOptions stop;
 };
 
 /// Throws InputError if the options ask for more than d features.
 void require_enough_features(const CmlfsOptions& options, std::size_t d);
 
-/// The sum over rows of the mean, over pairs of a relevant label j and another label k, of the hinge
-/// max(0, 1 - s_j + s_k) with its corner rounded over a width of 0.5. `indicators` is n x l.
-[[nodiscard]] ScoreLoss ranking_hinge(const Matrix<double>& indicators);
-
 struct CmlfsFit {
     LinearFit model;
     std::vector<std::size_t> kept;  ///< rising; a kept feature that is constant has no weight
-    CovarianceFit last_solve;       ///< on the kept features, with the biases in the last row
+    Minimisation last_solve;        ///< on the kept features, with the biases in the last row
 };
 
-/// Correlated multi-label feature selection: the objective of Gu, Li and Han (2011), ranking_hinge
-/// under the penalties of covariance_solver.hpp, on r features that all labels share. Their cutting
-/// planes are replaced by greedy elimination: solve, drop the weaker half, and again until r are left.
-/// The threshold then switches on as many training labels as are truly on.
+/// Correlated multi-label feature selection: the objective of Gu, Li and Han (2011), RankingHinge plus
+/// CovariancePenalty, on r features that all labels share. Their cutting planes are replaced by greedy
+/// elimination: solve, drop the weaker half, and again until r are left. The threshold then switches
+/// on as many training labels as are truly on. indicators: n x l, each 0 or 1.
 [[nodiscard]] CmlfsFit fit_cmlfs(const Features& x, const Matrix<double>& indicators,
                                  const CmlfsOptions& options, Context& context);
 

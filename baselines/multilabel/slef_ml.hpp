@@ -2,10 +2,9 @@
 
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
-#include "baselines/multilabel/covariance_solver.hpp"
+#include "baselines/multilabel/ball_solver.hpp"
 #include "baselines/parts/linear_method.hpp"
 
 namespace mdcbench {
@@ -17,21 +16,18 @@ struct SlefOptions {
     double rho = 0.5;
     /// The l radii. If empty, each is rho times the L1 norm of the label's ridge weights at 1 / n.
     std::vector<double> radii;
-    CovarianceStop stop;
+    BallOptions stop;
 };
-
-/// Replaces each column of w by the nearest point whose L1 norm is at most the column's radius.
-void project_on_l1_balls(Matrix<double>& w, std::span<const double> radii);
 
 struct SlefFit {
     LinearFit model;
     std::vector<double> radii;
-    std::vector<double> objectives;  ///< see CovarianceFit
+    std::vector<double> objectives;  ///< at the start and after each round
 };
 
 /// Label-dependent feature selection. This is a RECONSTRUCTION from the first two pages of Qiao,
-/// Zhang, Sun and Liu (2017), which stop before the model. It minimises |Xc W - Yc|^2 / n under the
-/// penalties of covariance_solver.hpp, with each label's weights in an L1 ball of their own.
+/// Zhang, Sun and Liu (2017), which stop before the model. It is least squares with learned
+/// label correlations and each label's weights in an L1 ball of their own: see minimise_in_balls.
 /// indicators: n x l, each 0 or 1.
 [[nodiscard]] SlefFit fit_slef_ml(const Features& x, const Matrix<double>& indicators,
                                   const SlefOptions& options, Context& context);

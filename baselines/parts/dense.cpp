@@ -1,9 +1,17 @@
 #include "baselines/parts/dense.hpp"
 
+#include <cmath>
+#include <stdexcept>
+
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
 
 namespace mdcbench {
+
+double finite_or_throw(double value) {
+    if (std::isfinite(value)) return value;
+    throw std::runtime_error("the fit overflowed; scale the features or use less extreme parameters");
+}
 
 double inner_product(const Matrix<double>& a, const Matrix<double>& b) {
     return dot(a.values(), b.values());

@@ -8,6 +8,9 @@
 
 namespace mdcbench {
 
+/// Gives `value` back, or throws std::runtime_error if a fit has overflowed into it.
+double finite_or_throw(double value);
+
 /// The sum of the entrywise products, in a fixed order.
 [[nodiscard]] double inner_product(const Matrix<double>& a, const Matrix<double>& b);
 /// a += factor * b.

@@ -19,6 +19,10 @@ public:
 
     [[nodiscard]] std::size_t rows() const { return x_.rows(); }
     [[nodiscard]] std::size_t cols() const { return x_.cols(); }
+    /// How many numbers it stores.
+    [[nodiscard]] std::size_t entries() const {
+        return x_.sparse() != nullptr ? x_.sparse()->values.size() : rows() * cols();
+    }
 
     /// D w, for w: cols x l.
     [[nodiscard]] Matrix<double> times(const Matrix<double>& w) const;

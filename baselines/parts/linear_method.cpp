@@ -1,9 +1,5 @@
 #include "baselines/parts/linear_method.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <stdexcept>
-
 #include "baselines/parts/dense.hpp"
 #include "core/class_columns.hpp"
 #include "core/numeric/products.hpp"
@@ -127,10 +123,7 @@ private:
                               (recipe_.outputs == Outputs::labels || y.dimensions() > 1);
         OutputCoding coding{ClassColumns(y), by_label ? y.positive() : std::vector<ClassId>()};
         LinearFit fit = recipe_.fit(x, coding.indicators(y), context);
-        // Each bias has all its column's weights in it, so this covers them too.
-        if (!std::all_of(fit.biases.begin(), fit.biases.end(), [](double b) { return std::isfinite(b); })) {
-            throw std::runtime_error("the fit overflowed; scale the features or use less extreme parameters");
-        }
+        finite_or_throw(inner_product(fit.weights, fit.weights));
         return std::make_unique<LinearModel>(Shape::of(x, y), std::move(coding), std::move(fit),
                                              recipe_.summary);
     }

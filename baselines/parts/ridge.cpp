@@ -38,10 +38,9 @@ RidgeSolver::RidgeSolver(const Design& design, std::size_t narrow_limit) : desig
     if (design.cols() <= narrow_limit) gram_ = design.gram();
 }
 
-Matrix<double> RidgeSolver::apply(const Matrix<double>& w, std::span<const double> penalties) const {
-    Matrix<double> product = gram_ ? multiply(*gram_, w) : design_.transposed_times(design_.times(w));
-    add_scaled_columns(product, penalties, w);
-    return product;
+Matrix<double> RidgeSolver::gram_times(const Matrix<double>& w) const {
+    if (gram_ && gram_->values().size() < 2 * design_.entries()) return multiply(*gram_, w);
+    return design_.transposed_times(design_.times(w));
 }
 
 Matrix<double> RidgeSolver::solve(const Matrix<double>& b, std::span<const double> penalties,
@@ -58,7 +57,7 @@ Matrix<double> RidgeSolver::solve(const Matrix<double>& b, std::span<const doubl
     for (std::size_t step = 0; step < ridge_max_steps; ++step) {
         const std::vector<double> left = column_products(residual, residual);
         for (std::size_t j = 0; j < open.size(); ++j) {
-            open[j] = left[j] > ridge_tolerance * ridge_tolerance * start[j];
+            open[j] = finite_or_throw(left[j]) > ridge_tolerance * ridge_tolerance * start[j];
         }
         if (std::find(open.begin(), open.end(), true) == open.end()) return w;
 
@@ -68,7 +67,8 @@ Matrix<double> RidgeSolver::solve(const Matrix<double>& b, std::span<const doubl
         direction = std::move(next);
         previous = current;
 
-        const Matrix<double> image = apply(direction, penalties);
+        Matrix<double> image = gram_times(direction);
+        add_scaled_columns(image, penalties, direction);
         std::vector<double> lengths = open_ratios(current, column_products(direction, image), open);
         add_scaled_columns(w, lengths, direction);
         for (double& length : lengths) length = -length;

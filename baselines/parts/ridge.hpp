@@ -23,9 +23,10 @@ public:
     /// The same penalty for each column.
     [[nodiscard]] Matrix<double> solve(const Matrix<double>& b, double penalty, Context& context) const;
 
-private:
-    [[nodiscard]] Matrix<double> apply(const Matrix<double>& w, std::span<const double> penalties) const;
+    /// D'D w, by the cheaper route.
+    [[nodiscard]] Matrix<double> gram_times(const Matrix<double>& w) const;
 
+private:
     const Design& design_;
     std::optional<Matrix<double>> gram_;
 };

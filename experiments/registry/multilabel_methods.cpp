@@ -6,12 +6,6 @@
 namespace mdcbench {
 namespace {
 
-void bind_covariance_stop(ParameterBinder& bind, CovarianceStop& stop) {
-    bind.number("tolerance", stop.tolerance, Range::share(),
-                "stop once a round lowers the objective by at most this share");
-    bind.integer("max_rounds", stop.max_rounds, Range::at_least(1), "limit on rounds of 30 gradient steps");
-}
-
 std::unique_ptr<const Method> build_ml_ls(ParameterBinder& bind) {
     MlLsOptions options;
     bind.number("alpha", options.alpha, Range::positive(), "ridge penalty; auto is 3 / rows");
@@ -29,7 +23,10 @@ std::unique_ptr<const Method> build_cmlfs(ParameterBinder& bind) {
     bind.integer("r", options.r, Range::at_least(1), "encoded features to keep; auto goes by feature_share");
     bind.number("feature_share", options.feature_share, Range::share(),
                 "share of the encoded features to keep where r is auto");
-    bind_covariance_stop(bind, options.stop);
+    bind.number("tolerance", options.stop.tolerance, Range::share(),
+                "stop once ten iterations lower the objective by at most this share");
+    bind.integer("max_iterations", options.stop.max_iterations, Range::at_least(1),
+                 "limit for each set of features");
     bind.require([options](const Shape& shape) { require_enough_features(options, shape.features); });
     return make_cmlfs(options);
 }
@@ -41,7 +38,10 @@ std::unique_ptr<const Method> build_slef_ml(ParameterBinder& bind) {
                 "weight of the label covariance; auto is 1 / (rows * labels)");
     bind.number("rho", options.rho, Range::at_least(0),
                 "a label's L1 budget, relative to its ridge weights; lower keeps fewer features");
-    bind_covariance_stop(bind, options.stop);
+    bind.number("tolerance", options.stop.tolerance, Range::share(),
+                "stop once a round lowers the objective by at most this share");
+    bind.integer("max_rounds", options.stop.max_rounds, Range::at_least(1),
+                 "limit on rounds of 30 gradient steps");
     return make_slef_ml(options);
 }
 

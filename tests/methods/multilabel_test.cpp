@@ -4,7 +4,9 @@
 #include <set>
 
 #include "baselines/multilabel/cmlfs.hpp"
+#include "baselines/multilabel/label_covariance.hpp"
 #include "baselines/multilabel/ml_ls.hpp"
+#include "baselines/multilabel/ranking_hinge.hpp"
 #include "baselines/multilabel/slef_ml.hpp"
 #include "core/numeric/random.hpp"
 #include "mdcbench/error.hpp"
@@ -64,6 +66,14 @@ void expect_no_rise(const std::vector<double>& objectives) {
     ASSERT_GT(objectives.size(), 2U);
     for (std::size_t at = 1; at < objectives.size(); ++at) {
         EXPECT_LE(objectives[at], objectives[at - 1] * (1 + 1e-12));
+    }
+}
+
+void expect_gradient(const SmoothFunction& function, Matrix<double> at) {
+    for (std::size_t entry = 0; entry < at.values().size(); ++entry) {
+        const ValueAndGradient before = function(at);
+        at.values()[entry] += 1e-7;
+        EXPECT_NEAR((function(at).value - before.value) / 1e-7, before.gradient.values()[entry], 1e-5);
     }
 }
 
@@ -159,15 +169,36 @@ TEST_F(MultiLabel, MultiDimensionalTargetsGetAnOutputPerClass) {
 
 TEST_F(MultiLabel, RankingHingeMatchesItsDefinitionAndItsGradient) {
     const Matrix<double> t = matrix_of<double>({{1, 0, 0, 1}, {0, 0, 0, 0}, {1, 1, 1, 1}, {0, 0, 1, 0}});
-    Matrix<double> s = matrix_of<double>({{1, .2, -3, 0}, {1, 2, 3, 4}, {1, 2, 3, 4}, {.1, -.9, 0, -2}});
-    const ScoreLoss loss = ranking_hinge(t);
-    Matrix<double> gradient(4, 4, 7.0);
-    EXPECT_NEAR(loss(s, &gradient), (0.2 * 0.2 + 1.2 - 0.25) / 4 + (1.1 - 0.25 + 0.1 * 0.1) / 3, 1e-12);
-    for (std::size_t at = 0; at < 16; ++at) {
-        const double before = loss(s, nullptr);
-        s.values()[at] += 1e-7;
-        EXPECT_NEAR((loss(s, nullptr) - before) / 1e-7, gradient.values()[at], 1e-5);
-    }
+    const Matrix<double> s =
+        matrix_of<double>({{1, .2, -3, 0}, {1, 2, 3, 4}, {1, 2, 3, 4}, {.1, -.9, 0, -2}});
+    EXPECT_NEAR(RankingHinge(t)(s).value, (0.2 * 0.2 + 1.2 - 0.25) / 4 + (1.1 - 0.25 + 0.1 * 0.1) / 3, 1e-12);
+    expect_gradient(RankingHinge(t), s);
+}
+
+TEST_F(MultiLabel, CovariancePenaltyMatchesItsDefinitionAndItsGradient) {
+    const double root_sum = std::sqrt(9 + 1e-4) + std::sqrt(1e-4);
+    EXPECT_NEAR(CovariancePenalty(matrix_of<double>({{3, 0}}), 2, 5).value(), 2 * 9 + 5 * root_sum * root_sum,
+                1e-12);
+    expect_gradient(
+        [](const Matrix<double>& w) {
+            const CovariancePenalty penalty(w, 0.3, 0.2);
+            return ValueAndGradient{penalty.value(), scaled(multiply(w, penalty.metric()), 2)};
+        },
+        example_.x.to_dense());
+}
+
+TEST_F(MultiLabel, LbfgsSolvesAnIllConditionedQuadratic) {
+    const Matrix<double> x = data_.x.to_dense();
+    const Matrix<double> a = multiply_transposed(x, x);
+    const Matrix<double> solution = solve_shifted(a, 0, moments_);
+    const auto bowl = [&](Matrix<double> w) {
+        add_scaled(w, -1, solution);
+        return ValueAndGradient{1e-12 + inner_product(multiply(a, w), w) / 2, multiply(a, w)};
+    };
+    const Minimisation found = minimise_lbfgs(bowl, Matrix<double>(30, 4, 1.0), {});
+    EXPECT_TRUE(found.converged);
+    EXPECT_LT(found.objectives.size(), 100U);
+    EXPECT_LT(largest_gap(found.point, solution), 1e-9);
 }
 
 TEST_F(MultiLabel, CmlfsWorkedExample) {
@@ -183,7 +214,7 @@ TEST_F(MultiLabel, CmlfsKeepsTheUnionOfThePlantedFeaturesForEveryLabel) {
     for (std::size_t f = 0; f < 30; ++f) {
         for (const double weight : fit.model.weights.row(f)) EXPECT_EQ(weight != 0, f < 9);
     }
-    expect_near_all(column_sums(transposed(fit.last_solve.weights)), std::vector(10, 0.0), 1e-4);
+    expect_near_all(column_sums(transposed(fit.last_solve.point)), std::vector(10, 0.0), 1e-4);
     expect_no_rise(fit.last_solve.objectives);
     const Matrix<double> scores = scores_of(fit.model, data_.x);
     EXPECT_EQ(std::count_if(scores.values().begin(), scores.values().end(), [](double s) { return s > 0; }),
@@ -279,10 +310,13 @@ TEST_F(MultiLabel, SlefLearnsHowTheLabelsRelate) {
     EXPECT_LT(std::abs(correlations(0, 3)), 0.2);
 }
 
-TEST_F(MultiLabel, TheSolverReportsItsLimitAndFailsOnOverflow) {
+TEST_F(MultiLabel, TheSolversReportTheirLimitsAndFailOnOverflow) {
     EXPECT_EQ(fit_slef_ml(data_.x, data_.t, {.stop = {.max_rounds = 1}}, context_).objectives.size(), 2U);
-    EXPECT_EQ(context_.warnings(),
-              std::vector<std::string>{"the solver stopped at its limit of 1 rounds; raise max_rounds"});
+    EXPECT_EQ(context_.warnings().size(), 1U);
+    const CmlfsOptions hasty{.stop = {.max_iterations = 3}};
+    EXPECT_EQ(fit_cmlfs(data_.x, data_.t, hasty, context_).last_solve.objectives.size(), 4U);
+    EXPECT_EQ(context_.warnings().size(), 2U);
+    EXPECT_THROW((void)fit_slef_ml(data_.x, data_.t, {.beta = 1e308}, context_), std::runtime_error);
     EXPECT_THROW((void)fit_cmlfs(data_.x, data_.t, {.beta = 1e308}, context_), std::runtime_error);
 }
 
