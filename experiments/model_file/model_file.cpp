@@ -1,0 +1,179 @@
+#include "experiments/model_file/model_file.hpp"
+
+#include <fmt/core.h>
+
+#include "core/data/limits.hpp"
+#include "core/support/files.hpp"
+#include "core/support/sha256.hpp"
+#include "experiments/support/embedded.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+// The line end shows up a transfer in text mode at once.
+constexpr std::string_view model_signature = "mdcbench model\r\n";
+constexpr std::size_t header_length = model_signature.size() + 2 * sizeof(std::uint64_t);
+constexpr std::size_t checksum_length = 64;
+
+[[noreturn]] void refuse_damaged(std::string cause) {
+    throw InputError({.cause = std::move(cause), .cure = "restore it from a copy or train it again"});
+}
+
+[[noreturn]] void refuse_newer(const std::string& what) {
+    throw InputError(
+        {.cause = fmt::format("this model needs a newer mdcbench than {} ({})", program_version(), what),
+         .cure = "upgrade, or train it again with this one"});
+}
+
+void write_texts(ArchiveWriter& archive, const std::vector<std::string>& texts) {
+    archive.write_size(texts.size());
+    for (const std::string& text : texts) archive.write_text(text);
+}
+
+std::vector<std::string> read_texts(ArchiveReader& archive) {
+    std::vector<std::string> texts;
+    for (std::size_t left = archive.read_count(); left > 0; --left) texts.push_back(archive.read_text());
+    return texts;
+}
+
+void write_training(ArchiveWriter& archive, const TrainingRecord& training) {
+    archive.write_text(training.program_version);
+    archive.write_text(training.dataset);
+    archive.write_size(training.rows);
+    archive.write_size(training.seed);
+    write_texts(archive, training.missing_words);
+    write_texts(archive, training.warnings);
+}
+
+TrainingRecord read_training(ArchiveReader& archive) {
+    return {.program_version = archive.read_text(),
+            .dataset = archive.read_text(),
+            .rows = archive.read_size(),
+            .seed = archive.read_size(),
+            .missing_words = read_texts(archive),
+            .warnings = read_texts(archive)};
+}
+
+void write_settings(ArchiveWriter& archive, const MethodSettings& settings) {
+    archive.write_text(settings.entry().name);
+    archive.write_size(static_cast<std::size_t>(settings.entry().version));
+    write_texts(archive, settings.to_text());
+}
+
+/// The checksum held, so a name or value that this release does not know comes from a later one.
+MethodSettings read_settings(ArchiveReader& archive) {
+    const std::string name = archive.read_text();
+    const std::size_t version = archive.read_size();
+    const MethodEntry* entry = method_named(name);
+    if (entry == nullptr) refuse_newer(fmt::format("it uses the method '{}'", name));
+    if (version > static_cast<std::size_t>(entry->version))
+        refuse_newer(fmt::format("it uses version {} of {}", version, name));
+    MethodSettings settings(*entry);
+    for (const std::string& assignment : read_texts(archive)) {
+        try {
+            settings.set_from_text(assignment);
+        } catch (const InputError&) {
+            refuse_newer(fmt::format("it uses {} with {}", name, assignment));
+        }
+    }
+    return settings;
+}
+
+void write_target_names(ArchiveWriter& archive, const std::vector<DimensionRecord>& targets) {
+    archive.write_size(targets.size());
+    for (const DimensionRecord& target : targets) {
+        archive.write_text(target.name);
+        write_texts(archive, target.classes);
+        archive.write_size(target.positive);
+    }
+}
+
+std::vector<DimensionRecord> read_target_names(ArchiveReader& archive) {
+    const std::size_t count = archive.read_count();
+    ArchiveReader::require(count > 0 && count <= max_targets, "the number of targets");
+    std::vector<DimensionRecord> targets(count);
+    for (DimensionRecord& target : targets) {
+        target.name = archive.read_text();
+        target.classes = read_texts(archive);
+        const std::size_t positive = archive.read_size();
+        ArchiveReader::require(positive < target.classes.size(), "a target's classes");
+        target.positive = static_cast<ClassId>(positive);
+    }
+    return targets;
+}
+
+}  // namespace
+
+std::string model_body(const TrainedModel& trained) {
+    ArchiveWriter archive;
+    write_training(archive, trained.training);
+    write_settings(archive, trained.settings);
+    trained.encoding.save(archive);
+    write_target_names(archive, trained.targets);
+    trained.model->save(archive);
+    return archive.bytes();
+}
+
+TrainedModel read_model_body(std::string_view body) {
+    ArchiveReader archive(body);
+    TrainedModel trained{.training = read_training(archive),
+                         .settings = read_settings(archive),
+                         .encoding = Encoding::load(archive),
+                         .targets = read_target_names(archive)};
+    Shape shape{.features = trained.encoding.cols()};
+    for (const DimensionRecord& target : trained.targets) shape.class_counts.push_back(target.classes.size());
+    trained.model = trained.settings.make()->load(archive, shape);
+    ArchiveReader::require(archive.at_end(), "bytes after its end");
+    return trained;
+}
+
+std::string framed_model(std::string_view body, std::size_t version) {
+    ArchiveWriter header;
+    header.write_size(version);
+    header.write_size(body.size());
+    std::string bytes;
+    bytes.reserve(header_length + body.size() + checksum_length);
+    bytes.append(model_signature).append(header.bytes()).append(body);
+    bytes += sha256(bytes);
+    return bytes;
+}
+
+std::string_view unframed_model(std::string_view bytes) {
+    if (bytes.empty()) refuse_damaged("the model file is empty");
+    if (!model_signature.starts_with(bytes.substr(0, model_signature.size()))) {
+        throw InputError({.cause = "this is not an mdcbench model",
+                          .cure = "name a file that 'mdcbench train' wrote, copied in binary mode"});
+    }
+    if (bytes.size() < header_length + checksum_length) refuse_damaged("the model file is cut short");
+    ArchiveReader header(bytes.substr(model_signature.size()));
+    const std::size_t version = header.read_size();
+    const std::size_t length = header.read_size();
+    const std::string_view checked = bytes.substr(0, bytes.size() - checksum_length);
+    const std::string_view body = checked.substr(header_length);
+    if (length > body.size())
+        refuse_damaged(
+            fmt::format("the model file is cut short: {} bytes are missing", length - body.size()));
+    if (sha256(checked) != bytes.substr(checked.size()))
+        refuse_damaged("the model file has been altered: its checksum does not match");
+    if (version > model_format_version) refuse_newer(fmt::format("its format is version {}", version));
+    ArchiveReader::require(version > 0 && length == body.size(), "its header");
+    return body;
+}
+
+void save_model(const TrainedModel& trained, const std::filesystem::path& path) {
+    write_file(path, framed_model(model_body(trained)));
+}
+
+TrainedModel load_model(const std::filesystem::path& path) {
+    const std::string bytes = read_file(path);
+    try {
+        return read_model_body(unframed_model(bytes));
+    } catch (const InputError& error) {
+        InputError::Details details = error.details();
+        details.file = path.string();
+        throw InputError(std::move(details));
+    }
+}
+
+}  // namespace mdcbench

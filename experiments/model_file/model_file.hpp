@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "experiments/model_file/trained_model.hpp"
+
+// A model file is a frame around a body. The frame is the same in every version, so that any release
+// can tell a newer file from a damaged one. Numbers are 64 bits, little-endian.
+//     "mdcbench model\r\n" | format version | the body's length | body | SHA-256 of all that, in hex
+
+namespace mdcbench {
+
+constexpr std::size_t model_format_version = 1;
+
+/// Replaces `path` atomically. Equal models give equal bytes.
+void save_model(const TrainedModel& trained, const std::filesystem::path& path);
+/// Throws InputError, naming the file, if it is no model, is cut short or altered, or is too new.
+[[nodiscard]] TrainedModel load_model(const std::filesystem::path& path);
+
+/// The two layers of those functions.
+[[nodiscard]] std::string model_body(const TrainedModel& trained);
+[[nodiscard]] TrainedModel read_model_body(std::string_view body);
+[[nodiscard]] std::string framed_model(std::string_view body, std::size_t version = model_format_version);
+[[nodiscard]] std::string_view unframed_model(std::string_view bytes);
+
+}  // namespace mdcbench

@@ -1,0 +1,134 @@
+#include "experiments/model_file/model_file.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/data/csv_read.hpp"
+#include "core/data/numbers.hpp"
+#include "core/support/files.hpp"
+#include "experiments/model_file/model_document.hpp"
+#include "experiments/model_file/predictions.hpp"
+#include "mdcbench/error.hpp"
+#include "tests/support/paths.hpp"
+
+namespace mdcbench::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path sample(const std::string& name) {
+    return source_path("tests/samples/models") / name;
+}
+
+std::vector<fs::path> sample_models() {
+    std::vector<fs::path> paths;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(sample(""))) {
+        if (entry.path().extension() == ".model") paths.push_back(entry.path());
+    }
+    std::sort(paths.begin(), paths.end());
+    return paths;
+}
+
+TrainedModel trained_on(const fs::path& file, const std::string& method) {
+    const DatasetOptions options{
+        .name = "orchard", .path = file, .read = {.targets = {"fruit", "ripe", "grade"}}};
+    return train_model(open_dataset(options, {}), MethodSettings(find_method(method)), 7);
+}
+
+std::string predicted_text(const TrainedModel& trained, const fs::path& file = sample("new.csv")) {
+    std::string text;
+    write_predictions(trained, file, {.scores = trained.settings.entry().scores != ScoreKind::none},
+                      [&](std::string_view more) { text += more; });
+    return text;
+}
+
+/// The message with which the bytes are refused; empty if they are a model.
+std::string refusal_of(const std::string& bytes) {
+    try {
+        static_cast<void>(read_model_body(unframed_model(bytes)));
+        return {};
+    } catch (const InputError& error) {
+        return error.what();
+    }
+}
+
+std::string with_replaced(std::string text, const std::string& old, const std::string& with) {
+    return text.replace(text.find(old), old.size(), with);
+}
+
+TEST(ModelFile, EveryMethodPredictsAndExplainsExactlyAsBeforeItWasSaved) {
+    const TemporaryFolder folder;
+    for (const std::string& method : method_names()) {
+        SCOPED_TRACE(method);
+        const TrainedModel trained = trained_on(sample("train.csv"), method);
+        save_model(trained, folder.path() / "m");
+        const TrainedModel loaded = load_model(folder.path() / "m");
+        EXPECT_EQ(predicted_text(loaded), predicted_text(trained));
+        EXPECT_EQ(predicted_text(loaded, sample("train.csv")), predicted_text(trained, sample("train.csv")));
+        EXPECT_EQ(doc::to_text(model_document(loaded, 5)), doc::to_text(model_document(trained, 5)));
+        EXPECT_EQ(model_heat_maps(loaded).size(), model_heat_maps(trained).size());
+        EXPECT_TRUE(model_body(loaded) == model_body(trained));
+    }
+}
+
+TEST(ModelFile, EveryTruncationAndEveryChangedByteIsRefused) {
+    const std::string bytes = framed_model(model_body(trained_on(sample("train.csv"), "BR")));
+    ASSERT_EQ(refusal_of(bytes), "");
+    EXPECT_NE(refusal_of("").find("empty"), std::string::npos);
+    EXPECT_NE(refusal_of(bytes + '\n').find("altered"), std::string::npos);
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        ASSERT_NE(refusal_of(bytes.substr(0, std::max(at, std::size_t{1}))).find("cut short"),
+                  std::string::npos)
+            << at;
+        std::string changed = bytes;
+        changed[at] ^= 0x10;
+        ASSERT_NE(refusal_of(changed).find(at < 32 ? "model" : "altered"), std::string::npos) << at;
+    }
+}
+
+TEST(ModelFile, WhatALaterReleaseWroteAsksForAnUpgrade) {
+    const std::string body = model_body(trained_on(sample("train.csv"), "KNN"));
+    std::string later_method = body;
+    ++later_method[body.find("KNN") + 3];
+    for (const std::string& bytes :
+         {framed_model(body, model_format_version + 1), framed_model(later_method),
+          framed_model(with_replaced(body, "KNN", "NEW")), framed_model(with_replaced(body, "k=", "z="))}) {
+        EXPECT_NE(refusal_of(bytes).find("needs a newer mdcbench"), std::string::npos) << refusal_of(bytes);
+    }
+    EXPECT_NE(refusal_of(framed_model(body + 'x')).find("damaged"), std::string::npos);
+}
+
+void expect_same_predictions(const CsvFile& found, const CsvFile& expected) {
+    constexpr double other_cpu = 1e-6;
+    ASSERT_EQ(found.header, expected.header);
+    ASSERT_EQ(found.rows.size(), expected.rows.size());
+    for (std::size_t i = 0; i < found.rows.size(); ++i) {
+        for (std::size_t j = 0; j < found.header.size(); ++j) {
+            const std::string& cell = found.rows[i].cells[j];
+            const std::string& wanted = expected.rows[i].cells[j];
+            if (cell == wanted) continue;
+            EXPECT_NEAR(plain_number(cell).value_or(NAN), plain_number(wanted).value_or(NAN), other_cpu)
+                << cell;
+        }
+    }
+}
+
+TEST(ModelFile, TheStoredSamplesOfEveryMethodStillPredictTheSame) {
+    std::set<std::string> sampled;
+    for (fs::path path : sample_models()) {
+        SCOPED_TRACE(path.string());
+        const TrainedModel trained = load_model(path);
+        sampled.insert(trained.settings.entry().name);
+        expect_same_predictions(parse_csv(predicted_text(trained), "output"),
+                                read_csv(path.replace_extension(".csv")));
+    }
+    for (const std::string& method : method_names())
+        EXPECT_TRUE(sampled.contains(method))
+            << method << " has no sample; run tools/scripts/make-sample-models";
+}
+
+}  // namespace
+}  // namespace mdcbench::testing
