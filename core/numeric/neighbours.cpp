@@ -6,6 +6,7 @@
 
 #include "core/numeric/search/strategies.hpp"
 #include "core/numeric/sparse.hpp"
+#include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
@@ -27,8 +28,8 @@ void require_moderate(const Features& x) {
     constexpr double largest = 1e140;  // squares and their sums stay finite
     const std::span<const double> values = x.sparse() != nullptr ? x.sparse()->values : x.dense()->values();
     if (std::any_of(values.begin(), values.end(), [](double value) { return std::abs(value) > largest; })) {
-        throw std::overflow_error(
-            "a feature beyond 1e140 is too large for a distance; correct or rescale it");
+        throw InputError(
+            {.cause = "a feature beyond 1e140 is too large for a distance", .cure = "correct or rescale it"});
     }
 }
 

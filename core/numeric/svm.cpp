@@ -1,8 +1,8 @@
 #include "core/numeric/svm.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
-#include <numeric>
 
 #include "core/numeric/aligned.hpp"
 #include "core/numeric/kernels/kernels.hpp"
@@ -10,178 +10,179 @@
 
 namespace mdcbench {
 namespace {
-const double k_tol = 1, k_shrink = 0.0, k_stage = 0.5, k_over = 1, k_re = 1e9;
 
-/// The rows (x_i, 1) as the kernels take them. Padding entries point at a spare row of weights.
+/// What a visit needs to know of a row. It travels with the shuffled list, which is read in order.
+struct RowEntry {
+    std::size_t start;
+    std::uint32_t size;
+    std::uint32_t row;
+    ClassId label;
+    float inverse_norm;
+};
+
+/// The rows (x_i, 1) as the kernels take them: feature j has row j + 1 of the weights.
 class PackedRows {
 public:
-    PackedRows(const Features& x, std::size_t width) {
+    PackedRows(const Features& x, std::span<const ClassId> labels, std::size_t width) {
         const auto add = [&](std::size_t j, double value) {
-            offsets_.push_back(static_cast<std::uint32_t>(j * width));
+            offsets_.push_back(static_cast<std::uint32_t>((j + 1) * width));
             values_.push_back(static_cast<float>(value));
         };
-        for (std::size_t i = 0; i < x.rows(); ++i) {
+        for (std::uint32_t i = 0; i < x.rows(); ++i) {
+            const std::size_t start = offsets_.size();
             x.for_each_nonzero(i, add);
             add(x.cols(), 1);
             float norm = 0;
-            for (std::size_t e = starts_.back(); e < values_.size(); ++e) norm += values_[e] * values_[e];
-            inverse_norms_.push_back(1 / norm);
-            while (offsets_.size() % 4 != 0) add(x.cols() + 1, 1);
-            starts_.push_back(offsets_.size());
+            for (std::size_t e = start; e < values_.size(); ++e) norm += values_[e] * values_[e];
+            offsets_.resize((offsets_.size() + 3) / 4 * 4, 0);
+            values_.resize(offsets_.size(), 1);
+            entries_.push_back(
+                {start, static_cast<std::uint32_t>(offsets_.size() - start), i, labels[i], 1 / norm});
         }
-        if (std::all_of(values_.begin(), values_.end(), [](float value) { return value == 1; })) values_ = {};
+        if (std::all_of(values_.begin(), values_.end(), [](float value) { return value == 1; }))
+            values_.clear();
     }
 
-    [[nodiscard]] SparseRow operator[](std::size_t i) const {
-        return {&offsets_[starts_[i]], values_.empty() ? nullptr : &values_[starts_[i]],
-                starts_[i + 1] - starts_[i]};
+    [[nodiscard]] const std::vector<RowEntry>& entries() const { return entries_; }
+    [[nodiscard]] SparseRow operator[](const RowEntry& entry) const {
+        return {&offsets_[entry.start], values_.empty() ? nullptr : &values_[entry.start], entry.size};
     }
-    [[nodiscard]] float inverse_norm(std::size_t i) const { return inverse_norms_[i]; }
 
 private:
-    std::vector<std::size_t> starts_{0};
+    std::vector<RowEntry> entries_;
     std::vector<std::uint32_t> offsets_;
     std::vector<float> values_;
-    std::vector<float> inverse_norms_;
 };
+
+/// Orders as `score` does and carries the class in its low half, so that finding the best class needs no
+/// branch.
+std::int64_t score_key(float score, ClassId class_id) {
+    const auto bits = std::bit_cast<std::int32_t>(score);
+    return std::int64_t{bits ^ ((bits >> 31) & 0x7fffffff)} * (std::int64_t{1} << 32) + class_id;
+}
 
 class DualSolver {
 public:
     DualSolver(const Features& x, std::span<const ClassId> labels, std::size_t classes, float cost)
-        : labels_(labels),
-          classes_(classes),
-          width_(kernel_.single.padded(classes)),
-          cost_(cost),
-          rows_(x, width_),
+        : width_(kernel_.single.padded(classes)),
+          rows_(x, labels, width_),
           mass_(x.rows(), classes),
           weights_((x.cols() + 2) * width_),
-          scores_(width_),
-          steps_(width_) {
+          scores_(width_) {
         for (std::size_t i = 0; i < labels.size(); ++i) mass_(i, labels[i]) = cost;
     }
 
-    /// Visits the listed rows, drops those that have settled, and returns the largest violation.
-    float sweep(std::vector<std::uint32_t>& active, float margin) {
+    [[nodiscard]] const std::vector<RowEntry>& all_rows() const { return rows_.entries(); }
+
+    /// Visits the rows and returns the largest violation. Rows that have not settled are added to
+    /// `unsettled`.
+    float visit_all(std::span<const RowEntry> entries, std::vector<RowEntry>& unsettled) {
+        constexpr std::size_t ahead = 10;
         float largest = 0;
-        std::size_t kept = 0;
-        for (std::size_t at = 0; at < active.size(); ++at) {
-            if (at + 4 < active.size()) prefetch(active[at + 4]);
-            const std::uint32_t i = active[at];
-            const float violation = visit(i);
+        std::size_t kept = unsettled.size();
+        unsettled.resize(kept + entries.size());
+        for (std::size_t at = 0; at < entries.size(); ++at) {
+            if (at + ahead < entries.size()) prefetch(entries[at + ahead]);
+            const float violation = visit(entries[at]);
             largest = std::max(largest, violation);
-            active[kept] = i;
-            kept += violation > -margin ? 1U : 0U;
+            unsettled[kept] = entries[at];
+            kept += violation > 0 ? 1U : 0U;
         }
-        active.resize(kept);
+        unsettled.resize(kept);
         return largest;
     }
 
-    [[nodiscard]] Matrix<double> weights() const {
-        Matrix<double> result(weights_.size() / width_ - 1, classes_);
-        for (std::size_t j = 0; j < result.rows(); ++j)
-            std::copy_n(&weights_[j * width_], classes_, result.row(j).begin());
-        return result;
+    void add_weights_to(Matrix<double>& sum, double share) const {
+        for (std::size_t j = 0; j < sum.rows(); ++j) {
+            for (std::size_t a = 0; a < sum.cols(); ++a) sum(j, a) += share * weights_[(j + 1) * width_ + a];
+        }
     }
 
 private:
-    void prefetch(std::size_t i) const {
-        const SparseRow row = rows_[i];
-        __builtin_prefetch(row.offsets);
-        __builtin_prefetch(row.offsets + row.size - 1);
-        __builtin_prefetch(row.values);
-        __builtin_prefetch(&mass_(i, 0));
+    // GCC takes a function that only prefetches to have no effect, and drops the call unless it is inlined.
+    [[gnu::always_inline]] void prefetch(const RowEntry& entry) const {
+        constexpr std::size_t per_line = 16;
+        const SparseRow row = rows_[entry];
+        for (std::size_t e = 0; e < row.size + per_line - 1; e += per_line) {
+            __builtin_prefetch(row.offsets + std::min(e, row.size - 1));
+            if (row.values != nullptr) __builtin_prefetch(row.values + std::min(e, row.size - 1));
+        }
+        __builtin_prefetch(&mass_(entry.row, 0));
     }
 
-    /// Returns the violation or, if all mass is on the best class, minus that class's lead.
-    float visit(std::size_t i) {
-        const SparseRow row = rows_[i];
+    float visit(const RowEntry& entry) {
+        constexpr float over_relaxation = 1.5F;  // any value below 2 still improves the dual
+        const SparseRow row = rows_[entry];
+        const std::span<float> mass = mass_.row(entry.row);
         float* h = scores_.data();
-        float* mass = mass_.row(i).data();
         kernel_.row_scores(row, weights_.data(), width_, h);
-        h[labels_[i]] -= 1;
-        float best = -std::numeric_limits<float>::max();
-        float second = best;
-        float least_with_mass = -best;
-        for (std::size_t a = 0; a < classes_; ++a) {
-            second = std::max(second, std::min(best, h[a]));
-            best = std::max(best, h[a]);
-            least_with_mass =
-                std::min(least_with_mass, mass[a] > 0 ? h[a] : std::numeric_limits<float>::max());
+        h[entry.label] -= 1;
+        std::int64_t highest = std::numeric_limits<std::int64_t>::min();
+        std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
+        for (ClassId a = 0; a < mass.size(); ++a) {
+            const std::int64_t key = score_key(h[a], a);
+            const std::int64_t empty =
+                -std::int64_t{std::bit_cast<std::uint32_t>(mass[a]) == 0};  // all bits or none
+            highest = std::max(highest, key);
+            lowest = std::min(lowest, (key & ~empty) | (std::numeric_limits<std::int64_t>::max() & empty));
         }
-        if (least_with_mass == best) return second - best;
-
-        // The optimum is the projection of mass + h / |x|^2 on the simplex. Each round raises the level
-        // below which a class gets nothing; it starts at a lower bound and ends when no class drops out.
-        const float rate = rows_.inverse_norm(i) * static_cast<float>(k_over);
-        float top = -std::numeric_limits<float>::max();
-        for (std::size_t a = 0; a < classes_; ++a) {
-            h[a] = mass[a] + (h[a] - best) * rate;
-            top = std::max(top, h[a]);
-        }
-        float level = top - cost_;
-        for (float previous = static_cast<float>(classes_) + 1;;) {
-            float sum = -cost_;
-            float count = 0;
-            for (std::size_t a = 0; a < classes_; ++a) {
-                const auto above = static_cast<float>(h[a] > level);
-                sum += above * h[a];
-                count += above;
-            }
-            if (count >= previous || count == 0) break;
-            level = sum / count;
-            previous = count;
-        }
-        for (std::size_t a = 0; a < classes_; ++a) {
-            const float next = std::max(h[a] - level, 0.0F);
-            steps_[a] = mass[a] - next;
-            mass[a] = next;
-        }
-        kernel_.row_update(row, weights_.data(), width_, steps_.data());
-        std::fill_n(weights_.end() - static_cast<std::ptrdiff_t>(width_), classes_, 0.0F);
-        return best - least_with_mass;
+        if (highest <= lowest) return 0;
+        const auto gaining = static_cast<ClassId>(highest);
+        const auto losing = static_cast<ClassId>(lowest);
+        const float violation = h[gaining] - h[losing];
+        const float moved = std::min(mass[losing], violation * entry.inverse_norm * over_relaxation / 2);
+        mass[losing] -= moved;
+        mass[gaining] += moved;
+        kernel_.row_transfer(row, weights_.data(), width_, gaining, losing, moved);
+        return violation;
     }
 
     const Kernels& kernel_ = kernels();
-    std::span<const ClassId> labels_;
-    std::size_t classes_;
     std::size_t width_;
-    float cost_;
     PackedRows rows_;
     Matrix<float> mass_;
     AlignedVector<float> weights_;
     AlignedVector<float> scores_;
-    AlignedVector<float> steps_;
 };
 
 }  // namespace
 
 SvmFit fit_svm(const Features& x, std::span<const ClassId> labels, std::size_t classes,
                const SvmSolverOptions& options) {
+    constexpr std::size_t snapshots = 32;
+    constexpr std::size_t most_visits_per_row_between_full_sweeps = 10;
     DualSolver solver(x, labels, classes, static_cast<float>(options.cost));
     Random random(options.seed);
     SvmFit fit{.converged = false};
-    const double tolerance = options.tolerance * k_tol;
-    std::vector<std::uint32_t> active;
-    double goal = 1;
-    bool restart = true;
-    std::size_t since = 0;
-    for (std::size_t sweep = 0; sweep < options.max_sweeps && !fit.converged; ++sweep) {
-        if (restart) {
-            active.resize(x.rows());
-            std::iota(active.begin(), active.end(), 0U);
-            since = 0;
+    std::vector<RowEntry> entries;
+    std::vector<RowEntry> unsettled;
+    double goal = 1;  // for the unsettled rows; when they reach it, all rows are checked again
+    for (std::size_t sweeps = 0; sweeps < options.max_sweeps && !fit.converged; ++sweeps) {
+        entries = solver.all_rows();
+        random.shuffle<RowEntry>(entries);
+        unsettled.clear();
+        fit.weights = Matrix<double>(x.cols() + 1, classes);
+        fit.violation = 0;
+        for (std::size_t part = 0; part < snapshots; ++part) {
+            const std::size_t first = part * entries.size() / snapshots;
+            const std::size_t count = (part + 1) * entries.size() / snapshots - first;
+            fit.violation = std::max<double>(
+                fit.violation, solver.visit_all(std::span(entries).subspan(first, count), unsettled));
+            solver.add_weights_to(fit.weights, 1.0 / snapshots);
         }
-        random.shuffle<std::uint32_t>(active);
-        fit.visits += active.size();
-        since += active.size();
-        fit.violation =
-            solver.sweep(active, static_cast<float>(k_shrink * (sweep == 0 ? 10 : fit.violation)));
-        fit.converged = restart && fit.violation < tolerance;
-        restart = fit.violation < std::max(goal, tolerance) ||
-                  static_cast<double>(since) > k_re * static_cast<double>(x.rows());
-        if (fit.violation < goal) goal *= k_stage;
+        fit.converged = fit.violation < options.tolerance;
+
+        double violation = fit.violation;
+        for (std::size_t visits = 0; violation >= std::max(goal, options.tolerance) &&
+                                     visits < most_visits_per_row_between_full_sweeps * x.rows();) {
+            entries.swap(unsettled);
+            random.shuffle<RowEntry>(entries);
+            unsettled.clear();
+            violation = solver.visit_all(entries, unsettled);
+            visits += entries.size();
+        }
+        if (violation < goal) goal *= 0.3;
     }
-    fit.weights = solver.weights();
     return fit;
 }
 

@@ -48,6 +48,13 @@ AugmenterSet AugmenterSet::load(const Augmenters& augmenters, ArchiveReader& arc
     return set;
 }
 
+void AugmenterSet::require_width(const Shape& shape, std::size_t width) const {
+    Context context;
+    for (const Matrix<double>& block : transform(Features(SparseRows{.cols = shape.features}), context)) {
+        ArchiveReader::require(block.cols() == width, "an augmenter's classes");
+    }
+}
+
 void AugmenterSet::save(ArchiveWriter& archive) const {
     for (const auto& fitted : fitted_) fitted->save(archive);
 }

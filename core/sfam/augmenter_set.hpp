@@ -17,6 +17,8 @@ public:
     [[nodiscard]] static AugmenterSet load(const Augmenters& augmenters, ArchiveReader& archive,
                                            const Shape& shape);
     void save(ArchiveWriter& archive) const;
+    /// After load: throws InputError unless every block has the `width` that the rest of the model expects.
+    void require_width(const Shape& shape, std::size_t width) const;
 
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
     /// A block for each augmenter.

@@ -19,10 +19,6 @@ void require_blocks(std::span<const Matrix<double>> blocks, std::size_t rows, st
                 "an augmenter gave {} x {} values, not {} x {}: one for each row and training class",
                 block.rows(), block.cols(), rows, cols));
         }
-        if (!std::all_of(block.values().begin(), block.values().end(),
-                         [](double v) { return std::isfinite(v); })) {
-            throw std::invalid_argument("an augmenter gave a value that is not finite");
-        }
     }
 }
 
@@ -64,6 +60,10 @@ SelectiveModel SelectiveModel::fit(const Features& x, std::span<const Matrix<dou
     require_blocks(blocks, x.rows(), columns.size());
     BlockScaling scaling(blocks);
     const Matrix<double> augmented = scaling.apply(blocks, x.rows());
+    const std::span<const double> values = augmented.values();
+    if (!std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); })) {
+        throw std::invalid_argument("an augmenter gave a value that is not finite");
+    }
 
     const LogisticProblem pattern{.ridge_columns = x.cols(), .lasso_columns = augmented.cols()};
     std::vector<LogisticProblem> problems;

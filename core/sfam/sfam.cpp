@@ -39,8 +39,9 @@ public:
     [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
                                                     const Shape& shape) const override {
         AugmenterSet set = AugmenterSet::load(augmenters_, archive, shape);
-        return std::make_unique<SfamModel>(shape, std::move(set),
-                                           SelectiveModel::load(archive, shape, augmenters_.size()));
+        SelectiveModel selective = SelectiveModel::load(archive, shape, augmenters_.size());
+        set.require_width(shape, selective.columns().size());
+        return std::make_unique<SfamModel>(shape, std::move(set), std::move(selective));
     }
 
     [[nodiscard]] std::size_t neighbours() const override { return neighbours_of(augmenters_); }

@@ -4,6 +4,7 @@
 #include "core/numeric/random.hpp"
 #include "core/numeric/sparse.hpp"
 #include "core/shared_neighbours.hpp"
+#include "mdcbench/error.hpp"
 #include "tests/numeric/instruction_sets.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/generated.hpp"
@@ -52,8 +53,7 @@ TEST(Neighbours, SurviveOffsetsOutliersAndExtremeScales) {
     expect_brute_force(300, 3, [&] { return random.below(200) == 0 ? 1e60 : random.uniform(); });
     expect_brute_force(300, 3, [&] { return 1e-5 * random.uniform(); });
     expect_brute_force(300, 3, [&] { return 1e-200 * random.uniform(); });
-    EXPECT_THROW(static_cast<void>(nearest_other_rows(drawn(3, 1, [] { return 1e200; }), 1)),
-                 std::overflow_error);
+    EXPECT_THROW(static_cast<void>(nearest_other_rows(drawn(3, 1, [] { return 1e200; }), 1)), InputError);
 }
 
 TEST(Neighbours, EqualBruteForceOnWideSparseRows) {

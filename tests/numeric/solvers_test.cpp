@@ -95,7 +95,7 @@ TEST(Svm, ReachesLiblinearsObjective) {
     for (const Recipe& recipe : solver_recipes()) {
         const Generated data = generate(recipe);
         std::vector<ClassId> labels = data.y.classes().column(0);
-        const LinearClassifier oracle = LiblinearRows(data.x).train(labels, MCSVM_CS, 1e-4, 2);
+        const LinearClassifier oracle = LiblinearRows(data.x).train(labels, MCSVM_CS, 1e-6, 2);
         const std::vector<ClassId>& present = oracle.classes();
         for (ClassId& label : labels) {
             label = static_cast<ClassId>(std::lower_bound(present.begin(), present.end(), label) -

@@ -30,7 +30,7 @@ struct Shape {
 
 enum class ScoreKind {
     none,         ///< there are no scores
-    decision,     ///< any real number; -infinity for a class that the training rows lack
+    decision,     ///< any real number; a class that the training rows lack may have -infinity
     share,        ///< a share of votes or rows; a dimension's scores sum to 1
     probability,  ///< an estimate of the class's probability; a dimension's scores sum to 1
 };

@@ -38,7 +38,7 @@ const Kernels* kernel_table() {
                                close_points,
                                box_distances,
                                row_scores,
-                               row_update};
+                               row_transfer};
     return &table;
 }
 

@@ -64,7 +64,8 @@ struct PointBlock {
     std::size_t dimensions;
 };
 
-/// One sparse row. Its size is a multiple of 4, and null `values` means that every entry is 1.
+/// One sparse row. Null `values` means that every entry is 1. The size is padded to a multiple of 4
+/// with entries at offset 0: the kernels keep that first row of the weights at zero.
 struct SparseRow {
     const std::uint32_t* offsets;  ///< where each entry's row of weights starts
     const float* values;
@@ -85,8 +86,9 @@ struct Kernels {
 
     /// scores = row * weights, for `width` columns of weights.
     void (*row_scores)(SparseRow row, const float* weights, std::size_t width, float* scores);
-    /// weights += row' * steps.
-    void (*row_update)(SparseRow row, float* weights, std::size_t width, const float* steps);
+    /// Takes amount * row from one column of the weights and adds it to another.
+    void (*row_transfer)(SparseRow row, float* weights, std::size_t width, std::size_t from, std::size_t to,
+                         float amount);
 };
 
 /// The kernels for the best instruction set that this CPU has.

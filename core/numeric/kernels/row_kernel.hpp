@@ -1,6 +1,8 @@
 // One sparse row against a weight matrix, for coordinate descent. kernels.cpp includes this once per
 // instruction set.
 
+constexpr float lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
 template <bool Ones>
 HWY_INLINE Vector<float> row_term(SparseRow row, std::size_t e, const float* weights, Vector<float> sum) {
     const Tag<float> d;
@@ -29,16 +31,29 @@ void row_scores(SparseRow row, const float* weights, std::size_t width, float* s
     }
 }
 
-void row_update(SparseRow row, float* weights, std::size_t width, const float* steps) {
+template <bool Ones>
+HWY_INLINE void row_add(SparseRow row, float* weights, Vector<float> step) {
+    for (std::size_t e = 0; e < row.size; e += 4) {
+        MDCBENCH_UNROLL
+        for (std::size_t k = 0; k < 4; ++k) {
+            const Vector<float> term = Ones ? step : hn::Mul(hn::Set(Tag<float>{}, row.values[e + k]), step);
+            add_to(weights + row.offsets[e + k], term);
+        }
+    }
+}
+
+void row_transfer(SparseRow row, float* weights, std::size_t width, std::size_t from, std::size_t to,
+                  float amount) {
     const Tag<float> d;
     for (std::size_t at = 0; at < width; at += lanes<float>) {
-        const Vector<float> step = hn::LoadU(d, steps + at);
-        for (std::size_t e = 0; e < row.size; e += 4) {
-            MDCBENCH_UNROLL
-            for (std::size_t k = e; k < e + 4; ++k) {
-                add_to(weights + at + row.offsets[k],
-                       row.values == nullptr ? step : hn::Mul(hn::Set(d, row.values[k]), step));
-            }
-        }
+        if (from - at >= lanes<float> && to - at >= lanes<float>) continue;
+        const auto only = [&](std::size_t column) HWY_ATTR {
+            const Vector<float> lane = hn::Set(d, static_cast<float>(static_cast<std::int64_t>(column - at)));
+            return hn::IfThenElseZero(hn::Eq(hn::LoadU(d, lane_numbers), lane), hn::Set(d, amount));
+        };
+        const Vector<float> step = hn::Sub(only(to), only(from));
+        row.values == nullptr ? row_add<true>(row, weights + at, step)
+                              : row_add<false>(row, weights + at, step);
+        hn::StoreU(hn::Zero(d), d, weights + at);
     }
 }

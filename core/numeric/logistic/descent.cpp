@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "core/numeric/logistic/small_lasso.hpp"
@@ -11,13 +10,12 @@
 namespace mdcbench {
 namespace {
 
-const double k_rows = 24, k_cost = 1, k_slow = 0.1, k_wide = 160, k_keep = 0, k_ws = 20, k_near = 0.8,
-             k_stale = 1, k_wrows = 4000, k_cap = 1e9;
+/// Beyond this many smooth variables, more passes cost less than Cholesky factors.
+constexpr std::size_t widest_factorised = 160;
 
 /// The rows that give a good enough Hessian of this shape.
 std::size_t sample_size(const HessianShape& shape) {
-    return std::max<std::size_t>(shape.diagonal > 0 ? static_cast<std::size_t>(k_wrows) : 256,
-                                 static_cast<std::size_t>(k_rows) * shape.crossed.size());
+    return std::max<std::size_t>(shape.diagonal > 0 ? 3000 : 256, 24 * shape.crossed.size());
 }
 
 HessianShape smooth_shape(std::size_t smooth, bool wide) {
@@ -39,7 +37,7 @@ Setting::Setting(const Design& rows, const LogisticOptions& chosen, std::span<co
     : design(rows), options(chosen) {
     std::size_t smooth = 1;
     for (const LogisticProblem& problem : problems) smooth = std::max(smooth, 1 + problem.ridge_columns);
-    wide = static_cast<double>(smooth) > k_wide;
+    wide = smooth > widest_factorised;
     uniform_shape = smooth_shape(smooth, wide);
     const float one = 1;
     uniform = design.moments({&one, 0}, uniform_shape.crossed, wide, sample_size(uniform_shape));
@@ -125,11 +123,13 @@ bool Descent::working_set_is_stale() const {
         double& worst = j < smooth_ || listed ? inside : outside;
         worst = std::max(worst, violation(j));
     }
-    return outside * k_stale > inside;
+    return outside > inside;
 }
 
 /// The working set is the non-zero lasso variables and the zero ones nearest to becoming so.
 HessianShape Descent::next_shape() const {
+    constexpr double nearly_active = 0.8;
+    constexpr std::size_t least_newcomers = 20;
     HessianShape shape = smooth_shape(smooth_, setting_.wide);
     const std::span<const std::size_t> kept =
         setting_.wide ? inverse_.shape().working_set() : std::span<const std::size_t>{};
@@ -138,14 +138,14 @@ HessianShape Descent::next_shape() const {
     for (std::size_t j = smooth_; j < at_.weights.size(); ++j) {
         if (at_.weights[j] != 0 || std::binary_search(kept.begin(), kept.end(), j)) {
             working.push_back(j);
-        } else if (std::abs(at_.gradient[j]) > k_near * setting_.options.lasso) {
+        } else if (std::abs(at_.gradient[j]) > nearly_active * setting_.options.lasso) {
             candidates.push_back(j);
         }
     }
     std::stable_sort(candidates.begin(), candidates.end(), [&](std::size_t a, std::size_t b) {
         return std::abs(at_.gradient[a]) > std::abs(at_.gradient[b]);
     });
-    candidates.resize(std::min(candidates.size(), std::max(static_cast<std::size_t>(k_ws), working.size())));
+    candidates.resize(std::min(candidates.size(), std::max(least_newcomers, working.size())));
     working.insert(working.end(), candidates.begin(), candidates.end());
     std::sort(working.begin(), working.end());
     shape.crossed.insert(shape.crossed.end(), working.begin(), working.end());
@@ -163,10 +163,9 @@ double Descent::renewal_cost() const {
     // In cycles, as measured with AVX2.
     const double pass =
         rows * (per_row / 6 + 3) * (design.precision() == Precision::single ? 1 : 2) + 2 * size * size;
-    const double renewal = 5 * rows +
-                           sampled * (size * size / 24 + size + per_row * (setting_.wide ? 4 : 1)) +
-                           size * size * size / 6;
-    return renewal / pass;
+    const double renewal = 5 * rows + sampled * (size * size / 24 + size + per_row) + size * size * size / 6;
+    // A new diagonal is dearer to gather than that suggests, and helps less than a full Hessian.
+    return (setting_.wide ? 12 : 1) * renewal / pass;
 }
 
 void Descent::start_hessian(double curvature) {
@@ -188,7 +187,7 @@ void Descent::renew_hessian(RowCurvature curvature) {
     // A diagonal knows no correlations, so on wide data those learned from the steps are worth keeping.
     inverse_.restart(
         {std::move(shape), std::move(moments), setting_.options.ridge, setting_.options.bias_ridge},
-        setting_.wide || (k_keep > 0 && smooth_ == at_.weights.size()));
+        setting_.wide);
     since_renewal_ = 0;
 }
 
@@ -249,6 +248,7 @@ bool Descent::accept_or_shorten(const Point& reached) {
 
 void Descent::advance(double loss, std::span<const double> gradient, RowCurvature curvature) {
     constexpr double shortest_step = 1e-12;
+    constexpr double good_contraction = 0.1;
     ++iterations_;
     ++since_renewal_;
     Point reached = complete(std::move(trial_), loss, gradient);
@@ -260,17 +260,13 @@ void Descent::advance(double loss, std::span<const double> gradient, RowCurvatur
         add_scaled(step, -1, reached.weights);
         add_scaled(change, -1, reached.gradient);
         inverse_.add(std::move(step), std::move(change));
-        const bool slow = -slope_ > k_slow * -previous_slope_;
-        if (working_set_is_stale() ||
-            (slow && static_cast<double>(since_renewal_) >= k_cost * renewal_cost())) {
+        const bool slow = slope_ < good_contraction * previous_slope_;
+        const bool renew =
+            working_set_is_stale() || (slow && static_cast<double>(since_renewal_) >= renewal_cost());
+        if (!renew) choose_direction();
+        if (renew || !(slope_ < 0)) {
             renew_hessian(curvature);
             choose_direction();
-        } else {
-            choose_direction();
-            if (!(slope_ < 0)) {
-                renew_hessian(curvature);
-                choose_direction();
-            }
         }
     }
     if (!(slope_ < 0) || length_ < shortest_step) return finish(Stop::line_search_failed);

@@ -79,8 +79,12 @@ public:
         // A box's distance, like a product, may be off by rounding; `slack` covers that.
         const float slack = 4 * error_ * (queries_.largest_norm + leaf.largest_norm);
         if (gap - slack > widest_limit_) return;
-        std::array<float, capacity> distances;
-        kernel_.box_distances(queries_.points(), leaf.low.data(), leaf.high.data(), distances.data());
+        // In many dimensions the boxes rule nothing out; then they are only tried now and again.
+        constexpr std::size_t patience = 16;
+        std::array<float, capacity> distances{};
+        if (fruitless_ < patience || fruitless_ % patience == 0) {
+            kernel_.box_distances(queries_.points(), leaf.low.data(), leaf.high.data(), distances.data());
+        }
 
         std::array<std::size_t, capacity> chosen;
         std::array<const float*, capacity> rows;
@@ -92,6 +96,7 @@ public:
             floors[count] = -queries_.offsets[i] - limits_[i] / 2;
             count += distances[i] - slack <= limits_[i] ? 1U : 0U;
         }
+        fruitless_ = count == points_.rows() ? fruitless_ + 1 : 0;
         std::array<std::uint64_t, capacity> hits;
         kernel_.close_points(rows.data(), floors.data(), count, leaf.points(), closeness_.data(),
                              hits.data());
@@ -131,6 +136,7 @@ private:
     std::vector<Candidates> candidates_;
     std::array<float, capacity> limits_{};
     float widest_limit_ = std::numeric_limits<float>::max();
+    std::size_t fruitless_ = 0;  // leaves in a row whose box ruled out no query
     alignas(64) std::array<float, capacity * capacity> closeness_{};
 };
 

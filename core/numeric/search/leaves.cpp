@@ -45,13 +45,28 @@ std::size_t cut(const Matrix<float>& points, RowList rows) {
     for (std::size_t j = 0; j < sums.size(); ++j) squares[j] -= sums[j] * sums[j] / count;
     const auto j =
         static_cast<std::size_t>(std::max_element(squares.begin(), squares.end()) - squares.begin());
-    // Cutting at the mean, not the median, keeps the two values of a one-hot column apart.
     const float mean = sums[j] / count;
-    const auto below = static_cast<std::size_t>(
-        std::partition(rows.begin(), rows.end(), [&](std::uint32_t i) { return points(i, j) < mean; }) -
-        rows.begin());
+    const auto value = [&](std::uint32_t i) { return points(i, j); };
+    const auto middle =
+        std::partition(rows.begin(), rows.end(), [&](std::uint32_t i) { return value(i) < mean; });
+    const auto below = static_cast<std::size_t>(middle - rows.begin());
+
+    // A gap at the mean, as in a one-hot column, is worth cutting at. Without one, full leaves are worth
+    // more.
+    const float half_gap = std::sqrt(std::abs(squares[j]) / count) / 16;
+    const bool gap = std::none_of(rows.begin(), rows.end(),
+                                  [&](std::uint32_t i) { return std::abs(value(i) - mean) <= half_gap; });
     const std::size_t least = std::max<std::size_t>(Leaf::capacity / 4, rows.size() / 32);
-    return std::clamp(below, least, rows.size() - least);
+    std::size_t first = std::clamp(below, least, rows.size() - least);
+    if (!gap) {
+        const std::size_t leaves = (first + Leaf::capacity / 2) / Leaf::capacity;
+        first = std::clamp<std::size_t>(leaves, 1, (rows.size() - 1) / Leaf::capacity) * Leaf::capacity;
+    }
+    if (first != below) {
+        std::nth_element(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(),
+                         [&](std::uint32_t a, std::uint32_t b) { return value(a) < value(b); });
+    }
+    return first;
 }
 
 Leaf make_leaf(const Matrix<float>& points, RowList rows, float error) {
