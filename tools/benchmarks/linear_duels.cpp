@@ -1,0 +1,130 @@
+// BR, CP, ECC and the SVM beside LIBLINEAR. Our side is the whole of Method::fit. LIBLINEAR's is its
+// training alone: converting the rows to its format is not charged.
+
+#include <optional>
+
+#include "baselines/br.hpp"
+#include "baselines/cp.hpp"
+#include "baselines/ecc.hpp"
+#include "core/numeric/random.hpp"
+#include "core/numeric/svm.hpp"
+#include "tests/support/liblinear.hpp"
+#include "tools/benchmarks/duel.hpp"
+
+namespace mdcbench::benchmarks {
+namespace {
+
+/// The regressions that a method solves on one sample of rows.
+struct Regressions {
+    Features x;
+    Matrix<double> appended;
+    std::vector<LearningTask> tasks;
+};
+
+using RegressionsOf = std::function<std::vector<Regressions>(const Features&, const Targets&)>;
+
+std::vector<Regressions> br_regressions(const Features& x, const Targets& y) {
+    Regressions all{.x = x};
+    for (std::size_t j = 0; j < y.dimensions(); ++j) all.tasks.push_back({y.classes().column(j)});
+    return {all};
+}
+
+std::vector<Regressions> cp_regressions(const Features& x, const Targets& y) {
+    return {{.x = x, .tasks = {{joint_labels(y, all_rows(y.dimensions())).labels}}}};
+}
+
+std::vector<Regressions> ecc_regressions(const Features& x, const Targets& y) {
+    const ChainOptions options;
+    std::vector<Regressions> chains;
+    for (std::size_t member = 0; member < options.members; ++member) {
+        Random random = member_random(0, member);
+        const ChainDraw draw = draw_chain(y.rows(), y.dimensions(), options.sample_share, random);
+        const Targets sample = y.select_rows(draw.rows);
+        Regressions chain{x.select_rows(draw.rows), Matrix<double>(sample.rows(), y.dimensions() - 1), {}};
+        for (std::size_t link = 0; link < y.dimensions(); ++link) {
+            chain.tasks.push_back({sample.classes().column(draw.order[link]), link});
+            if (link == chain.appended.cols()) break;
+            for (std::size_t i = 0; i < sample.rows(); ++i)
+                chain.appended(i, link) = sample(i, draw.order[link]) + 1;
+        }
+        chains.push_back(std::move(chain));
+    }
+    return chains;
+}
+
+void judge_regressions(const Regressions& regressions, Figures& figures) {
+    constexpr double default_tolerance = 0.01;
+    const auto& [x, appended, tasks] = regressions;
+    Context context;
+    const std::vector<LinearClassifier> ours = learn_all(x, appended, tasks, {}, context);
+    for (std::size_t t = 0; t < tasks.size(); ++t) {
+        testing::LiblinearRows rows(x, appended, tasks[t].appended);
+        std::optional<LinearClassifier> peer;
+        figures["peer_s"] +=
+            cpu_seconds([&] { peer = rows.train(tasks[t].labels, L2R_LR, default_tolerance); });
+        if (ours[t].classes().size() == 1) continue;
+        const std::vector<double> own = testing::logistic_objectives(ours[t], x, appended, tasks[t].labels);
+        const std::vector<double> other = testing::logistic_objectives(*peer, x, appended, tasks[t].labels);
+        double excess = 0;
+        for (std::size_t a = own.size() == 2 ? 1 : 0; a < own.size(); ++a) {
+            figures["ours_quality"] += own[a];
+            figures["peer_quality"] += other[a];
+            excess += (own[a] - other[a]) / other[a] / static_cast<double>(own.size());
+        }
+        figures["worst_excess"] = std::max(figures["worst_excess"], excess);
+    }
+}
+
+Figures method_duel(const Workload& workload, const Method& method, const RegressionsOf& regressions_of) {
+    Figures figures;
+    for (const Split& split : workload.splits) {
+        const Features x = workload.x.select_rows(split.train);
+        const Targets y = workload.y.select_rows(split.train);
+        figures["ours_s"] += cpu_seconds([&] { static_cast<void>(method.fit(x, y)); });
+        for (const Regressions& regressions : regressions_of(x, y)) judge_regressions(regressions, figures);
+    }
+    return figures;
+}
+
+Figures svm_duel(const Workload& workload) {
+    constexpr double default_tolerance = 0.1;
+    Figures figures;
+    for (const Split& split : workload.splits) {
+        const Features x = workload.x.select_rows(split.train);
+        const Targets y = workload.y.select_rows(split.train);
+        testing::LiblinearRows rows(x);
+        for (std::size_t j = 0; j < y.dimensions(); ++j) {
+            const JointLabels present = joint_labels(y, {j});
+            Matrix<double> ours;
+            Matrix<double> peer;
+            figures["ours_s"] +=
+                cpu_seconds([&] { ours = fit_svm(x, present.labels, present.classes.size(), {}).weights; });
+            figures["peer_s"] += cpu_seconds(
+                [&] { peer = rows.train(present.labels, MCSVM_CS, default_tolerance).weights(); });
+            const double own = testing::svm_objective(ours, x, present.labels);
+            const double other = testing::svm_objective(peer, x, present.labels);
+            figures["ours_quality"] += own;
+            figures["peer_quality"] += other;
+            figures["worst_excess"] = std::max(figures["worst_excess"], (own - other) / other);
+        }
+    }
+    return figures;
+}
+
+}  // namespace
+
+void add_linear_duels(const Settings& settings) {
+    const auto add = [&](const std::string& family, const std::function<Figures(const Workload&)>& duel) {
+        for (const std::string& name : workload_names()) {
+            add_benchmark(family, name, [=] { return duel(load_workload(name, settings)); });
+        }
+    };
+    add("BR", [](const Workload& workload) { return method_duel(workload, *make_br(), br_regressions); });
+    add("CP", [](const Workload& workload) { return method_duel(workload, *make_cp(), cp_regressions); });
+    add("ECC", [](const Workload& workload) {
+        return method_duel(workload, *make_ecc({.chain_encoding = ChainEncoding::index}), ecc_regressions);
+    });
+    add("SVM", svm_duel);
+}
+
+}  // namespace mdcbench::benchmarks
