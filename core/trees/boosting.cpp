@@ -7,12 +7,12 @@
 
 #include "core/shared_work.hpp"
 #include "core/support/parallel.hpp"
+#include "core/trees/cross_fit.hpp"
 #include "core/trees/gradient_tree.hpp"
 
 namespace mdcbench {
 namespace {
 
-constexpr std::size_t cross_fit_parts = 3;
 constexpr std::size_t boosting_bins = 256;
 /// Bins much smaller than a leaf would only cost time.
 constexpr std::size_t rows_per_bin = 12;
@@ -79,28 +79,6 @@ TreeEnsemble boost(const Features& x, const Targets& y, const BoostOptions& opti
     return {Votes::log_odds, std::move(columns), std::move(borders), std::move(groves)};
 }
 
-Matrix<double> cross_fit(const Features& x, const Targets& y, const BoostOptions& options,
-                         std::uint64_t seed) {
-    const ClassColumns columns(y);
-    if (x.rows() == 1) return {1, columns.size(), 1};
-    Matrix<double> result(x.rows(), columns.size());
-    const std::vector<std::size_t> place = Random(seed).permutation(x.rows());
-    for (std::size_t part = 0; part < std::min(cross_fit_parts, x.rows()); ++part) {
-        std::vector<std::size_t> held;
-        std::vector<std::size_t> rest;
-        for (std::size_t i = 0; i < x.rows(); ++i)
-            (place[i] % cross_fit_parts == part ? held : rest).push_back(i);
-        const TreeEnsemble trees = boost(x.select_rows(rest), y.select_rows(rest), options);
-        const Matrix<double> probabilities = trees.probabilities(x.select_rows(held));
-        for (std::size_t c = 0; c < probabilities.cols(); ++c) {
-            const ClassRef ref = trees.columns().classes()[c];
-            const std::size_t column = columns.column(ref.dimension, ref.class_id);
-            for (std::size_t i = 0; i < held.size(); ++i) result(held[i], column) = probabilities(i, c);
-        }
-    }
-    return result;
-}
-
 }  // namespace
 
 std::shared_ptr<const TreeEnsemble> fit_boosting(const Features& x, const Targets& y,
@@ -115,7 +93,10 @@ HeldOutTrees cross_fitted_boosting(const Features& x, const Targets& y, const Bo
                                    Context& context) {
     const std::shared_ptr<const TreeEnsemble> trees = fit_boosting(x, y, options, context);
     return {trees, SharedWork::share<Matrix<double>>(context, "cross-fitted", {trees}, [&](Context& inner) {
-                return cross_fit(x, y, options, inner.seed());
+                return cross_fit(y, inner.seed(), [&](const InnerFold& fold) {
+                    return boost(x.select_rows(fold.rest), fold.y, options)
+                        .probabilities(x.select_rows(fold.held));
+                });
             })};
 }
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/sfam/selective_model.hpp"
+
+namespace mdcbench {
+
+/// A value that is not given is chosen on the training rows.
+struct BlendOptions {
+    std::optional<double> lambda;
+    std::optional<double> tree_weight;
+};
+
+/// Augmented blocks for some rows.
+struct VotedBlocks {
+    std::vector<Matrix<double>> blocks;  ///< each n x L
+    std::vector<std::size_t> of_trees;   ///< which of them come from tree augmenters
+};
+
+/// The probabilities of SFAM+: (1 - w) times the selective model's, normalised in each dimension,
+/// plus w times the mean of the tree blocks'. Without a tree block w is 0.
+///
+/// Lambda and w minimise, over three inner folds of the training rows,
+///     -sum_i mean_j log(p_ij + 0.001) - 2 log(w (1 - w)),
+/// where p_ij is the probability of row i's class in dimension j. The last term keeps w near 1/2 when
+/// there are few rows. Lambda goes down 4, 2, 1, 1/2 for as long as that helps, and w by steps of 0.05.
+/// The blocks are not refitted for the inner folds, so no row's values should rest on its own label.
+class Blend {
+public:
+    /// Leaves the n x L probabilities that the inner folds gave the training rows in `held_out`.
+    [[nodiscard]] static Blend fit(const Features& x, const VotedBlocks& votes, const Targets& y,
+                                   const BlendOptions& options, Context& context, Matrix<double>& held_out);
+    [[nodiscard]] static Blend load(ArchiveReader& archive, const Shape& shape, std::size_t blocks);
+    void save(ArchiveWriter& archive) const;
+
+    [[nodiscard]] const SelectiveModel& selective() const { return selective_; }
+    [[nodiscard]] double lambda() const { return lambda_; }
+    [[nodiscard]] double tree_weight() const { return tree_weight_; }
+    /// n x L.
+    [[nodiscard]] Matrix<double> probabilities(const Features& x, const VotedBlocks& votes) const;
+
+private:
+    Blend(SelectiveModel selective, double lambda, double tree_weight);
+
+    SelectiveModel selective_;
+    double lambda_;
+    double tree_weight_;
+};
+
+}  // namespace mdcbench

@@ -1,0 +1,171 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "core/shared_work.hpp"
+#include "core/support/parallel.hpp"
+#include "core/trees/tree_augmenters.hpp"
+#include "mdcbench/error.hpp"
+#include "tests/trees/problems.hpp"
+
+namespace mdcbench {
+namespace {
+
+using testing::curved_problem;
+using testing::Generated;
+using testing::share_right;
+
+class TreeKinds : public ::testing::TestWithParam<Votes> {
+protected:
+    static HeldOutTrees fit(const Generated& data, Context& context, std::size_t size = 60) {
+        if (GetParam() == Votes::shares) return out_of_bag_forest(data.x, data.y, {.trees = size}, context);
+        return cross_fitted_boosting(data.x, data.y, {.rounds = size, .rate = 0.2}, context);
+    }
+    static HeldOutTrees fit(const Generated& data, std::size_t size = 60) {
+        Context context;
+        return fit(data, context, size);
+    }
+    static double accuracy(const HeldOutTrees& fitted, const Matrix<double>& probabilities,
+                           const Targets& y) {
+        return share_right(fitted.trees->columns().decode(probabilities, ScoreKind::probability).classes, y);
+    }
+    static std::string bytes_of(const TreeEnsemble& trees) {
+        ArchiveWriter archive;
+        trees.save(archive);
+        return archive.bytes();
+    }
+};
+
+INSTANTIATE_TEST_SUITE_P(Trees, TreeKinds, ::testing::Values(Votes::shares, Votes::log_odds),
+                         [](const auto& kind) {
+                             return kind.param == Votes::shares ? "forest" : "boosting";
+                         });
+
+TEST_P(TreeKinds, LearnCurvedBordersAndCreditTheRightFeatures) {
+    const HeldOutTrees fitted = fit(curved_problem(1000, 1));
+    const Generated fresh = curved_problem(1000, 2);
+    EXPECT_GT(accuracy(fitted, fitted.trees->probabilities(fresh.x), fresh.y), 0.9);
+    const Matrix<double> importances = fitted.trees->importances();
+    EXPECT_GT(importances(0, 0) + importances(0, 1), 0.8);
+    EXPECT_GT(importances(4, 2) + importances(4, 3), 0.8);
+}
+
+TEST_P(TreeKinds, TrainingValuesDoNotKnowLabelsThatAreNoise) {
+    const Generated noise = testing::generate({.rows = 600, .class_counts = {2, 2}, .noise = 1e6});
+    const HeldOutTrees fitted = fit(noise);
+    EXPECT_GT(accuracy(fitted, fitted.trees->probabilities(noise.x), noise.y), 0.9);
+    EXPECT_NEAR(accuracy(fitted, *fitted.probabilities, noise.y), 0.5, 0.06);
+}
+
+TEST_P(TreeKinds, AreTheSameSparseOrDenseAndAtAnyThreadCount) {
+    const Generated dense = testing::generate({.rows = 300, .numeric = 2, .binary = 30, .density = 0.03});
+    set_thread_count(1);
+    const HeldOutTrees alone = fit(dense, 10);
+    set_thread_count(3);
+    const HeldOutTrees together = fit({testing::as_sparse(dense.x), dense.y}, 10);
+    EXPECT_EQ(bytes_of(*alone.trees), bytes_of(*together.trees));
+    EXPECT_EQ(*alone.probabilities, *together.probabilities);
+}
+
+TEST_P(TreeKinds, AreGrownOnceForAllMethodsOnAFold) {
+    const Generated data = curved_problem(60, 1);
+    const auto work = std::make_shared<SharedWork>();
+    Context first;
+    Context second;
+    SharedWork::attach(first, work);
+    SharedWork::attach(second, work);
+    EXPECT_EQ(fit(data, first).probabilities, fit(data, second).probabilities);
+    EXPECT_NE(fit(data, first).trees, fit(data, second, 5).trees);
+    EXPECT_EQ(*fit(data, first).probabilities, *fit(data).probabilities);
+}
+
+TEST_P(TreeKinds, GiveProbabilitiesOnTinyAndFeaturelessSets) {
+    for (const std::size_t rows : {1U, 2U, 3U, 7U}) {
+        for (const std::size_t features : {0U, 1U}) {
+            const Generated data =
+                testing::generate({.rows = rows, .numeric = features, .class_counts = {5, 1}});
+            const HeldOutTrees fitted = fit(data, 3);
+            for (const Matrix<double>& p : {*fitted.probabilities, fitted.trees->probabilities(data.x)}) {
+                EXPECT_NEAR(std::accumulate(p.values().begin(), p.values().end(), 0.0),
+                            2 * static_cast<double>(rows), 1e-9);
+            }
+        }
+    }
+}
+
+TEST_P(TreeKinds, LoadExactlyOrRefuseOrStayValidWhenDamaged) {
+    const Generated data = curved_problem(40, 3);
+    const HeldOutTrees fitted = fit(data, 2);
+    const auto load = [&](const std::string& bytes) {
+        ArchiveReader archive(bytes);
+        return TreeEnsemble::load(archive, Shape::of(data.x, data.y), GetParam());
+    };
+    const std::string whole = bytes_of(*fitted.trees);
+    EXPECT_EQ(load(whole)->probabilities(data.x), fitted.trees->probabilities(data.x));
+    EXPECT_EQ(load(whole)->importances(), fitted.trees->importances());
+    for (std::size_t at = 0; at < whole.size(); ++at) {
+        EXPECT_THROW(load(whole.substr(0, at)).reset(), InputError);
+        for (const int flip : {0x01, 0x7f, 0x80}) {
+            std::string damaged = whole;
+            damaged[at] = static_cast<char>(damaged[at] ^ flip);
+            try {
+                const Matrix<double> probabilities = load(damaged)->probabilities(data.x);
+                ASSERT_TRUE(std::all_of(probabilities.values().begin(), probabilities.values().end(),
+                                        [](double p) { return p >= 0 && p <= 1; }));
+            } catch (const InputError&) {
+                continue;
+            }
+        }
+    }
+}
+
+TEST(Forest, OutOfBagSharesDoNotDependOnARowsOwnClass) {
+    const Generated data = testing::generate({.rows = 30, .numeric = 0, .class_counts = {2}, .noise = 1e6});
+    Context context;
+    const std::vector<double> shares =
+        out_of_bag_forest(data.x, data.y, {}, context).probabilities->column(0);
+    for (const double share : shares) EXPECT_NEAR(share, shares[0], 1e-12);
+}
+
+TEST(Forest, FollowsTheSeed) {
+    const Generated data = curved_problem(50, 1);
+    Context first(1);
+    Context second(2);
+    EXPECT_NE(fit_forest(data.x, data.y, {}, first)->probabilities(data.x),
+              fit_forest(data.x, data.y, {}, second)->probabilities(data.x));
+}
+
+TEST(Boosting, ConvergesToTheClassSharesOfEachGroup) {
+    const std::vector<ClassId> labels{0, 0, 0, 1, 2, 0, 1, 1, 2, 2};
+    Matrix<double> x(100, 1);
+    Matrix<ClassId> y(100, 2);
+    for (std::size_t i = 0; i < 100; ++i) {
+        x(i, 0) = i % 10 < 5 ? 0 : 1;
+        y(i, 0) = labels[i % 10];
+        y(i, 1) = labels[i % 10] == 0 ? 0 : 1;
+    }
+    Context context;
+    const Matrix<double> p =
+        fit_boosting(Features(x), Targets(y, {3, 2}), {.rate = 0.3}, context)->probabilities(Features(x));
+    const std::vector<double> expected{0.6, 0.2, 0.2, 0.6, 0.4, 0.2, 0.4, 0.4, 0.2, 0.8};
+    for (std::size_t at = 0; at < expected.size(); ++at)
+        EXPECT_NEAR(p(at / 5 * 5, at % 5), expected[at], 1e-5);
+}
+
+TEST(TreeAugmenter, GivesLogOddsThatStandForTheTreesProbabilities) {
+    const Generated data = curved_problem(80, 1);
+    Context context;
+    const Augmentation block = forest_votes()->fit(data.x, data.y, context);
+    const HeldOutTrees forest = out_of_bag_forest(data.x, data.y, {}, context);
+    const Matrix<double> fresh = block.fitted->transform(data.x, context);
+    const Matrix<double> seen = forest.trees->probabilities(data.x);
+    for (std::size_t at = 0; at < fresh.values().size(); ++at) {
+        const double p = forest.probabilities->values()[at];
+        EXPECT_NEAR(block.training_values.values()[at], std::log((p + 0.01) / (1.01 - p)), 1e-12);
+        EXPECT_NEAR(probability_of_vote(fresh.values()[at]), seen.values()[at], 1e-12);
+    }
+}
+
+}  // namespace
+}  // namespace mdcbench

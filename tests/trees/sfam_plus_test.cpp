@@ -1,0 +1,250 @@
+#include "core/trees/sfam_plus.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "core/shared_work.hpp"
+#include "core/support/parallel.hpp"
+#include "core/trees/combinations.hpp"
+#include "core/trees/cross_fit.hpp"
+#include "core/trees/tree_augmenters.hpp"
+#include "mdcbench/error.hpp"
+#include "tests/trees/problems.hpp"
+
+namespace mdcbench {
+namespace {
+
+using testing::curved_problem;
+using testing::Generated;
+using testing::share_right;
+
+std::unique_ptr<const Method> small_plus(Decoding decoding = Decoding::by_dimension,
+                                         const BlendOptions& options = {}, std::size_t trees = 50) {
+    return make_sfam_plus({knn_weighted(), forest_votes({.trees = trees})}, options, decoding);
+}
+
+/// Fits on the first `rows` rows and tests on the others.
+double accuracy_from_first(const Method& method, const Generated& data, std::size_t rows) {
+    std::vector<std::size_t> first(rows);
+    std::vector<std::size_t> others(data.x.rows() - rows);
+    std::iota(first.begin(), first.end(), 0);
+    std::iota(others.begin(), others.end(), rows);
+    const auto model = method.fit(data.x.select_rows(first), data.y.select_rows(first));
+    return share_right(model->predict(data.x.select_rows(others)).classes, data.y.select_rows(others));
+}
+
+Blend forest_blend(const Generated& data, const BlendOptions& options = {}) {
+    Context context;
+    Matrix<double> held_out;
+    const VotedBlocks votes{{forest_votes({.trees = 50})->fit(data.x, data.y, context).training_values}, {0}};
+    return Blend::fit(data.x, votes, data.y, options, context, held_out);
+}
+
+TEST(CrossFit, PredictsEveryRowOnceWithoutItsLabel) {
+    const Targets y(Matrix<ClassId>::from_values(7, 1, {3, 0, 3, 2, 3, 2, 2}), {4});
+    const Matrix<double> result = cross_fit(y, 1, [&](const InnerFold& fold) {
+        EXPECT_EQ(fold.rest.size() + fold.held.size(), 7);
+        EXPECT_EQ(fold.y.classes(), y.classes().select_rows(fold.rest));
+        Matrix<double> values(fold.held.size(), fold.columns.size());
+        for (std::size_t i = 0; i < fold.held.size(); ++i) {
+            EXPECT_EQ(std::count(fold.rest.begin(), fold.rest.end(), fold.held[i]), 0);
+            std::fill(values.row(i).begin(), values.row(i).end(), static_cast<double>(fold.held[i] + 1));
+        }
+        return values;
+    });
+    EXPECT_EQ(result.column(2), (std::vector<double>{1, 2, 3, 4, 5, 6, 7}));
+    EXPECT_EQ(result(1, 0), 0) << "the only row of its class";
+}
+
+TEST(SfamPlus, HoldsOnCurvedAndOnLinearProblems) {
+    const auto forest_alone = small_plus(Decoding::by_dimension, {.lambda = 1, .tree_weight = 1});
+    const Generated curved = curved_problem(1400, 1);
+    EXPECT_GT(accuracy_from_first(*small_plus(), curved, 400),
+              accuracy_from_first(*make_sfam({svm_margin()}), curved, 400) + 0.3);
+    const Generated linear = testing::generate({.rows = 1400, .numeric = 20, .noise = 0.05});
+    EXPECT_GT(accuracy_from_first(*small_plus(), linear, 400),
+              accuracy_from_first(*forest_alone, linear, 400) + 0.03);
+}
+
+TEST(SfamPlus, LearnsFromTwentyRows) {
+    double total = 0;
+    for (std::uint64_t seed = 0; seed < 10; ++seed) {
+        const Features x = curved_problem(220, seed).x;
+        Matrix<ClassId> y(x.rows(), 1);
+        for (std::size_t i = 0; i < x.rows(); ++i) y(i, 0) = (*x.dense())(i, 0) < 0.5 ? 0 : 1;
+        total += accuracy_from_first(*small_plus(), {x, Targets(y, {2})}, 20);
+    }
+    EXPECT_GT(total / 10, 0.88);
+}
+
+TEST(SfamPlus, AdaptsLambdaAndTheBlendUnlessTheyAreGiven) {
+    const Generated linear = testing::generate({.rows = 500, .numeric = 20, .noise = 0.05});
+    const Blend clean = forest_blend(linear);
+    EXPECT_EQ(clean.lambda(), 0.5);
+    EXPECT_LT(clean.tree_weight(), 0.2);
+    EXPECT_GE(forest_blend(testing::generate({.rows = 500, .numeric = 20, .noise = 1e6})).lambda(), 2);
+    const Blend given = forest_blend(linear, {.lambda = 7, .tree_weight = 0.33});
+    EXPECT_EQ(given.lambda(), 7);
+    EXPECT_EQ(given.tree_weight(), 0.33);
+}
+
+TEST(SfamPlus, BlendsTheSelectiveModelWithTheMeanOfTheTrees) {
+    const Generated data = curved_problem(90, 1);
+    const Augmenters both{forest_votes({.trees = 9}), knn_count(), boost_votes({.rounds = 9})};
+    const Matrix<double> logits = make_sfam(both, {.lambda = 2})->fit(data.x, data.y)->predict(data.x).scores;
+    const Matrix<double> scores =
+        make_sfam_plus(both, {.lambda = 2, .tree_weight = 0.4})->fit(data.x, data.y)->predict(data.x).scores;
+    Context context;
+    const Matrix<double> forest = fit_forest(data.x, data.y, {.trees = 9}, context)->probabilities(data.x);
+    const Matrix<double> boosted =
+        fit_boosting(data.x, data.y, {.rounds = 9}, context)->probabilities(data.x);
+    for (std::size_t i = 0; i < data.x.rows(); ++i) {
+        const auto logistic = [&](std::size_t c) { return 1 / (1 + std::exp(-logits(i, c))); };
+        const double selective = logistic(3) / (logistic(2) + logistic(3) + logistic(4));
+        EXPECT_NEAR(scores(i, 3), 0.6 * selective + 0.2 * forest(i, 3) + 0.2 * boosted(i, 3), 1e-9);
+    }
+}
+
+TEST(SfamPlus, GivesProbabilitiesOnTinySetsWithAnyAugmenters) {
+    for (const Augmenters& augmenters : {Augmenters{}, {knn_weighted()}, {forest_votes(), boost_votes()}}) {
+        for (const std::size_t rows : {1U, 2U, 3U, 8U}) {
+            const Generated data = testing::generate({.rows = rows, .class_counts = {6, 1, 2}, .noise = 9});
+            const Prediction prediction =
+                make_sfam_plus(augmenters, {}, Decoding::joint)->fit(data.x, data.y)->predict(data.x);
+            const std::span<const double> scores = prediction.scores.values();
+            EXPECT_NEAR(std::accumulate(scores.begin(), scores.end(), 0.0), 3 * static_cast<double>(rows),
+                        1e-9);
+        }
+    }
+}
+
+TEST(SfamPlus, SharedWorkAndThreadsChangeNothing) {
+    const Generated data = curved_problem(200, 1);
+    const auto work = std::make_shared<SharedWork>();
+    for (const auto& method :
+         {small_plus(), small_plus(Decoding::joint), small_plus(Decoding::joint, {.lambda = 9}),
+          small_plus(Decoding::joint, {}, 20)}) {
+        set_thread_count(1);
+        const Prediction alone = method->fit(data.x, data.y)->predict(data.x);
+        set_thread_count(3);
+        Context context;
+        SharedWork::attach(context, work);
+        const Prediction shared = method->fit(data.x, data.y, context)->predict(data.x, context);
+        EXPECT_EQ(shared.scores, alone.scores);
+        EXPECT_EQ(shared.classes, alone.classes);
+    }
+}
+
+TEST(SfamPlus, LoadsExactlyAndRefusesACutModel) {
+    const Generated data = curved_problem(40, 1);
+    const auto method = small_plus(Decoding::joint, {}, 2);
+    const auto model = method->fit(data.x, data.y);
+    ArchiveWriter saved;
+    model->save(saved);
+    const auto load = [&](std::size_t bytes) {
+        ArchiveReader archive(std::string_view(saved.bytes()).substr(0, bytes));
+        return method->load(archive, model->shape());
+    };
+    const auto loaded = load(saved.bytes().size());
+    const Features fresh = curved_problem(200, 2).x;
+    EXPECT_EQ(loaded->predict(fresh).scores, model->predict(fresh).scores);
+    EXPECT_EQ(loaded->predict(fresh).classes, model->predict(fresh).classes);
+    EXPECT_EQ(loaded->explain().summary, model->explain().summary);
+    EXPECT_EQ(loaded->explain().blocks.at(1).name, "forest");
+    for (std::size_t bytes = 0; bytes < saved.bytes().size(); bytes += 7)
+        EXPECT_THROW(load(bytes).reset(), InputError);
+}
+
+TEST(SfamPlusJoint, PrefersTheCommonestRowToTheCommonestClasses) {
+    // (0, 0) is the commonest row, yet class 1 leads the first dimension and class 0 the second.
+    Matrix<ClassId> y(200, 2);
+    for (std::size_t i = 80; i < 200; ++i) {
+        y(i, 0) = 1;
+        y(i, 1) = i < 140 ? 1 : 2;
+    }
+    const Features x(Matrix<double>(200, 1));
+    const auto predict = [&](Decoding decoding) {
+        return make_sfam_plus({forest_votes()}, {}, decoding)
+            ->fit(x, Targets(y, {2, 3}))
+            ->predict(Features(Matrix<double>(1, 1)));
+    };
+    EXPECT_EQ(predict(Decoding::by_dimension).classes, Matrix<ClassId>::from_values(1, 2, {1, 0}));
+    EXPECT_EQ(predict(Decoding::joint).classes, Matrix<ClassId>::from_values(1, 2, {0, 0}));
+    EXPECT_EQ(predict(Decoding::joint).scores, predict(Decoding::by_dimension).scores);
+}
+
+using Row = std::vector<ClassId>;
+
+/// For dimensions of three classes each.
+Matrix<double> random_probabilities(std::size_t rows, std::size_t dimensions, Random& random) {
+    Matrix<double> p(rows, 3 * dimensions);
+    for (double& value : p.values()) value = std::pow(random.uniform(), 2);
+    for (std::size_t at = 0; at < p.values().size(); at += 3)
+        to_probabilities(p.values().subspan(at, 3), Votes::shares);
+    return p;
+}
+
+double product_of(const Row& row, std::span<const double> p) {
+    double product = 1;
+    for (std::size_t j = 0; j < row.size(); ++j) product *= p[3 * j + row[j]];
+    return product;
+}
+
+TEST(Combinations, ChooseWhatScoringEveryCandidateChooses) {
+    const Targets y = testing::generate({.rows = 300, .class_counts = {3, 3, 3, 3, 3}, .noise = 1}).y;
+    ASSERT_EQ(ClassColumns(y).size(), 15);
+    Random random(3);
+    const Matrix<double> held_out = random_probabilities(y.rows(), 5, random);
+    std::map<Row, double> factors;
+    for (std::size_t i = 0; i < y.rows(); ++i)
+        factors[{y.classes().row(i).begin(), y.classes().row(i).end()}] += 1;
+    double once = 0;
+    double unexpected = 300;
+    for (auto& [row, factor] : factors) {
+        double expected = 0;
+        for (std::size_t i = 0; i < y.rows(); ++i) expected += product_of(row, held_out.row(i));
+        once += factor == 1 ? 1 : 0;
+        unexpected -= expected;
+        factor = (factor + 5) / (expected + 5);
+    }
+
+    const Matrix<double> p = random_probabilities(500, 5, random);
+    const Matrix<ClassId> chosen = Combinations::fit(y, held_out).likeliest(p);
+    std::size_t unseen = 0;
+    for (std::size_t i = 0; i < p.rows(); ++i) {
+        const auto worth = [&](const Row& row) {
+            return product_of(row, p.row(i)) *
+                   (factors.contains(row) ? factors.at(row) : std::min(1.0, (once + 5) / (unexpected + 5)));
+        };
+        Row best_classes(5);
+        for (std::size_t j = 0; j < 5; ++j)
+            best_classes[j] = static_cast<ClassId>(argmax(p.row(i).subspan(3 * j, 3)));
+        double best = worth(best_classes);
+        for (const auto& [row, factor] : factors) best = std::max(best, worth(row));
+        const Row row(chosen.row(i).begin(), chosen.row(i).end());
+        EXPECT_NEAR(worth(row) / best, 1, 0.002);
+        unseen += factors.contains(row) ? 0U : 1U;
+    }
+    EXPECT_GT(unseen, 0);
+}
+
+TEST(Combinations, RefuseAClassOfTheWrongDimension) {
+    const ClassColumns columns(Targets(Matrix<ClassId>::from_values(2, 2, {0, 0, 1, 1}), {2, 2}));
+    const auto load = [&](std::uint32_t second) {
+        ArchiveWriter saved;
+        saved.write_matrix(Matrix<std::uint32_t>::from_values(1, 2, {0, second}));
+        saved.write_vector(std::vector{1.0});
+        saved.write_number(1);
+        ArchiveReader archive(saved.bytes());
+        return Combinations::load(archive, columns);
+    };
+    EXPECT_NO_THROW(load(3));
+    EXPECT_THROW(load(1), InputError);
+    EXPECT_THROW(load(4), InputError);
+}
+
+}  // namespace
+}  // namespace mdcbench
