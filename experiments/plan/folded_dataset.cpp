@@ -5,6 +5,7 @@
 #include "core/data/limits.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/sha256.hpp"
+#include "experiments/plan/footprint.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -67,7 +68,9 @@ std::vector<Split> draw_folds(const LabelledTable& data, const FoldOptions& opti
 FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const std::string& group_column)
     : data_(std::move(dataset.data)),
       whole_encoding_(data_, all_rows(data_.y.rows()), dataset.scaling),
-      record_(describe_table(data_)) {
+      record_(describe_table(data_)),
+      unit_cost_(fit_cost(data_)),
+      fold_bytes_(fit_bytes(data_, whole_encoding_.cols())) {
     record_.name = dataset.name;
     record_.origin = origin_of(dataset.kind);
     record_.credit = dataset.credit;
@@ -88,12 +91,6 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
         parts.write_vector(split.test);
         fingerprints_.push_back(sha256(parts.bytes()));
     }
-}
-
-double FoldedDataset::nonzero_bound() const {
-    double count = 0;
-    for (const Column& column : data_.features.columns) count += static_cast<double>(column.values.size());
-    return count;
 }
 
 std::uint64_t FoldedDataset::seed(std::size_t fold) const {

@@ -36,8 +36,9 @@ public:
     [[nodiscard]] const DatasetRecord& record() const { return record_; }
     [[nodiscard]] const std::vector<Split>& splits() const { return splits_; }
     [[nodiscard]] Shape shape() const { return {record_.encoded_features, data_.y.class_counts()}; }
-    /// At most this many entries of the encoded features are not zero.
-    [[nodiscard]] double nonzero_bound() const;
+    /// Estimates: see footprint.hpp.
+    [[nodiscard]] double unit_cost() const { return unit_cost_; }
+    [[nodiscard]] double fold_bytes() const { return fold_bytes_; }
 
     /// A checksum of the data's content, its scaling and this fold's rows.
     [[nodiscard]] const std::string& fingerprint(std::size_t fold) const { return fingerprints_[fold]; }
@@ -54,6 +55,8 @@ private:
     std::vector<Split> splits_;
     std::vector<std::string> fingerprints_;
     DatasetRecord record_;
+    double unit_cost_;
+    double fold_bytes_;
 };
 
 /// The listed items, or none if `items` is empty.

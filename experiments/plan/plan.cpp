@@ -82,7 +82,7 @@ void check_metric_applies(const Metric& metric, const SuiteResults& suite, const
 std::vector<UnitAddress> list_units(const Plan& plan) {
     std::vector<std::size_t> order = all_rows(plan.datasets.size());
     std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-        return unit_cost(plan.datasets[a]) > unit_cost(plan.datasets[b]);
+        return plan.datasets[a].unit_cost() > plan.datasets[b].unit_cost();
     });
     std::vector<UnitAddress> units;
     for (const std::size_t d : order) {
@@ -122,16 +122,12 @@ void add_datasets(const Config& config, const std::filesystem::path& data_dir, P
     for (const DatasetOptions& options : config.datasets) {
         const FoldedDataset& dataset =
             plan.datasets.emplace_back(open_dataset(options, data_dir), config.protocol, options.read.group);
-        require_memory(fold_bytes(dataset), "one fold of " + options.name);
+        require_memory(dataset.fold_bytes(), "one fold of " + options.name);
         plan.suite.datasets.push_back(dataset.record());
         for (const std::string& warning : dataset.record().warnings) {
             plan.warnings.push_back(options.name + ": " + warning);
         }
     }
-}
-
-double class_total(const FoldedDataset& dataset) {
-    return static_cast<double>(dataset.shape().score_offsets().back());
 }
 
 }  // namespace
@@ -158,22 +154,6 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
     }
     plan.units = list_units(plan);
     return plan;
-}
-
-double unit_cost(const FoldedDataset& dataset) {
-    const double classes = class_total(dataset);
-    return (dataset.nonzero_bound() + static_cast<double>(dataset.record().rows) * classes) * classes;
-}
-
-double fold_bytes(const FoldedDataset& dataset) {
-    constexpr double sparse_entry = sizeof(double) + sizeof(std::uint32_t);
-    constexpr double feature_copies = 3;  // the fold, and a solver's own layouts of it
-    constexpr double class_blocks = 4;    // SFAM's three augmented blocks, and the scores
-    const auto rows = static_cast<double>(dataset.record().rows);
-    const auto columns = static_cast<double>(dataset.record().encoded_features);
-    const double features = std::min(rows * columns * sizeof(double), dataset.nonzero_bound() * sparse_entry);
-    return feature_copies * features +
-           (class_blocks * rows + columns) * class_total(dataset) * sizeof(double);
 }
 
 Shard Shard::parse(std::string_view text) {

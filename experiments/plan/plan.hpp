@@ -26,11 +26,6 @@ struct Plan {
 /// seen before the work, such as a fold that cannot fit in memory.
 [[nodiscard]] Plan make_plan(const Config& config, const std::filesystem::path& data_dir);
 
-/// In proportion to a unit's time, roughly and whatever the method.
-[[nodiscard]] double unit_cost(const FoldedDataset& dataset);
-/// About the memory that work on one fold takes.
-[[nodiscard]] double fold_bytes(const FoldedDataset& dataset);
-
 struct Shard {
     std::size_t index = 0;  ///< from 0
     std::size_t count = 1;

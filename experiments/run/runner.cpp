@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <new>
+#include <set>
 
 #include "core/data/limits.hpp"
 #include "core/shared_neighbours.hpp"
@@ -96,7 +97,10 @@ public:
         for (std::size_t f = 0; f < sizes.size(); ++f) {
             while (folds_[f].units.size() < sizes[f]) folds_[f].units.push_back(next++);
         }
-        for (const UnitAddress& unit : units) cost_left_ += unit_cost(plan.datasets[unit.dataset]);
+        for (const UnitAddress& unit : units) cost_left_ += plan.datasets[unit.dataset].unit_cost();
+        for (const UnitAddress& unit : plan.units) {
+            if (needs_model(plan.suite, unit)) explained_keys_.insert(unit.key);
+        }
     }
 
     void work() try {
@@ -132,7 +136,7 @@ private:
     StoredUnit run_unit(FoldWork& work, const UnitAddress& address) const try {
         const OpenFold& fold = open(work, address);
         const UnitTools tools{fold.shared, log_path(plan_, address, folder_),
-                              needs_model(plan_.suite, address)};
+                              explained_keys_.contains(address.key)};
         return scored_unit(plan_.methods[address.method]->run(fold.task, tools), fold, tools.explain);
     } catch (const std::bad_alloc&) {
         return {.failure = "out of memory; use fewer --threads or a larger machine"};
@@ -143,7 +147,7 @@ private:
     void announce(const UnitAddress& address, const StoredUnit& unit) {
         const std::scoped_lock lock(progress_mutex_);
         if (unit.failure) listener_.on_failure(address, *unit.failure);
-        const double cost = unit_cost(plan_.datasets[address.dataset]);
+        const double cost = plan_.datasets[address.dataset].unit_cost();
         cost_done_ += cost;
         cost_left_ -= cost;
         // Methods differ too much for a guess before each has had its turn.
@@ -156,6 +160,7 @@ private:
     const Plan& plan_;
     const fs::path& folder_;
     const RunListener& listener_;
+    std::set<std::string> explained_keys_;  // by key, as two equal methods write the same file
     Rankings rankings_;
     std::vector<FoldWork> folds_;
     FoldQueue queue_;
@@ -170,7 +175,7 @@ private:
 /// How many folds may be open at once. The other threads help inside the units.
 double folds_that_fit(const Plan& plan) {
     double largest = 1;
-    for (const FoldedDataset& dataset : plan.datasets) largest = std::max(largest, fold_bytes(dataset));
+    for (const FoldedDataset& dataset : plan.datasets) largest = std::max(largest, dataset.fold_bytes());
     constexpr double usable_share = 0.5;  // fold_bytes is a low estimate
     return std::max(1.0, usable_share * memory_limit() / largest);
 }

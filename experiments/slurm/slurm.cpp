@@ -29,7 +29,7 @@ std::string job_number(std::string_view output) {
 std::string call_sbatch(const SlurmJob& job, const std::filesystem::path& folder,
                         const std::vector<std::string>& last_words) {
     std::vector<std::string> words{"sbatch", "--parsable"};
-    words.insert(words.end(), job.sbatch_options.begin(), job.sbatch_options.end());
+    for (const std::string& option : job.sbatch_options) words.push_back("--" + option);
     words.insert(words.end(), last_words.begin(), last_words.end());
     const ScratchFolder scratch;
     const ProcessEnd end = run_process({.words = words, .folder = folder, .log = scratch.path() / "log"});

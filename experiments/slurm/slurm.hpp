@@ -17,7 +17,7 @@ struct SlurmJob {
     std::size_t shards = 1;
     std::size_t threads = 1;  ///< per shard
     bool fresh = false;
-    std::vector<std::string> sbatch_options;  ///< for both jobs
+    std::vector<std::string> sbatch_options;  ///< for both jobs, without their dashes: "time=5"
 };
 
 [[nodiscard]] std::string shard_script(const SlurmJob& job);

@@ -54,7 +54,7 @@ std::vector<Command> slurm_commands() {
     options.push_back({.name = "threads", .value = "N", .help = "CPUs for each shard (default: 1)"});
     options.push_back({.name = "sbatch",
                        .value = "OPTION",
-                       .help = "hand an option to sbatch for both jobs, as in --sbatch=--time=2:00:00",
+                       .help = "a long option of sbatch without its dashes, such as time=2:00:00",
                        .repeatable = true});
     return {{.name = "slurm",
              .summary = "Run a suite as a Slurm job array",
@@ -64,7 +64,7 @@ std::vector<Command> slurm_commands() {
                  "at the same paths on every node.",
              .arguments = {{.name = "CONFIG", .help = "a JSON config"}},
              .options = options,
-             .examples = {"mdcbench slurm configs/paper.json --shards 10 --threads 4 --sbatch=--mem=4G"},
+             .examples = {"mdcbench slurm configs/paper.json --shards 10 --threads 4 --sbatch mem=4G"},
              .run = submit_suite}};
 }
 
