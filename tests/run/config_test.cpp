@@ -1,0 +1,185 @@
+#include "experiments/config/config.hpp"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "core/support/files.hpp"
+#include "experiments/support/safe_name.hpp"
+#include "tests/support/paths.hpp"
+
+namespace mdcbench {
+namespace {
+
+using testing::source_path;
+
+std::string config_error(const std::string& text) try {
+    static_cast<void>(parse_config(text, "suite.json"));
+    return "accepted";
+} catch (const InputError& error) {
+    return error.what();
+}
+
+std::string with_methods(const std::string& methods, const std::string& more = {}) {
+    return R"({"datasets": ["Enb"], "methods": [)" + methods + "]" + more + "}";
+}
+
+std::vector<std::string> column_names(const Config& config) {
+    std::vector<std::string> names;
+    for (const MethodConfig& entry : config.methods) {
+        for (const MethodConfig& method : expand_grid(entry)) names.push_back(method.name);
+    }
+    return names;
+}
+
+TEST(Config, NamesTheLineAndThePathOfAFault) {
+    const std::string text =
+        "{\n \"datasets\": [\"Enb\"],\r\n \"methods\": [\n  \"BR\",\n  {\"method\": \"KNN\",\n"
+        "   \"grid\": {\"k\": [1,\n 0\n]}}]}";
+    EXPECT_TRUE(config_error(text).starts_with("suite.json:7: methods[1].grid.k[1]: 0 is not a valid value"))
+        << config_error(text);
+}
+
+TEST(Config, RefusesEachKindOfMistakeWithItsCause) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {" ", "is empty"},
+        {"[]", "must be an object"},
+        {"{\"datasets\": [\"Enb\"]\n\"methods\": []}", "suite.json:2: this is not valid JSON"},
+        {"{\"name\": \"a\",\n\"name\": \"b\"}", "suite.json:2: the key 'name' appears twice"},
+        {std::string(100000, '['), "nested more than 64 deep"},
+        {R"({"name": 1e999})", "not valid JSON"},
+        {R"({"name": "a\u0000"})", "\\u0000"},
+        {with_methods(R"("BR")") + std::string("\0x", 2), "suite.json"},
+        {R"({"datasets": ["Enb"]})", "the key 'methods' is missing"},
+        {R"({"dataset": ["Enb"]})", "dataset: unknown key; did you mean 'datasets'?"},
+        {R"({"datasets": [], "methods": ["BR"]})", "datasets: is empty"},
+        {R"({"datasets": ["Emb"], "methods": ["BR"]})", "Enb"},
+        {R"({"datasets": ["Enb", "enb"], "methods": ["BR"]})", "datasets[1]: the name 'Enb' is used twice"},
+        {with_methods(R"("SFMA")"), "methods[0]: there is no method 'SFMA'; did you mean 'SFAM"},
+        {with_methods("3"), "must be a method's name or an object"},
+        {with_methods(R"("BR", "br")"), "the name 'BR' is used twice"},
+        {with_methods(R"({"method": "SFAM", "lamda": 1})"), "did you mean 'lambda'?"},
+        {with_methods(R"({"name": "Mine", "comand": ["sh"]})"), "did you mean 'command'?"},
+        {with_methods(R"({"method": "SFAM", "lambda": "big"})"), "methods[0].lambda: "},
+        {with_methods(R"({"method": "BR", "name": " "})"), "is blank"},
+        {with_methods(R"({"method": "KNN", "grid": {"k": []}})"), "has no values"},
+        {with_methods(R"({"method": "KNN", "grid": {"k": [1, 1.0]}})"), "lists a value twice"},
+        {with_methods(R"({"method": "KNN", "grid": {"k": [1], "K": [2]}})"), "is in the grid twice"},
+        {with_methods(R"({"method": "KNN", "grid": {"kk": [1]}})"), "did you mean 'k'?"},
+        {with_methods(R"({"method": "KNN", "k": 2, "grid": {"k": [1]}})"), "is set here and in the grid"},
+        {with_methods(R"({"method": "KNN", "tune": true})"), "nothing to choose from"},
+        {with_methods(R"({"method": "BR", "grid": {"cost": [1]}, "tune": {"folds": 1}})"),
+         "tune.folds: must be"},
+        {with_methods(R"({"name": "M", "command": "python3 m.py"})"), "no shell is used"},
+        {with_methods(R"({"name": "M", "command": ["no-such-program"]})"), "is not a program"},
+        {with_methods(R"({"name": "M", "command": ["sh", "absent.sh"]})"), "there is no file absent.sh"},
+        {with_methods(R"({"command": ["sh"]})"), "the key 'name' is missing"},
+        {with_methods(R"({"name": "M", "command": ["sh"], "time_limit": 0})"), "above 0"},
+        {with_methods(R"({"name": "M", "predictions": "absent"})"), "there is no folder absent"},
+        {with_methods(R"("BR")", R"(, "protocol": {"folds": 1})"),
+         "protocol.folds: must be a whole number from 2"},
+        {with_methods(R"("BR")", R"(, "protocol": {"folds": 2.5})"), "not 2.5"},
+        {with_methods(R"("BR")", R"(, "protocol": {"seed": -1})"), "not -1"},
+        {with_methods(R"("BR")", R"(, "metrics": ["exact_mach"])"), "did you mean 'exact_match'?"},
+        {with_methods(R"("BR", "CP")", R"(, "comparisons": [{"control": "BRR"}])"), "did you mean 'BR'?"},
+        {with_methods(R"("BR")", R"(, "comparisons": [{"control": "BR"}])"), "with itself alone"},
+        {with_methods(R"({"method": "KNN", "grid": {"k": [1, 2]}})",
+                      R"(, "comparisons": [{"control": "KNN"}])"),
+         "names a whole grid"}};
+    for (const auto& [text, cause] : cases) {
+        const std::string message = config_error(text);
+        EXPECT_NE(message.find(cause), std::string::npos) << text.substr(0, 200) << "\ngave: " << message;
+    }
+}
+
+TEST(Config, ReadsWhatEditorsSave) {
+    const std::string text = with_methods("\"br\" // a comment\r\n", R"(, "protocol": {"folds": 5.0})");
+    std::string utf16 = "\xff\xfe";
+    for (const char c : text) utf16 += std::string{c, '\0'};
+    for (const std::string& bytes : {text, "\xef\xbb\xbf" + text, utf16}) {
+        const Config config = parse_config(bytes, "folder/suite.json");
+        EXPECT_EQ(config.name, "suite");
+        EXPECT_EQ(column_names(config), std::vector<std::string>{"BR"});
+        EXPECT_EQ(config.protocol.folds.folds, 5U);
+    }
+}
+
+TEST(Config, AGridGivesOneMethodPerCombination) {
+    const Config config =
+        parse_config(with_methods(R"("BR", {"method": "DeV1", "grid": {"lambda": [0.1, 10], "k": [3, 5]}},
+                        {"method": "KNN", "grid": {"k": [1, 2]}, "tune": true})",
+                                  R"(, "comparisons": [{"control": "br", "against": ["dev1"]}])"),
+                     "suite.json");
+    const std::vector<std::string> grid{"DeV1(lambda=0.1 k=3)", "DeV1(lambda=0.1 k=5)", "DeV1(lambda=10 k=3)",
+                                        "DeV1(lambda=10 k=5)"};
+    EXPECT_EQ(column_names(config),
+              (std::vector<std::string>{"BR", grid[0], grid[1], grid[2], grid[3], "KNN-tuned"}));
+    EXPECT_EQ(config.comparisons[0].control, "BR");
+    EXPECT_EQ(config.comparisons[0].against, grid);
+    const auto& third = std::get<MethodSettings>(config.methods[1].candidates[2]);
+    EXPECT_EQ(third.value("lambda"), ParameterValue(10.0));
+    EXPECT_EQ(third.value("k"), ParameterValue(std::size_t{3}));
+}
+
+TEST(Config, TheFilledInTextReadsBackAsTheSameSuite) {
+    const Config config = parse_config(
+        with_methods(R"("SFAM", {"method": "KNN", "grid": {"k": [1, 2]}, "tune": {"metric": "exact_match"}},
+                        {"name": "M", "command": ["sh"], "parameters": {"a": "x"}, "grid": {"depth": [1, 2.5]}},
+                        {"name": "Theirs", "predictions": ".", "scores": "probability"})",
+                     R"(, "protocol": {"seed": 18446744073709551615})"),
+        "suite.json");
+    const std::string text = config_text(config);
+    EXPECT_NE(text.find(R"("lambda": 1)"), std::string::npos);
+    EXPECT_NE(text.find("18446744073709551615"), std::string::npos);
+    const Config again = parse_config(text, "other.json");
+    EXPECT_EQ(column_names(again), column_names(config));
+    EXPECT_EQ(config_text(again), text);
+}
+
+TEST(Config, EveryShippedSuiteIsValid) {
+    std::size_t suites = 0;
+    for (const auto& file : std::filesystem::directory_iterator(source_path("configs"))) {
+        const std::string name = file.path().filename().string();
+        if (!name.ends_with(".json") || name == "catalog.json" || name == "config.schema.json") continue;
+        EXPECT_NO_THROW(static_cast<void>(read_config(file.path()))) << name;
+        ++suites;
+    }
+    EXPECT_GE(suites, 2U);
+}
+
+TEST(Config, TheCommittedSchemaIsCurrent) {
+    EXPECT_TRUE(read_file(source_path("configs/config.schema.json")) == config_schema_text())
+        << "run: build/mdcbench schema > configs/config.schema.json";
+}
+
+TEST(SafeName, KeepsPlainNamesAndTamesAllOthers) {
+    EXPECT_EQ(safe_name("SFAM+"), "SFAM+");
+    EXPECT_EQ(safe_name("my_set-1.2"), "my_set-1.2");
+    const std::vector<std::string> names{"",
+                                         ".",
+                                         "..",
+                                         "../x",
+                                         "/etc/x",
+                                         "a/b",
+                                         "a_b",
+                                         "a b",
+                                         "a\nb",
+                                         "-x",
+                                         "é",
+                                         "è",
+                                         std::string(300, 'a'),
+                                         std::string(301, 'a')};
+    std::set<std::string> distinct;
+    for (const std::string& name : names) {
+        const std::string safe = safe_name(name);
+        EXPECT_EQ(safe.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_."), std::string::npos)
+            << safe;
+        EXPECT_NE(safe.at(0), '.');
+        EXPECT_LT(safe.size(), 80U);
+        distinct.insert(safe);
+    }
+    EXPECT_EQ(distinct.size(), names.size());
+}
+
+}  // namespace
+}  // namespace mdcbench
