@@ -11,7 +11,7 @@
 #include "core/data/dates.hpp"
 #include "core/data/limits.hpp"
 #include "core/data/numbers.hpp"
-#include "core/data/unicode.hpp"
+#include "core/data/phrases.hpp"
 #include "core/support/text.hpp"
 
 namespace mdcbench {

@@ -8,6 +8,7 @@
 #include "core/data/column_finder.hpp"
 #include "core/data/limits.hpp"
 #include "core/data/numbers.hpp"
+#include "core/data/phrases.hpp"
 #include "core/data/screening.hpp"
 #include "core/data/unicode.hpp"
 #include "mdcbench/error.hpp"

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/data/numbers.hpp"
+#include "core/data/phrases.hpp"
 #include "core/data/unicode.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
@@ -76,15 +77,6 @@ std::vector<std::size_t> ColumnFinder::listed(std::span<const std::string> items
         columns.insert(columns.end(), found.begin(), found.end());
     }
     return columns;
-}
-
-std::string some_names(std::span<const std::string> names) {
-    std::vector<std::string> shown;
-    for (const std::string& name : names.first(std::min<std::size_t>(names.size(), 8)))
-        shown.push_back(in_quotes(name));
-    const std::string text = join(shown, ", ");
-    return shown.size() < names.size() ? fmt::format("{} and {} more", text, names.size() - shown.size())
-                                       : text;
 }
 
 }  // namespace mdcbench

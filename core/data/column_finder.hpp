@@ -46,7 +46,4 @@ private:
     std::string file_;
 };
 
-/// "'a', 'b', 'c' and 7 more".
-[[nodiscard]] std::string some_names(std::span<const std::string> names);
-
 }  // namespace mdcbench

@@ -7,7 +7,7 @@
 #include "core/data/arff_targets.hpp"
 #include "core/data/column_finder.hpp"
 #include "core/data/limits.hpp"
-#include "core/data/unicode.hpp"
+#include "core/data/phrases.hpp"
 #include "core/support/sha256.hpp"
 
 namespace mdcbench {

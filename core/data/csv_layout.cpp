@@ -8,8 +8,9 @@
 #include <utility>
 
 #include "core/data/csv_records.hpp"
+#include "core/data/limits.hpp"
 #include "core/data/numbers.hpp"
-#include "core/data/unicode.hpp"
+#include "core/data/phrases.hpp"
 #include "core/support/text.hpp"
 
 namespace mdcbench {
@@ -42,15 +43,14 @@ void go_to_line(TextInput& input, std::size_t line) {
 /// if it is the right one, reading the rows meets the fault again.
 Sample sample_records(TextInput& input, std::size_t line, char delimiter) {
     constexpr std::size_t most_records = 200;
-    constexpr std::size_t most_cells = 200'000;
+    constexpr std::size_t enough_bytes = std::size_t{256} << 10U;
+    constexpr std::size_t most_bytes = max_row_bytes / 4;
     go_to_line(input, line);
     Sample sample;
-    std::size_t cells = 0;
     try {
-        for (CsvRecord record; sample.size() < most_records && (cells < most_cells || sample.size() < 3) &&
-                               input.head().size() < (std::size_t{16} << 20U) &&
+        for (CsvRecord record; sample.size() < most_records &&
+                               input.offset() < (sample.size() < 5 ? most_bytes : enough_bytes) &&
                                read_record(input, delimiter, record);) {
-            cells += record.cells.size();
             sample.push_back(record);
         }
     } catch (const InputError&) {
@@ -74,16 +74,18 @@ CommonWidth common_width(const Sample& sample) {
     return common;
 }
 
-/// The delimiter that splits the most records into equally many cells. The comma loses a tie with the
-/// tab and the semicolon, as it also turns up in names and numbers.
+/// The delimiter that splits most records into equally many cells, and fewest otherwise. The comma loses a
+/// tie with the tab and the semicolon, as it also turns up in names and numbers.
 char likeliest_delimiter(TextInput& input, std::size_t line) {
     char best = ',';
-    std::size_t most = 0;
+    std::optional<std::ptrdiff_t> best_lead;
     for (const char delimiter : {'\t', ';', ',', '|'}) {
-        const CommonWidth common = common_width(sample_records(input, line, delimiter));
-        if (common.cells > 1 && common.records > most) {
+        const Sample sample = sample_records(input, line, delimiter);
+        const CommonWidth common = common_width(sample);
+        const std::ptrdiff_t lead = 2 * static_cast<std::ptrdiff_t>(common.records) - std::ssize(sample);
+        if (common.cells > 1 && lead > best_lead) {
             best = delimiter;
-            most = common.records;
+            best_lead = lead;
         }
     }
     return best;

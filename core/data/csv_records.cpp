@@ -9,7 +9,7 @@
 #include "core/data/csv_layout.hpp"
 #include "core/data/csv_write.hpp"
 #include "core/data/limits.hpp"
-#include "core/data/unicode.hpp"
+#include "core/data/phrases.hpp"
 
 namespace mdcbench {
 namespace {
@@ -157,8 +157,8 @@ bool CsvRecords::next(CsvRecord& row) {
     throw InputError(
         {.file = input_.file(),
          .line = row.line,
-         .cause = fmt::format("this row has {} cells, but the table has {} columns", row.cells.size(),
-                              header_.size()),
+         .cause = fmt::format("this row has {}, but the table has {}", counted(row.cells.size(), "cell"),
+                              counted(header_.size(), "column")),
          .cure =
              row.cells.size() < header_.size()
                  ? "add the missing cells, or check whether the file was cut short"

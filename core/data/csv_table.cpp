@@ -8,7 +8,7 @@
 #include "core/data/column_typing.hpp"
 #include "core/data/csv_records.hpp"
 #include "core/data/limits.hpp"
-#include "core/data/unicode.hpp"
+#include "core/data/phrases.hpp"
 
 namespace mdcbench {
 namespace {

@@ -1,8 +1,11 @@
 #include "core/data/dates.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <string>
 
 #include "core/data/numbers.hpp"
@@ -204,6 +207,17 @@ std::optional<double> patterned_date(std::string_view text, std::string_view pat
         pattern.remove_prefix(count);
     }
     return text.empty() ? days_of(m) : std::nullopt;
+}
+
+std::string date_text(double days) {
+    const std::chrono::sys_seconds moment{std::chrono::seconds(std::llround(days * 86400))};
+    const std::chrono::sys_days midnight = std::chrono::floor<std::chrono::days>(moment);
+    const std::chrono::year_month_day date(midnight);
+    const auto minutes = std::chrono::floor<std::chrono::minutes>(moment - midnight).count();
+    const std::string day =
+        fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
+    const std::string time = fmt::format("{:02}:{:02}", minutes / 60, minutes % 60);
+    return days >= 0 && days < 1 ? time : minutes == 0 ? day : day + " " + time;
 }
 
 }  // namespace mdcbench

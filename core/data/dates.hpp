@@ -1,11 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/data/read_options.hpp"
 
-// Both functions give days since 1970-01-01 UTC; a time of day is a fraction of a day.
+// Dates are days since 1970-01-01 UTC; a time of day is a fraction of a day.
 
 namespace mdcbench {
 
@@ -15,5 +16,8 @@ namespace mdcbench {
 
 /// A date in the pattern of an ARFF header, as Java's SimpleDateFormat has them ("yyyy-MM-dd'T'HH:mm").
 [[nodiscard]] std::optional<double> patterned_date(std::string_view text, std::string_view pattern);
+
+/// "2024-01-31", "2024-01-31 17:30", or "17:30" for a time alone.
+[[nodiscard]] std::string date_text(double days);
 
 }  // namespace mdcbench

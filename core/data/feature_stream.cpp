@@ -5,9 +5,8 @@
 #include <algorithm>
 
 #include "core/data/column_finder.hpp"
-#include "core/data/screening.hpp"
+#include "core/data/phrases.hpp"
 #include "core/data/table_reader.hpp"
-#include "core/data/unicode.hpp"
 
 namespace mdcbench {
 namespace {

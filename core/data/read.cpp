@@ -7,6 +7,7 @@
 #include "core/data/classes.hpp"
 #include "core/data/column_finder.hpp"
 #include "core/data/column_roles.hpp"
+#include "core/data/phrases.hpp"
 #include "core/data/screening.hpp"
 #include "core/data/table_reader.hpp"
 #include "core/support/sha256.hpp"

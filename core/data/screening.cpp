@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/data/column_finder.hpp"
+#include "core/data/phrases.hpp"
 #include "core/data/unicode.hpp"
 
 namespace mdcbench {
@@ -87,10 +88,6 @@ void screen_missing(const Table& features, std::vector<std::string>& warnings) {
     if (total == 0) return;
     warnings.push_back(fmt::format("{} in {} will be imputed from the training rows",
                                    counted(total, "missing feature cell"), some_names(names)));
-}
-
-std::string counted(std::size_t count, const std::string& noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace mdcbench

@@ -23,7 +23,4 @@ void screen_spelling(const Column& column, std::vector<std::string>& warnings);
 /// Warns of missing cells, with their counts.
 void screen_missing(const Table& features, std::vector<std::string>& warnings);
 
-/// "1 row", "2 rows".
-[[nodiscard]] std::string counted(std::size_t count, const std::string& noun);
-
 }  // namespace mdcbench

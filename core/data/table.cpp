@@ -8,7 +8,7 @@
 
 #include "core/data/folds.hpp"
 #include "core/data/numbers.hpp"
-#include "core/data/unicode.hpp"
+#include "core/data/phrases.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 

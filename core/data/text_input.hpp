@@ -32,8 +32,10 @@ public:
     /// The number of the line that next() gave last, from 1.
     [[nodiscard]] std::size_t line() const { return line_; }
 
-    /// The first bytes of the text. Both this and rewind() work until release() is called.
+    /// The first bytes of the text. This, offset() and rewind() work until release() is called.
     [[nodiscard]] std::string_view head() const { return buffer_; }
+    /// The bytes of the lines read so far.
+    [[nodiscard]] std::size_t offset() const { return position_; }
     void rewind();
     /// Lets go of the lines that have been read, now and from here on.
     void release() { keeping_ = false; }

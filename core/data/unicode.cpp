@@ -118,11 +118,4 @@ std::string loose_key(std::string_view text) {
     return key;
 }
 
-std::string in_quotes(std::string_view text) {
-    std::size_t shown = 60;
-    if (text.size() <= shown) return "'" + std::string(text) + "'";
-    while (shown > 0 && continues_character(text[shown])) --shown;
-    return "'" + std::string(text.substr(0, shown)) + "...'";
-}
-
 }  // namespace mdcbench

@@ -14,7 +14,4 @@ namespace mdcbench {
 /// (Latin, Greek and Cyrillic), character width and a final full stop.
 [[nodiscard]] std::string loose_key(std::string_view text);
 
-/// `text` in quotes for a message, shortened if it is long.
-[[nodiscard]] std::string in_quotes(std::string_view text);
-
 }  // namespace mdcbench

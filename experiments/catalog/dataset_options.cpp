@@ -9,6 +9,7 @@
 #include "core/data/inflate.hpp"
 #include "core/data/limits.hpp"
 #include "core/data/numbers.hpp"
+#include "core/data/phrases.hpp"
 #include "core/data/unicode.hpp"
 #include "core/support/text.hpp"
 #include "experiments/catalog/catalog.hpp"

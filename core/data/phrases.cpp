@@ -1,0 +1,32 @@
+#include "core/data/phrases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "core/support/text.hpp"
+
+namespace mdcbench {
+
+std::string in_quotes(std::string_view text) {
+    std::size_t shown = 60;
+    if (text.size() <= shown) return "'" + std::string(text) + "'";
+    while (shown > 0 && (static_cast<unsigned char>(text[shown]) & 0xc0U) == 0x80) --shown;  // mid-character
+    return "'" + std::string(text.substr(0, shown)) + "...'";
+}
+
+std::string some_names(std::span<const std::string> names) {
+    std::vector<std::string> shown;
+    for (const std::string& name : names.first(std::min<std::size_t>(names.size(), 8)))
+        shown.push_back(in_quotes(name));
+    const std::string text = join(shown, ", ");
+    return shown.size() < names.size() ? fmt::format("{} and {} more", text, names.size() - shown.size())
+                                       : text;
+}
+
+std::string counted(std::size_t count, const std::string& noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace mdcbench

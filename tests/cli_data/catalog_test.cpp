@@ -1,0 +1,245 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/support/files.hpp"
+#include "core/support/sha256.hpp"
+#include "experiments/catalog/download.hpp"
+#include "tests/cli_data/loopback_server.hpp"
+#include "tests/data/reading.hpp"
+#include "tests/support/program.hpp"
+
+namespace mdcbench::testing {
+namespace {
+
+using Json = nlohmann::json;
+
+TEST(Catalog, SetsHaveTheirPublishedShapes) {
+    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    // Rows, dimensions, classes in all, numeric and nominal features, encoded columns, stored folds.
+    const std::vector<std::pair<std::string, std::string>> shapes{
+        {"Flare1", "rebuilt 323 3 9 0n 10x 25 sparse 0"},
+        {"Enb", "original 768 2 6 6n 0x 6 dense 10"},
+        {"WQplants", "rebuilt 1060 7 28 16n 0x 16 dense 0"},
+        {"WQanimals", "rebuilt 1060 7 28 16n 0x 16 dense 0"},
+        {"WQ", "rebuilt 1060 14 56 16n 0x 16 dense 0"},
+        {"BeLaE", "original 1930 5 25 1n 44x 45 dense 10"},
+        {"Voice", "rebuilt 3136 2 6 19n 0x 19 dense 0"},
+        {"TIC2000", "rebuilt 9822 3 12 0n 83x 635 sparse 0"},
+        {"Adult", "original 18419 4 21 5n 5x 82 sparse 10"},
+        {"Default", "rebuilt 28779 4 15 14n 6x 39 dense 0"},
+        {"emotions", "original 593 6 12 72n 0x 72 dense 0"},
+        {"yeast", "original 2417 14 28 103n 0x 103 dense 0"},
+        {"flags", "original 194 7 14 10n 9x 43 sparse 0"},
+        {"medical", "original 978 45 90 0n 1449x 1449 sparse 0"},
+        {"enron", "original 1702 53 106 0n 1001x 1001 sparse 0"},
+        {"scene", "original 2407 6 12 294n 0x 294 dense 1"}};
+    EXPECT_EQ(shapes.size(), catalog_names().size());
+    for (const auto& [name, shape] : shapes) {
+        const LoadedDataset set = open_dataset({.name = name}, outside_path("data"));
+        const LabelledTable& data = set.data;
+        const std::vector<std::size_t> rows = all_rows(data.y.rows());
+        const Features x = Encoding(data, rows, set.scaling).apply(data.features, rows);
+        std::size_t classes = 0;
+        for (const std::size_t count : data.y.class_counts()) classes += count;
+        EXPECT_EQ(
+            fmt::format("{} {} {} {} {}n {}x {} {} {}", kind_name(set.kind), x.rows(), data.y.dimensions(),
+                        classes, data.feature_counts.numeric, data.feature_counts.nominal, x.cols(),
+                        x.sparse() != nullptr ? "sparse" : "dense", data.stored_folds.size()),
+            shape)
+            << name;
+        EXPECT_EQ(warnings_of(data), "") << name;
+        EXPECT_EQ(data.files.size(), catalog_entry(name).files.size()) << name;
+    }
+}
+
+TEST(Catalog, ARecipeJoinsFiltersAndCuts) {
+    const auto read = [](const std::string& name) {
+        if (name == "top")
+            return Table{2, {{.name = "a", .values = {1, 2}}, {.name = "b", .values = {10, 20}}}};
+        return Table{4,
+                     {{.name = name,
+                       .values = name == "left" ? std::vector<double>{3, 4, 5, 6}
+                                                : std::vector<double>{30, 40, 50, 60}}}};
+    };
+    const Table table = follow_recipe({.parts = {{"top"}, {"left", "right"}},
+                                       .keep = {{.columns = {"a"}, .from = 2, .to = 5, .except = 4}},
+                                       .cut = {{"b", {30, 45}}}},
+                                      read);
+    const LabelledTable data = label_table(table, "set", {.targets = {"b"}});
+    EXPECT_EQ(feature_cells(data, 0), (Texts{"2", "3", "5"}));
+    EXPECT_EQ(class_tally(data, 0), "below 30 1, 30 to 45 1, from 45 1");
+}
+
+TEST(Catalog, MissingDataGivesOneCommandAndWrongDataItsPath) {
+    const TemporaryFolder folder;
+    const std::vector<DatasetOptions> sets{
+        {.name = "Enb"}, {.name = "mine", .path = "mine.csv"}, {.name = "Voice"}};
+    EXPECT_MENTIONS(refusal_of([&] { require_catalog_files(sets, folder.path() / "it's"); }),
+                    "mdcbench data fetch Enb Voice --data-dir '" + folder.path().string() + R"(/it'\''s')");
+    folder.write("below/Enb.mat", "something else");
+    std::filesystem::create_directory_symlink(folder.path(), folder.path() / "below/loop");
+    EXPECT_MENTIONS(refusal_of([&] { return open_dataset(sets[0], folder.path()); }),
+                    "below/Enb.mat: this file is damaged");
+}
+
+TEST(DatasetOptions, EveryKeyReadsBackFromJson) {
+    const Json entry =
+        Json::parse(R"({"name": "n", "path": "a/b.csv", "targets": ["x", "2-3"], "nominal": ["p"],
+        "numeric": ["q"], "ignore": ["r"], "group": "g", "positive": {"x": "on"}, "test": "t.csv", "labels": "l.xml",
+        "scaling": "dataset", "delimiter": ";", "header_line": 3, "decimal": "comma", "dates": "month-first", "missing": ["-9"]})");
+    EXPECT_EQ(entry.size(), dataset_keys().size());
+    const DatasetOptions options = dataset_from_json(entry, "/base", "datasets[0]");
+    EXPECT_EQ(options.path, "/base/a/b.csv");
+    EXPECT_EQ(options.read.format, (TextFormat{';', 3, DecimalMark::comma, DateOrder::month_first, {"-9"}}));
+    EXPECT_EQ(dataset_to_json(options, "/base"), entry);
+    EXPECT_EQ(dataset_from_json("wq", {}, {}).name, "WaterQuality");
+    EXPECT_EQ(
+        dataset_to_json(dataset_from_json(
+            Json::parse(R"({"path": "c.csv.gz", "targets": 2, "positive": 1, "delimiter": "tab"})"), {}, {})),
+        Json::parse(
+            R"({"name": "c", "path": "c.csv.gz", "targets": ["2"], "positive": "1", "delimiter": "\t"})"));
+}
+
+TEST(DatasetOptions, FaultsNameTheirKey) {
+    const std::vector<std::pair<std::string, std::string>> entries{
+        {R"("Enbb")", "did you mean 'Enb'"},
+        {"3", "d: a data set is a name"},
+        {"{}", "d: a data set needs"},
+        {R"({"path": "a", "target": "y"})", "d.target: unknown key; did you mean 'targets'"},
+        {R"({"path": "a", "targets": [["y"]]})", "d.targets: expected a text"},
+        {R"({"path": "a", "header_line": 1.5})", "d.header_line: '1.5'"},
+        {R"({"name": "Enb", "scaling": "rows"})", "use dataset or fold"},
+        {R"({"name": "Enb", "targets": ["y1"]})", "set of the catalog"}};
+    for (const auto& entry : entries) {
+        EXPECT_MENTIONS(refusal_of([&] { return dataset_from_json(Json::parse(entry.first), {}, "d"); }),
+                        entry.second);
+    }
+}
+
+/// The stored file, or the failure; an older file is at the destination.
+std::string download_outcome(const LoopbackServer& server, DownloadOptions options = {}) {
+    const TemporaryFolder folder;
+    const std::filesystem::path path = folder.write("file", "old");
+    options.first_pause = std::chrono::milliseconds(1);
+    try {
+        download({"file", server.url("/file"), sha256("content")}, path, options);
+        return read_file(path);
+    } catch (const std::runtime_error& error) {
+        EXPECT_EQ(read_file(path), "old");
+        EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+        return error.what();
+    }
+}
+
+TEST(Download, FollowsRedirectsRetriesAndReportsProgress) {
+    const std::string whole = http_response(200, "content");
+    Texts answers{whole, whole.substr(0, whole.size() - 2), http_response(503, "")};
+    const LoopbackServer server([&](const std::string& path) {
+        if (path == "/file") return http_response(302, "", "Location: /moved\r\n");
+        std::string answer = answers.back();
+        answers.pop_back();
+        return answer;
+    });
+    std::size_t received = 0;
+    EXPECT_EQ(
+        download_outcome(server, {.progress = [&](std::size_t bytes, std::size_t) { received = bytes; }}),
+        "content");
+    EXPECT_EQ(server.requests(), 6);
+    EXPECT_EQ(received, 7U);
+}
+
+TEST(Download, AFailureLeavesTheOldFileAndIsRetriedOnlyIfItMayPass) {
+    const std::vector<std::tuple<std::string, std::string, int>> failures{
+        {http_response(404, ""), "404", 1},
+        {http_response(500, ""), "500", 3},
+        {http_response(200, "other"), "checksum", 1},
+        {http_response(200, std::string(2000, 'x')), "far larger", 1},
+        {http_response(302, "", "Location: /file\r\n"), "redirects", 11}};
+    for (const auto& failure : failures) {
+        const LoopbackServer server([&](const std::string&) { return std::get<0>(failure); });
+        EXPECT_MENTIONS(download_outcome(server, {.most_bytes = 1000}), std::get<1>(failure));
+        EXPECT_EQ(server.requests(), std::get<2>(failure));
+    }
+}
+
+TEST(Download, GivesUpOnASilentServer) {
+    const LoopbackServer server([](const std::string&) { return std::string(); });
+    EXPECT_MENTIONS(download_outcome(server, {.attempts = 1, .patience = std::chrono::seconds(1)}),
+                    "too slow");
+}
+
+TEST(DataCommand, FetchRefusesWrongBytes) {
+    const TemporaryFolder folder;
+    const LoopbackServer server([](const std::string&) { return http_response(200, "other"); });
+    const Outcome outcome =
+        run_mdcbench({"data", "fetch", "Enb", "--data-dir", "d", "--mirror", server.url("")}, folder.path());
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_MENTIONS(outcome.err, "checksum");
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+    EXPECT_EQ(
+        run_mdcbench({"data", "fetch", "Enb", "Nope", "--mirror", server.url("")}, folder.path()).status, 2);
+    EXPECT_EQ(server.requests(), 1);
+}
+
+TEST(DataCommand, FetchGetsEachFileOnceAndKeepsANamesake) {
+    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    const TemporaryFolder folder;
+    folder.write("d/wq.arff", "mine");
+    const LoopbackServer server([](const std::string& path) {
+        return http_response(200, read_file(outside_path("data/sources" + path)));
+    });
+    for (int time = 0; time < 2; ++time) {
+        const Outcome outcome = run_mdcbench(
+            {"data", "fetch", "Enb", "WQplants", "WQanimals", "--data-dir", "d", "--mirror", server.url("/")},
+            folder.path());
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_EQ(server.requests(), 2);
+    }
+    EXPECT_EQ(read_file(folder.path() / "d/wq.arff"), "mine");
+    EXPECT_EQ(run_mdcbench({"data", "inspect", "WQ", "--data-dir", "d"}, folder.path()).status, 0);
+}
+
+TEST(DataCommand, ListShowsEverySetAndItsState) {
+    const TemporaryFolder folder;
+    folder.write("Enb.mat", "something else");
+    const Outcome outcome = run_mdcbench({"data", "list", "--data-dir", "."}, folder.path());
+    for (const std::string& name : catalog_names()) EXPECT_MENTIONS(outcome.out, name);
+    const std::size_t line = outcome.out.find("Enb");
+    EXPECT_MENTIONS(outcome.out.substr(line, outcome.out.find('\n', line) - line), "damaged");
+}
+
+TEST(DataCommand, InspectShowsTypesAndClasses) {
+    const TemporaryFolder folder;
+    folder.write("t.csv", "n;when;c\x1b[31m;\"a,b\"\n1,234;2024-01-31;p;=x\n2;;q;y\n");
+    const Outcome ambiguous = run_mdcbench({"data", "inspect", "t.csv"}, folder.path());
+    EXPECT_EQ(ambiguous.status, 2);
+    EXPECT_MENTIONS(ambiguous.err, "t.csv:2:");
+    const Outcome text = run_mdcbench({"data", "inspect", "t.csv", "--decimal", "comma"}, folder.path());
+    EXPECT_MENTIONS(text.out, "1.234 to 2");
+    EXPECT_MENTIONS(text.out, "2024-01-31 to 2024-01-31");
+    EXPECT_EQ(text.out.find('\x1b'), std::string::npos);
+    const Json json = Json::parse(run_mdcbench({"data", "inspect", "t.csv", "--decimal", "comma", "--targets",
+                                                "a\\,b", "--positive", "=x", "--json"},
+                                               folder.path())
+                                      .out);
+    EXPECT_EQ(json["rows"], 2);
+    EXPECT_EQ(json["numeric_features"], 2);
+    EXPECT_EQ(json["nominal_features"], 1);
+    EXPECT_EQ(json["targets"],
+              Json::parse(R"([{"name": "a,b", "classes": {"=x": 1, "y": 1}, "positive": "=x"}])"));
+}
+
+TEST(DataCommand, ExportTakesTheProtocol) {
+    const TemporaryFolder folder;
+    const Outcome outcome = run_mdcbench({"data", "export", source_path("data/demo/cars.csv"), "--targets",
+                                          "6-8", "--out", "out", "--folds", "3", "--repeats", "2"},
+                                         folder.path());
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.err, "");
+    EXPECT_TRUE(std::filesystem::exists(folder.path() / "out/cars/fold_6"));
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "out/cars/fold_7"));
+}
+
+}  // namespace
+}  // namespace mdcbench::testing

@@ -1,0 +1,161 @@
+#include <fmt/core.h>
+
+#include <set>
+#include <stdexcept>
+
+#include "core/data/phrases.hpp"
+#include "experiments/catalog/data_store.hpp"
+#include "experiments/catalog/download.hpp"
+#include "experiments/catalog/inspection.hpp"
+#include "experiments/config/config.hpp"
+#include "experiments/export/export.hpp"
+#include "mdcbench/error.hpp"
+#include "tools/cli/command.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/dataset_flags.hpp"
+
+namespace mdcbench::cli {
+namespace {
+
+Status list_catalog(const Arguments& arguments) {
+    print(doc::to_text(catalog_document(data_dir_from_flags(arguments))));
+    return Status::done;
+}
+
+/// The files of the named sets, or of all sets, each once.
+std::vector<CatalogFile> files_to_fetch(const Arguments& arguments) {
+    const std::optional<std::string> mirror = arguments.optional_text("mirror");
+    if (mirror && !mirror->starts_with("http://") && !mirror->starts_with("https://")) {
+        throw InputError({.key = "--mirror",
+                          .cause = "this is not a web address",
+                          .cure = "start it with https:// or http://"});
+    }
+    std::vector<CatalogFile> files;
+    std::set<std::string> seen;
+    for (const std::string& name : arguments.has("NAME") ? arguments.all("NAME") : catalog_names()) {
+        for (CatalogFile file : catalog_entry(name).files) {
+            if (mirror) file.url = *mirror + (mirror->ends_with('/') ? "" : "/") + file.name;
+            if (seen.insert(file.name).second) files.push_back(std::move(file));
+        }
+    }
+    return files;
+}
+
+/// A file that merely has the same name may be the user's own, so it is never replaced.
+std::filesystem::path fetch_destination(const CatalogFile& file, const std::filesystem::path& folder) {
+    return std::filesystem::exists(folder / file.name) ? folder / file.sha256.substr(0, 12) / file.name
+                                                       : folder / file.name;
+}
+
+Status fetch_catalog_files(const Arguments& arguments) {
+    const std::vector<CatalogFile> files = files_to_fetch(arguments);
+    const std::filesystem::path folder = data_dir_from_flags(arguments);
+    const DataStore store(folder);
+    std::size_t failed = 0;
+    for (const CatalogFile& file : files) {
+        if (const StoredFile stored = store.find(file); stored.state == FileState::ready) {
+            print(fmt::format("{} is already there\n", stored.path.string()));
+            continue;
+        }
+        const auto progress = [&](std::size_t received, std::size_t expected) {
+            show_progress(fmt::format("{}: {} kB{}", file.name, received / 1000,
+                                      expected > 0 ? fmt::format(" of {}", expected / 1000) : ""));
+        };
+        const std::filesystem::path destination = fetch_destination(file, folder);
+        try {
+            download(file, destination, {.progress = progress});
+            print(fmt::format("{} fetched\n", destination.string()));
+        } catch (const std::runtime_error& error) {
+            note(error.what());
+            ++failed;
+        }
+    }
+    if (failed > 0) throw std::runtime_error(counted(failed, "file") + " could not be fetched");
+    return Status::done;
+}
+
+LoadedDataset dataset_of_argument(const Arguments& arguments, TargetNeed need) {
+    return open_dataset(dataset_from_flags(arguments.text("FILE_OR_NAME"), arguments),
+                        data_dir_from_flags(arguments), need);
+}
+
+Status inspect_dataset(const Arguments& arguments) {
+    const LoadedDataset dataset = dataset_of_argument(arguments, TargetNeed::optional);
+    warn_all(dataset.data.warnings);
+    if (arguments.has("json")) {
+        print_data(inspection_json(dataset));
+    } else {
+        print(doc::to_text(inspection_document(dataset)));
+    }
+    return Status::done;
+}
+
+Status export_folds(const Arguments& arguments) {
+    Protocol protocol{.stored_folds = !arguments.has("no-stored-folds")};
+    FoldOptions& folds = protocol.folds;
+    folds.folds = arguments.whole_number("folds", 2, max_folds).value_or(folds.folds);
+    folds.repeats = arguments.whole_number("repeats", 1, max_repeats).value_or(folds.repeats);
+    folds.seed = arguments.whole_number("seed").value_or(folds.seed);
+    folds.stratified = arguments.has("stratified");
+    const std::string format = arguments.optional_text("format").value_or("csv");
+    if (format != "csv" && format != "mtx")
+        throw InputError(
+            {.key = "--format", .cause = "'" + format + "' is not a choice", .cure = "use csv or mtx"});
+    const ExportSummary summary =
+        export_dataset(dataset_of_argument(arguments, TargetNeed::required), protocol,
+                       format == "csv" ? FeatureFormat::csv : FeatureFormat::mtx, arguments.text("out"));
+    warn_all(summary.warnings);
+    print(fmt::format("Wrote {} to {}\n", counted(summary.folds, "fold"), summary.folder.string()));
+    return Status::done;
+}
+
+std::vector<Option> with_dataset_flags(std::vector<Option> options) {
+    options.push_back(data_dir_flag());
+    for (Option& option : dataset_flags()) options.push_back(std::move(option));
+    return options;
+}
+
+}  // namespace
+
+std::vector<Command> data_commands() {
+    const Argument source{"FILE_OR_NAME", "a CSV, TSV, ARFF or MAT file, or a set of the catalog"};
+    return {
+        {.name = "data list",
+         .summary = "List the catalog's data sets and whether their files are here",
+         .options = {data_dir_flag()},
+         .examples = {"mdcbench data list"},
+         .run = list_catalog},
+        {.name = "data fetch",
+         .summary = "Download the catalog's data sets",
+         .description = "This is the only command that uses the network. A file is stored once its SHA-256 "
+                        "checksum is right, and files that are already there are kept.",
+         .arguments = {{"NAME", "the sets to fetch (default: all)", Arity::any}},
+         .options = {data_dir_flag(),
+                     {"mirror", "URL", "get each file from URL/FILE rather than from its own address"}},
+         .examples = {"mdcbench data fetch", "mdcbench data fetch Enb emotions --data-dir ~/mdc"},
+         .run = fetch_catalog_files},
+        {.name = "data inspect",
+         .summary = "Show how a file or a catalog set is read: rows, classes and column types",
+         .arguments = {source},
+         .options = with_dataset_flags({{"json", "", "print JSON"}}),
+         .examples = {"mdcbench data inspect cars.csv --targets origin,cylinders",
+                      "mdcbench data inspect Enb --json"},
+         .run = inspect_dataset},
+        {.name = "data export",
+         .summary = "Write a set's encoded features and folds, for methods that run elsewhere",
+         .description = "Give the same protocol as in the config that will read the predictions back.",
+         .arguments = {source},
+         .options = with_dataset_flags(
+             {{"out", "DIR", "where to write NAME/fold_1, NAME/fold_2, ...", true},
+              {"format", "csv|mtx", "the features as CSV (default) or as sparse Matrix Market"},
+              {"folds", "N", "the number of folds (default: 10)"},
+              {"repeats", "N", "how often to repeat the cross-validation (default: 1)"},
+              {"seed", "N", "the seed of the folds (default: 0)"},
+              {"stratified", "", "spread each class evenly over the folds"},
+              {"no-stored-folds", "", "make new folds even if the file has its own"}}),
+         .examples = {"mdcbench data export Enb --out exported"},
+         .run = export_folds},
+    };
+}
+
+}  // namespace mdcbench::cli
