@@ -21,6 +21,7 @@ public:
     void require_width(const Shape& shape, std::size_t width) const;
 
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+    [[nodiscard]] const FittedAugmenter& operator[](std::size_t at) const { return *fitted_[at]; }
     /// A block for each augmenter.
     [[nodiscard]] std::vector<Matrix<double>> transform(const Features& x, Context& context) const;
 

@@ -38,7 +38,8 @@ std::string read_file(const fs::path& path) {
     return bytes;
 }
 
-AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
+AtomicFile::AtomicFile(fs::path path, Durability durability)
+    : path_(std::move(path)), durability_(durability) {
     struct stat existing {};
     const bool exists = ::stat(path_.c_str(), &existing) == 0;
     if (exists && !S_ISREG(existing.st_mode)) {
@@ -72,7 +73,7 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
-    if (!temporary_.empty() && ::fsync(descriptor_) != 0) fail(errno);
+    if (durability_ == Durability::synced && !temporary_.empty() && ::fsync(descriptor_) != 0) fail(errno);
     if (::close(std::exchange(descriptor_, -1)) != 0) fail(errno);
     if (!temporary_.empty() && std::rename(temporary_.c_str(), path_.c_str()) != 0) fail(errno);
     temporary_.clear();
@@ -84,8 +85,8 @@ void AtomicFile::fail(int error) const {
                              "); check the free space and the folder's permissions");
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-    AtomicFile file(path);
+void write_file(const fs::path& path, std::string_view bytes, Durability durability) {
+    AtomicFile file(path, durability);
     file.write(bytes);
     file.commit();
 }

@@ -9,12 +9,18 @@ namespace mdcbench {
 /// A file's bytes. Throws InputError, naming the file, if it cannot be read.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path);
 
+enum class Durability {
+    synced,  ///< on the disk before it gets its name
+    cached,  ///< quicker, but a power cut may damage it: for files that carry a checksum and can be made
+             ///< again
+};
+
 /// Writes to a temporary file beside `path` and renames it on commit(). Until then, and after any
 /// failure, a file already at `path` stays whole. Missing folders are made. A path that is not a
 /// regular file (a pipe, a device) is written directly. Throws std::runtime_error.
 class AtomicFile {
 public:
-    explicit AtomicFile(std::filesystem::path path);
+    explicit AtomicFile(std::filesystem::path path, Durability durability = Durability::synced);
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
@@ -26,11 +32,13 @@ private:
     [[noreturn]] void fail(int error) const;
 
     std::filesystem::path path_;
+    Durability durability_;
     std::filesystem::path temporary_;
     int descriptor_ = -1;
 };
 
 /// Writes a whole file through AtomicFile.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+void write_file(const std::filesystem::path& path, std::string_view bytes,
+                Durability durability = Durability::synced);
 
 }  // namespace mdcbench
