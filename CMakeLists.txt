@@ -19,7 +19,7 @@ add_subdirectory(baselines)
 add_subdirectory(experiments)
 add_subdirectory(tools/cli)
 
-if(MDCBENCH_BENCHMARKS AND EXISTS "${PROJECT_SOURCE_DIR}/tools/benchmarks/CMakeLists.txt")
+if(MDCBENCH_BENCHMARKS)
   add_subdirectory(tools/benchmarks)
 endif()
 

@@ -1,5 +1,7 @@
 #include "experiments/model_file/trained_model.hpp"
 
+#include "core/data/limits.hpp"
+#include "experiments/plan/footprint.hpp"
 #include "experiments/support/embedded.hpp"
 
 namespace mdcbench {
@@ -9,6 +11,7 @@ TrainedModel train_model(const LoadedDataset& dataset, const MethodSettings& set
     const std::vector<std::size_t> rows = all_rows(data.y.rows());
     Encoding encoding(data, rows, dataset.scaling);
     settings.check({encoding.cols(), data.y.class_counts()});
+    require_memory(fit_bytes(data, encoding.cols()), "training on " + dataset.name);
 
     Context context(seed);
     std::unique_ptr<const Model> model =

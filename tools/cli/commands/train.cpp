@@ -11,7 +11,7 @@
 namespace mdcbench::cli {
 namespace {
 
-constexpr const char* default_method = "SFAM";
+constexpr const char* default_method = "SFAM+";
 
 MethodSettings settings_from_flags(const Arguments& arguments) {
     MethodSettings settings(find_method(arguments.optional_text("method").value_or(default_method)));
@@ -65,7 +65,7 @@ std::vector<Command> train_commands() {
          .help = "set a parameter of the method; may be repeated",
          .repeatable = true},
         {"seed", "N", "the seed of the method's random choices (default: 0)"}};
-    for (Option& option : dataset_flags({"test", "group"})) options.push_back(std::move(option));
+    for (Option& option : dataset_flags({"test", "group", "scaling"})) options.push_back(std::move(option));
     options.insert(options.end(), {data_dir_flag(), threads_option()});
     return {
         {.name = "train",
