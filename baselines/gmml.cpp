@@ -55,7 +55,7 @@ Matrix<double> own_scatter(Matrix<double> f, const Matrix<double>& z) {
 }
 
 LinearFit fit_gmml(const Features& x, const Matrix<double>& z, const GmmlOptions& options, Context& context) {
-    const Design design(x, {.constant = true});
+    const RegressionDesign design(x, {.constant = true});
     const RidgeSolver ridge(design);
     const Matrix<double> b = design.transposed_times(z);
     const double penalty = options.lambda * static_cast<double>(x.rows());

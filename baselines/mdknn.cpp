@@ -122,6 +122,7 @@ private:
     [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
                                                       Context& context) const override {
         const ClassColumns columns(y);
+        require_memory_for_pairs(y, 2 * columns.size() / y.dimensions());
         const Matrix<double> counts =
             neighbour_counts(*training_neighbours(x, options_.k, context), y, columns);
         const auto inputs = [&](const Block& pair) { return pair_counts(counts, pair, columns); };

@@ -115,6 +115,7 @@ private:
                                                       Context& context) const override {
         const std::size_t q = y.dimensions();
         if (q == 1) return make_br(options_.learner)->fit(x, y, context);
+        require_memory_for_pairs(y, x.cols());
         std::vector<BlockClassifier> pairs =
             learn_blocks(x, joint_labels_of_each(y, pair_blocks(q)), options_.learner, context);
         const Matrix<ClassId> opinions = opinions_on(x, pairs, q);

@@ -9,7 +9,7 @@
 #include "baselines/multilabel/label_covariance.hpp"
 #include "baselines/multilabel/ranking_hinge.hpp"
 #include "baselines/parts/dense.hpp"
-#include "baselines/parts/design.hpp"
+#include "baselines/parts/regression_design.hpp"
 #include "core/numeric/products.hpp"
 #include "mdcbench/error.hpp"
 
@@ -41,7 +41,8 @@ Features select_features(const Features& x, const std::vector<std::size_t>& kept
     return x.sparse() != nullptr ? selected : Features(selected.to_dense());
 }
 
-SmoothFunction cmlfs_objective(const Design& design, const RankingHinge& hinge, double alpha, double beta) {
+SmoothFunction cmlfs_objective(const RegressionDesign& design, const RankingHinge& hinge, double alpha,
+                               double beta) {
     return [&design, &hinge, alpha, beta](const Matrix<double>& w) {
         const ValueAndGradient loss = hinge(design.times(w));
         const CovariancePenalty penalty(w, alpha, beta);
@@ -74,7 +75,7 @@ double threshold_for(const Matrix<double>& scores, std::size_t on) {
     return (above + below) / 2;
 }
 
-LinearFit thresholded_model(const Design& design, const Matrix<double>& w,
+LinearFit thresholded_model(const RegressionDesign& design, const Matrix<double>& w,
                             const std::vector<std::size_t>& kept, std::size_t d,
                             const Matrix<double>& indicators) {
     LinearFit model{Matrix<double>(d, w.cols()), design.biases(w)};
@@ -107,7 +108,7 @@ CmlfsFit fit_cmlfs(const Features& x, const Matrix<double>& indicators, const Cm
     std::iota(kept.begin(), kept.end(), std::size_t{0});
     Matrix<double> start(kept.size() + 1, indicators.cols());
     while (true) {
-        const Design design(select_features(x, kept), {.centred = true, .constant = true});
+        const RegressionDesign design(select_features(x, kept), {.centred = true, .constant = true});
         Minimisation fit = minimise_lbfgs(cmlfs_objective(design, hinge, options.alpha, beta),
                                           std::move(start), options.stop);
         if (!fit.converged)

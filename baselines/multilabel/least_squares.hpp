@@ -2,16 +2,16 @@
 
 #include <vector>
 
-#include "baselines/parts/design.hpp"
 #include "baselines/parts/linear_method.hpp"
+#include "baselines/parts/regression_design.hpp"
 
 namespace mdcbench {
 
 /// The regression that ML_LS and SLEF_ML start from: labels as -1 and +1 on the features, both
 /// centred, which amounts to an intercept without a penalty.
 struct CentredProblem {
-    Design design;          ///< Xc
-    Matrix<double> labels;  ///< Yc; a constant label's column is exactly 0
+    RegressionDesign design;  ///< Xc
+    Matrix<double> labels;    ///< Yc; a constant label's column is exactly 0
     std::vector<double> label_means;
 
     /// indicators: n x l, each 0 or 1.

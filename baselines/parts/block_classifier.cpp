@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/class_columns.hpp"
+#include "core/data/limits.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -52,9 +53,13 @@ std::vector<BlockClassifier> learn_blocks(const Features& x, std::vector<JointLa
                                           const Matrix<double>& appended,
                                           std::span<const std::size_t> appended_counts) {
     std::vector<LearningTask> tasks(targets.size());
+    std::size_t classes = 0;
     for (std::size_t b = 0; b < targets.size(); ++b) {
+        classes += targets[b].classes.size();
         tasks[b] = {std::move(targets[b].labels), appended_counts.empty() ? 0 : appended_counts[b]};
     }
+    require_memory(static_cast<double>(classes) * static_cast<double>(x.cols() * sizeof(double)),
+                   "a weight per feature for " + std::to_string(classes) + " classes or class combinations");
     std::vector<LinearClassifier> classifiers = learn_all(x, appended, tasks, options, context);
     std::vector<BlockClassifier> blocks;
     blocks.reserve(targets.size());

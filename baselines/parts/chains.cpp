@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/class_columns.hpp"
+#include "core/data/limits.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -37,6 +38,8 @@ Chain fit_chain(const Features& x, std::vector<JointLabels> links, const ChainOp
     for (std::size_t b = 0; b + 1 < links.size(); ++b) {
         seen.push_back(seen.back() + encoded_width(links[b].classes.size(), options.chain_encoding));
     }
+    require_memory(static_cast<double>(x.rows() * seen.back() * sizeof(double)),
+                   "passing " + std::to_string(seen.back()) + " columns of classes along a chain");
     Matrix<double> appended(x.rows(), seen.back());
     for (std::size_t b = 0; b + 1 < links.size(); ++b) {
         encode(links[b].labels, links[b].classes.size(), options.chain_encoding, seen[b], appended);

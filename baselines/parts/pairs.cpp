@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/data/limits.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -22,6 +23,13 @@ std::size_t opinions_per_dimension(std::size_t q) {
 std::size_t opinion_number(const Block& pair, std::size_t at, std::size_t q) {
     if (q == 1) return 0;
     return pair[at] * (q - 1) + (at == 0 ? pair[1] - 1 : pair[0]);
+}
+
+void require_memory_for_pairs(const Targets& y, std::size_t inputs) {
+    const std::size_t q = y.dimensions();
+    const std::size_t per_opinion = y.rows() * (sizeof(ClassId) + sizeof(char)) + inputs * sizeof(double);
+    require_memory(static_cast<double>(q * opinions_per_dimension(q)) * static_cast<double>(per_opinion),
+                   "a classifier for every pair of " + std::to_string(q) + " targets");
 }
 
 std::vector<BlockClassifier> load_pairs(ArchiveReader& archive, const Shape& shape,

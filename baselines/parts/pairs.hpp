@@ -23,6 +23,10 @@ struct PairwiseOptions {
 /// Numbers all opinions, by dimension and then by partner: this is the one of `pair` on pair[at].
 [[nodiscard]] std::size_t opinion_number(const Block& pair, std::size_t at, std::size_t q);
 
+/// Throws InputError if this machine cannot hold the pairs' classifiers, with `inputs` inputs each,
+/// and their opinions on the rows of `y`. Both grow with the square of the dimensions.
+void require_memory_for_pairs(const Targets& y, std::size_t inputs);
+
 /// Reads a classifier for each of pair_blocks; `inputs` says how many inputs a pair's must have.
 [[nodiscard]] std::vector<BlockClassifier> load_pairs(ArchiveReader& archive, const Shape& shape,
                                                       const std::function<std::size_t(const Block&)>& inputs);

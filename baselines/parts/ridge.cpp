@@ -34,7 +34,7 @@ std::vector<double> open_ratios(std::vector<double> a, const std::vector<double>
 
 }  // namespace
 
-RidgeSolver::RidgeSolver(const Design& design, std::size_t narrow_limit) : design_(design) {
+RidgeSolver::RidgeSolver(const RegressionDesign& design, std::size_t narrow_limit) : design_(design) {
     if (design.cols() <= narrow_limit) gram_ = design.gram();
 }
 

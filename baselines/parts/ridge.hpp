@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "baselines/parts/design.hpp"
+#include "baselines/parts/regression_design.hpp"
 #include "mdcbench/context.hpp"
 
 namespace mdcbench {
@@ -15,7 +15,7 @@ namespace mdcbench {
 class RidgeSolver {
 public:
     /// `design` must outlive the solver. Above `narrow_limit` columns it counts as wide.
-    explicit RidgeSolver(const Design& design, std::size_t narrow_limit = 1024);
+    explicit RidgeSolver(const RegressionDesign& design, std::size_t narrow_limit = 1024);
 
     /// b: cols x l, and l penalties. Leaves a warning if it stops short.
     [[nodiscard]] Matrix<double> solve(const Matrix<double>& b, std::span<const double> penalties,
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] Matrix<double> gram_times(const Matrix<double>& w) const;
 
 private:
-    const Design& design_;
+    const RegressionDesign& design_;
     std::optional<Matrix<double>> gram_;
 };
 

@@ -11,6 +11,7 @@
 #include "baselines/majority.hpp"
 #include "baselines/mdknn.hpp"
 #include "baselines/seem.hpp"
+#include "mdcbench/error.hpp"
 #include "tests/methods/helpers.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/generated.hpp"
@@ -122,6 +123,18 @@ TEST(Votes, TiesGoToTheLowerClass) {
         const Prediction prediction = method->fit(x, y)->predict(query);
         EXPECT_EQ(prediction.classes(0, 0), 1U);
         EXPECT_EQ(prediction.scores, matrix_of({{0.0, 0.5, 0.5}}));
+    }
+}
+
+TEST(Combinations, ThatNoMachineCouldHoldAreRefused) {
+    const Features x(SparseRows{.cols = std::size_t{1} << 31U, .starts = std::vector<std::size_t>(5001)});
+    Matrix<ClassId> distinct(5000, 2);
+    for (ClassId i = 0; i < 5000; ++i) distinct(i, 0) = i;
+    EXPECT_THROW((void)make_cp()->fit(x, Targets(distinct, {5000, 1})), InputError);
+
+    const Targets many(Matrix<ClassId>(10, 1'000'000), std::vector<std::size_t>(1'000'000, 2));
+    for (const auto& method : {make_seem(), make_mdknn()}) {
+        EXPECT_THROW((void)method->fit(Features(Matrix<double>(10, 1)), many), InputError);
     }
 }
 

@@ -14,14 +14,14 @@ Matrix<double> uniform_matrix(std::size_t rows, std::size_t cols, std::uint64_t 
     return generate({.rows = rows, .numeric = cols, .seed = seed}).x.to_dense();
 }
 
-TEST(Design, EveryFormAndStorageActsAsTheExplicitMatrix) {
+TEST(RegressionDesign, EveryFormAndStorageActsAsTheExplicitMatrix) {
     for (unsigned bits = 0; bits < 8; ++bits) {
         SCOPED_TRACE(bits);
         const DesignForm form{(bits & 1U) != 0, (bits & 2U) != 0};
         const Features x = generate({.rows = 30, .numeric = 2, .binary = 5, .sparse = bits >= 4}).x;
         Matrix<double> d = form.centred ? centred(x.to_dense()) : x.to_dense();
         if (form.constant) d = with_ones(d);
-        const Design design(x, form);
+        const RegressionDesign design(x, form);
         Matrix<double> w = uniform_matrix(d.cols(), 3, 2);
         const Matrix<double> r = uniform_matrix(d.rows(), 3, 3);
         const Matrix<double> product = multiply(d, w);
@@ -41,7 +41,7 @@ TEST(Ridge, NarrowAndWideSolversMatchThePrimalAndDualFormulas) {
         const Features x = generate({.rows = 40, .binary = binary, .sparse = true}).x;
         const Matrix<double> d = centred(x.to_dense());
         const Matrix<double> y = uniform_matrix(40, 3, 2);
-        const Design design(x, {.centred = true});
+        const RegressionDesign design(x, {.centred = true});
         for (const std::size_t narrow_limit : {0U, 1000U}) {
             Context context;
             const Matrix<double> w =

@@ -1,4 +1,4 @@
-#include "baselines/parts/design.hpp"
+#include "baselines/parts/regression_design.hpp"
 
 #include <algorithm>
 
@@ -70,7 +70,7 @@ void subtract_outer(Matrix<double>& a, const std::vector<double>& u, const std::
 
 }  // namespace
 
-Design::Design(const Features& x, DesignForm form)
+RegressionDesign::RegressionDesign(const Features& x, DesignForm form)
     : x_(x),
       constant_(form.constant),
       means_(form.centred ? feature_means(x) : std::vector<double>(x.cols())),
@@ -83,19 +83,19 @@ Design::Design(const Features& x, DesignForm form)
     }
 }
 
-Matrix<double> Design::times(const Matrix<double>& w) const {
+Matrix<double> RegressionDesign::times(const Matrix<double>& w) const {
     Matrix<double> product = multiply(x_, w);
     if (implicit_means_) add_to_rows(product, -1, combine_rows(means_, w));
     return product;
 }
 
-Matrix<double> Design::transposed_times(const Matrix<double>& r) const {
+Matrix<double> RegressionDesign::transposed_times(const Matrix<double>& r) const {
     Matrix<double> product = multiply_transposed(x_, r);
     if (implicit_means_) subtract_outer(product, means_, column_sums(r));
     return product;
 }
 
-Matrix<double> Design::gram() const {
+Matrix<double> RegressionDesign::gram() const {
     if (x_.dense() != nullptr) return multiply_transposed(*x_.dense(), *x_.dense());
     Matrix<double> gram = sparse_gram(*x_.sparse());
     if (!implicit_means_) return gram;
@@ -107,7 +107,7 @@ Matrix<double> Design::gram() const {
     return gram;
 }
 
-std::vector<double> Design::biases(const Matrix<double>& w) const {
+std::vector<double> RegressionDesign::biases(const Matrix<double>& w) const {
     std::vector<double> biases = combine_rows(means_, w);
     for (std::size_t j = 0; j < biases.size(); ++j)
         biases[j] = (constant_ ? w(cols() - 1, j) : 0) - biases[j];

@@ -13,9 +13,9 @@ struct DesignForm {
 
 /// The design matrix D of a linear model. Sparse features stay sparse: their means enter as a
 /// rank-one correction of each product.
-class Design {
+class RegressionDesign {
 public:
-    Design(const Features& x, DesignForm form);
+    RegressionDesign(const Features& x, DesignForm form);
 
     [[nodiscard]] std::size_t rows() const { return x_.rows(); }
     [[nodiscard]] std::size_t cols() const { return x_.cols(); }
