@@ -9,6 +9,8 @@
 namespace mdcbench {
 namespace {
 
+/// A clean linear border needs large weights, which the ridge that suits the blocks would not allow.
+constexpr double wide_stretch = 4;
 constexpr std::size_t weight_steps = 20;
 /// The prior on the tree weight counts as this many rows on each side.
 constexpr double weight_prior_rows = 2;
@@ -19,10 +21,26 @@ constexpr double inner_tolerance = 0.05;
 
 struct Candidate {
     double loss = std::numeric_limits<double>::infinity();
-    double lambda = 0;
-    double tree_weight = 0;
+    BlendChoice choice;
     Matrix<double> selective;  // held-out probabilities
 };
+
+Features stretched(const Features& x, double stretch) {
+    if (stretch == 1) return x;
+    // A new row may lie anywhere, and Features must stay finite.
+    const auto apply = [stretch](std::span<double> values) {
+        const double limit = std::numeric_limits<double>::max() / stretch;
+        for (double& value : values) value = std::clamp(value, -limit, limit) * stretch;
+    };
+    if (x.sparse() != nullptr) {
+        SparseRows rows = *x.sparse();
+        apply(rows.values);
+        return Features(std::move(rows));
+    }
+    Matrix<double> rows = *x.dense();
+    apply(rows.values());
+    return Features(std::move(rows));
+}
 
 Matrix<double> selective_probabilities(const SelectiveModel& model, const Features& x,
                                        std::span<const Matrix<double>> blocks) {
@@ -85,23 +103,28 @@ Matrix<double> held_out_selective(const Features& x, std::span<const Matrix<doub
     });
 }
 
-double held_out_loss(const Matrix<double>& probabilities, const Targets& y, const ClassColumns& columns) {
-    double sum = 0;
-    for (std::size_t i = 0; i < y.rows(); ++i) {
-        for (std::size_t j = 0; j < y.dimensions(); ++j)
-            sum -= std::log(probabilities(i, columns.column(j, y(i, j))) + probability_floor);
+/// n x q: the probability of each row's own classes.
+Matrix<double> of_own_classes(const Matrix<double>& probabilities, const Targets& y) {
+    const ClassColumns columns(y);
+    Matrix<double> own(probabilities.rows(), y.dimensions());
+    for (std::size_t i = 0; i < own.rows(); ++i) {
+        for (std::size_t j = 0; j < own.cols(); ++j) own(i, j) = probabilities(i, columns.column(j, y(i, j)));
     }
-    return sum / static_cast<double>(y.dimensions());
+    return own;
 }
 
 /// Sets the candidate's tree weight and loss.
 void weigh(Candidate& candidate, const Matrix<double>& trees, const Targets& y, std::optional<double> given) {
-    const ClassColumns columns(y);
+    const Matrix<double> own_by_selective = of_own_classes(candidate.selective, y);
+    const Matrix<double> own_by_trees = of_own_classes(trees, y);
     const auto consider = [&](double weight, double penalty) {
-        const double loss = held_out_loss(blended(candidate.selective, trees, weight), y, columns) + penalty;
+        const Matrix<double> own = blended(own_by_selective, own_by_trees, weight);
+        double sum = 0;
+        for (const double p : own.values()) sum -= std::log(p + probability_floor);
+        const double loss = sum / static_cast<double>(y.dimensions()) + penalty;
         if (loss >= candidate.loss) return;
         candidate.loss = loss;
-        candidate.tree_weight = weight;
+        candidate.choice.tree_weight = weight;
     };
     if (trees.empty()) return consider(0, 0);
     if (given) return consider(*given, 0);
@@ -113,43 +136,60 @@ void weigh(Candidate& candidate, const Matrix<double>& trees, const Targets& y, 
 
 }  // namespace
 
-Blend::Blend(SelectiveModel selective, double lambda, double tree_weight)
-    : selective_(std::move(selective)), lambda_(lambda), tree_weight_(tree_weight) {}
+Blend::Blend(SelectiveModel selective, const BlendChoice& choice)
+    : selective_(std::move(selective)), choice_(choice) {}
 
 Blend Blend::fit(const Features& x, const VotedBlocks& votes, const Targets& y, const BlendOptions& options,
                  Context& context, Matrix<double>& held_out) {
     const Matrix<double> trees = tree_probabilities(votes);
     Candidate best;
+    const auto improves = [&](double lambda, double stretch) {
+        Candidate next{
+            .choice = {lambda, stretch},
+            .selective = held_out_selective(stretched(x, stretch), votes.blocks, y, lambda, context)};
+        weigh(next, trees, y, options.tree_weight);
+        if (next.loss >= best.loss) return false;
+        best = std::move(next);
+        return true;
+    };
     for (const double lambda :
          options.lambda ? std::vector{*options.lambda} : std::vector{4.0, 2.0, 1.0, 0.5}) {
-        Candidate next{.lambda = lambda,
-                       .selective = held_out_selective(x, votes.blocks, y, lambda, context)};
-        weigh(next, trees, y, options.tree_weight);
-        if (next.loss >= best.loss) break;
-        best = std::move(next);
+        if (!improves(lambda, 1)) break;
     }
-    held_out = blended(std::move(best.selective), trees, best.tree_weight);
-    return {SelectiveModel::fit(x, votes.blocks, y, {.lambda = best.lambda}, context), best.lambda,
-            best.tree_weight};
+    if (!options.lambda) improves(best.choice.lambda, wide_stretch);
+
+    const BlendChoice choice = best.choice;
+    held_out = blended(std::move(best.selective), trees, choice.tree_weight);
+    return {SelectiveModel::fit(stretched(x, choice.stretch), votes.blocks, y, {.lambda = choice.lambda},
+                                context),
+            choice};
 }
 
 Blend Blend::load(ArchiveReader& archive, const Shape& shape, std::size_t blocks) {
     SelectiveModel selective = SelectiveModel::load(archive, shape, blocks);
-    const double lambda = archive.read_number();
-    const double tree_weight = archive.read_number();
-    ArchiveReader::require(lambda > 0 && tree_weight >= 0 && tree_weight <= 1, "lambda or the tree weight");
-    return {std::move(selective), lambda, tree_weight};
+    const BlendChoice choice{archive.read_number(), archive.read_number(), archive.read_number()};
+    ArchiveReader::require(choice.lambda > 0 && (choice.stretch == 1 || choice.stretch == wide_stretch) &&
+                               choice.tree_weight >= 0 && choice.tree_weight <= 1,
+                           "the choices of SFAM+");
+    return {std::move(selective), choice};
 }
 
 void Blend::save(ArchiveWriter& archive) const {
     selective_.save(archive);
-    archive.write_number(lambda_);
-    archive.write_number(tree_weight_);
+    for (const double number : {choice_.lambda, choice_.stretch, choice_.tree_weight})
+        archive.write_number(number);
+}
+
+Explanation Blend::explain(std::span<const std::string> block_names) const {
+    Explanation explanation = selective_.explain(block_names);
+    for (double& weight : explanation.feature_weights.values()) weight *= choice_.stretch;
+    return explanation;
 }
 
 Matrix<double> Blend::probabilities(const Features& x, const VotedBlocks& votes) const {
-    Matrix<double> selective = selective_probabilities(selective_, x, votes.blocks);
-    return blended(std::move(selective), tree_probabilities(votes), tree_weight_);
+    Matrix<double> selective =
+        selective_probabilities(selective_, stretched(x, choice_.stretch), votes.blocks);
+    return blended(std::move(selective), tree_probabilities(votes), choice_.tree_weight);
 }
 
 }  // namespace mdcbench

@@ -14,6 +14,12 @@ struct BlendOptions {
     std::optional<double> tree_weight;
 };
 
+struct BlendChoice {
+    double lambda = 1;
+    double stretch = 1;  ///< multiplies the features, which divides their ridge by its square
+    double tree_weight = 0;
+};
+
 /// Augmented blocks for some rows.
 struct VotedBlocks {
     std::vector<Matrix<double>> blocks;  ///< each n x L
@@ -27,6 +33,7 @@ struct VotedBlocks {
 ///     -sum_i mean_j log(p_ij + 0.001) - 2 log(w (1 - w)),
 /// where p_ij is the probability of row i's class in dimension j. The last term keeps w near 1/2 when
 /// there are few rows. Lambda goes down 4, 2, 1, 1/2 for as long as that helps, and w by steps of 0.05.
+/// Last, unless lambda is given, a ridge of lambda / 16 on the features is tried beside the same lasso.
 /// The blocks are not refitted for the inner folds, so no row's values should rest on its own label.
 class Blend {
 public:
@@ -36,18 +43,18 @@ public:
     [[nodiscard]] static Blend load(ArchiveReader& archive, const Shape& shape, std::size_t blocks);
     void save(ArchiveWriter& archive) const;
 
-    [[nodiscard]] const SelectiveModel& selective() const { return selective_; }
-    [[nodiscard]] double lambda() const { return lambda_; }
-    [[nodiscard]] double tree_weight() const { return tree_weight_; }
+    [[nodiscard]] const ClassColumns& columns() const { return selective_.columns(); }
+    [[nodiscard]] const BlendChoice& choice() const { return choice_; }
+    /// The selective model's weights.
+    [[nodiscard]] Explanation explain(std::span<const std::string> block_names) const;
     /// n x L.
     [[nodiscard]] Matrix<double> probabilities(const Features& x, const VotedBlocks& votes) const;
 
 private:
-    Blend(SelectiveModel selective, double lambda, double tree_weight);
+    Blend(SelectiveModel selective, const BlendChoice& choice);
 
     SelectiveModel selective_;
-    double lambda_;
-    double tree_weight_;
+    BlendChoice choice_;
 };
 
 }  // namespace mdcbench

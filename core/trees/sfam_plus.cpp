@@ -16,7 +16,7 @@ namespace {
 std::vector<std::size_t> tree_places(const AugmenterSet& set) {
     std::vector<std::size_t> places;
     for (std::size_t at = 0; at < set.names().size(); ++at) {
-        if (set.names()[at] == "forest" || set.names()[at] == "boost") places.push_back(at);
+        if (trees_of(set[at]) != nullptr) places.push_back(at);
     }
     return places;
 }
@@ -36,12 +36,20 @@ public:
     }
 
     [[nodiscard]] Explanation explain() const override {
-        Explanation explanation = blend_.selective().explain(augmenters_.names());
-        explanation.summary = fmt::format(
-            "Predicts the likeliest {} by a selective linear model (lambda {:g})",
-            combinations_ ? "combination of classes" : "class of each dimension", blend_.lambda());
-        if (blend_.tree_weight() > 0)
-            explanation.summary += fmt::format(" blended with the trees (weight {:g})", blend_.tree_weight());
+        const BlendChoice& choice = blend_.choice();
+        Explanation explanation = blend_.explain(augmenters_.names());
+        explanation.summary =
+            fmt::format("Predicts the likeliest {} by a selective linear model (lasso {:g}, ridge {:g})",
+                        combinations_ ? "combination of classes" : "class of each dimension", choice.lambda,
+                        choice.lambda / (choice.stretch * choice.stretch));
+        // The trees' block stands in for the features, so the linear weights would not show which matter.
+        if (const std::vector<std::size_t> trees = tree_places(augmenters_); !trees.empty()) {
+            explanation.feature_weights = trees_of(augmenters_[trees.front()])->importances();
+            explanation.summary += fmt::format(
+                " blended with the trees (weight {:g}); a feature's weight is its share of what the splits "
+                "of '{}' gained",
+                choice.tree_weight, augmenters_.names()[trees.front()]);
+        }
         explanation.summary += '.';
         return explanation;
     }
@@ -50,7 +58,7 @@ private:
     [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
         const Matrix<double> probabilities =
             blend_.probabilities(x, {augmenters_.transform(x, context), tree_places(augmenters_)});
-        Prediction prediction = blend_.selective().columns().decode(probabilities, ScoreKind::probability);
+        Prediction prediction = blend_.columns().decode(probabilities, ScoreKind::probability);
         if (combinations_) prediction.classes = combinations_->likeliest(probabilities);
         return prediction;
     }
@@ -83,7 +91,7 @@ public:
                                                     const Shape& shape) const override {
         AugmenterSet set = AugmenterSet::load(augmenters_, archive, shape);
         Blend blend = Blend::load(archive, shape, augmenters_.size());
-        const ClassColumns& columns = blend.selective().columns();
+        const ClassColumns& columns = blend.columns();
         set.require_width(shape, columns.size());
         std::optional<Combinations> combinations;
         if (decoding_ == Decoding::joint) combinations = Combinations::load(archive, columns);

@@ -36,11 +36,11 @@ double accuracy_from_first(const Method& method, const Generated& data, std::siz
     return share_right(model->predict(data.x.select_rows(others)).classes, data.y.select_rows(others));
 }
 
-Blend forest_blend(const Generated& data, const BlendOptions& options = {}) {
+BlendChoice forest_blend(const Generated& data, const BlendOptions& options = {}) {
     Context context;
     Matrix<double> held_out;
     const VotedBlocks votes{{forest_votes({.trees = 50})->fit(data.x, data.y, context).training_values}, {0}};
-    return Blend::fit(data.x, votes, data.y, options, context, held_out);
+    return Blend::fit(data.x, votes, data.y, options, context, held_out).choice();
 }
 
 TEST(CrossFit, PredictsEveryRowOnceWithoutItsLabel) {
@@ -82,13 +82,36 @@ TEST(SfamPlus, LearnsFromTwentyRows) {
 
 TEST(SfamPlus, AdaptsLambdaAndTheBlendUnlessTheyAreGiven) {
     const Generated linear = testing::generate({.rows = 500, .numeric = 20, .noise = 0.05});
-    const Blend clean = forest_blend(linear);
-    EXPECT_EQ(clean.lambda(), 0.5);
-    EXPECT_LT(clean.tree_weight(), 0.2);
-    EXPECT_GE(forest_blend(testing::generate({.rows = 500, .numeric = 20, .noise = 1e6})).lambda(), 2);
-    const Blend given = forest_blend(linear, {.lambda = 7, .tree_weight = 0.33});
-    EXPECT_EQ(given.lambda(), 7);
-    EXPECT_EQ(given.tree_weight(), 0.33);
+    const BlendChoice clean = forest_blend(linear);
+    EXPECT_EQ(clean.lambda, 0.5);
+    EXPECT_EQ(clean.stretch, 4);
+    EXPECT_LT(clean.tree_weight, 0.2);
+    EXPECT_GE(forest_blend(testing::generate({.rows = 500, .numeric = 20, .noise = 1e6})).lambda, 2);
+    const BlendChoice given = forest_blend(linear, {.lambda = 7, .tree_weight = 0.33});
+    EXPECT_EQ(given.lambda, 7);
+    EXPECT_EQ(given.stretch, 1);
+    EXPECT_EQ(given.tree_weight, 0.33);
+}
+
+TEST(SfamPlus, AWeakerRidgeGivesTheWeightsOfThatRidge) {
+    const Generated linear = testing::generate({.rows = 300, .noise = 0.05, .sparse = true});
+    const auto model = make_sfam_plus({})->fit(linear.x, linear.y);
+    ASSERT_NE(model->explain().summary.find("ridge 0.03125"), std::string::npos);
+    const Matrix<double> weights = model->explain().feature_weights;
+    const auto plain = make_sfam({}, {.lambda = 0.03125})->fit(linear.x, linear.y);
+    const Matrix<double> expected = plain->explain().feature_weights;
+    for (std::size_t at = 0; at < weights.values().size(); ++at)
+        EXPECT_NEAR(weights.values()[at], expected.values()[at], 0.02);
+    EXPECT_EQ(model->predict(linear.x).classes, plain->predict(linear.x).classes);
+}
+
+TEST(SfamPlus, GivesProbabilitiesForRowsFarFromTheTrainingRows) {
+    const Generated linear = testing::generate({.rows = 300, .noise = 0.05});
+    const auto model = small_plus(Decoding::joint)->fit(linear.x, linear.y);
+    for (const double far : {1e6, -1e100}) {
+        const Matrix<double> scores = model->predict(Features(Matrix<double>(1, 5, far))).scores;
+        EXPECT_NEAR(std::accumulate(scores.values().begin(), scores.values().end(), 0.0), 2, 1e-9);
+    }
 }
 
 TEST(SfamPlus, BlendsTheSelectiveModelWithTheMeanOfTheTrees) {
