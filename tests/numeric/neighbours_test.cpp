@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/encoding.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/sparse.hpp"
 #include "core/shared_neighbours.hpp"
@@ -8,6 +9,7 @@
 #include "tests/numeric/instruction_sets.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/generated.hpp"
+#include "tests/support/paths.hpp"
 
 namespace mdcbench::testing {
 namespace {
@@ -66,6 +68,28 @@ TEST(Neighbours, ShrinkKToFit) {
     Random random(5);
     for (const std::size_t rows : {1U, 2U, 9U, 10U})
         expect_brute_force(rows, 2, [&] { return random.uniform(); });
+}
+
+TEST(Neighbours, EqualBruteForceOnTheOutsideCasesRawAndScaled) {
+    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    for (const std::string name : {"knn_ties", "knn_offset"}) {
+        const std::vector<std::string> targets = name == "knn_ties"
+                                                     ? std::vector<std::string>{"letter", "answer"}
+                                                     : std::vector<std::string>{"zone", "team"};
+        LabelledTable table =
+            read_labelled_table(outside_path("cases/" + name + ".csv"), {.targets = targets});
+        const std::vector<std::size_t> rows = all_rows(table.y.rows());
+        for (const bool raw : {false, true}) {
+            table.encoded = raw;
+            const Features x = Encoding(table, rows, Scaling::dataset).apply(table.features, rows);
+            EXPECT_EQ(x.to_dense()(0, 0) > 1e9, raw && name == "knn_offset");
+            const NeighbourLists lists = nearest_other_rows(x, 6);
+            EXPECT_EQ(lists, brute_force_neighbours(x, nullptr, 6));
+            if (name != "knn_ties") continue;
+            EXPECT_EQ(std::vector(lists.row(0).begin(), lists.row(0).end()),
+                      (std::vector<std::uint32_t>{1, 5, 14, 15, 3, 8}));
+        }
+    }
 }
 
 TEST(NeighbourRanking, GivesEachFoldItsOwnSearchEvenWhenTooShallow) {

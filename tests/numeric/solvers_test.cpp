@@ -17,6 +17,8 @@ std::vector<Recipe> solver_recipes() {
             {.rows = 200, .numeric = 3, .class_counts = {2}, .noise = 0},
             {.rows = 400, .numeric = 2, .binary = 30, .class_counts = {40}, .noise = 1, .sparse = true},
             {.rows = 150, .numeric = 0, .binary = 400, .density = 0.05, .class_counts = {3}, .sparse = true},
+            {.rows = 200, .numeric = 1, .binary = 9, .density = 0.9, .class_counts = {3}},
+            {.rows = 60, .numeric = 0, .binary = 200, .density = 0.85, .class_counts = {2}},
             {.rows = 50, .numeric = 0, .class_counts = {3}}};
 }
 

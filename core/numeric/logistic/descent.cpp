@@ -33,7 +33,8 @@ double l1_norm(std::span<const double> v) {
 
 }  // namespace
 
-Setting::Setting(const Design& rows, const LogisticOptions& chosen, std::span<const LogisticProblem> problems)
+DescentSetup::DescentSetup(const Design& rows, const LogisticOptions& chosen,
+                           std::span<const LogisticProblem> problems)
     : design(rows), options(chosen) {
     std::size_t smooth = 1;
     for (const LogisticProblem& problem : problems) smooth = std::max(smooth, 1 + problem.ridge_columns);
@@ -43,11 +44,11 @@ Setting::Setting(const Design& rows, const LogisticOptions& chosen, std::span<co
     uniform = design.moments({&one, 0}, uniform_shape.crossed, wide, sample_size(uniform_shape));
 }
 
-Descent::Descent(const Setting& setting, const LogisticProblem& problem)
-    : setting_(setting),
+Descent::Descent(const DescentSetup& setup, const LogisticProblem& problem)
+    : setup_(setup),
       smooth_(1 + problem.ridge_columns),
-      positive_sum_(setting.design.sum_of(problem.positives)) {
-    const std::vector<double>& totals = setting.design.totals();
+      positive_sum_(setup.design.sum_of(problem.positives)) {
+    const std::vector<double>& totals = setup.design.totals();
     positive_sum_.resize(smooth_ + problem.lasso_columns);
     const double rows = totals[0];
     // The gradient is a difference of two sums, which are smaller, and so more exact, over the rarer side.
@@ -57,8 +58,8 @@ Descent::Descent(const Setting& setting, const LogisticProblem& problem)
             positive_sum_[j] = totals[j] - positive_sum_[j];
     }
     const double share = positive_sum_[0] / rows;
-    threshold_ = setting.options.tolerance;
-    if (setting.options.rule == StoppingRule::relative_gradient) {
+    threshold_ = setup.options.tolerance;
+    if (setup.options.rule == StoppingRule::relative_gradient) {
         std::vector<double> at_zero = positive_sum_;
         add_scaled(at_zero, -0.5, totals);
         threshold_ = std::max(threshold_ * share * std::sqrt(dot(at_zero, at_zero)), 1e-13 * rows);
@@ -81,7 +82,7 @@ Descent::Descent(const Setting& setting, const LogisticProblem& problem)
 
 Descent::Point Descent::complete(std::vector<double> weights, double loss,
                                  std::span<const double> gradient) const {
-    const LogisticOptions& options = setting_.options;
+    const LogisticOptions& options = setup_.options;
     Point point{.weights = std::move(weights), .gradient = std::vector<double>(positive_sum_.size())};
     const std::span<const double> w = point.weights;
     const std::span<const double> theta = w.subspan(1, smooth_ - 1);
@@ -98,12 +99,12 @@ Descent::Point Descent::complete(std::vector<double> weights, double loss,
 double Descent::violation(std::size_t j) const {
     const double g = at_.gradient[j];
     if (j < smooth_) return std::abs(g);
-    if (at_.weights[j] == 0) return std::max(0.0, std::abs(g) - setting_.options.lasso);
-    return std::abs(g + std::copysign(setting_.options.lasso, at_.weights[j]));
+    if (at_.weights[j] == 0) return std::max(0.0, std::abs(g) - setup_.options.lasso);
+    return std::abs(g + std::copysign(setup_.options.lasso, at_.weights[j]));
 }
 
 double Descent::residual() const {
-    if (setting_.options.rule == StoppingRule::relative_gradient)
+    if (setup_.options.rule == StoppingRule::relative_gradient)
         return std::sqrt(dot(at_.gradient, at_.gradient));
     double largest = 0;
     for (std::size_t j = 0; j < at_.weights.size(); ++j) largest = std::max(largest, violation(j));
@@ -130,15 +131,15 @@ bool Descent::working_set_is_stale() const {
 HessianShape Descent::next_shape() const {
     constexpr double nearly_active = 0.8;
     constexpr std::size_t least_newcomers = 20;
-    HessianShape shape = smooth_shape(smooth_, setting_.wide);
+    HessianShape shape = smooth_shape(smooth_, setup_.wide);
     const std::span<const std::size_t> kept =
-        setting_.wide ? inverse_.shape().working_set() : std::span<const std::size_t>{};
+        setup_.wide ? inverse_.shape().working_set() : std::span<const std::size_t>{};
     std::vector<std::size_t> working;
     std::vector<std::size_t> candidates;
     for (std::size_t j = smooth_; j < at_.weights.size(); ++j) {
         if (at_.weights[j] != 0 || std::binary_search(kept.begin(), kept.end(), j)) {
             working.push_back(j);
-        } else if (std::abs(at_.gradient[j]) > nearly_active * setting_.options.lasso) {
+        } else if (std::abs(at_.gradient[j]) > nearly_active * setup_.options.lasso) {
             candidates.push_back(j);
         }
     }
@@ -155,7 +156,7 @@ HessianShape Descent::next_shape() const {
 
 /// Roughly what a new Hessian costs, counted in this problem's share of a pass.
 double Descent::renewal_cost() const {
-    const Design& design = setting_.design;
+    const Design& design = setup_.design;
     const auto rows = static_cast<double>(design.rows());
     const auto size = static_cast<double>(inverse_.shape().crossed.size());
     const double per_row = static_cast<double>(design.entries()) / rows;
@@ -165,34 +166,33 @@ double Descent::renewal_cost() const {
         rows * (per_row / 6 + 3) * (design.precision() == Precision::single ? 1 : 2) + 2 * size * size;
     const double renewal = 5 * rows + sampled * (size * size / 24 + size + per_row) + size * size * size / 6;
     // A new diagonal is dearer to gather than that suggests, and helps less than a full Hessian.
-    return (setting_.wide ? 12 : 1) * renewal / pass;
+    return (setup_.wide ? 12 : 1) * renewal / pass;
 }
 
 void Descent::start_hessian(double curvature) {
-    HessianShape shape = smooth_shape(smooth_, setting_.wide);
-    Moments moments{Matrix<double>(shape.crossed.size(), shape.crossed.size()), setting_.uniform.sums,
-                    setting_.uniform.squares};
+    HessianShape shape = smooth_shape(smooth_, setup_.wide);
+    Moments moments{Matrix<double>(shape.crossed.size(), shape.crossed.size()), setup_.uniform.sums,
+                    setup_.uniform.squares};
     for (std::size_t a = 0; a < shape.crossed.size(); ++a) {
-        add_scaled(moments.cross.row(a), curvature, setting_.uniform.cross.row(a));
+        add_scaled(moments.cross.row(a), curvature, setup_.uniform.cross.row(a));
     }
     for (double& sum : moments.sums) sum *= curvature;
     for (double& square : moments.squares) square *= curvature;
-    inverse_.restart(
-        {std::move(shape), std::move(moments), setting_.options.ridge, setting_.options.bias_ridge}, false);
+    inverse_.restart({std::move(shape), std::move(moments), setup_.options.ridge, setup_.options.bias_ridge},
+                     false);
 }
 
 void Descent::renew_hessian(RowCurvature curvature) {
     HessianShape shape = next_shape();
-    Moments moments = setting_.design.moments(curvature, shape.crossed, setting_.wide, sample_size(shape));
+    Moments moments = setup_.design.moments(curvature, shape.crossed, setup_.wide, sample_size(shape));
     // A diagonal knows no correlations, so on wide data those learned from the steps are worth keeping.
-    inverse_.restart(
-        {std::move(shape), std::move(moments), setting_.options.ridge, setting_.options.bias_ridge},
-        setting_.wide);
+    inverse_.restart({std::move(shape), std::move(moments), setup_.options.ridge, setup_.options.bias_ridge},
+                     setup_.wide);
     since_renewal_ = 0;
 }
 
 void Descent::choose_direction() {
-    const double lambda = setting_.options.lasso;
+    const double lambda = setup_.options.lasso;
     const std::span<const std::size_t> working = inverse_.shape().working_set();
     direction_ = inverse_.times(at_.gradient);
     LassoSolution lasso;
@@ -227,14 +227,14 @@ void Descent::propose(double length) {
     length_ = length;
     trial_ = at_.weights;
     add_scaled(trial_, length, direction_);
-    if (setting_.design.precision() == Precision::dual) return;
+    if (setup_.design.precision() == Precision::dual) return;
     for (double& weight : trial_) weight = static_cast<float>(weight);
 }
 
 bool Descent::accept_or_shorten(const Point& reached) {
-    const double epsilon = setting_.design.precision() == Precision::single ? 0x1p-23 : 0x1p-48;
+    const double epsilon = setup_.design.precision() == Precision::single ? 0x1p-23 : 0x1p-48;
     const double noise =
-        4 * epsilon * (setting_.design.totals()[0] + std::abs(dot(reached.weights, positive_sum_)));
+        4 * epsilon * (setup_.design.totals()[0] + std::abs(dot(reached.weights, positive_sum_)));
     const double end_slope = dot(reached.gradient, direction_) + lasso_change_;
     double rise = reached.objective - at_.objective;
     // Near the optimum the objective's change drowns in rounding, but the two slopes still tell it.
@@ -270,7 +270,7 @@ void Descent::advance(double loss, std::span<const double> gradient, RowCurvatur
         }
     }
     if (!(slope_ < 0) || length_ < shortest_step) return finish(Stop::line_search_failed);
-    if (iterations_ >= setting_.options.max_iterations) finish(Stop::iteration_cap);
+    if (iterations_ >= setup_.options.max_iterations) finish(Stop::iteration_cap);
 }
 
 void Descent::finish(Stop stop) {

@@ -9,8 +9,9 @@
 namespace mdcbench {
 
 /// What all problems on one design have in common.
-struct Setting {
-    Setting(const Design& rows, const LogisticOptions& chosen, std::span<const LogisticProblem> problems);
+struct DescentSetup {
+    DescentSetup(const Design& rows, const LogisticOptions& chosen,
+                 std::span<const LogisticProblem> problems);
 
     const Design& design;
     const LogisticOptions& options;
@@ -24,7 +25,7 @@ struct Setting {
 /// One problem's way to its optimum. It proposes a point, is told the loss there, and proposes the next.
 class Descent {
 public:
-    Descent(const Setting& setting, const LogisticProblem& problem);
+    Descent(const DescentSetup& setup, const LogisticProblem& problem);
 
     [[nodiscard]] bool finished() const { return finished_; }
     [[nodiscard]] std::span<const double> trial() const { return trial_; }
@@ -53,7 +54,7 @@ private:
     [[nodiscard]] bool accept_or_shorten(const Point& reached);
     void finish(Stop stop);
 
-    const Setting& setting_;
+    const DescentSetup& setup_;
     std::size_t smooth_;  // the bias and the ridge variables
     double sign_ = 1;     // -1 if the negatives are the fewer, and play the positives
     std::vector<double> positive_sum_;

@@ -95,9 +95,14 @@ public:
         const std::size_t size = variables() * width;
         AlignedVector<T> packed(size);
         for (std::size_t lane = 0; lane < weights.size(); ++lane) {
-            for (std::size_t j = 0; j < weights[lane].size(); ++j) {
-                packed[layout_.slot_of[j] * width + lane] = static_cast<T>(weights[lane][j]);
+            double bias = weights[lane][0];
+            for (std::size_t j = 1; j < weights[lane].size(); ++j) {
+                const std::size_t slot = layout_.slot_of[j];
+                const bool flipped = layout_.is_flipped(slot);
+                if (flipped) bias += weights[lane][j];
+                packed[slot * width + lane] = static_cast<T>(flipped ? -weights[lane][j] : weights[lane][j]);
             }
+            packed[lane] = static_cast<T>(bias);
         }
         result.rows = rows();
         result.lanes = kernel_.lanes;
@@ -120,6 +125,7 @@ public:
                 result.losses[lane] += partial.losses[lane];
             for (std::size_t at = 0; at < size; ++at) sums[at] += partial.gradient[at];
         }
+        unflip(sums, width);
         if (result.gradients.rows() < weights.size())
             result.gradients = Matrix<double>(weights.size(), variables());
         for (std::size_t lane = 0; lane < weights.size(); ++lane) {
@@ -149,7 +155,17 @@ private:
         AlignedVector<T> gradient;
     };
 
-    [[nodiscard]] std::vector<double> by_variable(const std::vector<double>& by_slot) const {
+    /// Turns weighted sums of 1 - z into those of z, in each of `width` lanes. The bias's slot has the
+    /// weights' sum.
+    void unflip(std::span<double> by_slot, std::size_t width) const {
+        for (std::size_t at = layout_.dense.cols() * width; at < layout_.flipped_end * width; at += width) {
+            for (std::size_t lane = 0; lane < width; ++lane)
+                by_slot[at + lane] = by_slot[lane] - by_slot[at + lane];
+        }
+    }
+
+    [[nodiscard]] std::vector<double> by_variable(std::vector<double> by_slot) const {
+        unflip(by_slot, 1);
         std::vector<double> result(variables());
         for (std::size_t j = 0; j < result.size(); ++j) result[j] = by_slot[layout_.slot_of[j]];
         return result;
@@ -215,6 +231,8 @@ private:
             const std::uint32_t slot = layout_.slot_of[crossed[at]];
             position[slot] = at;
             if (slot < layout_.dense.cols()) dense_moves.emplace_back(slot, at);
+            if (layout_.is_flipped(slot))
+                dense_moves.emplace_back(0, at);  // 1, until its sparse entry clears it
         }
         AlignedVector<float> sums(size * width);
         AlignedVector<float> tile(tile_rows * width);
@@ -227,7 +245,7 @@ private:
                 float* to = &tile[r * width];
                 for (const auto& [slot, at] : dense_moves) to[at] = root * static_cast<float>(from[slot]);
                 layout_.for_each_sparse(sampled[first + r].row, [&](std::size_t slot, T value) {
-                    to[position[slot]] = root * static_cast<float>(value);
+                    to[position[slot]] = layout_.is_flipped(slot) ? 0 : root * static_cast<float>(value);
                 });
             }
             constexpr std::size_t band = 16;  // columns of the lower triangle, from the diagonal down

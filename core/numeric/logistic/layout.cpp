@@ -1,9 +1,11 @@
 #include "core/numeric/logistic/layout.hpp"
 
+#include <algorithm>
+
 namespace mdcbench {
 namespace {
 
-enum class Kind : std::uint8_t { dense, ones, others };
+enum class Storage : std::uint8_t { dense, ones, flipped, others };
 
 /// Calls visit(variable, value) for at least the non-zero entries of z_i.
 template <typename Visit>
@@ -18,7 +20,7 @@ void for_each_entry(const Features& x, const Matrix<double>& extra, std::size_t 
 }
 
 struct Census {
-    std::vector<Kind> kinds;
+    std::vector<Storage> kinds;
     std::size_t ones = 0;
     std::size_t others = 0;
 };
@@ -36,12 +38,18 @@ Census take_census(const Features& x, const Matrix<double>& extra) {
             ones[j] += value == 1 ? 1U : 0U;
         });
     }
-    Census census{.kinds = std::vector<Kind>(variables, Kind::dense)};
+    Census census{.kinds = std::vector<Storage>(variables, Storage::dense)};
     for (std::size_t j = 1; j < variables; ++j) {
-        const bool binary = nonzero[j] == ones[j];
-        if (nonzero[j] * (binary ? cost_of_one : cost_of_other) >= x.rows()) continue;
-        census.kinds[j] = binary ? Kind::ones : Kind::others;
-        (binary ? census.ones : census.others) += nonzero[j];
+        const std::size_t zeros = x.rows() - nonzero[j];
+        if (nonzero[j] != ones[j]) {
+            if (nonzero[j] * cost_of_other >= x.rows()) continue;
+            census.kinds[j] = Storage::others;
+            census.others += nonzero[j];
+        } else if (const std::size_t rarer = std::min<std::size_t>(ones[j], zeros);
+                   rarer * cost_of_one < x.rows()) {
+            census.kinds[j] = zeros < ones[j] ? Storage::flipped : Storage::ones;
+            census.ones += rarer;
+        }
     }
     return census;
 }
@@ -51,34 +59,42 @@ Census take_census(const Features& x, const Matrix<double>& extra) {
 template <typename T>
 Layout<T>::Layout(const Features& x, const Matrix<double>& extra) {
     const Census census = take_census(x, extra);
-    const std::vector<Kind>& kinds = census.kinds;
+    const std::vector<Storage>& kinds = census.kinds;
     slot_of.resize(kinds.size());
     std::uint32_t next = 0;
-    for (std::size_t j = 0; j < kinds.size(); ++j) {
-        if (kinds[j] == Kind::dense) slot_of[j] = next++;
-    }
-    dense = Matrix<T>(x.rows(), next);
-    for (std::size_t j = 0; j < kinds.size(); ++j) {
-        if (kinds[j] != Kind::dense) slot_of[j] = next++;
-    }
+    const auto number = [&](Storage kind) {
+        for (std::size_t j = 0; j < kinds.size(); ++j) {
+            if (kinds[j] == kind) slot_of[j] = next++;
+        }
+        return next;
+    };
+    dense = Matrix<T>(x.rows(), number(Storage::dense));
+    flipped_end = number(Storage::flipped);
+    number(Storage::ones);
+    number(Storage::others);
 
-    ones.slots.resize(census.ones + 1);  // a zero is written too, and then overwritten: that saves a branch
+    // A slot is written even where it does not belong, and then overwritten: that saves a branch.
+    ones.slots.resize(census.ones + 1);
+    std::size_t ones_end = 0;
+    const auto add_one = [&](std::size_t slot, bool belongs) {
+        ones.slots[ones_end] = static_cast<std::uint32_t>(slot);
+        ones_end += belongs ? 1U : 0U;
+    };
     others.slots.reserve(census.others);
     others.values.reserve(census.others);
-    std::size_t ones_end = 0;
+    std::vector<T> row(kinds.size());
     for (std::size_t i = 0; i < x.rows(); ++i) {
-        T* row = dense.row(i).data();
+        std::fill_n(row.begin(), flipped_end, T{0});
         for_each_entry(x, extra, i, [&](std::size_t j, double value) {
-            if (kinds[j] == Kind::dense) {
-                row[slot_of[j]] = static_cast<T>(value);
-            } else if (kinds[j] == Kind::ones) {
-                ones.slots[ones_end] = slot_of[j];
-                ones_end += value != 0 ? 1U : 0U;
-            } else if (value != 0) {
+            row[slot_of[j]] = static_cast<T>(value);
+            add_one(slot_of[j], kinds[j] == Storage::ones && value != 0);
+            if (kinds[j] == Storage::others && value != 0) {
                 others.slots.push_back(slot_of[j]);
                 others.values.push_back(static_cast<T>(value));
             }
         });
+        std::copy_n(row.begin(), dense.cols(), dense.row(i).begin());
+        for (std::size_t slot = dense.cols(); slot < flipped_end; ++slot) add_one(slot, row[slot] == 0);
         ones.starts.push_back(ones_end);
         others.starts.push_back(others.slots.size());
     }

@@ -8,7 +8,9 @@
 
 namespace mdcbench {
 
-/// The storage behind Design. Variables are renumbered into slots, the dense ones first.
+/// The storage behind Design. Variables are renumbered into slots: the bias and the other dense ones first,
+/// then the flipped ones. A flipped variable is 0/1 and mostly 1, so `ones` holds 1 minus it, which is
+/// sparse.
 template <typename T>
 struct Layout {
     struct Sparse {
@@ -31,7 +33,12 @@ struct Layout {
             visit(others.slots[e], others.values[e]);
     }
 
+    [[nodiscard]] bool is_flipped(std::size_t slot) const {
+        return slot >= dense.cols() && slot < flipped_end;
+    }
+
     std::vector<std::uint32_t> slot_of;
+    std::size_t flipped_end = 0;
     Matrix<T> dense;
     Sparse ones;
     Sparse others;

@@ -18,7 +18,7 @@ void for_each_problem(const Design& design, std::size_t count, const std::functi
 }
 
 /// Keeps up to `lanes` problems under way; a finished one gives its lane to the next.
-void solve_in_step(const Setting& setting, std::span<const LogisticProblem> problems,
+void solve_in_step(const DescentSetup& setup, std::span<const LogisticProblem> problems,
                    std::span<LogisticFit> fits, std::size_t lanes) {
     std::vector<std::optional<Descent>> descents(problems.size());
     std::vector<std::size_t> active;
@@ -27,8 +27,8 @@ void solve_in_step(const Setting& setting, std::span<const LogisticProblem> prob
     std::size_t started = 0;
     while (started < problems.size() || !active.empty()) {
         const std::size_t starting = std::min(lanes - active.size(), problems.size() - started);
-        for_each_problem(setting.design, starting, [&](std::size_t at) {
-            descents[started + at].emplace(setting, problems[started + at]);
+        for_each_problem(setup.design, starting, [&](std::size_t at) {
+            descents[started + at].emplace(setup, problems[started + at]);
         });
         for (std::size_t at = 0; at < starting; ++at) active.push_back(started++);
         const auto retire = [&](std::size_t problem) {
@@ -42,8 +42,8 @@ void solve_in_step(const Setting& setting, std::span<const LogisticProblem> prob
 
         trials.clear();
         for (const std::size_t problem : active) trials.push_back(descents[problem]->trial());
-        setting.design.evaluate(trials, evaluation);
-        for_each_problem(setting.design, active.size(), [&](std::size_t lane) {
+        setup.design.evaluate(trials, evaluation);
+        for_each_problem(setup.design, active.size(), [&](std::size_t lane) {
             descents[active[lane]]->advance(evaluation.losses[lane], evaluation.gradients.row(lane),
                                             evaluation.curvature_of(lane));
         });
@@ -55,12 +55,12 @@ std::vector<LogisticFit> solve(const Features& x, const Matrix<double>& extra, P
                                std::span<const LogisticProblem> problems, const LogisticOptions& options) {
     constexpr std::size_t problems_per_task = 256;
     const std::unique_ptr<const Design> design = Design::make(x, extra, precision);
-    const Setting setting(*design, options, problems);
+    const DescentSetup setup(*design, options, problems);
     // Each lane holds a few dozen vectors as long as w, which matters only on very wide data.
     const std::size_t lanes = design->variables() > 4096 ? 8 : 32;
     std::vector<LogisticFit> fits(problems.size());
     parallel_chunks(problems.size(), problems_per_task, [&](std::size_t first, std::size_t last) {
-        solve_in_step(setting, problems.subspan(first, last - first),
+        solve_in_step(setup, problems.subspan(first, last - first),
                       std::span(fits).subspan(first, last - first), lanes);
     });
     return fits;
