@@ -19,6 +19,7 @@ void add_benchmark(const std::string& family, const std::string& set, std::funct
 void add_linear_duels(const Settings& settings);
 void add_neighbour_duels(const Settings& settings);
 void add_sfam_benchmarks(const Settings& settings);
+void add_suite_benchmark(const Settings& settings);
 
 /// The processor time that `body` takes, which on one thread is its wall time on an idle machine.
 template <typename Body>
@@ -27,6 +28,9 @@ double cpu_seconds(const Body& body) {
     body();
     return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
+
+/// The most memory, in MB, that the process has held since the last call. Linux only; 0 elsewhere.
+[[nodiscard]] double peak_megabytes();
 
 /// One core's single-precision multiply-add throughput, measured with no memory traffic, in FLOP/s.
 [[nodiscard]] double peak_flops();

@@ -21,6 +21,9 @@ namespace {
 /// Prints each benchmark's medians as it ends, and the sums over each family's sets at the end.
 class DuelReporter final : public benchmark::BenchmarkReporter {
 public:
+    /// whole_sets: all ten folds are timed, so that the suite's time compares with LIBLINEAR's.
+    explicit DuelReporter(bool whole_sets) : whole_sets_(whole_sets) {}
+
     bool ReportContext(const Context& /*context*/) override {
         fmt::print("{:<28}{:>10}{:>10}{:>9}{:>17}{:>17}\n", "median", "ours s", "peer s", "ratio",
                    "ours quality", "peer quality");
@@ -46,6 +49,12 @@ public:
     void Finalize() override {
         fmt::print("\nsums over the sets\n");
         for (const auto& [family, sums] : families_) print_line(family, sums);
+        if (whole_sets_ && families_.contains("suite_two_threads")) {
+            const double peer =
+                families_["BR"]["peer_s"] + families_["CP"]["peer_s"] + families_["ECC"]["peer_s"];
+            const double ours = families_["suite_two_threads"]["peer_s"];
+            if (peer > 0) print_line("suite against BR+CP+ECC", {{"ours_s", ours}, {"peer_s", peer}});
+        }
     }
 
 private:
@@ -65,6 +74,7 @@ private:
         static_cast<void>(std::fflush(stdout));
     }
 
+    bool whole_sets_;
     std::map<std::string, Figures> families_;
 };
 
@@ -122,7 +132,8 @@ int main(int argc, char** argv) try {
     add_linear_duels(settings);
     add_neighbour_duels(settings);
     add_sfam_benchmarks(settings);
-    DuelReporter reporter;
+    add_suite_benchmark(settings);
+    DuelReporter reporter(settings.folds >= 10);
     benchmark::RunSpecifiedBenchmarks(&reporter);
     benchmark::Shutdown();
     return 0;

@@ -1,9 +1,5 @@
 // SFAM's solver beside the paper's Algorithm 1, and SFAM on more threads and on more data.
 
-#include <malloc.h>
-
-#include <fstream>
-
 #include "core/numeric/logistic/one_vs_rest.hpp"
 #include "core/sfam/alternating.hpp"
 #include "core/sfam/augmenter_set.hpp"
@@ -69,19 +65,6 @@ Figures two_threads(const Workload& workload) {
         return clock.seconds();
     };
     return {{"ours_s", timed(2)}, {"peer_s", timed(1)}};
-}
-
-/// The most memory, in MB, that the process has held since the last call. Linux only; 0 elsewhere.
-double peak_megabytes() {
-    std::ifstream status("/proc/self/status");
-    std::string word;
-    while (status >> word && word != "VmHWM:") {
-    }
-    double kilobytes = 0;
-    status >> kilobytes;
-    malloc_trim(0);
-    std::ofstream("/proc/self/clear_refs") << "5";
-    return kilobytes / 1024;
 }
 
 Figures at_scale(const testing::Recipe& recipe) {
