@@ -13,8 +13,7 @@ namespace {
 
 // The line end shows up a transfer in text mode at once.
 constexpr std::string_view model_signature = "mdcbench model\r\n";
-constexpr std::size_t header_length = model_signature.size() + 2 * sizeof(std::uint64_t);
-constexpr std::size_t checksum_length = 64;
+static_assert(model_signature.size() + 2 * sizeof(std::uint64_t) == model_header_length);
 
 [[noreturn]] void refuse_damaged(std::string cause) {
     throw InputError({.cause = std::move(cause), .cure = "restore it from a copy or train it again"});
@@ -133,7 +132,7 @@ std::string framed_model(std::string_view body, std::size_t version) {
     header.write_size(version);
     header.write_size(body.size());
     std::string bytes;
-    bytes.reserve(header_length + body.size() + checksum_length);
+    bytes.reserve(model_header_length + body.size() + model_checksum_length);
     bytes.append(model_signature).append(header.bytes()).append(body);
     bytes += sha256(bytes);
     return bytes;
@@ -145,12 +144,13 @@ std::string_view unframed_model(std::string_view bytes) {
         throw InputError({.cause = "this is not an mdcbench model",
                           .cure = "name a file that 'mdcbench train' wrote, copied in binary mode"});
     }
-    if (bytes.size() < header_length + checksum_length) refuse_damaged("the model file is cut short");
+    if (bytes.size() < model_header_length + model_checksum_length)
+        refuse_damaged("the model file is cut short");
     ArchiveReader header(bytes.substr(model_signature.size()));
     const std::size_t version = header.read_size();
     const std::size_t length = header.read_size();
-    const std::string_view checked = bytes.substr(0, bytes.size() - checksum_length);
-    const std::string_view body = checked.substr(header_length);
+    const std::string_view checked = bytes.substr(0, bytes.size() - model_checksum_length);
+    const std::string_view body = checked.substr(model_header_length);
     if (length > body.size())
         refuse_damaged(
             fmt::format("the model file is cut short: {} bytes are missing", length - body.size()));

@@ -14,6 +14,8 @@
 namespace mdcbench {
 
 constexpr std::size_t model_format_version = 1;
+constexpr std::size_t model_header_length = 32;
+constexpr std::size_t model_checksum_length = 64;
 
 /// Replaces `path` atomically. Equal models give equal bytes.
 void save_model(const TrainedModel& trained, const std::filesystem::path& path);
