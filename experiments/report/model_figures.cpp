@@ -49,7 +49,8 @@ std::optional<doc::Figure> weights_figure(const ModelSummary& model, const std::
     svg::HeatMap map{.title = "Weights of the augmented features: " + shortened(subject, longest_subject),
                      .rows = class_labels(model),
                      .columns = class_labels(model),
-                     .scale_title = "absolute weight"};
+                     .scale_title = "absolute weight",
+                     .square_root = true};
     for (const Explanation::Block& block : model.blocks) {
         svg::HeatMap::Block& drawn = map.blocks.emplace_back(
             svg::HeatMap::Block{shortened(block.name, longest_heat_name), block.weights});

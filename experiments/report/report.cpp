@@ -60,8 +60,7 @@ public:
         add_requested_figures();
         add_statistics();
         add_dimensions_and_time();
-        if (!verification_.means.empty())
-            add_section("Against the paper", verification_blocks(verification_));
+        if (repeats_paper()) add_section("Against the paper", verification_blocks(verification_));
         add_section("Provenance", provenance(suite));
         end_terminal();
     }
@@ -89,21 +88,18 @@ private:
         add(std::move(figure));
     }
 
+    /// With other folds, a comparison with print would mislead; `verify` still makes it, and says so.
+    [[nodiscard]] bool repeats_paper() const {
+        return !verification_.means.empty() && verification_.other_protocol.empty();
+    }
+
     [[nodiscard]] doc::List summary() const {
         doc::List list{plain_summary(board_, analyses_)};
-        if (!verification_.means.empty()) list.items.push_back(verification_sentence(verification_));
-        const auto units_with = [&](auto condition) {
-            return std::count_if(suite_.units.begin(), suite_.units.end(), condition);
-        };
-        const auto failed = units_with([](const UnitResult& unit) { return unit.failure.has_value(); });
-        const auto warned = units_with([](const UnitResult& unit) { return !unit.warnings.empty(); });
-        std::size_t planned = 0;
-        for (const DatasetRecord& dataset : suite_.datasets)
-            planned += dataset.splits.size() * suite_.methods.size();
+        if (repeats_paper()) list.items.push_back(verification_sentence(verification_));
+        const auto [planned, failed, missing, warned] = count_units(suite_);
         std::vector<std::string> troubles;
         if (failed > 0) troubles.push_back(fmt::format("{} failed", failed));
-        if (planned > suite_.units.size())
-            troubles.push_back(fmt::format("{} missing", planned - suite_.units.size()));
+        if (missing > 0) troubles.push_back(fmt::format("{} missing", missing));
         if (warned > 0) troubles.push_back(fmt::format("{} with a warning", warned));
         list.items.push_back(
             fmt::format("{} on {}: {} (a method on a fold), {}.", counted(suite_.methods.size(), "method"),
@@ -251,19 +247,23 @@ void remove_stale_figures(const std::filesystem::path& folder, const std::string
 
 }  // namespace
 
-std::string write_report(const std::filesystem::path& folder) {
-    const SuiteResults suite = read_results(folder);
-    const ReportBuilder report(suite);
-    const std::string markdown = doc::to_markdown(report.whole);
+void write_document(const doc::Document& document, const std::filesystem::path& folder) {
+    const std::string markdown = doc::to_markdown(document);
     remove_stale_figures(folder, markdown);
-    for (const doc::Block& block : report.whole.blocks) {
+    for (const doc::Block& block : document.blocks) {
         if (const auto* figure = std::get_if<doc::Figure>(&block))
             write_file(folder / figure->file, figure->svg);
     }
-    write_file(folder / "tables.txt", doc::to_text(report.whole));
+    write_file(folder / "tables.txt", doc::to_text(document));
     write_file(folder / "tables.md", markdown);
-    write_file(folder / "tables.tex", doc::to_latex(report.whole));
-    write_file(folder / "report.html", doc::to_html(report.whole));
+    write_file(folder / "tables.tex", doc::to_latex(document));
+    write_file(folder / "report.html", doc::to_html(document));
+}
+
+std::string write_report(const std::filesystem::path& folder) {
+    const SuiteResults suite = read_results(folder);
+    const ReportBuilder report(suite);
+    write_document(report.whole, folder);
     return doc::to_text(report.terminal);
 }
 

@@ -3,11 +3,15 @@
 #include <filesystem>
 #include <string>
 
+#include "experiments/report/document.hpp"
+
 namespace mdcbench {
 
-/// Reads what write_results() stored in `folder`, and writes tables.txt, tables.md, tables.tex,
-/// report.html and figures/*.svg beside it. Returns the shorter text for the terminal.
-/// The output depends on the stored files alone.
+/// Writes tables.txt, tables.md, tables.tex, report.html and the figures' files into `folder`.
+void write_document(const doc::Document& document, const std::filesystem::path& folder);
+
+/// Reads what write_results() stored in `folder`, and writes its report there. Returns the shorter
+/// text for the terminal. The output depends on the stored files alone.
 [[nodiscard]] std::string write_report(const std::filesystem::path& folder);
 
 }  // namespace mdcbench

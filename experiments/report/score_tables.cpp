@@ -11,12 +11,11 @@
 namespace mdcbench {
 namespace {
 
-/// Three, or as many as it takes to show two digits of the largest mean.
-int decimals_for(const std::vector<const ScoreCell*>& cells) {
+/// Three, or as many as it takes to show two digits of the metric's largest mean.
+int decimals_for(const MetricScores& metric) {
     constexpr int most_decimals = 12;
     double largest = 0;
-    for (const ScoreCell* cell : cells)
-        largest = std::max(largest, cell->scored() ? std::abs(cell->mean) : 0);
+    for (const ScoreCell& cell : metric.cells.values()) largest = std::max(largest, std::abs(cell.mean));
     int decimals = 3;
     while (largest > score_resolution && decimals < most_decimals && as_printed(largest, decimals) < 10)
         ++decimals;
@@ -32,7 +31,7 @@ doc::Row ranked_methods(const MetricScores& metric, std::size_t dataset,
     std::vector<const ScoreCell*> cells;
     cells.reserve(methods.size());
     for (const std::size_t method : methods) cells.push_back(&metric.cells(dataset, method));
-    return ranked_cells(cells, metric.better);
+    return ranked_cells(cells, metric.better, decimals_for(metric));
 }
 
 doc::Panel metric_panel(const ScoreBoard& board, const MetricScores& metric,
@@ -89,8 +88,7 @@ bool has_deviations(const ScoreBoard& board) {
 
 }  // namespace
 
-doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better) {
-    const int decimals = decimals_for(cells);
+doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better, int decimals) {
     const auto merit = [&](const ScoreCell* cell) {
         return as_printed(cell->mean, decimals) * (better == Better::higher ? 1 : -1);
     };

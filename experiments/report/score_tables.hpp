@@ -12,7 +12,8 @@ namespace mdcbench {
 
 /// ".925±.035(2)" for each cell: its mean, its deviation, and the competition rank (1, 2, 2, 4) of the
 /// mean as printed. The best are marked.
-[[nodiscard]] doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better);
+[[nodiscard]] doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better,
+                                    int decimals = 3);
 /// "failed", "missing" or a dash.
 [[nodiscard]] std::string unscored_text(CellState state);
 /// "win[3.91e-03]"

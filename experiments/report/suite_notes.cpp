@@ -105,7 +105,8 @@ std::string dataset_provenance(const DatasetRecord& dataset) {
 }
 
 std::string method_provenance(const MethodRecord& method) {
-    std::string text = method.name + ": " + (method.base.empty() ? "an outside method" : method.base);
+    std::string text = method.name;
+    if (method.base != method.name) text += ": " + (method.base.empty() ? "an outside method" : method.base);
     if (!method.parameters.empty()) text += " with " + settings_text(method.parameters);
     return text + "." + (method.note.empty() ? "" : " " + as_sentence(method.note));
 }

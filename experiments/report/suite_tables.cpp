@@ -120,7 +120,6 @@ doc::Table dataset_table(const SuiteResults& suite) {
     if (has(DataOrigin::original)) note += " Original: the file that its authors published.";
     if (has(DataOrigin::rebuilt))
         note += " Rebuilt: made from public sources to the shape that the SFAM paper gives, with our folds.";
-    if (has(DataOrigin::synthetic)) note += " Synthetic: generated, not observed.";
     return {.caption = "Data sets", .panels = {panel}, .notes = {note}};
 }
 

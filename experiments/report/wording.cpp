@@ -56,11 +56,6 @@ std::string seconds_text(double seconds) {
     return fmt::format("{:.{}f}", seconds, decimals);
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    const std::string_view plural = noun.ends_with('s') ? "es" : "s";
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
-}
-
 std::string listed(std::vector<std::string> items, std::size_t most) {
     if (items.size() > most + 1) {
         const std::size_t rest = items.size() - most;

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/data/phrases.hpp"
+
 // Numbers and names as reports print them. Halves round up.
 namespace mdcbench {
 
@@ -17,8 +19,6 @@ namespace mdcbench {
 /// Three digits, and no fewer than milliseconds allow: 0.004, 1.25, 312.
 [[nodiscard]] std::string seconds_text(double seconds);
 
-/// "1 fold", "3 folds"
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 /// "A, B and C", or "A, B and 7 more" beyond `most` items.
 [[nodiscard]] std::string listed(std::vector<std::string> items, std::size_t most = 12);
 

@@ -91,9 +91,10 @@ public:
         }
         std::vector<std::optional<double>> numbers;
         for (std::size_t c = start.size(); c < row.cells.size(); ++c) {
-            numbers.push_back(plain_number(row.cells[c]));
-            if (!numbers.back() && !row.cells[c].empty())
-                damaged(row.line, "'" + row.cells[c] + "' is not a number");
+            const std::optional<double> number = numbers.emplace_back(plain_number(row.cells[c]));
+            if (!number && !row.cells[c].empty()) damaged(row.line, "'" + row.cells[c] + "' is not a number");
+            if (std::abs(number.value_or(0)) > largest_score)
+                damaged(row.line, "'" + row.cells[c] + "' is out of range");
         }
         return numbers;
     }

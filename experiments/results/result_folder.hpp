@@ -11,6 +11,9 @@ namespace mdcbench {
 /// In scores.csv, the accuracy of a dimension is the metric with this before its name.
 constexpr std::string_view accuracy_prefix = "accuracy:";
 
+/// A larger number in a file of scores is refused, so that sums of squares stay finite.
+constexpr double largest_score = 1e100;
+
 /// Writes scores.csv, timings.csv, manifest.json and, if there are models, figures/data.json.
 /// Each file is replaced atomically. A failed or missing unit gets rows with empty values.
 void write_results(const SuiteResults& suite, const std::filesystem::path& folder);

@@ -122,6 +122,18 @@ UnitGrid unit_grid(const SuiteResults& suite) {
     return grid;
 }
 
+UnitCounts count_units(const SuiteResults& suite) {
+    UnitCounts counts;
+    for (const DatasetRecord& dataset : suite.datasets)
+        counts.planned += dataset.splits.size() * suite.methods.size();
+    counts.missing = counts.planned - suite.units.size();
+    for (const UnitResult& unit : suite.units) {
+        if (unit.failure) ++counts.failed;
+        if (!unit.warnings.empty()) ++counts.warned;
+    }
+    return counts;
+}
+
 std::vector<std::size_t> figure_datasets(const SuiteResults& suite, const FigureRequest& figure) {
     const std::vector<std::string> names = dataset_names(suite);
     std::vector<std::size_t> datasets;

@@ -16,11 +16,9 @@ namespace mdcbench {
 
 /// Where a data set comes from.
 enum class DataOrigin {
-    user,       ///< a file named in the config
-    original,   ///< the SFAM paper's own file and folds
-    rebuilt,    ///< rebuilt to the shape that the paper gives
-    real,       ///< other public data of the catalog
-    synthetic,  ///< generated
+    user,      ///< a file named in the config
+    original,  ///< the file that its authors published
+    rebuilt,   ///< rebuilt to the shape that the paper gives
 };
 
 enum class SplitSource { random, stratified, grouped, stored, train_test };
@@ -152,6 +150,14 @@ struct SuiteResults {
 /// The units by (data set, method), each with a place for every fold; null where a unit is missing.
 using UnitGrid = Matrix<std::vector<const UnitResult*>>;
 [[nodiscard]] UnitGrid unit_grid(const SuiteResults& suite);
+
+struct UnitCounts {
+    std::size_t planned = 0;
+    std::size_t failed = 0;
+    std::size_t missing = 0;
+    std::size_t warned = 0;
+};
+[[nodiscard]] UnitCounts count_units(const SuiteResults& suite);
 
 /// The data sets and the methods that a figure draws, less a curve's reference.
 [[nodiscard]] std::vector<std::size_t> figure_datasets(const SuiteResults& suite,

@@ -93,8 +93,9 @@ private:
         std::array<std::string, 2> minus_signs;  // on light cells and on dark ones
         for (std::size_t i = 0; i < values.rows(); ++i) {
             for (std::size_t j = 0; j < values.cols(); ++j) {
+                const double share = std::abs(values(i, j)) / scale_end_;
                 const int shade =
-                    static_cast<int>(std::ceil(std::abs(values(i, j)) / scale_end_ * shade_count));
+                    static_cast<int>(std::ceil((map_.square_root ? std::sqrt(share) : share) * shade_count));
                 if (shade == 0) continue;
                 const Point at{left + offset(j), corner_.y + offset(i)};
                 outlines[values(i, j) < 0 ? -shade : shade] += box(at, cell_, cell_);
@@ -138,7 +139,8 @@ private:
         };
         // Each shade runs to the bottom and the next covers it, which leaves no seams.
         for (int shade = shade_count; shade > (signed_ ? -shade_count : 0); --shade) {
-            const double top = level(scale_end_ * shade / shade_count);
+            const double share = static_cast<double>(shade) / shade_count;
+            const double top = level(scale_end_ * share * (map_.square_root ? std::abs(share) : 1));
             canvas_.shape(box({left, top}, bar_width, corner_.y + height - top),
                           shade_colour(shade > 0 ? shade : shade - 1));
         }

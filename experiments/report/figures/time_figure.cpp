@@ -64,10 +64,8 @@ void draw_labelled_points(svg::Canvas& canvas, const svg::Plot& plot, const std:
 }  // namespace
 
 std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoard& board) {
-    constexpr double least_seconds = 1e-6;  // what timings.csv resolves; a logarithmic axis has no 0
     const MetricScores& metric = board.metrics.front();
     const CommonGround common = common_ground(metric, board.all_methods());
-    if (common.methods.size() < 2 || common.datasets.empty()) return std::nullopt;
     const UnitGrid grid = unit_grid(suite);
     std::vector<double> seconds;
     std::vector<double> scores;
@@ -76,10 +74,12 @@ std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoa
         double sum = 0;
         for (const std::size_t dataset : common.datasets)
             sum += summed_seconds(grid(dataset, method)).total();
-        seconds.push_back(std::max(sum, least_seconds));
+        if (sum <= 0) continue;  // imported predictions have no times
+        seconds.push_back(sum);
         scores.push_back(common.mean(metric, method));
         labels.push_back(svg::label(board.methods[method]));
     }
+    if (seconds.size() < 2) return std::nullopt;
     const svg::Plot plot{
         {svg::Plot::left_margin, 38}, 540, 340, svg::Axis(seconds, true), svg::Axis(scores, false)};
     std::vector<svg::Point> points;

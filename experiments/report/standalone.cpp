@@ -1,0 +1,147 @@
+#include "experiments/report/standalone.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "experiments/report/figures/score_figures.hpp"
+#include "experiments/report/score_tables.hpp"
+#include "experiments/report/wording.hpp"
+#include "experiments/support/safe_name.hpp"
+
+namespace mdcbench {
+namespace {
+
+using nlohmann::json;
+
+std::string printed_json(const json& value) {
+    return value.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
+}
+
+json wilcoxon_json(const PairAnalysis& pair) {
+    const Wilcoxon& test = pair.wilcoxon;
+    return {{"p", pair.plain.p},
+            {"verdict", verdict_name(pair.plain.verdict)},
+            {"holm_p", pair.holm.p},
+            {"holm_verdict", verdict_name(pair.holm.verdict)},
+            {"datasets", pair.datasets()},
+            {"enough_datasets", pair.datasets() >= fewest_sets_for_wilcoxon},
+            {"n", test.n},
+            {"zeros", test.zeros},
+            {"w_plus", test.w_plus},
+            {"w_minus", test.w_minus}};
+}
+
+json t_test_json(const ScoreBoard& board, const PairAnalysis& pair) {
+    json by_set = json::array();
+    for (std::size_t d = 0; d < pair.by_set.size(); ++d) {
+        if (!pair.by_set[d]) continue;
+        by_set.push_back({{"dataset", board.datasets[d]},
+                          {"p", pair.by_set[d]->p},
+                          {"verdict", verdict_name(pair.by_set[d]->verdict)}});
+    }
+    return {{"wins", pair.count(Verdict::win)},
+            {"ties", pair.count(Verdict::tie)},
+            {"losses", pair.count(Verdict::loss)},
+            {"by_dataset", by_set}};
+}
+
+/// JSON has no infinity, so an infinite F is null.
+json friedman_json(const ScoreBoard& board, const MetricScores& metric, const RankAnalysis& ranks) {
+    const Friedman& test = ranks.friedman;
+    json averages = json::object();
+    for (std::size_t at = 0; at < ranks.methods.size(); ++at)
+        averages[board.methods[ranks.methods[at]]] = test.average_ranks[at];
+    return {{"metric", metric.key},
+            {"datasets", ranks.datasets},
+            {"average_ranks", averages},
+            {"chi2", test.chi2},
+            {"p", test.p},
+            {"iman_davenport_f", test.iman_davenport_f},
+            {"iman_davenport_p", test.iman_davenport_p},
+            {"critical_difference", ranks.critical_difference}};
+}
+
+}  // namespace
+
+doc::Document comparison_document(const ScoreBoard& board, const Analysis& analysis, bool figures) {
+    doc::Document document{.title = board.methods[analysis.control] + " against " +
+                                    listed(names_at(board.methods, analysis.against), 3)};
+    std::vector<doc::Block>& blocks = document.blocks;
+    blocks = {score_table(board, analysis.methods()), wilcoxon_table(board, analysis)};
+    if (analysis.has_enough_sets() && analysis.against.size() > 1)
+        blocks.emplace_back(holm_table(board, analysis));
+    if (analysis.has_t_tests()) blocks.emplace_back(t_test_table(board, analysis));
+    if (std::optional<doc::Table> ranks = rank_table(board, analysis)) blocks.emplace_back(std::move(*ranks));
+    std::size_t tables = 0;
+    for (doc::Block& block : blocks) {
+        if (auto* table = std::get_if<doc::Table>(&block)) table->number = ++tables;
+    }
+    for (std::size_t i = 0; figures && i < board.metrics.size(); ++i) {
+        if (!analysis.ranks[i]) continue;
+        doc::Figure figure = rank_figure(board, board.metrics[i], *analysis.ranks[i]);
+        figure.file = "figures/ranks-" + safe_name(board.metrics[i].key) + ".svg";
+        blocks.emplace_back(std::move(figure));
+    }
+    blocks.emplace_back(doc::List{plain_summary(board, {analysis})});
+    return document;
+}
+
+std::string comparison_json(const ScoreBoard& board, const Analysis& analysis) {
+    json result{{"control", board.methods[analysis.control]},
+                {"level", significance_level},
+                {"wilcoxon", json::array()},
+                {"t_test", json::array()},
+                {"friedman", json::array()}};
+    for (std::size_t i = 0; i < board.metrics.size(); ++i) {
+        for (std::size_t j = 0; j < analysis.against.size(); ++j) {
+            const auto add = [&](const char* list, json entry) {
+                entry["metric"] = board.metrics[i].key;
+                entry["against"] = board.methods[analysis.against[j]];
+                result[list].push_back(std::move(entry));
+            };
+            add("wilcoxon", wilcoxon_json(analysis.pairs(i, j)));
+            if (analysis.has_t_tests()) add("t_test", t_test_json(board, analysis.pairs(i, j)));
+        }
+        if (analysis.ranks[i])
+            result["friedman"].push_back(friedman_json(board, board.metrics[i], *analysis.ranks[i]));
+    }
+    return printed_json(result);
+}
+
+doc::Document predictions_document(const ScoredPredictions& scored) {
+    doc::Panel metrics{.columns = {{"Metric"}, {"Value", doc::Align::right}, {"Better"}}};
+    bool multi_label = false;
+    for (std::size_t i = 0; i < scored.metrics.size(); ++i) {
+        const Metric& metric = *scored.metrics[i];
+        const std::optional<double> value = scored.scores.metrics[i];
+        metrics.rows.push_back({{std::string(metric.title)},
+                                {value ? fmt::format("{:.6f}", *value) : "undefined"},
+                                {metric.better == Better::higher ? "higher" : "lower"}});
+        multi_label = multi_label || metric.multi_label_only;
+    }
+    doc::Panel dimensions{.columns = {{"Dimension"}, {"Accuracy", doc::Align::right}}};
+    if (multi_label) dimensions.columns.push_back({"Positive class"});
+    for (std::size_t j = 0; j < scored.dimensions.size(); ++j) {
+        const DimensionRecord& dimension = scored.dimensions[j];
+        dimensions.rows.push_back({{dimension.name}, {fmt::format("{:.6f}", scored.scores.accuracy[j])}});
+        if (multi_label) dimensions.rows.back().push_back({dimension.classes[dimension.positive]});
+    }
+    return {.blocks = {doc::Table{.caption = counted(scored.rows, "row") + ", " +
+                                             counted(scored.dimensions.size(), "dimension"),
+                                  .panels = {metrics, dimensions}}}};
+}
+
+std::string predictions_json(const ScoredPredictions& scored) {
+    json result{{"rows", scored.rows}, {"dimensions", scored.dimensions.size()}};
+    for (std::size_t i = 0; i < scored.metrics.size(); ++i) {
+        const std::optional<double> value = scored.scores.metrics[i];
+        result[std::string(scored.metrics[i]->key)] = value ? json(*value) : json();
+    }
+    for (std::size_t j = 0; j < scored.dimensions.size(); ++j)
+        result["accuracy"][scored.dimensions[j].name] = scored.scores.accuracy[j];
+    return printed_json(result);
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,313 @@
+#include "experiments/report/report.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <pugixml.hpp>
+
+#include "core/support/files.hpp"
+#include "experiments/report/figures/chart.hpp"
+#include "experiments/report/score_tables.hpp"
+#include "experiments/report/suite_tables.hpp"
+#include "experiments/report/wording.hpp"
+#include "experiments/results/result_folder.hpp"
+#include "experiments/support/shell_word.hpp"
+#include "experiments/verify/verify.hpp"
+#include "tests/report/example_suite.hpp"
+#include "tests/support/paths.hpp"
+
+namespace mdcbench {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::example_suite;
+using testing::mentions;
+
+/// A suite's folder, with its report written.
+struct Reported {
+    testing::TemporaryFolder folder;
+    std::string terminal;
+
+    explicit Reported(const SuiteResults& suite) {
+        write_results(suite, folder.path());
+        terminal = write_report(folder.path());
+    }
+    [[nodiscard]] std::string file(const std::string& name) const { return read_file(folder.path() / name); }
+    /// The terminal's text, with one blank for any run of blanks and line ends.
+    [[nodiscard]] std::string words() const {
+        std::string text;
+        for (const char c : terminal) {
+            if (c != ' ' && c != '\n') {
+                text += c;
+            } else if (!text.ends_with(' ')) {
+                text += ' ';
+            }
+        }
+        return text;
+    }
+};
+
+std::vector<std::string> row_texts(const doc::Row& row) {
+    std::vector<std::string> texts;
+    for (const doc::Cell& cell : row) texts.push_back(cell.text + (cell.marked ? "*" : ""));
+    return texts;
+}
+
+using Texts = std::vector<std::string>;
+
+TEST(Wording, PrintsNumbersAsThePaperDoes) {
+    EXPECT_EQ(score_text(0.9245), ".925");
+    EXPECT_EQ(score_text(0.9996), "1.00");
+    EXPECT_EQ(score_text(4.6511), "4.651");
+    EXPECT_EQ(score_text(-0.0001), ".000");
+    EXPECT_EQ(score_text(-0.25), "-.250");
+    EXPECT_EQ(p_text(1.0 / 32), "3.13e-02");
+    EXPECT_EQ(p_text(1), "1.00e+00");
+    EXPECT_EQ((Texts{seconds_text(0.0042), seconds_text(1.254), seconds_text(99.96)}),
+              (Texts{"0.004", "1.25", "100"}));
+    EXPECT_EQ(listed({"a", "b", "c", "d"}, 2), "a, b and 2 more");
+    EXPECT_EQ(display_width("é±中"), 4U);
+}
+
+TEST(ScoreTable, RanksTheMeansAsPrinted) {
+    const std::vector<ScoreCell> cells{ScoreCell::of({0.9, 0.9508}),
+                                       ScoreCell::of({0.9246}),
+                                       ScoreCell::of({0.93}),
+                                       ScoreCell::of({0.5}),
+                                       {.state = CellState::failed}};
+    const std::vector<const ScoreCell*> row{cells.data(), &cells[1], &cells[2], &cells[3], &cells[4]};
+    EXPECT_EQ(row_texts(ranked_cells(row, Better::higher)),
+              (Texts{".925±.036(2)", ".925(2)", ".930(1)*", ".500(4)", "failed"}));
+    EXPECT_EQ(row_texts(ranked_cells(row, Better::lower)),
+              (Texts{".925±.036(2)", ".925(2)", ".930(4)", ".500(1)*", "failed"}));
+}
+
+TEST(ScoreTable, AMetricOfTinyValuesGetsMoreDecimals) {
+    const auto cells =
+        Matrix<ScoreCell>::from_values(1, 2, {ScoreCell::of({0.00012}), ScoreCell::of({0.00034})});
+    const ScoreBoard board{{"a"}, {"A", "B"}, {{"error", "Error", "E", Better::lower, cells}}};
+    EXPECT_EQ(row_texts(score_table(board, {0, 1}).panels.at(0).rows.at(0)), (Texts{"A", ".00012(1)*"}));
+}
+
+TEST(ScoreTable, ManyMethodsAreSplitAndNoneIsLost) {
+    Texts methods;
+    for (int m = 0; m < 17; ++m) methods.push_back("M" + std::to_string(m));
+    SuiteResults suite = example_suite({"a", "b"}, methods);
+    suite.metrics.resize(1);
+    const ScoreBoard board = score_board(suite);
+    Texts shown;
+    for (const doc::Panel& panel : score_table(board, board.all_methods()).panels) {
+        EXPECT_LE(panel.columns.size(), 7U);
+        EXPECT_EQ(panel.rows[1].front().text, "b");
+        for (std::size_t c = 1; c < panel.columns.size(); ++c) shown.push_back(panel.columns[c].title);
+    }
+    EXPECT_EQ(shown, methods);
+}
+
+TEST(Report, HasThePapersFiveTables) {
+    SuiteResults suite = example_suite({"a", "b", "c", "d", "e", "f"}, {"A", "B", "C", "D"});
+    suite.comparisons = {{"A", {"B"}}, {"C", {"A"}}};
+    suite.datasets[1].origin = DataOrigin::rebuilt;
+    suite.methods[1].note = "A reconstruction";
+    const Reported report(suite);
+    EXPECT_MENTIONS(report.terminal,
+                    "Hamming Score\n"
+                    "Data Set  A             B\n"
+                    "------------------------------------\n"
+                    "a         .900±.010(1)  .800±.010(2)\n");
+    for (const std::string part :
+         {"b 30 2 3,2 2n, 1x rebuilt 3 random", "Table 3. Wilcoxon", "A against HS EM SEM", "B win[3.13e-02]",
+          "Table 5. Wilcoxon", "A loss[3.13e-02]", "Data Set D", "own files: b.", "B: A reconstruction.",
+          "A is significantly better than B"}) {
+        EXPECT_MENTIONS(report.words(), part);
+    }
+    EXPECT_MENTIONS(report.file("tables.md"), "| a | **.900±.010(1)** | .800±.010(2) |");
+    EXPECT_MENTIONS(report.file("tables.tex"), "a & \\textbf{.900$\\pm$.010(1)} & .800$\\pm$.010(2) \\\\");
+    EXPECT_MENTIONS(report.file("report.html"), "<td class=\"marked\">.900±.010(1)</td>");
+    EXPECT_MENTIONS(report.file("figures/ranks-2-exact_match.svg"), "C (2.00)");
+}
+
+TEST(Report, OneDataSetGetsAccuraciesAndNoRowOfTies) {
+    const Reported report(example_suite({"a"}, {"A", "B"}));
+    EXPECT_MENTIONS(report.words(), "Too few data sets");
+    EXPECT_MENTIONS(report.words(), "size .950±.010(1) .850±.010(2)");
+    EXPECT_FALSE(mentions(report.terminal, "tie["));
+}
+
+TEST(Report, NamesFailedAndMissingUnitsWarningsAndChoices) {
+    SuiteResults suite = example_suite({"a", "b"}, {"A", "B"});
+    suite.units[0].warnings = suite.units[1].warnings = {"stopped at the cap"};
+    suite.units[0].chosen = suite.units[2].chosen = {{"k", std::size_t{8}}};
+    suite.units[4].failure = "exit status 3";
+    suite.units.pop_back();
+    const Reported report(suite);
+    for (const std::string part :
+         {"a .900±.010(1) failed", "b .899±.010(1) missing", "Failed: B on a, fold 2: exit status 3",
+          "Missing: B on b, fold 3", "Warning: A on a, folds 1-2: stopped at the cap", "a A k=8 2",
+          "1 failed, 1 missing and 2 with a warning"}) {
+        EXPECT_MENTIONS(report.words(), part);
+    }
+    EXPECT_MENTIONS(report.file("scores.csv"), "\na,B,2,hamming_score,\n");
+}
+
+TEST(Report, ADashHasItsReasonAndThePositiveClassIsStated) {
+    SuiteResults suite = example_suite({"a"}, {"A", "B"});
+    suite.datasets[0].dimensions = {{"x", {"0", "1"}, 1}, {"y", {"0", "1"}, 1}};
+    suite.metrics[2] = find_metric("coverage");
+    suite.methods[0].score_kind = ScoreKind::decision;
+    suite.units[0].scores.metrics[2].reset();  // undefined on one fold, which is left out
+    for (std::size_t u = 3; u < 6; ++u) suite.units[u].scores.metrics[2].reset();
+    const Reported report(suite);
+    for (const std::string part :
+         {".905±.007(1) B .800±.010(2) .800±.010(2) –",
+          "Coverage: the metric needs a method that gives scores", "Lower is better for Coverage",
+          "positive class is '1' for every label of a"}) {
+        EXPECT_MENTIONS(report.words(), part);
+    }
+}
+
+TEST(Report, ChargesSharedWorkToTheMethod) {
+    const doc::Table table = timing_table(example_suite({"a", "b"}, {"A", "B"}));
+    EXPECT_EQ(row_texts(table.panels.front().rows.front()), (Texts{"a", "4.50", "7.50"}));
+    EXPECT_EQ(row_texts(table.panels.back().rows.back()), (Texts{"All sets", "0.000", "6.00"}));
+}
+
+TEST(Report, RemovesItsOwnStaleFiguresAndNoOthers) {
+    const Reported report(example_suite({"a", "b"}, {"A", "B"}));
+    const fs::path mine = report.folder.write("figures/mine.svg", "<svg/>");
+    ASSERT_TRUE(fs::exists(mine.parent_path() / "ranks-1-hamming_score.svg"));
+    write_results(example_suite({"a"}, {"A", "B"}), report.folder.path());
+    (void)write_report(report.folder.path());
+    EXPECT_FALSE(fs::exists(mine.parent_path() / "ranks-1-hamming_score.svg"));
+    EXPECT_TRUE(fs::exists(mine));
+}
+
+TEST(Axis, TicksAreRoundFewAndInside) {
+    for (const bool logarithmic : {false, true}) {
+        for (const auto& values : std::vector<std::vector<double>>{
+                 {0.912, 0.9131}, {1, 1}, {0.01, 100}, {3, 1449}, {1e-6, 1e9}, {11, 13}}) {
+            const svg::Axis axis(values, logarithmic);
+            EXPECT_GE(axis.ticks().size(), 2U) << values[0];
+            EXPECT_LE(axis.ticks().size(), 8U) << values[0];
+            for (const svg::Axis::Tick& tick : axis.ticks()) {
+                EXPECT_NEAR(axis.share(tick.value), 0.5, 0.5 + 1e-9);
+                EXPECT_NEAR(std::stod(tick.text), tick.value, 1e-9 * std::abs(tick.value));
+            }
+        }
+    }
+}
+
+const Texts hostile_names{"<script>alert(1)</script>",
+                          "%_&\\#$^~{}",
+                          "=1+1",
+                          "a\"b'c,d;e",
+                          "two\r\nlines",
+                          "../../up",
+                          "[x](y)|*z*`",
+                          " \x1b[31m",
+                          "中文 λ é ħ 🙂",
+                          "\\end{tabular}",
+                          "bad\xff"};
+
+SuiteResults hostile_suite() {
+    SuiteResults suite = example_suite(hostile_names, hostile_names);
+    suite.name = suite.description = suite.environment.cpu = hostile_names[0] + hostile_names[1];
+    suite.units[0].warnings = hostile_names;
+    for (std::size_t i = 0; i < hostile_names.size(); ++i) {
+        const std::string& name = hostile_names[i];
+        suite.datasets[i].dimensions = {{name, {name, "b", "c"}, 2}, {"size", {"s", name}, 1}};
+        suite.datasets[i].credit = suite.methods[i].note = name;
+        suite.methods[i].parameters = {{"k", i + 1}, {"word", name}};
+        suite.methods[i].grid = {"k", "word"};
+        suite.methods[i].base = "KNN";
+        suite.models.push_back({i, 0, testing::example_model(suite.datasets[i], {name, "f", name + "2"})});
+    }
+    for (const FigureType type : {FigureType::weights, FigureType::features, FigureType::correlations})
+        suite.figures.push_back({type, hostile_names[0]});
+    suite.figures.push_back(
+        {.type = FigureType::curve, .method = "KNN", .datasets = {hostile_names[0]}, .parameter = "k"});
+    return suite;
+}
+
+TEST(HostileNames, StayTextInEveryOutput) {
+    const Reported report(hostile_suite());
+    for (const std::string name : {"report.html", "tables.md", "tables.tex", "tables.txt"}) {
+        const std::string text = report.file(name);
+        EXPECT_EQ(text.find_first_of("\x1b\r\xff"), std::string::npos) << name;
+        EXPECT_FALSE(mentions(text, "\nlines")) << name;
+        EXPECT_EQ(mentions(text, "<script>"), name == "tables.txt") << name;
+    }
+    EXPECT_MENTIONS(report.file("tables.md"), "| [x]\\(y)\\|\\*z\\*\\` |");
+    EXPECT_FALSE(mentions(report.file("scores.csv"), "\n=") || mentions(report.file("scores.csv"), ",="));
+    const Texts stored = dataset_names(read_results(report.folder.path()));
+    EXPECT_TRUE(std::equal(stored.begin(), stored.end() - 1, hostile_names.begin()));
+
+    std::size_t figures = 0;
+    for (const auto& entry : fs::directory_iterator(report.folder.path() / "figures")) {
+        if (entry.path().extension() != ".svg") continue;
+        ++figures;
+        pugi::xml_document svg;
+        ASSERT_TRUE(svg.load_file(entry.path().c_str())) << entry.path();
+        EXPECT_TRUE(svg.select_nodes("//script | //text/*").empty()) << entry.path();
+    }
+    EXPECT_EQ(figures, 3 * hostile_names.size() + 5);
+    EXPECT_MENTIONS(report.file("figures/time.svg"), "&#60;script&#62;alert(1)");
+}
+
+TEST(HostileNames, CompileInLatex) {
+    if (std::system("command -v pdflatex >/dev/null") != 0) GTEST_SKIP() << "needs pdflatex";
+    const Reported report(hostile_suite());
+    const std::string command =
+        "cd " + shell_word(report.folder.path().string()) +
+        " && pdflatex -draftmode -interaction=batchmode -halt-on-error tables.tex >/dev/null 2>&1";
+    EXPECT_EQ(std::system(command.c_str()), 0) << report.file("tables.log");
+}
+
+SuiteResults paper_like_suite() {
+    SuiteResults suite = example_suite({"Enb", "Voice"}, {"SFAM", "BR"});
+    suite.datasets[0].origin = DataOrigin::original;
+    return suite;
+}
+
+TEST(Verify, AKnownDifferenceHoldsOnlyNearItsExpectedValue) {
+    const SuiteResults suite = paper_like_suite();
+    const PublishedCell cell{"Enb", "SFAM", "hamming_score"};  // ours is 0.9
+    const auto agreement = [&](double printed, std::vector<KnownDifference> known) {
+        return verify(suite, {.means = {{cell, printed}}, .known_differences = std::move(known)})
+            .means.at(0)
+            .agreement;
+    };
+    EXPECT_EQ(agreement(0.89, {}), Agreement::within);
+    EXPECT_EQ(agreement(0.889, {}), Agreement::differs);
+    EXPECT_EQ(agreement(0.8, {{cell, 0.905, "why"}}), Agreement::known);
+    EXPECT_EQ(agreement(0.8, {{cell, 0.85, "why"}}), Agreement::differs);
+    EXPECT_EQ(agreement(0.8, {{{"Enb", "BR", "hamming_score"}, 0.9, "why"}}), Agreement::differs);
+}
+
+TEST(Verify, ComparesOnlyThePapersOwnSetsAndMethods) {
+    SuiteResults suite = paper_like_suite();  // its Voice is a user's file
+    suite.methods[1].base = "KNN";
+    suite.units[0].failure = "broken";
+    const Verification verification = verify(suite, published_figures());
+    EXPECT_EQ(verification.published_means, 300U);
+    EXPECT_EQ(verification.means.size(), 3U);
+    EXPECT_EQ(verification.count(Agreement::unscored), 3U);
+    EXPECT_FALSE(verification.passed());
+    EXPECT_TRUE(verification.tests.empty());
+    EXPECT_EQ(verification.other_protocol, Texts{"Enb"});
+}
+
+TEST(Verify, EachKnownDifferenceIsAPublishedCellThatReallyDiffers) {
+    const Published published = published_figures();
+    ASSERT_FALSE(published.known_differences.empty());
+    for (const KnownDifference& known : published.known_differences) {
+        const auto mean = std::find_if(published.means.begin(), published.means.end(),
+                                       [&](const PublishedMean& each) { return each.cell == known.cell; });
+        ASSERT_NE(mean, published.means.end()) << known.reason;
+        EXPECT_GT(std::abs(mean->mean - known.expected), default_verify_tolerance / 2) << known.reason;
+        EXPECT_FALSE(known.reason.empty());
+    }
+}
+
+}  // namespace
+}  // namespace mdcbench

@@ -1,0 +1,254 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <random>
+
+#include "core/data/csv_read.hpp"
+#include "core/support/files.hpp"
+#include "core/support/text.hpp"
+#include "experiments/config/json.hpp"
+#include "experiments/report/figures/score_figures.hpp"
+#include "experiments/report/score_tables.hpp"
+#include "experiments/report/wording.hpp"
+#include "experiments/statistics/score_csv.hpp"
+#include "experiments/verify/published.hpp"
+#include "tests/report/example_suite.hpp"
+#include "tests/support/paths.hpp"
+
+namespace mdcbench {
+namespace {
+
+using testing::source_path;
+
+/// Tries every pattern of signs. The differences are whole numbers.
+double enumerated_p(std::vector<double> differences) {
+    std::erase(differences, 0.0);
+    std::vector<double> ranks;
+    double observed = 0;
+    for (const double d : differences) {
+        double rank = 0.5;
+        for (const double e : differences)
+            rank += std::abs(e) == std::abs(d) ? 0.5 : static_cast<double>(std::abs(e) < std::abs(d));
+        ranks.push_back(rank);
+        observed += std::copysign(rank, d);
+    }
+    const std::size_t patterns = std::size_t{1} << ranks.size();
+    double extreme = 0;
+    for (std::size_t signs = 0; signs < patterns; ++signs) {
+        double sum = 0;
+        for (std::size_t i = 0; i < ranks.size(); ++i) sum += (signs >> i & 1U) != 0 ? ranks[i] : -ranks[i];
+        extreme += std::abs(sum) >= std::abs(observed) ? 1 : 0;
+    }
+    return extreme / static_cast<double>(patterns);
+}
+
+TEST(Wilcoxon, EqualsEnumerationWithTiesZerosAndRoundingNoise) {
+    std::mt19937 random(2);
+    for (std::size_t trial = 0; trial < 200; ++trial) {
+        std::vector<double> whole(trial % 12);
+        std::vector<double> noisy;
+        for (double& d : whole) {
+            d = static_cast<double>(random() % 9) - 3;
+            const double base = static_cast<double>(random() % 100) / 100;
+            noisy.push_back((base + d / 1000) - base);
+        }
+        EXPECT_EQ(wilcoxon(noisy).p, enumerated_p(whole));
+    }
+}
+
+TEST(Wilcoxon, TheApproximationContinuesTheExactTest) {
+    std::vector<double> differences;
+    for (std::size_t i = 1; i <= most_exact_differences; ++i)
+        differences.push_back(static_cast<double>(i) * (i % 9 < 4 ? -1 : 1));
+    const double exact = wilcoxon(differences).p;
+    differences.push_back(0.5);
+    EXPECT_LT(exact, 0.1);
+    EXPECT_NEAR(wilcoxon(differences).p / exact, 1, 0.05);
+}
+
+TEST(Wilcoxon, NeedsSixDataSets) {
+    EXPECT_GE(wilcoxon(std::vector<double>(fewest_sets_for_wilcoxon - 1, 1)).p, significance_level);
+    EXPECT_LT(wilcoxon(std::vector<double>(fewest_sets_for_wilcoxon, 1)).p, significance_level);
+}
+
+TEST(Holm, StepsDownAndNeverFalls) {
+    EXPECT_EQ(holm_adjusted(std::vector{0.75, 0.125, 0.0625, 0.15625}),
+              (std::vector{0.75, 0.375, 0.25, 0.375}));
+    EXPECT_EQ(holm_adjusted(std::vector{0.75, 0.625}), (std::vector{1.0, 1.0}));
+}
+
+TEST(Friedman, ThreeMethodsHaveClosedForms) {
+    // Rank sums 5, 8 and 11. With 2 degrees of freedom, the tails are exp(-x / 2) and (1 + x / 3)^-3.
+    const auto losses = Matrix<double>::from_values(4, 3, {1, 2, 3, 1, 2, 3, 1, 3, 2, 2, 1, 3});
+    const Friedman test = friedman(losses, Better::lower);
+    EXPECT_EQ(test.average_ranks, (std::vector{1.25, 2.0, 2.75}));
+    EXPECT_DOUBLE_EQ(test.chi2, 4.5);
+    EXPECT_NEAR(test.p, std::exp(-2.25), 1e-14);
+    EXPECT_DOUBLE_EQ(test.iman_davenport_f, 27.0 / 7);
+    EXPECT_NEAR(test.iman_davenport_p, std::pow(1 + 9.0 / 7, -3), 1e-14);
+    EXPECT_EQ(friedman(losses, Better::higher).average_ranks, (std::vector{2.75, 2.0, 1.25}));
+}
+
+TEST(Nemenyi, TwoMethodsGiveTheNormalQuantile) {
+    EXPECT_NEAR(std::erfc(nemenyi_q(2, 0.05) / std::numbers::sqrt2), 0.05, 1e-10);
+}
+
+TEST(Nemenyi, BarsJoinOnlyTheLongestRuns) {
+    using Runs = std::vector<std::pair<std::size_t, std::size_t>>;
+    EXPECT_EQ(indistinct_runs({1, 1.5, 1.75, 2.5, 5}, 1), (Runs{{0, 2}, {2, 3}}));
+    EXPECT_EQ(indistinct_runs({1, 2, 3}, 1), Runs{});
+}
+
+TEST(CorrectedTTest, ThreeFoldsHaveAClosedForm) {
+    // Mean 2 and variance 1. With 2 degrees of freedom, p = 1 - t / sqrt(2 + t^2).
+    const double t = 2 / std::sqrt(1.0 / 3 + 0.5);
+    EXPECT_NEAR(corrected_t_test(std::vector{1.0, 2.0, 3.0}, 0.5), 1 - t / std::sqrt(2 + t * t), 1e-14);
+    EXPECT_EQ(corrected_t_test(std::vector{0.0, 0.0}, 1), 1);
+    EXPECT_EQ(corrected_t_test(std::vector{0.1, 0.1}, 1), 0);
+}
+
+TEST(Analysis, FollowsTheMetricsDirectionAndLeavesOutBrokenCells) {
+    SuiteResults suite = testing::example_suite({"a", "b", "c", "d", "e", "f", "g"}, {"A", "B", "C"});
+    suite.metrics[1] = find_metric("hamming_loss");
+    suite.units.back().failure = "broken";
+    const Analysis analysis = analyse(score_board(suite), 0);
+    EXPECT_EQ(finding_text(analysis.pairs(0, 0).plain), "win[1.56e-02]");
+    EXPECT_EQ(finding_text(analysis.pairs(1, 0).plain), "loss[1.56e-02]");
+    EXPECT_EQ(finding_text(analysis.pairs(1, 0).holm), "loss[3.13e-02]");
+    EXPECT_EQ(analysis.pairs(0, 1).datasets(), 6U);
+    EXPECT_EQ(analysis.pairs(0, 1).count(Verdict::win), 6U);
+    EXPECT_EQ(analysis.pairs(1, 0).count(Verdict::loss), 7U);
+    EXPECT_EQ(analysis.ranks[1]->datasets, 6U);
+    EXPECT_EQ(analysis.ranks[1]->friedman.average_ranks, (std::vector{3.0, 2.0, 1.0}));
+}
+
+std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
+    return position_of(name, names).value();
+}
+
+const std::vector<std::string> paper_metrics{"hamming_score", "exact_match", "sub_exact_match"};
+
+TEST(PublishedScores, GiveThePapers330Ranks) {
+    const auto path = source_path("configs/published/sfam-scores.csv");
+    const ScoreBoard board = read_score_csv(path, {.metrics = paper_metrics}).board;
+    const std::map<std::string, std::vector<std::string>> columns{
+        {"2", {"SFAM", "BR", "CP", "ECC", "ESC", "gMML", "SEEM"}}, {"4", {"SFAM", "DeV1", "DeV2", "DeV3"}}};
+    std::map<std::string, doc::Table> tables;
+    for (const auto& [number, names] : columns) {
+        std::vector<std::size_t> methods;
+        for (const std::string& name : names) methods.push_back(place_of(name, board.methods));
+        tables[number] = score_table(board, methods);
+    }
+    const std::vector<CsvRow> printed = read_csv(path).rows;
+    ASSERT_EQ(printed.size(), 330U);
+    for (const auto& [line, cells] : printed) {
+        const doc::Row& row = tables.at(cells[0])
+                                  .panels.at(place_of(cells[3], paper_metrics))
+                                  .rows.at(place_of(cells[1], board.datasets));
+        const std::string mean = cells[4] == "1.000" ? "1.00" : cells[4].substr(1);
+        EXPECT_EQ(row.at(1 + place_of(cells[2], columns.at(cells[0]))).text, mean + "(" + cells[6] + ")")
+            << line;
+    }
+}
+
+TEST(PublishedScores, GiveThePapers27VerdictsAnd22OfItsPValues) {
+    const ScoreBoard board =
+        read_score_csv(source_path("configs/published/sfam-scores.csv"), {.metrics = paper_metrics}).board;
+    const std::vector<PublishedTest> tests = published_figures().tests;
+    ASSERT_EQ(tests.size(), 27U);
+    std::size_t same_p = 0;
+    for (const PublishedTest& test : tests) {
+        const Analysis analysis =
+            analyse(board, place_of("SFAM", board.methods), {place_of(test.against, board.methods)});
+        const Finding& ours = analysis.pairs(place_of(test.metric, paper_metrics), 0).plain;
+        EXPECT_EQ(ours.verdict, test.finding.verdict) << test.against << " " << test.metric;
+        same_p += p_text(ours.p) == p_text(test.finding.p) ? 1U : 0U;
+    }
+    EXPECT_EQ(same_p, 22U);
+}
+
+std::vector<JsonValue> outside_cases(const std::string& kind) {
+    const auto path = testing::outside_path("cases/statistics.json");
+    return JsonValue::parse(read_file(path), path.string()).at(kind).items();
+}
+
+std::vector<double> case_numbers(const JsonValue& list) {
+    std::vector<double> numbers;
+    for (const JsonValue& item : list.items())
+        numbers.push_back(item.is_number() ? item.number() : std::nan(""));
+    return numbers;
+}
+
+void expect_case_value(double ours, const JsonValue& example, const std::string& key) {
+    const JsonValue expected = example.at("expected").at(key);
+    if (expected.is_text()) {
+        EXPECT_TRUE(std::isinf(ours));
+    } else {
+        EXPECT_NEAR(ours, expected.number(), 1e-9 * expected.number())
+            << example.at("name").text() << " " << key;
+    }
+}
+
+TEST(OutsideCases, WilcoxonThroughACsvFile) {
+    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    const testing::TemporaryFolder folder;
+    const std::vector<JsonValue> cases = outside_cases("wilcoxon");
+    ASSERT_EQ(cases.size(), 12U);
+    for (const JsonValue& example : cases) {
+        const std::vector<double> a = case_numbers(example.at("a"));
+        const std::vector<double> b = case_numbers(example.at("b"));
+        std::string csv = "dataset,a,b\n";
+        for (std::size_t i = 0; i < a.size(); ++i)
+            csv += "set" + std::to_string(i) + "," + exact_number(a[i]) + "," + exact_number(b[i]) + "\n";
+        const Wilcoxon test =
+            analyse(read_score_csv(folder.write("pairs.csv", csv)).board, 0).pairs(0, 0).wilcoxon;
+        expect_case_value(static_cast<double>(test.n), example, "n");
+        expect_case_value(static_cast<double>(test.zeros), example, "zeros");
+        expect_case_value(test.w_plus, example, "w_plus");
+        expect_case_value(test.w_minus, example, "w_minus");
+        expect_case_value(test.p, example, "p");
+    }
+}
+
+TEST(OutsideCases, Friedman) {
+    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    const std::vector<JsonValue> cases = outside_cases("friedman");
+    ASSERT_EQ(cases.size(), 5U);
+    for (const JsonValue& example : cases) {
+        const std::vector<JsonValue> rows = example.at("scores").items();
+        Matrix<double> scores(rows.size(), rows.front().items().size());
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            std::copy_n(case_numbers(rows[i]).begin(), scores.cols(), scores.row(i).begin());
+        const Friedman test =
+            friedman(scores, example.at("higher_is_better").boolean() ? Better::higher : Better::lower);
+        EXPECT_EQ(test.average_ranks, case_numbers(example.at("expected").at("average_ranks")));
+        expect_case_value(test.tie_correction, example, "tie_correction");
+        expect_case_value(test.chi2 * test.tie_correction, example, "chi2_uncorrected");
+        expect_case_value(test.chi2, example, "chi2");
+        expect_case_value(test.p, example, "p");
+        expect_case_value(test.iman_davenport_f, example, "iman_davenport_f");
+        expect_case_value(test.iman_davenport_p, example, "iman_davenport_p");
+    }
+}
+
+TEST(OutsideCases, HolmAndNemenyi) {
+    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    ASSERT_EQ(outside_cases("holm").size() + outside_cases("nemenyi").size(), 8U);
+    for (const JsonValue& example : outside_cases("holm")) {
+        const std::vector<double> ours = holm_adjusted(case_numbers(example.at("p")));
+        const std::vector<double> expected = case_numbers(example.at("expected").at("adjusted"));
+        for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_DOUBLE_EQ(ours.at(i), expected[i]);
+    }
+    for (const JsonValue& example : outside_cases("nemenyi")) {
+        const std::size_t methods = example.at("methods").whole_number(2, 100);
+        const double alpha = example.at("alpha").number();
+        EXPECT_NEAR(nemenyi_q(methods, alpha), example.at("expected").at("q").number(), 1e-6);
+        EXPECT_NEAR(critical_difference(methods, example.at("datasets").whole_number(2, 100), alpha),
+                    example.at("expected").at("critical_difference").number(), 1e-6);
+    }
+}
+
+}  // namespace
+}  // namespace mdcbench

@@ -1,0 +1,88 @@
+#include "core/support/text.hpp"
+#include "experiments/report/report.hpp"
+#include "experiments/report/standalone.hpp"
+#include "experiments/statistics/score_csv.hpp"
+#include "mdcbench/error.hpp"
+#include "tools/cli/command.hpp"
+#include "tools/cli/console.hpp"
+
+namespace mdcbench::cli {
+namespace {
+
+std::size_t compared_method(const ScoreBoard& board, const std::string& option, const std::string& name) {
+    if (const std::optional<std::size_t> method = position_of(name, board.methods)) return *method;
+    throw InputError({.key = option,
+                      .cause = "the file has no method '" + name + "'",
+                      .cure = "did you mean '" + nearest_name(name, board.methods) + "'?"});
+}
+
+Analysis requested_analysis(const ScoreBoard& board, const Arguments& arguments) {
+    const std::size_t control = compared_method(
+        board, "--control", arguments.optional_text("control").value_or(board.methods.front()));
+    std::vector<std::size_t> against;
+    for (const std::string& name : arguments.list("against")) {
+        const std::size_t method = compared_method(board, "--against", name);
+        if (method == control)
+            throw InputError(
+                {.key = "--against", .cause = "'" + name + "' is the control", .cure = "name other methods"});
+        std::erase(against, method);
+        against.push_back(method);
+    }
+    return analyse(board, control, against);
+}
+
+void write_comparison(const ScoreBoard& board, const Analysis& analysis,
+                      const std::filesystem::path& folder) {
+    if (std::filesystem::exists(folder / "manifest.json")) {
+        throw InputError({.file = folder.string(),
+                          .cause = "holds a suite, whose report would be replaced",
+                          .cure = "give --out another folder"});
+    }
+    write_document(comparison_document(board, analysis, true), folder);
+    note("Wrote " + (folder / "report.html").string() + ", and tables.txt, .md and .tex beside it.");
+}
+
+Status compare_scores(const Arguments& arguments) {
+    const auto [board, assumptions] =
+        read_score_csv(arguments.text("SCORES.csv"), {.metrics = arguments.list("metrics"),
+                                                      .lower_is_better = arguments.has("lower-is-better"),
+                                                      .folds = arguments.whole_number("folds", 2)});
+    const Analysis analysis = requested_analysis(board, arguments);
+    if (arguments.has("out")) write_comparison(board, analysis, arguments.text("out"));
+    if (arguments.has("json")) {
+        print_data(comparison_json(board, analysis));
+    } else {
+        print(doc::to_text(comparison_document(board, analysis, false)));
+    }
+    warn_all(assumptions);
+    return Status::done;
+}
+
+}  // namespace
+
+std::vector<Command> compare_commands() {
+    return {
+        {.name = "compare",
+         .summary = "Run the significance tests on a table of anyone's scores",
+         .description = "Gives ranks, the Wilcoxon test with and without Holm's adjustment, the Friedman and "
+                        "Nemenyi tests "
+                        "and, if the file has folds, the corrected t-test.\n"
+                        "A long file has the columns dataset, method and value. A wide one has a column "
+                        "dataset and then one "
+                        "per method. Either may add the columns metric, fold and repeat. An empty cell is a "
+                        "missing score.",
+         .arguments = {{"SCORES.csv", "the scores, long or wide"}},
+         .options = {{"control", "METHOD", "the method that meets the others (default: the first)"},
+                     {"against", "A,B", "those others (default: all)"},
+                     {"metrics", "A,B",
+                      "the metrics to compare (default: all but the accuracies per dimension)"},
+                     {"lower-is-better", "", "for the metrics that mdcbench does not know by name"},
+                     {"folds", "N", "the folds of one repeat, if the file's folds count on through repeats"},
+                     {"out", "DIR", "also write LaTeX, Markdown, HTML and the critical-difference diagrams"},
+                     {"json", "", "print JSON"}},
+         .examples = {"mdcbench compare results/paper/scores.csv --control ECC --against BR,CP",
+                      "mdcbench compare errors.csv --lower-is-better --out comparison"},
+         .run = compare_scores}};
+}
+
+}  // namespace mdcbench::cli
