@@ -174,10 +174,7 @@ bool is_config_file(const std::filesystem::path& path) {
 }
 
 Config default_config(DatasetOptions dataset, std::vector<std::string> methods) {
-    if (methods.empty()) {
-        methods = {"SFAM+", "SFAM", "BR", "ECC", "KNN", "Majority"};
-        std::erase_if(methods, [](const std::string& name) { return method_named(name) == nullptr; });
-    }
+    if (methods.empty()) methods = {"SFAM+", "SFAM", "BR", "ECC", "KNN", "Majority"};
     Config config{.folder = dataset.path.parent_path(), .name = dataset.name};
     config.datasets.push_back(std::move(dataset));
     DistinctNames names;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/support/text.hpp"
 #include "experiments/outside/process.hpp"
@@ -163,7 +164,12 @@ void read_grid(MethodConfig& method, const JsonValue& entry) {
     const std::optional<JsonValue> grid = entry.find("grid");
     if (!grid) return;
     const JsonValue fixed = entry.find("parameters").value_or(entry);
-    for (const std::string& key : grid->keys()) {
+    // The order of an object's keys means nothing in JSON, so the methods' names must not depend on it.
+    std::vector<std::string> keys = grid->keys();
+    std::sort(keys.begin(), keys.end(), [](const std::string& a, const std::string& b) {
+        return std::pair(lower_case(a), a) < std::pair(lower_case(b), b);
+    });
+    for (const std::string& key : keys) {
         add_grid_axis(method, key, grid->at(key));
         if (const auto also = fixed.find(method.grid.back())) {
             also->fail("is set here and in the grid", "keep one of the two");

@@ -49,7 +49,7 @@ std::string mtx_header(const Features& x) {
 void write_feature_file(const Features& x, FeatureFormat format, fs::path path) {
     constexpr std::size_t piece_bytes = 1U << 20U;
     const bool mtx = format == FeatureFormat::mtx;
-    AtomicFile file(path.replace_extension(mtx ? "mtx" : "csv"));
+    AtomicFile file(path.replace_extension(mtx ? "mtx" : "csv"), Durability::cached);
     std::string text = mtx ? mtx_header(x) : "";
     for (std::size_t i = 0; i < x.rows(); ++i) {
         (mtx ? append_mtx_row : append_csv_row)(x, i, text);
@@ -84,8 +84,8 @@ void write_task(const FoldTask& task, FeatureFormat format, const std::vector<Se
                 const fs::path& folder) {
     write_feature_file(task.train_x, format, folder / "train_x");
     write_feature_file(task.test_x, format, folder / "test_x");
-    write_file(folder / "train_y.csv", classes_csv(task.train_y.classes()));
-    write_file(folder / "task.json", task_text(task, parameters));
+    write_file(folder / "train_y.csv", classes_csv(task.train_y.classes()), Durability::cached);
+    write_file(folder / "task.json", task_text(task, parameters), Durability::cached);
 }
 
 std::string classes_csv(const Matrix<ClassId>& classes) {

@@ -22,7 +22,7 @@ std::string_view take_sealed_line(std::string_view& rest) {
 
 void write_sealed(const std::filesystem::path& path, std::string_view kind, std::string_view content) {
     const std::string checked = fmt::format("{}\n{}", sealed_version, content);
-    write_file(path, fmt::format("mdcbench {}\n{}\n{}", kind, sha256(checked), checked));
+    write_file(path, fmt::format("mdcbench {}\n{}\n{}", kind, sha256(checked), checked), Durability::cached);
 }
 
 std::optional<std::string> read_sealed(const std::filesystem::path& path, std::string_view kind) {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 // A sealed file is the line "mdcbench KIND", a line with the SHA-256 of all that follows, a line with the
-// format's version, and the content.
+// format's version, and the content. It is not synced: the checksum tells if a power cut has harmed it.
 
 namespace mdcbench {
 

@@ -58,7 +58,7 @@ TEST_F(Running, ScoresDependOnNeitherTheThreadsNorTheRestOfTheSuite) {
         ASSERT_TRUE(ends_with_status(run(threads, {"--threads", threads}), 0));
         EXPECT_EQ(text(threads + "/scores.csv"), text("1/scores.csv"));
     }
-    EXPECT_EQ(scores("SFAM(lambda=1 k=8)", "hamming_score", "1"), scores("SFAM", "hamming_score", "1"));
+    EXPECT_EQ(scores("SFAM(k=8 lambda=1)", "hamming_score", "1"), scores("SFAM", "hamming_score", "1"));
     for (const std::string& name : method_names()) {
         write_suite('"' + name + '"');
         ASSERT_TRUE(ends_with_status(run("out", {"--threads", "1"}), 0));

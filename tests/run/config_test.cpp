@@ -110,21 +110,21 @@ TEST(Config, AGridGivesOneMethodPerCombination) {
                         {"method": "KNN", "grid": {"k": [1, 2]}, "tune": true})",
                                   R"(, "comparisons": [{"control": "br", "against": ["dev1"]}])"),
                      "suite.json");
-    const std::vector<std::string> grid{"DeV1(lambda=0.1 k=3)", "DeV1(lambda=0.1 k=5)", "DeV1(lambda=10 k=3)",
-                                        "DeV1(lambda=10 k=5)"};
+    const std::vector<std::string> grid{"DeV1(k=3 lambda=0.1)", "DeV1(k=3 lambda=10)", "DeV1(k=5 lambda=0.1)",
+                                        "DeV1(k=5 lambda=10)"};
     EXPECT_EQ(column_names(config),
               (std::vector<std::string>{"BR", grid[0], grid[1], grid[2], grid[3], "KNN-tuned"}));
     EXPECT_EQ(config.comparisons[0].control, "BR");
     EXPECT_EQ(config.comparisons[0].against, grid);
-    const auto& third = std::get<MethodSettings>(config.methods[1].candidates[2]);
-    EXPECT_EQ(third.value("lambda"), ParameterValue(10.0));
-    EXPECT_EQ(third.value("k"), ParameterValue(std::size_t{3}));
+    const auto& second = std::get<MethodSettings>(config.methods[1].candidates[1]);
+    EXPECT_EQ(second.value("lambda"), ParameterValue(10.0));
+    EXPECT_EQ(second.value("k"), ParameterValue(std::size_t{3}));
 }
 
 TEST(Config, TheFilledInTextReadsBackAsTheSameSuite) {
     const Config config = parse_config(
         with_methods(R"("SFAM", {"method": "KNN", "grid": {"k": [1, 2]}, "tune": {"metric": "exact_match"}},
-                        {"name": "M", "command": ["sh"], "parameters": {"a": "x"}, "grid": {"depth": [1, 2.5]}},
+                        {"name": "M", "command": ["sh"], "parameters": {"a": "x"}, "grid": {"z": [true], "depth": [1, 2.5]}},
                         {"name": "Theirs", "predictions": ".", "scores": "probability"})",
                      R"(, "protocol": {"seed": 18446744073709551615})"),
         "suite.json");
