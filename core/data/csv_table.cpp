@@ -9,9 +9,16 @@
 #include "core/data/csv_records.hpp"
 #include "core/data/limits.hpp"
 #include "core/data/phrases.hpp"
+#include "core/support/text.hpp"
 
 namespace mdcbench {
 namespace {
+
+bool heads_totals(std::string_view cell) {
+    if (cell.ends_with(':')) cell.remove_suffix(1);
+    const std::string word = lower_case(cell);
+    return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+}
 
 class CsvTableReader final : public TableReader {
 public:
@@ -27,6 +34,11 @@ public:
         std::vector<std::string> messages = records_.warnings();
         if (const std::size_t line = records_.input().first_legacy_line(); line > 0) {
             messages.push_back(fmt::format("line {} is not UTF-8 and was read as Windows-1252", line));
+        }
+        if (totals_line_ > 0) {
+            messages.push_back(
+                fmt::format("line {} looks like a row of totals but is read as data; delete it if it is one",
+                            totals_line_));
         }
         if (!padded_class_.empty()) messages.push_back(padded_class_);
         messages.insert(messages.end(), typer_.warnings().begin(), typer_.warnings().end());
@@ -62,6 +74,7 @@ private:
                 continue;
             }
             lines.push_back(row.line);
+            totals_line_ = heads_totals(row.cells.front()) ? row.line : 0;
             for (std::size_t j = 0; j < columns.size(); ++j) {
                 const std::string& cell = row.cells[requests[j].index];
                 columns[j].add(is_gap(cell) ? std::string_view() : cell);
@@ -78,6 +91,7 @@ private:
     std::vector<std::string> missing_words_;
     std::vector<bool> first_padding_;
     std::string padded_class_;
+    std::size_t totals_line_ = 0;  // the last row's, if it looks like totals
 };
 
 }  // namespace

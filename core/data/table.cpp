@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <stdexcept>
 
 #include "core/data/folds.hpp"
 #include "core/data/numbers.hpp"
 #include "core/data/phrases.hpp"
+#include "core/data/unicode.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
@@ -24,6 +26,23 @@ void make_dense(Column& column, std::size_t row_count) {
     column.values = column.dense_values(row_count);
     column.rows = {};
     column.sparse = false;
+}
+
+/// Where a category is written both with separate and with joined accents, the joined form takes all rows.
+void merge_accent_forms(Column& column, std::size_t row_count) {
+    std::unordered_map<std::string, std::size_t> joined_forms;
+    for (std::size_t c = 0; c < column.categories.size(); ++c) {
+        std::string joined = with_joined_accents(column.categories[c]);
+        if (joined != column.categories[c]) joined_forms.emplace(std::move(joined), c);
+    }
+    if (joined_forms.empty()) return;
+    std::vector<double> places(column.categories.size());
+    std::iota(places.begin(), places.end(), 0.0);
+    for (std::size_t c = 0; c < column.categories.size(); ++c) {
+        const auto separate = joined_forms.find(column.categories[c]);
+        if (separate != joined_forms.end()) places[separate->second] = static_cast<double>(c);
+    }
+    recode(column, row_count, places);
 }
 
 }  // namespace
@@ -151,6 +170,7 @@ void make_numeric(Column& column, std::size_t row_count) {
 
 void tidy_categories(Column& column, std::size_t row_count) {
     if (column.kind != ColumnKind::nominal || column.declared) return;
+    merge_accent_forms(column, row_count);
     const std::vector<std::size_t> counts = column.category_counts(row_count);
     std::vector<std::size_t> used;
     std::vector<std::string> names;

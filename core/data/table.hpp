@@ -113,7 +113,8 @@ void recode(Column& column, std::size_t row_count, std::span<const double> repla
 void make_nominal(Column& column, std::size_t row_count);
 /// Reads a nominal column's categories as numbers. Throws InputError on one that is not.
 void make_numeric(Column& column, std::size_t row_count);
-/// Sorts the categories that no file declared and drops those that no row has.
+/// Sorts the categories that no file declared, drops those that no row has, and merges those that differ
+/// only in how their accents are stored.
 void tidy_categories(Column& column, std::size_t row_count);
 
 /// Adds the rows of `more`, which has the same columns in the same order and of the same kinds.

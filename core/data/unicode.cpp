@@ -58,6 +58,31 @@ char32_t plain_letter(char32_t code) {
     return between(code, 0x400, 0x40f) ? code + 0x50 : code;
 }
 
+/// The one character for an ASCII letter with a combining accent, or 0.
+char32_t accented_letter(char32_t letter, char32_t accent) {
+    // An accent, then pairs of a letter and its accented form, for U+00C0 to U+017F.
+    constexpr auto table = std::to_array<std::u32string_view>({
+        U"\u0300AÀEÈIÌOÒUÙaàeèiìoòuù",
+        U"\u0301AÁEÉIÍOÓUÚYÝaáeéiíoóuúyýCĆcćLĹlĺNŃnńRŔrŕSŚsśZŹzź",
+        U"\u0302AÂEÊIÎOÔUÛaâeêiîoôuûCĈcĉGĜgĝHĤhĥJĴjĵSŜsŝWŴwŵYŶyŷ",
+        U"\u0303AÃNÑOÕaãnñoõIĨiĩUŨuũ",
+        U"\u0304AĀaāEĒeēIĪiīOŌoōUŪuū",
+        U"\u0306AĂaăEĔeĕGĞgğIĬiĭOŎoŏUŬuŭ",
+        U"\u0307CĊcċEĖeėGĠgġIİZŻzż",
+        U"\u0308AÄEËIÏOÖUÜaäeëiïoöuüyÿYŸ",
+        U"\u030aAÅaåUŮuů",
+        U"\u030bOŐoőUŰuű",
+        U"\u030cCČcčDĎdďEĚeěLĽlľNŇnňRŘrřSŠsšTŤtťZŽzž",
+        U"\u0327CÇcçGĢgģKĶkķLĻlļNŅnņRŖrŗSŞsşTŢtţ",
+        U"\u0328AĄaąEĘeęIĮiįUŲuų",
+    });
+    for (const std::u32string_view row : table) {
+        const std::size_t at = row.front() == accent && letter < 0x80 ? row.find(letter) : row.npos;
+        if (at != row.npos) return row[at + 1];
+    }
+    return 0;
+}
+
 bool is_unseen(char32_t code) {
     return code <= ' ' || code == 0xa0 || between(code, 0x300, 0x36f) || between(code, 0x2000, 0x200f) ||
            code == 0x202f || code == 0x3000 || code == 0xfeff;
@@ -104,6 +129,22 @@ std::string take_utf16(std::string& bytes, bool big_endian) {
         append_character(result, between(code, 0xd800, 0xdfff) ? replacement_character : code);
     }
     bytes.erase(0, at);
+    return result;
+}
+
+std::string with_joined_accents(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const std::string_view before = text;
+        const char32_t code = take_character(text);
+        if (const char32_t joined =
+                result.empty() ? 0 : accented_letter(static_cast<unsigned char>(result.back()), code)) {
+            result.pop_back();
+            append_character(result, joined);
+        } else {
+            result += before.substr(0, before.size() - text.size());
+        }
+    }
     return result;
 }
 

@@ -93,6 +93,8 @@ TEST(Csv, WhatIsSkippedOrAssumedIsSaid) {
     EXPECT_MENTIONS(warnings_of(read_bytes("Sales\n" + plain_table)), "above line 2 ('Sales')");
     EXPECT_MENTIONS(warnings_of(read_bytes(plain_table + "7")), "from line 5 on");
     EXPECT_MENTIONS(warnings_of(read_bytes(replaced(plain_table, "ü", "\xfc"))), "line 2 is not UTF-8");
+    EXPECT_MENTIONS(warnings_of(read_bytes("c,x,y\np,1,1\nq,2,1\nTotal:,3,2\n")),
+                    "line 4 looks like a row of totals");
     EXPECT_MENTIONS(warnings_of(read_bytes("x,x,y\n1,2,a\n")), "'x (2)'");
     EXPECT_MENTIONS(warnings_of(read_bytes("1.5,2,a\n2.5,3,b\n", {.targets = {"3"}})), "--header-line 0");
 }
@@ -260,11 +262,12 @@ TEST(Csv, IdentifiersAreLeftOutButNumbersStay) {
 }
 
 TEST(Csv, ClassesThatLookAlikeGetAWarning) {
-    for (const char* twin : {"CAFÉ 1", "\"café 1 \"", "café1", "cafe\u0301 1"}) {
+    for (const char* twin : {"CAFÉ 1", "\"café 1 \"", "café1", "cafe 1"}) {
         const LabelledTable data = read_bytes("x,y\n1,café 1\n2,"s + twin + "\n");
         EXPECT_EQ(data.class_names[0].size(), 2U);
         EXPECT_MENTIONS(warnings_of(data), "differ only in");
     }
+    EXPECT_EQ(class_tally(read_bytes("x,y\n1,cafe\u0301\n2,café\n"), 0), "café 2");
     const LabelledTable padded = read_bytes("x,y\n1,a\n2,a \n");
     EXPECT_EQ(class_tally(padded, 0), "a 2");
     EXPECT_MENTIONS(warnings_of(padded), "line 3: some classes of 'y' have blanks");

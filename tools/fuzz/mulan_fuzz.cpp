@@ -1,0 +1,7 @@
+#include "core/data/arff_targets.hpp"
+#include "tools/fuzz/fuzz.hpp"
+
+void mdcbench::fuzz_one(std::string_view bytes) {
+    for (const std::size_t column : meka_targets(bytes, 10)) fuzz_require(column < 10);
+    static_cast<void>(mulan_labels(bytes, "labels.xml"));
+}

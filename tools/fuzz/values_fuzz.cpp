@@ -1,0 +1,28 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/data/csv_read.hpp"
+#include "core/data/csv_write.hpp"
+#include "core/data/dates.hpp"
+#include "core/data/numbers.hpp"
+#include "core/data/unicode.hpp"
+#include "tools/fuzz/fuzz.hpp"
+
+// Numbers, dates, text encodings and the CSV writer. A date's pattern follows the first bar.
+void mdcbench::fuzz_one(std::string_view bytes) {
+    const std::string_view text = bytes.substr(0, bytes.find('|'));
+    for (const auto value :
+         {written_number(text, DecimalMark::point), written_number(text, DecimalMark::comma),
+          written_date(text, DateOrder::day_first), written_date(text, DateOrder::month_first),
+          patterned_date(text, bytes.substr(std::min(bytes.size(), text.size() + 1)))}) {
+        fuzz_require(std::isfinite(value.value_or(0)));
+    }
+    std::string wide(bytes);
+    fuzz_require(is_utf8(take_utf16(wide, true)) && is_utf8(from_windows_1252(bytes)) &&
+                 is_utf8(loose_key(bytes)));
+    if (!is_utf8(bytes) || bytes.find('\r') != std::string_view::npos) return;
+    fuzz_require(is_utf8(with_joined_accents(bytes)));
+    const std::string file = "name,text\nk," + csv_field(bytes) + "\n";
+    fuzz_require(parse_csv(file, "file", {.delimiter = ',', .header_line = 1}).rows.at(0).cells.at(1) ==
+                 bytes);
+}
