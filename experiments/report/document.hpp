@@ -53,8 +53,8 @@ struct Table {
     [[nodiscard]] std::string full_caption() const;
 };
 
-/// Cuts panels that are too wide for a page into several. Each repeats the first `key_columns`.
-[[nodiscard]] std::vector<Panel> page_wide(const std::vector<Panel>& panels, std::size_t key_columns = 1);
+/// Cuts panels that are too wide for a page into several. Each repeats the first column.
+[[nodiscard]] std::vector<Panel> page_wide(const std::vector<Panel>& panels);
 
 struct Figure {
     std::string caption;

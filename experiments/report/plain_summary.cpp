@@ -10,6 +10,8 @@
 namespace mdcbench {
 namespace {
 
+constexpr std::size_t most_named_methods = 6;
+
 std::optional<std::string> best_method_sentence(const ScoreBoard& board, const MetricScores& metric) {
     const CommonGround common = common_ground(metric, board.all_methods());
     if (common.datasets.empty()) return std::nullopt;
@@ -27,7 +29,8 @@ std::optional<std::string> best_method_sentence(const ScoreBoard& board, const M
     const std::string_view verb = means.size() == 1     ? "has a"
                                   : leaders.size() == 1 ? "has the best"
                                                         : "share the best";
-    return fmt::format("{}, {} {} {}: {}.", where, listed(leaders), verb, metric.title, score_text(best));
+    return fmt::format("{}, {} {} {}: {}.", where, listed(leaders, most_named_methods), verb, metric.title,
+                       score_text(best));
 }
 
 /// Across the data sets if there are enough, on the folds if there is one, and else nothing.
@@ -50,7 +53,7 @@ std::optional<std::string> control_sentence(const ScoreBoard& board, const Analy
             const std::optional<Finding> finding = deciding_finding(board, analysis.pairs(metric, j));
             if (finding && finding->verdict == verdict) others.push_back(board.methods[analysis.against[j]]);
         }
-        if (!others.empty()) clauses.push_back(phrase + listed(others));
+        if (!others.empty()) clauses.push_back(phrase + listed(others, most_named_methods));
     }
     if (clauses.empty()) return std::nullopt;
     return fmt::format("In {}, {} is {} ({} at {}, not adjusted for several comparisons).",

@@ -48,6 +48,17 @@ doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> methods,
     return ranked_cells(pointers, Better::higher);
 }
 
+/// With the rows as columns, under a new heading for the first.
+doc::Panel turned(const doc::Panel& panel, const std::string& corner) {
+    doc::Panel result{.title = panel.title, .columns = {{corner}}};
+    for (std::size_t c = 1; c < panel.columns.size(); ++c) result.rows.push_back({{panel.columns[c].title}});
+    for (const doc::Row& row : panel.rows) {
+        result.columns.push_back({row.front().text});
+        for (std::size_t c = 1; c < row.size(); ++c) result.rows[c - 1].push_back(row[c]);
+    }
+    return result;
+}
+
 doc::Panel timing_panel(const SuiteResults& suite, const UnitGrid& grid, std::string title,
                         double (*part)(const UnitSeconds&)) {
     doc::Panel panel{.title = std::move(title), .columns = {{"Data Set"}}};
@@ -136,6 +147,9 @@ doc::Table accuracy_table(const SuiteResults& suite) {
             row.insert(row.begin(), {dataset.dimensions[j].name});
         }
     }
+    // One data set's scores have a row per method, so a few dimensions follow suit.
+    if (panels.size() == 1 && panels.front().rows.size() <= suite.methods.size())
+        panels = {turned(panels.front(), "Method")};
     return {.caption = "Accuracy per dimension", .panels = doc::page_wide(panels)};
 }
 

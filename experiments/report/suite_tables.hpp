@@ -12,7 +12,7 @@ namespace mdcbench {
 
 /// The paper's Table 1, with each set's origin and folds.
 [[nodiscard]] doc::Table dataset_table(const SuiteResults& suite);
-/// Each dimension's accuracy: a row per dimension, a column per method.
+/// Each method's accuracy on each dimension.
 [[nodiscard]] doc::Table accuracy_table(const SuiteResults& suite);
 /// Seconds summed over the folds, with shared work charged to every method that uses it.
 [[nodiscard]] doc::Table timing_table(const SuiteResults& suite);

@@ -130,7 +130,8 @@ TEST(Report, HasThePapersFiveTables) {
 TEST(Report, OneDataSetGetsAccuraciesAndNoRowOfTies) {
     const Reported report(example_suite({"a"}, {"A", "B"}));
     EXPECT_MENTIONS(report.words(), "Too few data sets");
-    EXPECT_MENTIONS(report.words(), "size .950±.010(1) .850±.010(2)");
+    EXPECT_MENTIONS(report.words(), "Method colour size");
+    EXPECT_MENTIONS(report.words(), "B .750±.010(2) .850±.010(2)");
     EXPECT_FALSE(mentions(report.terminal, "tie["));
 }
 
