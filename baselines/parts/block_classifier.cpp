@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "baselines/parts/dense.hpp"
 #include "core/class_columns.hpp"
 #include "core/data/limits.hpp"
+#include "core/numeric/vectors.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -23,6 +25,13 @@ void add_weights(const BlockClassifier& block, const std::vector<std::size_t>& o
             for (std::size_t f = 0; f < sums.cols(); ++f) sums(to, f) += rows * weights[f];
         }
     }
+}
+
+/// One-vs-rest weights of combinations have a large part in common, which favours no class.
+void centre_rows(Matrix<double>& weights, std::span<const std::size_t> rows) {
+    const std::vector<double> sums = column_sums(weights.select_rows(rows));
+    for (const std::size_t at : rows)
+        add_scaled(weights.row(at), -1 / static_cast<double>(rows.size()), sums);
 }
 
 }  // namespace
@@ -103,14 +112,19 @@ Explanation explain_blocks(std::span<const BlockClassifier> blocks, const Shape&
     for (const BlockClassifier& block : blocks) add_weights(block, offsets, sums, totals);
 
     Explanation explanation{.summary = std::move(summary)};
+    const bool combined = std::any_of(blocks.begin(), blocks.end(), [](const BlockClassifier& block) {
+        return block.joint.dimensions.size() > 1;
+    });
     std::vector<std::size_t> present;
     for (std::size_t j = 0; j < shape.dimensions(); ++j) {
+        const std::size_t first = present.size();
         for (std::size_t at = offsets[j]; at < offsets[j + 1]; ++at) {
             if (totals[at] == 0) continue;
             for (double& sum : sums.row(at)) sum /= totals[at];
             present.push_back(at);
             explanation.classes.push_back({j, static_cast<ClassId>(at - offsets[j])});
         }
+        if (combined) centre_rows(sums, std::span(present).subspan(first));
     }
     explanation.feature_weights = sums.select_rows(present);
     return explanation;

@@ -48,7 +48,8 @@ void require_partition(std::span<const BlockClassifier> blocks, const Shape& sha
 [[nodiscard]] Prediction blank_decisions(std::size_t rows, const Shape& shape);
 
 /// Gives each class the mean feature weights of the joint classes that contain it, weighted by their
-/// training rows. The first inputs of each classifier must be the features.
+/// training rows. If a block has several dimensions, each dimension's weights are then centred over its
+/// classes. The first inputs of each classifier must be the features.
 [[nodiscard]] Explanation explain_blocks(std::span<const BlockClassifier> blocks, const Shape& shape,
                                          std::string summary);
 

@@ -160,6 +160,20 @@ TEST_F(Baseline, CpIsTheBaseLearnerOnTheCombinationsAndScoresItsChoiceHighest) {
     }
 }
 
+TEST_F(Baseline, CpExplainsEachDimensionByTheFeatureThatDecidesIt) {
+    Matrix<ClassId> classes(x_.rows(), 3);
+    for (std::size_t i = 0; i < x_.rows(); ++i) {
+        for (std::size_t j = 0; j < 3; ++j) classes(i, j) = (*x_.dense())(i, j) > 0.5 ? 1 : 0;
+    }
+    const Matrix<double> weights = make_cp()->fit(x_, Targets(classes, {2, 2, 2}))->explain().feature_weights;
+    for (std::size_t j = 0; j < 3; ++j) {
+        for (std::size_t f = 0; f < x_.cols(); ++f) {
+            EXPECT_NEAR(weights(2 * j, f), -weights(2 * j + 1, f), 1e-12);
+            EXPECT_EQ(std::abs(weights(2 * j, f)) > weights(2 * j + 1, j) / 2, f == j);
+        }
+    }
+}
+
 TEST_F(Baseline, EccIsTheVoteOfPlainChains) {
     const std::vector<std::size_t> offsets = Shape::of(x_, y_).score_offsets();
     for (const ChainEncoding encoding : {ChainEncoding::one_hot, ChainEncoding::index}) {

@@ -24,7 +24,8 @@ inline double largest_gap(const Matrix<double>& a, const Matrix<double>& b) {
     double largest = 0;
     for (std::size_t at = 0; at < a.values().size(); ++at) {
         const double gap = a.values()[at] == b.values()[at] ? 0 : std::abs(a.values()[at] - b.values()[at]);
-        largest = std::isnan(gap) ? infinity : std::max(largest, gap);
+        if (std::isnan(gap)) return infinity;
+        largest = std::max(largest, gap);
     }
     return largest;
 }
