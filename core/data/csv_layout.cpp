@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -168,6 +169,16 @@ std::size_t guess_header(const Sample& sample, std::size_t used, CsvLayout& layo
     return index;
 }
 
+/// R's write.table gives the column of row names no cell in the header.
+bool lacks_row_name_cell(std::size_t header_cells, std::span<const CsvRecord> rows) {
+    std::set<std::string_view> row_names;
+    for (const CsvRecord& row : rows) {
+        const bool one_more = row.cells.size() == header_cells + 1 && !row.cells.back().empty();
+        if (!one_more || !row_names.insert(row.cells.front()).second) return false;
+    }
+    return rows.size() > 1;
+}
+
 }  // namespace
 
 CsvLayout find_layout(TextInput& input, const TextFormat& format) {
@@ -203,6 +214,11 @@ CsvLayout find_layout(TextInput& input, const TextFormat& format) {
         layout.header = std::move(header.cells);
     } else {
         layout.header.resize(sample[index].cells.size());
+    }
+    if (lacks_row_name_cell(layout.header.size(), std::span(sample).subspan(index + 1))) {
+        layout.header.emplace(layout.header.begin());
+        layout.warnings.emplace_back(
+            "the header is one name short, so the first column is taken for row names, as R writes them");
     }
     const auto last_is_unused = [&] {
         const std::size_t last = layout.header.size() - 1;

@@ -18,8 +18,10 @@ std::string in_quotes(std::string_view text) {
 
 std::string some_names(std::span<const std::string> names) {
     std::vector<std::string> shown;
-    for (const std::string& name : names.first(std::min<std::size_t>(names.size(), 8)))
-        shown.push_back(in_quotes(name));
+    std::size_t length = 0;
+    while (shown.size() < std::min<std::size_t>(names.size(), 8) && length < 60) {
+        length += shown.emplace_back(in_quotes(names[shown.size()])).size();
+    }
     const std::string text = join(shown, ", ");
     return shown.size() < names.size() ? fmt::format("{} and {} more", text, names.size() - shown.size())
                                        : text;

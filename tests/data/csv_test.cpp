@@ -143,6 +143,9 @@ TEST(Csv, ColumnsAreFoundByLooseNameNumberOrRange) {
 }
 
 TEST(Csv, AFileMayLackAHeaderOrANameForItsIndex) {
+    const LabelledTable from_r = read_bytes("x,y\nr1,1.5,a\nr2,2.5,b\n");
+    EXPECT_EQ(feature_cells(from_r, 1), (Texts{"1.5", "2.5"}));
+    EXPECT_MENTIONS(warnings_of(from_r), "one name short");
     EXPECT_EQ(read_bytes("1.5,2,0\n2.5,3,1\n", {.targets = {"3"}}).features.rows, 2U);
     EXPECT_EQ(read_bytes("p,a\nq,b\n", {.targets = {"2"}, .format = {.header_line = 0}}).features.rows, 2U);
     EXPECT_EQ(read_bytes("0,1,2\n2.5,3,1\n", {.targets = {"2"}}).features.names(), (Texts{"0", "1"}));
