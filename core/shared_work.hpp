@@ -37,11 +37,10 @@ public:
     /// attached shared work it is simply computed. Its warnings reach every context that asks.
     template <typename T>
     [[nodiscard]] static std::shared_ptr<const T> share(Context& context, const std::string& key,
-                                                        Inputs inputs,
+                                                        const Inputs& inputs,
                                                         const std::function<T(Context&)>& compute) {
-        return std::static_pointer_cast<const T>(
-            share_erased(context, key, std::move(inputs),
-                         [&](Context& inner) { return std::make_shared<const T>(compute(inner)); }));
+        return std::static_pointer_cast<const T>(share_erased(
+            context, key, inputs, [&](Context& inner) { return std::make_shared<const T>(compute(inner)); }));
     }
 
     /// Stores a value that `find` gives back, such as a search done ahead for all folds.
