@@ -12,8 +12,10 @@ namespace {
 
 constexpr std::size_t most_named_methods = 6;
 
-std::optional<std::string> best_method_sentence(const ScoreBoard& board, const MetricScores& metric) {
-    const CommonGround common = common_ground(metric, board.all_methods());
+std::optional<std::string> best_method_sentence(const ScoreBoard& board,
+                                                const std::vector<std::size_t>& methods) {
+    const MetricScores& metric = board.metrics.front();
+    const CommonGround common = common_ground(metric, methods);
     if (common.datasets.empty()) return std::nullopt;
     std::vector<double> means;
     for (const std::size_t method : common.methods) means.push_back(common.mean(metric, method));
@@ -63,9 +65,10 @@ std::optional<std::string> control_sentence(const ScoreBoard& board, const Analy
 
 }  // namespace
 
-std::vector<std::string> plain_summary(const ScoreBoard& board, const std::vector<Analysis>& analyses) {
+std::vector<std::string> plain_summary(const ScoreBoard& board, const std::vector<std::size_t>& methods,
+                                       const std::vector<Analysis>& analyses) {
     std::vector<std::string> sentences;
-    if (auto best = best_method_sentence(board, board.metrics.front())) sentences.push_back(std::move(*best));
+    if (auto best = best_method_sentence(board, methods)) sentences.push_back(std::move(*best));
     for (const Analysis& analysis : analyses) {
         if (auto sentence = control_sentence(board, analysis, 0)) sentences.push_back(std::move(*sentence));
     }

@@ -94,7 +94,7 @@ private:
     }
 
     [[nodiscard]] doc::List summary() const {
-        doc::List list{plain_summary(board_, analyses_)};
+        doc::List list{plain_summary(board_, board_.all_methods(), analyses_)};
         if (repeats_paper()) list.items.push_back(verification_sentence(verification_));
         const auto [planned, failed, missing, warned] = count_units(suite_);
         std::vector<std::string> troubles;

@@ -35,8 +35,9 @@ namespace mdcbench {
 /// Average ranks and the tests on them; nothing if no metric has any.
 [[nodiscard]] std::optional<doc::Table> rank_table(const ScoreBoard& board, const Analysis& analysis);
 
-/// What the first metric says, in plain sentences: who is best, and how the control fares.
+/// What the first metric says, in plain sentences: which of `methods` is best, and how the control fares.
 [[nodiscard]] std::vector<std::string> plain_summary(const ScoreBoard& board,
+                                                     const std::vector<std::size_t>& methods,
                                                      const std::vector<Analysis>& analyses);
 
 }  // namespace mdcbench

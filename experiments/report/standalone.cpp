@@ -84,7 +84,7 @@ doc::Document comparison_document(const ScoreBoard& board, const Analysis& analy
         figure.file = "figures/ranks-" + safe_name(board.metrics[i].key) + ".svg";
         blocks.emplace_back(std::move(figure));
     }
-    blocks.emplace_back(doc::List{plain_summary(board, {analysis})});
+    blocks.emplace_back(doc::List{plain_summary(board, analysis.methods(), {analysis})});
     return document;
 }
 

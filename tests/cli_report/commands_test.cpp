@@ -85,6 +85,13 @@ TEST_F(ReportCommands, CompareUsesFoldsAndTheMetricsDirection) {
     EXPECT_EQ(result["wilcoxon"][1].at("datasets"), 0);
 }
 
+TEST_F(ReportCommands, CompareSpeaksOnlyOfTheChosenMethods) {
+    folder.write("s.csv", "dataset,A,B,Unchosen\nx,0.1,0.2,0.9\n");
+    const std::string text = run({"compare", "s.csv", "--against", "B"}).out;
+    EXPECT_MENTIONS(text, "B has the best");
+    EXPECT_FALSE(mentions(text, "Unchosen"));
+}
+
 TEST_F(ReportCommands, CompareRefusesWhatItCannotRead) {
     folder.write("word.csv", "dataset,A,B\nx,1,2\ny,good,3\n");
     expect_refusal({"compare", "word.csv"}, "word.csv:3: 'good' in column 'A'");
