@@ -7,50 +7,15 @@
 #include <memory>
 #include <stdexcept>
 
-#include "core/data/inflate.hpp"
 #include "core/data/limits.hpp"
+#include "core/data/mat_check.hpp"
 #include "core/data/sandbox.hpp"
+#include "core/data/text_input.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/archive.hpp"
 
 namespace mdcbench {
 namespace {
-
-constexpr std::size_t mat_header_bytes = 128;
-
-InputError damaged_mat(const std::string& file) {
-    return InputError({.file = file,
-                       .cause = "this MAT file is damaged, cut short or too large for the memory here",
-                       .cure = "copy it again, or save it again from MATLAB"});
-}
-
-/// matio reads a v5 file that is cut short, or fails its checksums, as zeros; so walk over its variables
-/// first. Returns their size once unpacked.
-std::size_t checked_v5_size(std::string_view bytes, const std::string& file) {
-    constexpr std::uint32_t compressed = 15;
-    const bool big_endian = bytes[mat_header_bytes - 2] == 'M';
-    const auto take_word = [&] {
-        if (bytes.size() < 4) throw damaged_mat(file);
-        std::uint32_t word = 0;
-        for (std::size_t i = 0; i < 4; ++i)
-            word = word << 8U | static_cast<unsigned char>(bytes[big_endian ? i : 3 - i]);
-        bytes.remove_prefix(4);
-        return word;
-    };
-    std::size_t total = bytes.size();
-    for (bytes.remove_prefix(mat_header_bytes); !bytes.empty();) {
-        const std::uint32_t type = take_word();
-        const std::uint32_t size = take_word();
-        if (size > bytes.size()) throw damaged_mat(file);
-        if (type == compressed) {
-            const ByteSource unpacked = inflated(memory_source(bytes.substr(0, size)), file);
-            while (const std::size_t more = unpacked().size())
-                check_table_size(file, 0, static_cast<double>(total += more));
-        }
-        bytes.remove_prefix(size);
-    }
-    return total;
-}
 
 /// The most memory that an honest file of this size can need.
 double mat_memory_allowance(const std::filesystem::path& path) {

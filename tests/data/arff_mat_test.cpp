@@ -215,12 +215,16 @@ TEST(Mat, AlteredBytesGiveDataOrAnInputError) {
     }
 }
 
-TEST(Mat, AHugeDimensionIsRefusedUnread) {
-    std::string bytes = mat_bytes({mat_matrix("X", 2, {1, 2}), mat_matrix("Y", 2, {1, 2})});
-    constexpr std::size_t first_dimension = 160;
-    ASSERT_EQ(bytes[first_dimension], 2);
-    bytes[first_dimension + 3] = 0x20;
-    EXPECT_MENTIONS(refusal(bytes, {}), "damaged");
+TEST(Mat, DimensionsThatDoNotFitTheDataAreRefused) {
+    const std::string bytes = mat_bytes(collection_layout());
+    constexpr std::size_t struct_rows = 160;
+    const std::size_t matrix_rows = bytes.find(std::string("\3\0\0\0\2\0\0\0", 8), struct_rows);
+    ASSERT_NE(matrix_rows, std::string::npos);
+    for (const std::size_t at : {struct_rows + 3, matrix_rows + 3, matrix_rows + 4, matrix_rows + 6}) {
+        std::string altered = bytes;
+        altered[at] = 1;
+        EXPECT_MENTIONS(refusal(altered, {}), "damaged") << at;
+    }
 }
 
 TEST(Sandbox, ContainsACrashAndAnExcessOfMemory) {
