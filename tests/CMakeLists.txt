@@ -14,8 +14,8 @@ add_test(NAME Scripts.InstallOnlyWhatIsMissing COMMAND bash "${CMAKE_CURRENT_SOU
 # Each folder that holds *_test.cpp files becomes one program, test_FOLDER.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
 list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(PREPEND folders core)  # first, because the others reuse its precompiled header
 list(REMOVE_DUPLICATES folders)
-list(GET folders 0 first_folder)
 set(core_folders core numeric sfam data trees)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -23,10 +23,11 @@ foreach(folder IN LISTS folders)
   mdcbench_flags(test_${folder})
   target_compile_options(test_${folder} PRIVATE -O0)
   target_link_libraries(test_${folder} PRIVATE test_support GTest::gtest_main ${LIBLINEAR_LIBRARY})
-  if(folder STREQUAL first_folder)
+  # A precompiled header serves only those with all of its macros, and test_core has the fewest.
+  if(folder STREQUAL "core")
     target_precompile_headers(test_${folder} PRIVATE ${mdcbench_common_headers} <gtest/gtest.h>)
   else()
-    target_precompile_headers(test_${folder} REUSE_FROM test_${first_folder})
+    target_precompile_headers(test_${folder} REUSE_FROM test_core)
   endif()
   if(NOT folder IN_LIST core_folders)
     target_link_libraries(test_${folder} PRIVATE mdcbench_experiments)

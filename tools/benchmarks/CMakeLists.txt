@@ -12,4 +12,5 @@ target_link_libraries(mdcbench_benchmarks PRIVATE mdcbench_experiments benchmark
 set_target_properties(mdcbench_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 # Only the peak measurement is hot in this folder; the code under test is compiled in its own libraries.
 target_compile_options(mdcbench_benchmarks PRIVATE -O1)
-set_source_files_properties(peak.cpp PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+# GCC 12 crashes on this file with a precompiled header.
+set_source_files_properties(peak.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O3;-ffp-contract=fast")
