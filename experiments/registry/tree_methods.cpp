@@ -52,7 +52,7 @@ std::vector<MethodEntry> tree_methods() {
             .name = name, .help = help, .note = note, .scores = ScoreKind::probability, .build = build};
     };
     const char* const ours =
-        "Not in the SFAM paper. Its defaults were chosen while looking at the paper's ten data sets.";
+        "not in the SFAM paper; the defaults were chosen while looking at the paper's ten data sets";
     return {
         entry("SFAM+",
               "SFAM over neighbour and random-forest features, blended with the forest; for the most labels "
