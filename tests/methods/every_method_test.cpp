@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/numeric/random.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/shared_neighbours.hpp"
 #include "core/support/parallel.hpp"
 #include "experiments/registry/registry.hpp"
@@ -175,7 +176,7 @@ TEST_P(EveryMethod, GivesTheSameResultWithSharedWork) {
 TEST_P(EveryMethod, AgreesOnDenseAndSparseStorage) {
     const HeldOut data = both_kinds_of_data().front();
     const Prediction dense = run(data);
-    const Prediction sparse = method_->fit(as_sparse(data.x), data.y)->predict(as_sparse(data.test));
+    const Prediction sparse = method_->fit(to_sparse(data.x), data.y)->predict(to_sparse(data.test));
     EXPECT_EQ(sparse.classes, dense.classes);
     EXPECT_LT(largest_gap(sparse.scores, dense.scores),
               0.02);  // sums in another order stop a solver elsewhere

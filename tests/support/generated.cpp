@@ -42,16 +42,4 @@ Generated generate(const Recipe& recipe) {
     return {recipe.sparse ? x : Features(x.to_dense()), Targets(std::move(y), recipe.class_counts)};
 }
 
-Features as_sparse(const Features& x) {
-    SparseRows rows{.cols = x.cols()};
-    for (std::size_t i = 0; i < x.rows(); ++i) {
-        x.for_each_nonzero(i, [&](std::size_t f, double value) {
-            rows.columns.push_back(static_cast<std::uint32_t>(f));
-            rows.values.push_back(value);
-        });
-        rows.starts.push_back(rows.values.size());
-    }
-    return Features(std::move(rows));
-}
-
 }  // namespace mdcbench::testing

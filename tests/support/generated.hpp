@@ -27,7 +27,4 @@ struct Generated {
 /// Each class has a random linear score; a row takes the best one after noise is added.
 [[nodiscard]] Generated generate(const Recipe& recipe);
 
-/// The same numbers as compressed sparse rows.
-[[nodiscard]] Features as_sparse(const Features& x);
-
 }  // namespace mdcbench::testing

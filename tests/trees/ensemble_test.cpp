@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/numeric/sparse.hpp"
 #include "core/shared_work.hpp"
 #include "core/support/parallel.hpp"
 #include "core/trees/tree_augmenters.hpp"
@@ -63,7 +64,7 @@ TEST_P(TreeKinds, AreTheSameSparseOrDenseAndAtAnyThreadCount) {
     set_thread_count(1);
     const HeldOutTrees alone = fit(dense, 10);
     set_thread_count(3);
-    const HeldOutTrees together = fit({testing::as_sparse(dense.x), dense.y}, 10);
+    const HeldOutTrees together = fit({to_sparse(dense.x), dense.y}, 10);
     EXPECT_EQ(bytes_of(*alone.trees), bytes_of(*together.trees));
     EXPECT_EQ(*alone.probabilities, *together.probabilities);
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/numeric/sparse.hpp"
 #include "core/trees/class_tree.hpp"
 #include "core/trees/gradient_tree.hpp"
 #include "tests/support/generated.hpp"
@@ -72,7 +73,7 @@ testing::Generated mixed_columns(std::size_t classes, bool sparse) {
     for (std::size_t i = 0; i < x.rows(); ++i) {
         for (std::size_t j = 5; j < x.cols(); ++j) x(i, j) *= x(i, 0) - 0.5;
     }
-    return {sparse ? testing::as_sparse(Features(x)) : Features(x), data.y};
+    return {sparse ? to_sparse(Features(x)) : Features(x), data.y};
 }
 
 TEST(Bins, FewValuesAreKeptApartWithBordersMidway) {
