@@ -36,7 +36,7 @@ public:
                                   .cure = "copy or download the file again"});
             }
         }
-        output.resize(output.size() - stream_.avail_out);
+        output.erase(output.size() - stream_.avail_out);
         return output;
     }
 

@@ -11,9 +11,9 @@ namespace mdcbench {
 
 std::string in_quotes(std::string_view text) {
     std::size_t shown = 60;
-    if (text.size() <= shown) return "'" + std::string(text) + "'";
+    if (text.size() <= shown) return fmt::format("'{}'", text);
     while (shown > 0 && (static_cast<unsigned char>(text[shown]) & 0xc0U) == 0x80) --shown;  // mid-character
-    return "'" + std::string(text.substr(0, shown)) + "...'";
+    return fmt::format("'{}...'", text.substr(0, shown));
 }
 
 std::string some_names(std::span<const std::string> names) {

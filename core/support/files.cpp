@@ -1,6 +1,7 @@
 #include "core/support/files.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,7 +54,7 @@ AtomicFile::AtomicFile(fs::path path, Durability durability)
     if (error) fail(error.value());
     // Other machines may write to the same folder, so a process number would not be unique.
     std::random_device entropy;
-    temporary_ = path_.parent_path() / ("." + std::to_string(entropy()) + std::to_string(entropy()) + ".tmp");
+    temporary_ = path_.parent_path() / fmt::format(".{}{}.tmp", entropy(), entropy());
     descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor_ < 0) fail(errno);
     if (exists) ::fchmod(descriptor_, existing.st_mode & 0777U);

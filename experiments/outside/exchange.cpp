@@ -53,7 +53,9 @@ void write_feature_file(const Features& x, FeatureFormat format, fs::path path) 
     std::string text = mtx ? mtx_header(x) : "";
     for (std::size_t i = 0; i < x.rows(); ++i) {
         (mtx ? append_mtx_row : append_csv_row)(x, i, text);
-        if (text.size() >= piece_bytes) file.write(std::exchange(text, {}));
+        if (text.size() < piece_bytes) continue;
+        file.write(text);
+        text.clear();
     }
     file.write(text);
     file.commit();
