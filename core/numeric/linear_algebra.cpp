@@ -19,8 +19,9 @@ Eigen::Map<const Eigen::MatrixXd> transposed_view(const Matrix<double>& a) {
     return {a.values().data(), static_cast<Eigen::Index>(a.cols()), static_cast<Eigen::Index>(a.rows())};
 }
 
-/// Replaces b' by b' (U'U)^-1, for an upper triangular U.
-void solve_on_the_right(const Eigen::Ref<const Eigen::MatrixXd>& upper, Eigen::Map<Eigen::MatrixXd> b) {
+/// Replaces the matrix by (U'U)^-1 times it, for an upper triangular U.
+void solve_on_the_right(const Eigen::Ref<const Eigen::MatrixXd>& upper, Matrix<double>& matrix) {
+    Eigen::Map<Eigen::MatrixXd> b = transposed_view(matrix);
     upper.triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(b);
     upper.transpose().triangularView<Eigen::Lower>().solveInPlace<Eigen::OnTheRight>(b);
 }
@@ -48,7 +49,7 @@ void Cholesky::solve(std::span<double> v) const {
 Matrix<double> Cholesky::solve(Matrix<double> b) const {
     if (b.rows() != factor_.rows())
         throw std::invalid_argument("the right side has the wrong number of rows");
-    if (!b.empty()) solve_on_the_right(transposed_view(factor_), transposed_view(b));
+    if (!b.empty()) solve_on_the_right(transposed_view(factor_), b);
     return b;
 }
 
@@ -56,8 +57,7 @@ Matrix<double> Cholesky::trailing_inverse(std::size_t size) const {
     Matrix<double> inverse(size, size);
     for (std::size_t i = 0; i < size; ++i) inverse(i, i) = 1;
     const auto n = static_cast<Eigen::Index>(size);
-    if (size > 0)
-        solve_on_the_right(transposed_view(factor_).bottomRightCorner(n, n), transposed_view(inverse));
+    if (size > 0) solve_on_the_right(transposed_view(factor_).bottomRightCorner(n, n), inverse);
     return inverse;
 }
 

@@ -18,6 +18,7 @@ std::optional<std::string> best_method_sentence(const ScoreBoard& board,
     const CommonGround common = common_ground(metric, methods);
     if (common.datasets.empty()) return std::nullopt;
     std::vector<double> means;
+    means.reserve(common.methods.size());
     for (const std::size_t method : common.methods) means.push_back(common.mean(metric, method));
     const double best = *std::max_element(means.begin(), means.end(),
                                           [&](double a, double b) { return metric.lead(a, b) < 0; });

@@ -28,6 +28,7 @@ std::vector<Analysis> suite_analyses(const SuiteResults& suite, const ScoreBoard
     std::vector<Analysis> analyses;
     for (const Comparison& comparison : suite.comparisons) {
         std::vector<std::size_t> against;
+        against.reserve(comparison.against.size());
         for (const std::string& name : comparison.against)
             against.push_back(position_of(name, board.methods).value());
         analyses.push_back(analyse(board, position_of(comparison.control, board.methods).value(), against));

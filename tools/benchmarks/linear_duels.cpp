@@ -54,7 +54,9 @@ std::vector<Regressions> ecc_regressions(const Features& x, const Targets& y) {
 
 void judge_regressions(const Regressions& regressions, Figures& figures) {
     constexpr double default_tolerance = 0.01;
-    const auto& [x, appended, tasks] = regressions;
+    const Features& x = regressions.x;
+    const Matrix<double>& appended = regressions.appended;
+    const std::vector<LearningTask>& tasks = regressions.tasks;
     Context context;
     const std::vector<LinearClassifier> ours = learn_all(x, appended, tasks, {}, context);
     for (std::size_t t = 0; t < tasks.size(); ++t) {

@@ -40,10 +40,14 @@ def parser_flags(build: Path) -> list[str]:
 
 
 def units_of(files: list[Path]) -> list[Unit]:
-    """One unit per folder, largest first. A Highway kernel includes itself, so it stands alone."""
+    """One unit per folder, largest first.
+
+    A Highway kernel includes itself, and every fuzz target defines the same function, so those stand alone.
+    """
     units: dict[Path, Unit] = defaultdict(list)
     for file in sorted(files):
-        units[file if "HWY_TARGET_INCLUDE" in file.read_text() else file.parent].append(file)
+        alone = "HWY_TARGET_INCLUDE" in file.read_text() or file.name.endswith("_fuzz.cpp")
+        units[file if alone else file.parent].append(file)
     return sorted(units.values(), key=lambda unit: -sum(file.stat().st_size for file in unit))
 
 

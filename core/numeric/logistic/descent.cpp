@@ -178,15 +178,14 @@ void Descent::start_hessian(double curvature) {
     }
     for (double& sum : moments.sums) sum *= curvature;
     for (double& square : moments.squares) square *= curvature;
-    inverse_.restart({std::move(shape), std::move(moments), setup_.options.ridge, setup_.options.bias_ridge},
-                     false);
+    inverse_.restart({std::move(shape), moments, setup_.options.ridge, setup_.options.bias_ridge}, false);
 }
 
 void Descent::renew_hessian(RowCurvature curvature) {
     HessianShape shape = next_shape();
     Moments moments = setup_.design.moments(curvature, shape.crossed, setup_.wide, sample_size(shape));
     // A diagonal knows no correlations, so on wide data those learned from the steps are worth keeping.
-    inverse_.restart({std::move(shape), std::move(moments), setup_.options.ridge, setup_.options.bias_ridge},
+    inverse_.restart({std::move(shape), moments, setup_.options.ridge, setup_.options.bias_ridge},
                      setup_.wide);
     since_renewal_ = 0;
 }

@@ -8,7 +8,7 @@ namespace {
 
 /// SFAM's columns are collinear, and single-precision sums blur that: a little damping restores
 /// a positive definite matrix.
-Cholesky factorise(const HessianShape& shape, Matrix<double> cross, double ridge, double bias_ridge) {
+Cholesky factorise(const HessianShape& shape, const Matrix<double>& cross, double ridge, double bias_ridge) {
     constexpr double least_damping = 2e-6;
     constexpr double least_curvature = 1e-8;
     const std::size_t smooth = shape.crossed.size() - shape.working;
@@ -26,9 +26,9 @@ Cholesky factorise(const HessianShape& shape, Matrix<double> cross, double ridge
 
 }  // namespace
 
-Hessian::Hessian(HessianShape shape, Moments moments, double ridge, double bias_ridge)
+Hessian::Hessian(HessianShape shape, const Moments& moments, double ridge, double bias_ridge)
     : shape_(std::move(shape)),
-      factor_(factorise(shape_, std::move(moments.cross), ridge, bias_ridge)),
+      factor_(factorise(shape_, moments.cross, ridge, bias_ridge)),
       working_inverse_(factor_.trailing_inverse(shape_.working)) {
     for (std::size_t j = 1; j <= shape_.diagonal; ++j) {
         const double mean = moments.sums[j] / (moments.sums[0] + bias_ridge);
