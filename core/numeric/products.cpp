@@ -15,11 +15,14 @@ constexpr std::size_t block_rows = 96;
 constexpr std::size_t block_depth = 192;
 constexpr std::size_t multiplications_per_task = std::size_t{1} << 21U;
 
-/// A matrix with its rows padded to whole vectors.
+/// A matrix with its rows padded to whole vectors. It has room for one row at least, since the kernels
+/// step along the first even if they read none.
 class Padded {
 public:
     Padded(std::size_t rows, std::size_t cols)
-        : cols_(cols), width_(product_kernels<double>().padded(cols)), values_(rows * width_) {}
+        : cols_(cols),
+          width_(product_kernels<double>().padded(cols)),
+          values_(std::max<std::size_t>(rows, 1) * width_) {}
     explicit Padded(const Matrix<double>& from) : Padded(from.rows(), from.cols()) {
         for (std::size_t i = 0; i < from.rows(); ++i) std::copy_n(from.row(i).data(), cols_, at(i).data);
     }

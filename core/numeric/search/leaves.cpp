@@ -76,7 +76,7 @@ Leaf make_leaf(const Matrix<float>& points, RowList rows, float error) {
     Leaf leaf{.rows = {rows.begin(), rows.end()},
               .low = std::vector<float>(d, infinity),
               .high = std::vector<float>(d, -infinity),
-              .coordinates = AlignedVector<float>(d * width),
+              .coordinates = AlignedVector<float>(std::max<std::size_t>(d, 1) * width),  // never null
               .offsets = AlignedVector<float>(width, -infinity)};
     leaf.norms.resize(rows.size());
     for (std::size_t r = 0; r < rows.size(); ++r) {
