@@ -1,4 +1,4 @@
-# Builds text files into `target`, where experiments/support/embedded.hpp finds them by their path
+# Builds text files into `target`, where core/support/embedded.hpp finds them by their path
 # from the project's root. The arguments after `target` are glob patterns from that root.
 function(mdcbench_embed target)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE patterns)

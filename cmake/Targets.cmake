@@ -15,7 +15,7 @@ endif()
 function(mdcbench_target target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
   target_sources(${target} PRIVATE ${sources})
-  target_precompile_headers(${target} PRIVATE ${mdcbench_common_headers} <fmt/core.h>)
+  target_precompile_headers(${target} PRIVATE ${mdcbench_common_headers} <fmt/format.h>)
   mdcbench_flags(${target})
 endfunction()
 

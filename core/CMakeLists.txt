@@ -3,6 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mdcbench_hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy)
@@ -10,10 +11,11 @@ pkg_check_modules(mdcbench_matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 
 add_library(mdcbench_core STATIC)
 mdcbench_target(mdcbench_core)
+mdcbench_embed(mdcbench_core configs/catalog.json configs/published/* experiments/document/assets/*)
 target_include_directories(mdcbench_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_definitions(mdcbench_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(mdcbench_core PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenMP::OpenMP_CXX OpenSSL::Crypto
-  ZLIB::ZLIB fmt::fmt pugixml::pugixml PkgConfig::mdcbench_hwy PkgConfig::mdcbench_matio)
+  ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy PkgConfig::mdcbench_matio)
 # Position-independent code would otherwise keep a file's functions from being inlined into each other.
 target_compile_options(mdcbench_core PRIVATE -fno-semantic-interposition)
 

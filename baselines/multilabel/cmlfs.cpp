@@ -1,6 +1,6 @@
 #include "baselines/multilabel/cmlfs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -4,10 +4,10 @@
 #include <limits>
 
 #include "baselines/parts/dense.hpp"
-#include "core/class_columns.hpp"
-#include "core/data/limits.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
+#include "core/table/class_columns.hpp"
 
 namespace mdcbench {
 namespace {

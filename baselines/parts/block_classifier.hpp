@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "baselines/parts/joint_classes.hpp"
-#include "core/learner.hpp"
+#include "core/learners/learner.hpp"
 
 namespace mdcbench {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/class_columns.hpp"
-#include "core/data/limits.hpp"
+#include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
+#include "core/table/class_columns.hpp"
 
 namespace mdcbench {
 namespace {

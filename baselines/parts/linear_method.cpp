@@ -1,8 +1,8 @@
 #include "baselines/parts/linear_method.hpp"
 
 #include "baselines/parts/dense.hpp"
-#include "core/class_columns.hpp"
 #include "core/numeric/products.hpp"
+#include "core/table/class_columns.hpp"
 
 namespace mdcbench {
 namespace {

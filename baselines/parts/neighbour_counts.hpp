@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/class_columns.hpp"
 #include "core/numeric/neighbours.hpp"
+#include "core/table/class_columns.hpp"
 
 namespace mdcbench {
 

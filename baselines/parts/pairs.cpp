@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/data/limits.hpp"
+#include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {

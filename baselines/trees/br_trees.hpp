@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/trees/boosting.hpp"
-#include "core/trees/forest.hpp"
+#include "core/learners/trees/boosting.hpp"
+#include "core/learners/trees/forest.hpp"
 
 namespace mdcbench {
 

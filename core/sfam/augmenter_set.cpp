@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/shared_work.hpp"
 #include "core/support/parallel.hpp"
+#include "core/support/shared_work.hpp"
 
 namespace mdcbench {
 namespace {

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "core/class_columns.hpp"
-#include "core/shared_neighbours.hpp"
+#include "core/numeric/shared_neighbours.hpp"
+#include "core/table/class_columns.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {

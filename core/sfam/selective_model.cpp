@@ -1,6 +1,6 @@
 #include "core/sfam/selective_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/class_columns.hpp"
 #include "core/numeric/logistic/solver.hpp"
 #include "core/sfam/block_scaling.hpp"
+#include "core/table/class_columns.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {

@@ -2,13 +2,13 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "core/class_columns.hpp"
 #include "core/numeric/logistic/one_vs_rest.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/svm.hpp"
-#include "core/shared_work.hpp"
 #include "core/support/parallel.hpp"
+#include "core/support/shared_work.hpp"
 #include "core/support/text.hpp"
+#include "core/table/class_columns.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {

@@ -1,4 +1,4 @@
-"""An outside method for mdcbench: a random forest from scikit-learn. See docs/compare-your-method.md."""
+"""An outside method for mdcbench: a random forest from scikit-learn. See docs/guides/compare-your-method.md."""
 import json
 import sys
 from pathlib import Path

@@ -1,11 +1,11 @@
 #include "experiments/model_file/model_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/data/limits.hpp"
+#include "core/support/embedded.hpp"
 #include "core/support/files.hpp"
+#include "core/support/limits.hpp"
 #include "core/support/sha256.hpp"
-#include "experiments/support/embedded.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {

@@ -1,12 +1,12 @@
 #include "experiments/model_file/predictions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/data/csv_write.hpp"
-#include "core/data/feature_stream.hpp"
+#include "core/io/csv/csv_write.hpp"
+#include "core/io/feature_stream.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/data/read_options.hpp"
+#include "core/io/read_options.hpp"
 #include "experiments/model_file/trained_model.hpp"
 
 namespace mdcbench {

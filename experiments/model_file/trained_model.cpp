@@ -1,8 +1,8 @@
 #include "experiments/model_file/trained_model.hpp"
 
-#include "core/data/limits.hpp"
-#include "experiments/plan/footprint.hpp"
-#include "experiments/support/embedded.hpp"
+#include "core/support/embedded.hpp"
+#include "core/support/limits.hpp"
+#include "core/table/footprint.hpp"
 
 namespace mdcbench {
 

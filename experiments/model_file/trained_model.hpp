@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/data/encoding.hpp"
-#include "experiments/catalog/catalog.hpp"
+#include "core/table/encoding.hpp"
 #include "experiments/registry/registry.hpp"
 #include "experiments/results/model_summary.hpp"
+#include "experiments/suite/catalog/catalog.hpp"
 
 namespace mdcbench {
 

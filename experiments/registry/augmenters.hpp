@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "core/trees/tree_augmenters.hpp"
-#include "experiments/registry/binder.hpp"
+#include "core/sfam/tree_augmenters.hpp"
+#include "core/support/parameters/binder.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {

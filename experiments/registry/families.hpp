@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "experiments/registry/binder.hpp"
+#include "core/support/parameters/binder.hpp"
 #include "experiments/registry/registry.hpp"
 
 // The registry's entries, one source file per family.

@@ -1,6 +1,8 @@
 #include "experiments/registry/registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
 
 #include "core/support/text.hpp"
 #include "experiments/registry/families.hpp"
@@ -115,6 +117,24 @@ void MethodSettings::check(const Shape& shape) const {
     ParameterBinder binder(values_);
     entry_->build(binder);
     for (const ParameterBinder::Requirement& requirement : binder.requirements()) requirement(shape);
+}
+
+MethodSettings MethodSettings::from_json(const MethodEntry& entry, const nlohmann::json& given) {
+    if (!given.is_object()) {
+        throw InputError({.cause = "the parameters of " + entry.name + " are not a JSON object",
+                          .cure = R"(write them as {"name": value})"});
+    }
+    MethodSettings settings(entry);
+    for (auto member = given.begin(); member != given.end(); ++member) settings.set(member.key(), *member);
+    return settings;
+}
+
+nlohmann::json MethodSettings::to_json() const {
+    nlohmann::json object = nlohmann::json::object();
+    for (std::size_t at = 0; at < values_.size(); ++at) {
+        object[entry_->parameters[at].name] = value_json(values_[at]);
+    }
+    return object;
 }
 
 }  // namespace mdcbench

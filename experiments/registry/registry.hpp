@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "experiments/registry/parameter.hpp"
+#include "core/support/parameters/parameter.hpp"
 #include "mdcbench/method.hpp"
 
 // Every built-in method by name. The errors here are InputErrors that know a parameter's name at

@@ -1,5 +1,5 @@
 #include "baselines/trees/br_trees.hpp"
-#include "core/trees/sfam_plus.hpp"
+#include "core/stacking/sfam_plus.hpp"
 #include "experiments/registry/augmenters.hpp"
 #include "experiments/registry/families.hpp"
 

@@ -1,12 +1,12 @@
 #include "experiments/report/model_figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "core/support/text.hpp"
-#include "experiments/report/figures/heat_map.hpp"
-#include "experiments/report/wording.hpp"
+#include "experiments/document/drawing/heat_map.hpp"
+#include "experiments/document/wording.hpp"
 
 namespace mdcbench {
 namespace {

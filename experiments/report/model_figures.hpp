@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "experiments/report/document.hpp"
+#include "experiments/document/document.hpp"
 #include "experiments/results/model_summary.hpp"
 
 namespace mdcbench {

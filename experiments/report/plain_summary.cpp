@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
 #include "core/support/text.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/score_tables.hpp"
-#include "experiments/report/wording.hpp"
 
 namespace mdcbench {
 namespace {

@@ -1,19 +1,19 @@
 #include "experiments/report/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "core/support/files.hpp"
+#include "core/support/safe_name.hpp"
+#include "experiments/analysis/verify/verify.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/model_figures.hpp"
 #include "experiments/report/score_tables.hpp"
 #include "experiments/report/suite_tables.hpp"
-#include "experiments/report/wording.hpp"
 #include "experiments/results/result_folder.hpp"
-#include "experiments/support/safe_name.hpp"
-#include "experiments/verify/verify.hpp"
 
 namespace mdcbench {
 namespace {

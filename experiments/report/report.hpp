@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "experiments/report/document.hpp"
+#include "experiments/document/document.hpp"
 
 namespace mdcbench {
 

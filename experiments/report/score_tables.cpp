@@ -1,12 +1,12 @@
 #include "experiments/report/score_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "experiments/report/wording.hpp"
+#include "experiments/document/wording.hpp"
 
 namespace mdcbench {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "experiments/report/document.hpp"
-#include "experiments/statistics/analysis.hpp"
+#include "experiments/analysis/statistics/analysis.hpp"
+#include "experiments/document/document.hpp"
 
 // The tables that need nothing but scores, so that `compare` prints them for anyone's.
 namespace mdcbench {

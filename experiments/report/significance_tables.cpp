@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
 
+#include "experiments/document/wording.hpp"
 #include "experiments/report/score_tables.hpp"
-#include "experiments/report/wording.hpp"
 
 namespace mdcbench {
 namespace {

@@ -1,14 +1,14 @@
 #include "experiments/report/standalone.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/support/safe_name.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/score_tables.hpp"
-#include "experiments/report/wording.hpp"
-#include "experiments/support/safe_name.hpp"
 
 namespace mdcbench {
 namespace {

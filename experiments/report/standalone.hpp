@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "experiments/report/document.hpp"
-#include "experiments/statistics/analysis.hpp"
-#include "experiments/statistics/prediction_csv.hpp"
+#include "experiments/analysis/input/prediction_csv.hpp"
+#include "experiments/analysis/statistics/analysis.hpp"
+#include "experiments/document/document.hpp"
 
 // What `compare` and `score` print. The keys of the JSON are public: add to them, never rename one.
 namespace mdcbench {

@@ -1,13 +1,13 @@
 #include "experiments/report/suite_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
 #include "core/support/text.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/score_tables.hpp"
-#include "experiments/report/wording.hpp"
 #include "experiments/results/stored_format.hpp"
 
 namespace mdcbench {

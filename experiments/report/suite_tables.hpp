@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/report/document.hpp"
+#include "experiments/document/document.hpp"
 #include "experiments/results/suite_results.hpp"
 
 // The parts of a report that need more of a suite than its scores.

@@ -1,12 +1,12 @@
 #include "experiments/results/model_summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "core/data/numbers.hpp"
+#include "core/support/numbers.hpp"
 
 namespace mdcbench {
 namespace {

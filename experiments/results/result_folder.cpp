@@ -1,14 +1,14 @@
 #include "experiments/results/result_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
 
-#include "core/data/csv_read.hpp"
-#include "core/data/csv_write.hpp"
-#include "core/data/numbers.hpp"
+#include "core/io/csv/csv_read.hpp"
+#include "core/io/csv/csv_write.hpp"
 #include "core/support/files.hpp"
+#include "core/support/numbers.hpp"
 #include "experiments/results/stored_format.hpp"
 
 namespace mdcbench {

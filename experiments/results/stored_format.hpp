@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/support/json.hpp"
 #include "core/support/text.hpp"
-#include "experiments/config/json.hpp"
 #include "experiments/results/suite_results.hpp"
 
 // What the writer and the readers of a result folder's JSON share.

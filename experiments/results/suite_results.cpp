@@ -1,6 +1,6 @@
 #include "experiments/results/suite_results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/metrics/metric.hpp"
-#include "experiments/registry/parameter.hpp"
+#include "core/support/parameters/parameter.hpp"
 #include "experiments/results/figure_request.hpp"
 #include "experiments/results/model_summary.hpp"
 

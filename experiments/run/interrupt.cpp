@@ -7,7 +7,7 @@
 #include <thread>
 #include <utility>
 
-#include "experiments/outside/process.hpp"
+#include "core/support/process.hpp"
 
 namespace mdcbench {
 namespace {

@@ -1,14 +1,14 @@
 #include "experiments/run/messages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <tuple>
 
+#include "core/support/printable.hpp"
 #include "core/support/text.hpp"
-#include "experiments/support/printable.hpp"
 
 namespace mdcbench {
 namespace {

@@ -3,9 +3,9 @@
 #include <map>
 #include <utility>
 
-#include "core/data/csv_write.hpp"
+#include "core/io/csv/csv_write.hpp"
 #include "core/support/files.hpp"
-#include "experiments/support/safe_name.hpp"
+#include "core/support/safe_name.hpp"
 
 namespace mdcbench {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "experiments/plan/plan.hpp"
+#include "experiments/run/plan/plan.hpp"
 
 namespace mdcbench {
 

@@ -1,6 +1,6 @@
 #include "experiments/run/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,12 +9,12 @@
 #include <new>
 #include <set>
 
-#include "core/data/limits.hpp"
-#include "core/shared_neighbours.hpp"
+#include "core/numeric/shared_neighbours.hpp"
+#include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
+#include "core/support/safe_name.hpp"
 #include "core/support/stopwatch.hpp"
 #include "experiments/run/fold_queue.hpp"
-#include "experiments/support/safe_name.hpp"
 
 namespace mdcbench {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/plan/plan.hpp"
+#include "experiments/run/plan/plan.hpp"
 
 namespace mdcbench {
 

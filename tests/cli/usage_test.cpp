@@ -3,9 +3,9 @@
 
 #include <cstdlib>
 
+#include "core/support/embedded.hpp"
 #include "core/support/files.hpp"
-#include "experiments/support/embedded.hpp"
-#include "experiments/support/printable.hpp"
+#include "core/support/printable.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/program.hpp"
 

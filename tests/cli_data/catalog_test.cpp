@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
 #include "core/support/files.hpp"
 #include "core/support/sha256.hpp"
-#include "experiments/catalog/download.hpp"
+#include "experiments/suite/catalog/download.hpp"
 #include "tests/cli_data/loopback_server.hpp"
 #include "tests/data/reading.hpp"
 #include "tests/support/program.hpp"

@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
 #include <array>
 #include <filesystem>
 
-#include "core/data/csv_read.hpp"
-#include "core/data/csv_write.hpp"
+#include "core/io/csv/csv_read.hpp"
+#include "core/io/csv/csv_write.hpp"
 #include "core/support/files.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/program.hpp"

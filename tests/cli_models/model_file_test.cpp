@@ -6,11 +6,11 @@
 #include <cmath>
 #include <set>
 
-#include "core/data/csv_read.hpp"
-#include "core/data/numbers.hpp"
+#include "core/io/csv/csv_read.hpp"
 #include "core/support/files.hpp"
-#include "experiments/model_file/model_document.hpp"
+#include "core/support/numbers.hpp"
 #include "experiments/model_file/predictions.hpp"
+#include "experiments/report/model_document.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/support/paths.hpp"
 

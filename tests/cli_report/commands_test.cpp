@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
 
 #include "core/support/files.hpp"
+#include "experiments/analysis/statistics/score_board.hpp"
 #include "experiments/results/result_folder.hpp"
-#include "experiments/statistics/score_board.hpp"
 #include "tests/report/example_suite.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/program.hpp"

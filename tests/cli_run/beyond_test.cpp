@@ -1,6 +1,6 @@
 #include <map>
 
-#include "core/data/csv_read.hpp"
+#include "core/io/csv/csv_read.hpp"
 #include "tests/cli_run/workspace.hpp"
 
 namespace mdcbench::testing {

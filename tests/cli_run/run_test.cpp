@@ -2,11 +2,11 @@
 #include <cmath>
 #include <set>
 
-#include "core/data/csv_read.hpp"
+#include "core/io/csv/csv_read.hpp"
 #include "core/numeric/random.hpp"
+#include "core/support/safe_name.hpp"
 #include "experiments/registry/registry.hpp"
 #include "experiments/results/result_folder.hpp"
-#include "experiments/support/safe_name.hpp"
 #include "tests/cli_run/workspace.hpp"
 
 namespace mdcbench::testing {

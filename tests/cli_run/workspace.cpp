@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/data/csv_read.hpp"
+#include "core/io/csv/csv_read.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
 #include "experiments/registry/registry.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/outside/process.hpp"
+#include "core/support/process.hpp"
 #include "tests/support/generated.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/program.hpp"

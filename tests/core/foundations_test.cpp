@@ -2,10 +2,10 @@
 
 #include <atomic>
 
-#include "core/shared_work.hpp"
 #include "core/support/files.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/sha256.hpp"
+#include "core/support/shared_work.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/archive.hpp"
 #include "mdcbench/error.hpp"

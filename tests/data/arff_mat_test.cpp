@@ -3,10 +3,10 @@
 #include <array>
 #include <csignal>
 
-#include "core/data/encoding.hpp"
-#include "core/data/sandbox.hpp"
+#include "core/io/mat/sandbox.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
+#include "core/table/encoding.hpp"
 #include "tests/data/reading.hpp"
 
 namespace mdcbench::testing {

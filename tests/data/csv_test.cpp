@@ -1,13 +1,13 @@
 #include <zlib.h>
 
-#include "core/data/csv_read.hpp"
-#include "core/data/csv_write.hpp"
-#include "core/data/dates.hpp"
-#include "core/data/limits.hpp"
-#include "core/data/numbers.hpp"
-#include "core/data/text_input.hpp"
+#include "core/io/csv/csv_read.hpp"
+#include "core/io/csv/csv_write.hpp"
+#include "core/io/dates.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
+#include "core/support/limits.hpp"
+#include "core/support/numbers.hpp"
+#include "core/support/text_input.hpp"
 #include "tests/data/reading.hpp"
 
 namespace mdcbench::testing {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/data/encoding.hpp"
-#include "core/data/feature_stream.hpp"
+#include "core/io/feature_stream.hpp"
 #include "core/numeric/random.hpp"
+#include "core/table/encoding.hpp"
 #include "mdcbench/dataset.hpp"
 #include "tests/data/reading.hpp"
 #include "tests/support/generated.hpp"

@@ -1,6 +1,6 @@
 // Files from other programs, against the facts that Weka, SciPy and h5py give for them.
 
-#include "core/data/table_reader.hpp"
+#include "core/io/table_reader.hpp"
 #include "tests/data/reading.hpp"
 
 namespace mdcbench::testing {

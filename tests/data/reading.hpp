@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/data/read.hpp"
+#include "core/io/read.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/support/paths.hpp"

@@ -3,14 +3,14 @@
 #include <numeric>
 #include <set>
 
-#include "baselines/br.hpp"
-#include "baselines/cp.hpp"
-#include "baselines/ecc.hpp"
-#include "baselines/esc.hpp"
-#include "baselines/knn.hpp"
-#include "baselines/majority.hpp"
-#include "baselines/mdknn.hpp"
-#include "baselines/seem.hpp"
+#include "baselines/chains/ecc.hpp"
+#include "baselines/chains/esc.hpp"
+#include "baselines/pairwise/mdknn.hpp"
+#include "baselines/pairwise/seem.hpp"
+#include "baselines/simple/knn.hpp"
+#include "baselines/simple/majority.hpp"
+#include "baselines/transformation/br.hpp"
+#include "baselines/transformation/cp.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/methods/helpers.hpp"
 #include "tests/support/brute_force.hpp"

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "core/numeric/random.hpp"
+#include "core/numeric/shared_neighbours.hpp"
 #include "core/numeric/sparse.hpp"
-#include "core/shared_neighbours.hpp"
 #include "core/support/parallel.hpp"
 #include "experiments/registry/registry.hpp"
 #include "mdcbench/error.hpp"

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "baselines/majority.hpp"
+#include "baselines/simple/majority.hpp"
+#include "core/support/parameters/binder.hpp"
 #include "core/support/text.hpp"
-#include "experiments/registry/binder.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {

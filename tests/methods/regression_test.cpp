@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "baselines/gmml.hpp"
+#include "baselines/embedding/gmml.hpp"
 #include "baselines/parts/ridge.hpp"
-#include "core/class_columns.hpp"
+#include "core/table/class_columns.hpp"
 #include "tests/methods/helpers.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/generated.hpp"

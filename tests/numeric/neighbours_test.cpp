@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/data/encoding.hpp"
 #include "core/numeric/random.hpp"
+#include "core/numeric/shared_neighbours.hpp"
 #include "core/numeric/sparse.hpp"
-#include "core/shared_neighbours.hpp"
+#include "core/table/encoding.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/numeric/instruction_sets.hpp"
 #include "tests/support/brute_force.hpp"

@@ -6,13 +6,13 @@
 #include <pugixml.hpp>
 
 #include "core/support/files.hpp"
-#include "experiments/report/figures/chart.hpp"
+#include "core/support/shell_word.hpp"
+#include "experiments/analysis/verify/verify.hpp"
+#include "experiments/document/drawing/chart.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/score_tables.hpp"
 #include "experiments/report/suite_tables.hpp"
-#include "experiments/report/wording.hpp"
 #include "experiments/results/result_folder.hpp"
-#include "experiments/support/shell_word.hpp"
-#include "experiments/verify/verify.hpp"
 #include "tests/report/example_suite.hpp"
 #include "tests/support/paths.hpp"
 

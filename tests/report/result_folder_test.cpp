@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "core/support/files.hpp"
-#include "experiments/config/json.hpp"
+#include "core/support/json.hpp"
 #include "experiments/report/report.hpp"
 #include "tests/report/example_suite.hpp"
 #include "tests/support/paths.hpp"

@@ -5,15 +5,15 @@
 #include <numbers>
 #include <random>
 
-#include "core/data/csv_read.hpp"
+#include "core/io/csv/csv_read.hpp"
 #include "core/support/files.hpp"
+#include "core/support/json.hpp"
 #include "core/support/text.hpp"
-#include "experiments/config/json.hpp"
+#include "experiments/analysis/input/score_csv.hpp"
+#include "experiments/analysis/verify/published.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/score_tables.hpp"
-#include "experiments/report/wording.hpp"
-#include "experiments/statistics/score_csv.hpp"
-#include "experiments/verify/published.hpp"
 #include "tests/report/example_suite.hpp"
 #include "tests/support/paths.hpp"
 

@@ -1,11 +1,11 @@
-#include "experiments/config/config.hpp"
+#include "experiments/suite/config/config.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
 #include "core/support/files.hpp"
-#include "experiments/support/safe_name.hpp"
+#include "core/support/safe_name.hpp"
 #include "tests/support/paths.hpp"
 
 namespace mdcbench {

@@ -5,8 +5,8 @@
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
 #include "core/support/sha256.hpp"
+#include "experiments/results/store/unit_store.hpp"
 #include "experiments/run/fold_queue.hpp"
-#include "experiments/store/unit_store.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/support/paths.hpp"
 

@@ -1,7 +1,7 @@
 #include "tests/support/generated.hpp"
 
-#include "core/class_columns.hpp"
 #include "core/numeric/random.hpp"
+#include "core/table/class_columns.hpp"
 
 namespace mdcbench::testing {
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "core/learner.hpp"
+#include "core/learners/learner.hpp"
 
 // LIBLINEAR as an oracle and a peer, and the objectives by which it and our solvers are judged.
 

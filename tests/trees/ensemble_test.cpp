@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "core/numeric/sparse.hpp"
-#include "core/shared_work.hpp"
+#include "core/sfam/tree_augmenters.hpp"
 #include "core/support/parallel.hpp"
-#include "core/trees/tree_augmenters.hpp"
+#include "core/support/shared_work.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/trees/problems.hpp"
 

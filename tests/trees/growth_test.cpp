@@ -5,9 +5,9 @@
 #include <map>
 #include <numeric>
 
+#include "core/learners/trees/class_tree.hpp"
+#include "core/learners/trees/gradient_tree.hpp"
 #include "core/numeric/sparse.hpp"
-#include "core/trees/class_tree.hpp"
-#include "core/trees/gradient_tree.hpp"
 #include "tests/support/generated.hpp"
 
 namespace mdcbench {

@@ -1,4 +1,4 @@
-#include "core/trees/sfam_plus.hpp"
+#include "core/stacking/sfam_plus.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,11 +6,11 @@
 #include <map>
 #include <numeric>
 
-#include "core/shared_work.hpp"
+#include "core/learners/cross_fit.hpp"
+#include "core/sfam/tree_augmenters.hpp"
+#include "core/stacking/combinations.hpp"
 #include "core/support/parallel.hpp"
-#include "core/trees/combinations.hpp"
-#include "core/trees/cross_fit.hpp"
-#include "core/trees/tree_augmenters.hpp"
+#include "core/support/shared_work.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/trees/problems.hpp"
 

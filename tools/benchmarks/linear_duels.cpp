@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "baselines/br.hpp"
-#include "baselines/cp.hpp"
-#include "baselines/ecc.hpp"
+#include "baselines/chains/ecc.hpp"
+#include "baselines/transformation/br.hpp"
+#include "baselines/transformation/cp.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/svm.hpp"
 #include "tests/support/liblinear.hpp"

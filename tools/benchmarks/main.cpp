@@ -1,12 +1,12 @@
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
 
 #include "core/numeric/kernels/kernels.hpp"
 #include "core/support/parallel.hpp"
-#include "experiments/catalog/catalog.hpp"
+#include "experiments/suite/catalog/catalog.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/benchmarks/duel.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "core/shared_neighbours.hpp"
+#include "core/numeric/shared_neighbours.hpp"
 #include "tools/benchmarks/duel.hpp"
 
 namespace mdcbench::benchmarks {

@@ -8,8 +8,8 @@
 #include "core/support/text.hpp"
 #include "experiments/report/report.hpp"
 #include "experiments/results/result_folder.hpp"
+#include "experiments/results/store/join.hpp"
 #include "experiments/run/runner.hpp"
-#include "experiments/store/join.hpp"
 #include "tools/benchmarks/duel.hpp"
 
 namespace mdcbench::benchmarks {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "experiments/catalog/catalog.hpp"
+#include "experiments/suite/catalog/catalog.hpp"
 
 namespace mdcbench::benchmarks {
 namespace {

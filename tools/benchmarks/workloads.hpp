@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/data/folds.hpp"
+#include "core/table/folds.hpp"
 #include "tests/support/generated.hpp"
 
 namespace mdcbench::benchmarks {

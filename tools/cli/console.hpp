@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "experiments/support/printable.hpp"
+#include "core/support/printable.hpp"
 
 namespace mdcbench::cli {
 

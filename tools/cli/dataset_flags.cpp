@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/support/text.hpp"
-#include "experiments/catalog/catalog.hpp"
+#include "experiments/suite/catalog/catalog.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench::cli {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/catalog/dataset_options.hpp"
+#include "experiments/suite/catalog/dataset_options.hpp"
 #include "tools/cli/command.hpp"
 
 // The options for reading a data file, which are the keys of a config's data set entry.

@@ -1,10 +1,10 @@
 #include "tools/cli/help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "experiments/support/embedded.hpp"
+#include "core/support/embedded.hpp"
 
 namespace mdcbench::cli {
 namespace {

@@ -1,13 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
 #include <exception>
 #include <new>
 
+#include "core/support/embedded.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/text.hpp"
-#include "experiments/support/embedded.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"

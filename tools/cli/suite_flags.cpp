@@ -1,9 +1,9 @@
 #include "tools/cli/suite_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "experiments/store/join.hpp"
-#include "experiments/support/safe_name.hpp"
+#include "core/support/safe_name.hpp"
+#include "experiments/results/store/join.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
 

@@ -1,4 +1,4 @@
-#include "experiments/config/config.hpp"
+#include "experiments/suite/config/config.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
 namespace mdcbench {

@@ -1,4 +1,4 @@
-#include "core/data/read.hpp"
+#include "core/io/read.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
 // matio runs in a child process, so this guides by our own checks and layouts alone.

@@ -1,6 +1,6 @@
 #include "core/support/parallel.hpp"
-#include "experiments/model_file/model_document.hpp"
 #include "experiments/model_file/model_file.hpp"
+#include "experiments/report/model_document.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
 /// Reads the body of a model file whatever its checksum says, and uses the model if it loads.

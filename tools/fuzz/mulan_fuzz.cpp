@@ -1,4 +1,4 @@
-#include "core/data/arff_targets.hpp"
+#include "core/io/arff/arff_targets.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
 void mdcbench::fuzz_one(std::string_view bytes) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/feature_stream.hpp"
+#include "core/io/feature_stream.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
 namespace mdcbench {

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/data/csv_read.hpp"
-#include "core/data/csv_write.hpp"
-#include "core/data/dates.hpp"
-#include "core/data/numbers.hpp"
-#include "core/data/unicode.hpp"
+#include "core/io/csv/csv_read.hpp"
+#include "core/io/csv/csv_write.hpp"
+#include "core/io/dates.hpp"
+#include "core/support/numbers.hpp"
+#include "core/support/unicode.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
 // Numbers, dates, text encodings and the CSV writer. A date's pattern follows the first bar.

@@ -1,6 +1,6 @@
 #include "core/numeric/logistic/one_vs_rest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "experiments/report/figures/chart.hpp"
+#include "experiments/document/drawing/chart.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/suite_tables.hpp"
-#include "experiments/report/wording.hpp"
 
 namespace mdcbench {
 namespace {

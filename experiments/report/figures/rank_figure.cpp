@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "experiments/document/drawing/svg.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
-#include "experiments/report/figures/svg.hpp"
-#include "experiments/report/wording.hpp"
 
 namespace mdcbench {
 namespace {

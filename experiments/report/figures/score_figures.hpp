@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "experiments/report/document.hpp"
-#include "experiments/statistics/analysis.hpp"
+#include "experiments/analysis/statistics/analysis.hpp"
+#include "experiments/document/document.hpp"
 
 // Each leaves Figure::file for the caller to set.
 namespace mdcbench {

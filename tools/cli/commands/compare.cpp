@@ -1,7 +1,7 @@
 #include "core/support/text.hpp"
+#include "experiments/analysis/input/score_csv.hpp"
 #include "experiments/report/report.hpp"
 #include "experiments/report/standalone.hpp"
-#include "experiments/statistics/score_csv.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"

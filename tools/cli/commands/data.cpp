@@ -1,14 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <stdexcept>
 
-#include "core/data/phrases.hpp"
-#include "experiments/catalog/data_store.hpp"
-#include "experiments/catalog/download.hpp"
-#include "experiments/catalog/inspection.hpp"
-#include "experiments/config/config.hpp"
-#include "experiments/export/export.hpp"
+#include "core/support/phrases.hpp"
+#include "experiments/run/export.hpp"
+#include "experiments/suite/catalog/data_store.hpp"
+#include "experiments/suite/catalog/download.hpp"
+#include "experiments/suite/catalog/inspection.hpp"
+#include "experiments/suite/config/config.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"

@@ -1,8 +1,8 @@
 #include <filesystem>
 
 #include "core/support/files.hpp"
-#include "experiments/model_file/model_document.hpp"
 #include "experiments/model_file/model_file.hpp"
+#include "experiments/report/model_document.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 

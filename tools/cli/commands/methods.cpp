@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "experiments/registry/registry.hpp"
 #include "tools/cli/command.hpp"

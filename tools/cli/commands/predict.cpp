@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/support/files.hpp"
 #include "experiments/model_file/model_file.hpp"

@@ -1,9 +1,9 @@
 #include "experiments/report/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "experiments/results/result_folder.hpp"
-#include "experiments/store/join.hpp"
+#include "experiments/results/store/join.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 

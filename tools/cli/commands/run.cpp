@@ -1,16 +1,16 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "core/support/printable.hpp"
+#include "core/support/shell_word.hpp"
 #include "core/support/stopwatch.hpp"
 #include "experiments/report/report.hpp"
 #include "experiments/results/result_folder.hpp"
+#include "experiments/results/store/join.hpp"
 #include "experiments/run/interrupt.hpp"
 #include "experiments/run/messages.hpp"
 #include "experiments/run/prediction_files.hpp"
-#include "experiments/store/join.hpp"
-#include "experiments/support/printable.hpp"
-#include "experiments/support/shell_word.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
 #include "tools/cli/suite_flags.hpp"

@@ -1,12 +1,12 @@
-#include "experiments/slurm/slurm.hpp"
+#include "experiments/run/slurm.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "core/support/printable.hpp"
+#include "experiments/results/store/join.hpp"
 #include "experiments/run/messages.hpp"
-#include "experiments/store/join.hpp"
-#include "experiments/support/printable.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
 #include "tools/cli/suite_flags.hpp"

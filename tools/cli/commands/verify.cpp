@@ -1,6 +1,6 @@
-#include "experiments/verify/verify.hpp"
+#include "experiments/analysis/verify/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "experiments/results/result_folder.hpp"
 #include "mdcbench/error.hpp"

@@ -1,0 +1,27 @@
+#include "baselines/chains/ecc.hpp"
+
+#include <algorithm>
+
+namespace mdcbench {
+
+ChainDraw draw_chain(std::size_t rows, std::size_t dimensions, double sample_share, Random& random) {
+    std::vector<std::size_t> sample = sample_rows(rows, sample_share, random);
+    std::sort(sample.begin(), sample.end());
+    return {std::move(sample), random.permutation(dimensions)};
+}
+
+std::unique_ptr<const Method> make_ecc(const ChainOptions& options) {
+    const auto plan = [options](const Features& /*x*/, const Targets& y, Random& random,
+                                Context& /*context*/) {
+        ChainDraw draw = draw_chain(y.rows(), y.dimensions(), options.sample_share, random);
+        const Targets sample = y.select_rows(draw.rows);
+        ChainPlan result{.rows = std::move(draw.rows)};
+        for (const std::size_t j : draw.order) result.links.push_back(plain_labels(sample, j));
+        return result;
+    };
+    return make_chain_ensemble(plan, options,
+                               "Chains of logistic regressions vote, and each link also sees the classes "
+                               "predicted before it; the weights are means over the chains.");
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,66 @@
+#include "baselines/simple/knn.hpp"
+
+#include <algorithm>
+
+#include "baselines/parts/neighbour_counts.hpp"
+#include "core/numeric/shared_neighbours.hpp"
+
+namespace mdcbench {
+namespace {
+
+class KnnModel final : public Model {
+public:
+    KnnModel(TrainingRows training, std::size_t k)
+        : Model(Shape::of(training.x, training.y)),
+          training_(std::move(training)),
+          columns_(training_.y),
+          k_(std::min(k, training_.x.rows())) {}
+
+    void save(ArchiveWriter& archive) const override { training_.save(archive); }
+
+    [[nodiscard]] Explanation explain() const override {
+        return {.summary = "Predicts each dimension's most frequent class among the " + std::to_string(k_) +
+                           " nearest of its " + std::to_string(training_.x.rows()) +
+                           " training rows; every feature counts alike."};
+    }
+
+private:
+    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
+        Matrix<double> shares =
+            neighbour_counts(*query_neighbours(training_.x, x, k_, context), training_.y, columns_);
+        for (double& share : shares.values()) share /= static_cast<double>(k_);
+        return columns_.decode(shares, ScoreKind::share);
+    }
+
+    TrainingRows training_;
+    ClassColumns columns_;
+    std::size_t k_;
+};
+
+class Knn final : public Method {
+public:
+    explicit Knn(const KnnOptions& options) : options_(options) {}
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
+                                                    const Shape& shape) const override {
+        return std::make_unique<KnnModel>(TrainingRows::load(archive, shape), options_.k);
+    }
+
+    [[nodiscard]] std::size_t neighbours() const override { return options_.k; }
+
+private:
+    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
+                                                      Context& /*context*/) const override {
+        return std::make_unique<KnnModel>(TrainingRows{x, y}, options_.k);
+    }
+
+    KnnOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Method> make_knn(const KnnOptions& options) {
+    return std::make_unique<Knn>(options);
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "core/learners/learner.hpp"
+
+namespace mdcbench {
+
+/// Class powerset: one base learner over the class combinations of the training rows.
+[[nodiscard]] std::unique_ptr<const Method> make_cp(const LearnerOptions& options = {});
+
+}  // namespace mdcbench

@@ -1,0 +1,112 @@
+#include "core/io/column_roles.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/io/arff/arff_targets.hpp"
+#include "core/support/limits.hpp"
+#include "core/support/phrases.hpp"
+#include "core/support/sha256.hpp"
+#include "core/table/column_finder.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// The columns that a Mulan XML file names, in the order of the data file.
+std::vector<std::size_t> xml_targets(const std::filesystem::path& xml, const ColumnFinder& finder,
+                                     LabelledTable& data) {
+    const std::string bytes = read_data_file(xml);
+    std::vector<std::size_t> targets;
+    for (const std::string& label : mulan_labels(bytes, xml.string())) {
+        targets.push_back(finder.named(label, xml.filename().string() + " names as a label"));
+    }
+    std::sort(targets.begin(), targets.end());
+    targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+    if (!targets.empty()) data.files.push_back({xml, sha256(bytes)});
+    return targets;
+}
+
+std::vector<std::size_t> find_targets(const TableReader& reader, const ReadOptions& options,
+                                      const ColumnFinder& finder, LabelledTable& data) {
+    if (!options.targets.empty()) return finder.listed(options.targets, "targets");
+    if (!options.labels.empty()) {
+        std::vector<std::size_t> targets = xml_targets(options.labels, finder, data);
+        if (!targets.empty()) return targets;
+        throw InputError({.file = options.labels.string(),
+                          .cause = "this file names no labels",
+                          .cure = "write <labels><label name=\"...\"/></labels>"});
+    }
+    if (!reader.facts().arff) return reader.facts().targets;
+    for (const std::filesystem::path& xml : mulan_paths(reader.file())) {
+        if (std::error_code unknown; !std::filesystem::is_regular_file(xml, unknown)) continue;
+        if (std::vector<std::size_t> targets = xml_targets(xml, finder, data); !targets.empty())
+            return targets;
+    }
+    return meka_targets(reader.facts().relation, reader.facts().names.size());
+}
+
+/// The option under which each column is listed, if any.
+class RoleClaims {
+public:
+    explicit RoleClaims(const std::vector<std::string>& names) : names_(names), options_(names.size()) {}
+
+    void claim(const std::vector<std::size_t>& columns, std::string_view option) {
+        for (const std::size_t j : columns) {
+            const std::string_view earlier = options_[j];
+            if (earlier.empty()) options_[j] = option;
+            // A range of nominal columns may run across columns that are no features.
+            const bool harmless =
+                option == "nominal" ? earlier != "numeric" : earlier == option && option != "targets";
+            if (earlier.empty() || harmless) continue;
+            throw InputError({.cause = fmt::format("column {} is listed under '{}' and again under '{}'",
+                                                   in_quotes(names_[j]), earlier, option),
+                              .cure = "list it once"});
+        }
+    }
+    [[nodiscard]] std::string_view of(std::size_t j) const { return options_[j]; }
+
+private:
+    const std::vector<std::string>& names_;
+    std::vector<std::string_view> options_;
+};
+
+}  // namespace
+
+ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, LabelledTable& data) {
+    const std::vector<std::string>& names = reader.facts().names;
+    const ColumnFinder finder(names, reader.file());
+    const std::vector<std::size_t> targets = find_targets(reader, options, finder, data);
+    if (targets.size() > max_targets) {
+        throw InputError(
+            {.cause = fmt::format("{} targets are beyond the limit of {}", targets.size(), max_targets),
+             .cure = "choose fewer with --targets"});
+    }
+    const std::vector<std::size_t> group =
+        finder.listed({&options.group, options.group.empty() ? 0U : 1U}, "group");
+    if (group.size() > 1)
+        throw InputError({.key = "group", .cause = "this is a range of columns", .cure = "name one"});
+    RoleClaims claims(names);
+    claims.claim(targets, "targets");
+    claims.claim(finder.listed(options.ignore, "ignore"), "ignore");
+    for (const std::size_t j : group) {
+        if (claims.of(j) != "ignore") claims.claim({j}, "group");
+    }
+    claims.claim(finder.listed(options.numeric, "numeric"), "numeric");
+    claims.claim(finder.listed(options.nominal, "nominal"), "nominal");
+
+    ColumnRoles roles{.targets = targets.size()};
+    for (std::size_t j = 0; j < names.size(); ++j) {
+        const std::string_view role = claims.of(j);
+        if (role.empty()) roles.requests.push_back({j});
+        if (role == "numeric") roles.requests.push_back({j, ColumnKind::numeric});
+        if (role == "nominal") roles.requests.push_back({j, ColumnKind::nominal});
+        if (role == "ignore") data.left_out.push_back(names[j]);
+    }
+    roles.features = roles.requests.size();
+    for (const std::size_t j : targets) roles.requests.push_back({j, ColumnKind::nominal, true});
+    for (const std::size_t j : group) roles.requests.push_back({j, ColumnKind::nominal});
+    return roles;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/io/table_reader.hpp"
+
+namespace mdcbench {
+
+/// What each column of a file is read for.
+struct ColumnRoles {
+    std::vector<ColumnRequest> requests;  ///< the features, then the targets, then the group if there is one
+    std::size_t features = 0;
+    std::size_t targets = 0;
+};
+
+/// Takes the targets from `options`, else from a Mulan XML file, else from the file itself; there may be
+/// none. Adds ignored columns, warnings and the XML file to `data`.
+[[nodiscard]] ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options,
+                                       LabelledTable& data);
+
+}  // namespace mdcbench

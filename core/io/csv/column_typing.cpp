@@ -1,0 +1,202 @@
+#include "core/io/csv/column_typing.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+#include <utility>
+
+#include "core/io/csv/csv_records.hpp"
+#include "core/io/dates.hpp"
+#include "core/support/numbers.hpp"
+#include "core/support/phrases.hpp"
+#include "core/support/text.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+using Lines = std::span<const std::size_t>;
+
+/// A column with more distinct numbers than this is a measurement, whatever words it also has.
+constexpr std::size_t most_codes = 12;
+
+bool stands_for_no_number(std::string_view cell) {
+    return cell.empty() || cell == "-" || cell == "--" || cell == "–" || cell == "—" ||
+           marks_missing_number(cell) || (cell.size() == 4 && lower_case(cell) == "none");
+}
+
+struct Readings {
+    std::optional<double> first;
+    std::optional<double> second;
+};
+
+Readings number_readings(std::string_view cell) {
+    const auto point = written_number(cell, DecimalMark::point);
+    const bool marked = cell.find('.') != std::string_view::npos || cell.find(',') != std::string_view::npos;
+    return {point, marked ? written_number(cell, DecimalMark::comma) : point};
+}
+
+Readings date_readings(std::string_view cell) {
+    return {written_date(cell, DateOrder::day_first), written_date(cell, DateOrder::month_first)};
+}
+
+struct Survey {
+    NotationTally tally;
+    std::size_t words = 0;  ///< cells that are neither readable nor missing
+    std::size_t first_word = 0;
+    std::unordered_set<std::string_view> some_words;
+    std::unordered_set<std::string_view> some_values;
+};
+
+/// Stops early once most cells have proved unreadable.
+Survey survey_cells(const TextColumn& column, Readings (*read)(std::string_view)) {
+    Survey survey;
+    NotationTally& tally = survey.tally;
+    for (std::size_t i = 0; i < column.ends.size() && 2 * survey.words <= column.ends.size(); ++i) {
+        const std::string_view cell = without_blanks(column.cell(i));
+        const auto [first, second] = read(cell);
+        if (first || second) {
+            ++(!second ? tally.first_only : !first ? tally.second_only : tally.either);
+            if (first && second && first != second && !tally.ambiguous_row) tally.ambiguous_row = i;
+            if (survey.some_values.size() <= most_codes) survey.some_values.insert(cell);
+        } else if (!stands_for_no_number(cell)) {
+            if (survey.words++ == 0) survey.first_word = i;
+            if (survey.some_words.size() <= most_codes) survey.some_words.insert(cell);
+        }
+    }
+    return survey;
+}
+
+/// Whether the words among the readable cells are slips, rather than a sign of codes or identifiers.
+bool words_are_strays(const Survey& survey) {
+    const std::size_t readable = survey.tally.readable();
+    if (survey.words == 0 || readable <= survey.words) return survey.words == 0 && readable > 0;
+    if (survey.words == 1) return true;
+    const bool identifiers = survey.some_words.size() > most_codes && 10 * survey.words > readable;
+    return survey.some_values.size() > most_codes && !identifiers;
+}
+
+/// Whether the cells show the second notation, if they show one. With `unanimous`, none may show the other.
+std::optional<bool> shows_second(const NotationTally& tally, bool unanimous) {
+    if (tally.first_only + tally.second_only == 0) return std::nullopt;
+    if (unanimous && tally.first_only > 0 && tally.second_only > 0) return std::nullopt;
+    return tally.second_only > tally.first_only;
+}
+
+/// The same for a column within its file. The first will do if no cell depends on it.
+std::optional<bool> uses_second(const NotationTally& column, const NotationTally& file) {
+    if (const auto own = shows_second(column, false)) return own;
+    return column.ambiguous_row ? shows_second(file, true) : false;
+}
+
+std::string cell_in_column(const TextColumn& column, std::size_t row) {
+    return fmt::format("{} in column {}", in_quotes(column.cell(row)), in_quotes(column.name));
+}
+
+template <typename Read>
+std::vector<double> read_values(const TextColumn& column, Lines lines, std::string_view expected,
+                                const Read& read) {
+    std::vector<double> values(lines.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::string_view cell = without_blanks(column.cell(i));
+        const std::optional<double> value = read(cell);
+        if (!value && !stands_for_no_number(cell)) {
+            throw InputError({.line = lines[i],
+                              .cause = fmt::format("{} is not {}", cell_in_column(column, i), expected),
+                              .cure = column.kind ? "correct it, or list it under --missing"
+                                                  : "correct it, list it under --missing, or list the column "
+                                                    "under --nominal or --ignore"});
+        }
+        values[i] = value.value_or(missing_value);
+    }
+    return values;
+}
+
+void read_categories(const TextColumn& text, Column& column) {
+    CategoryIndex index(column.categories);
+    column.values.reserve(text.ends.size());
+    std::string cell;
+    for (std::size_t i = 0; i < text.ends.size(); ++i) {
+        cell = text.cell(i);
+        column.values.push_back(cell.empty() ? missing_value : index.add(cell));
+    }
+}
+
+}  // namespace
+
+ColumnTyper::Typing ColumnTyper::infer(const TextColumn& column, Lines lines) {
+    if (column.kind == ColumnKind::nominal) return {};
+    if (column.kind == ColumnKind::date) return {ColumnKind::date, survey_cells(column, date_readings).tally};
+    const Survey numbers = survey_cells(column, number_readings);
+    if (column.kind || words_are_strays(numbers)) return {ColumnKind::numeric, numbers.tally};
+    if (const Survey dates = survey_cells(column, date_readings); words_are_strays(dates)) {
+        return {ColumnKind::date, dates.tally};
+    }
+    if (numbers.tally.readable() > numbers.words && numbers.some_words.size() <= most_codes) {
+        warnings_.push_back(fmt::format(
+            "line {}: {} makes a column of numbers nominal; list it under --missing if it marks a gap",
+            lines[numbers.first_word], cell_in_column(column, numbers.first_word)));
+    }
+    return {};
+}
+
+DecimalMark ColumnTyper::decimal_mark(const TextColumn& column, const NotationTally& tally, Lines lines) {
+    if (format_.decimal) return *format_.decimal;
+    if (const auto comma = uses_second(tally, file_numbers_))
+        return *comma ? DecimalMark::comma : DecimalMark::point;
+    const std::size_t row = *tally.ambiguous_row;
+    const bool has_comma = column.cell(row).find(',') != std::string_view::npos;
+    if (delimiter_ == ';' || (has_comma && delimiter_ != ',')) {
+        throw InputError(
+            {.line = lines[row],
+             .cause = cell_in_column(column, row) + " may have a decimal mark or a thousands separator",
+             .cure = "settle it with --decimal point or --decimal comma"});
+    }
+    if (has_comma && !std::exchange(warned_of_commas_, true)) {
+        warnings_.push_back(
+            fmt::format("line {}: {} is read as thousands; use --decimal comma if it is a fraction",
+                        lines[row], cell_in_column(column, row)));
+    }
+    return DecimalMark::point;
+}
+
+DateOrder ColumnTyper::date_order(const TextColumn& column, const NotationTally& tally, Lines lines) const {
+    if (format_.dates) return *format_.dates;
+    if (const auto month = uses_second(tally, file_dates_))
+        return *month ? DateOrder::month_first : DateOrder::day_first;
+    throw InputError({.line = lines[*tally.ambiguous_row],
+                      .cause = "the date " + cell_in_column(column, *tally.ambiguous_row) +
+                               " may have the day or the month first",
+                      .cure = "settle it with --dates day-first or --dates month-first"});
+}
+
+Table ColumnTyper::type(std::vector<TextColumn> columns, Lines lines) {
+    std::vector<Typing> typings;
+    for (const TextColumn& text : columns) {
+        const Typing& typing = typings.emplace_back(infer(text, lines));
+        NotationTally& file = typing.kind == ColumnKind::date ? file_dates_ : file_numbers_;
+        file.first_only += typing.tally.first_only;
+        file.second_only += typing.tally.second_only;
+    }
+    Table table{.rows = lines.size()};
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+        const TextColumn text = std::move(columns[j]);  // freed as soon as it is typed
+        Column& column = table.columns.emplace_back(Column{.name = text.name, .kind = typings[j].kind});
+        if (column.kind == ColumnKind::nominal) {
+            read_categories(text, column);
+        } else if (column.kind == ColumnKind::numeric) {
+            const DecimalMark mark = decimal_mark(text, typings[j].tally, lines);
+            const std::string_view expected =
+                mark == DecimalMark::point ? "a number" : "a number with a decimal comma";
+            column.values = read_values(text, lines, expected,
+                                        [&](std::string_view cell) { return written_number(cell, mark); });
+        } else {
+            const DateOrder order = date_order(text, typings[j].tally, lines);
+            column.values = read_values(text, lines, "a date like the others",
+                                        [&](std::string_view cell) { return written_date(cell, order); });
+        }
+    }
+    return table;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/io/read_options.hpp"
+
+// Dates are days since 1970-01-01 UTC; a time of day is a fraction of a day.
+
+namespace mdcbench {
+
+/// A date as people write it (2024-01-31, 31.01.2024, 1/31/24, 31 Jan 2024, January 31, 2024), a time
+/// (17:30, 5:30:10 PM), or both. `order` settles dates that begin with two small numbers.
+[[nodiscard]] std::optional<double> written_date(std::string_view text, DateOrder order);
+
+/// A date in the pattern of an ARFF header, as Java's SimpleDateFormat has them ("yyyy-MM-dd'T'HH:mm").
+[[nodiscard]] std::optional<double> patterned_date(std::string_view text, std::string_view pattern);
+
+/// "2024-01-31", "2024-01-31 17:30", or "17:30" for a time alone.
+[[nodiscard]] std::string date_text(double days);
+
+}  // namespace mdcbench

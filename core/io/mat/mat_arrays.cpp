@@ -1,0 +1,165 @@
+#include "core/io/mat/mat_arrays.hpp"
+
+#include <matio.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <stdexcept>
+
+#include "core/io/mat/mat_check.hpp"
+#include "core/io/mat/sandbox.hpp"
+#include "core/support/limits.hpp"
+#include "core/support/text.hpp"
+#include "core/support/text_input.hpp"
+#include "mdcbench/archive.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// The most memory that an honest file of this size can need.
+double mat_memory_allowance(const std::filesystem::path& path) {
+    const std::string bytes = read_data_file(path);
+    if (bytes.size() < mat_header_bytes) throw damaged_mat(path.string());
+    const bool hdf5 = bytes[mat_header_bytes - 3] == 2 || bytes[mat_header_bytes - 4] == 2;
+    constexpr double best_packing = 1032;  // deflate's limit
+    constexpr double growth = 48;          // a stored byte becomes a double, in several copies
+    constexpr double libraries = 256e6;
+    return libraries + (hdf5 ? 4 * best_packing * static_cast<double>(bytes.size())
+                             : growth * static_cast<double>(checked_v5_size(bytes, path.string())));
+}
+
+void require_sound(bool condition) {
+    if (!condition) throw std::runtime_error("a MAT variable is damaged");
+}
+
+template <typename T>
+std::vector<double> widened(const void* data, std::size_t count) {
+    const T* first = static_cast<const T*>(data);
+    return std::vector<double>(first, first + count);
+}
+
+std::vector<double> mat_numbers(const void* data, matio_types type, std::size_t count) {
+    if (count == 0) return {};
+    require_sound(data != nullptr);
+    switch (type) {
+        case MAT_T_DOUBLE:
+            return widened<double>(data, count);
+        case MAT_T_SINGLE:
+            return widened<float>(data, count);
+        case MAT_T_INT8:
+            return widened<std::int8_t>(data, count);
+        case MAT_T_UINT8:
+            return widened<std::uint8_t>(data, count);
+        case MAT_T_INT16:
+            return widened<std::int16_t>(data, count);
+        case MAT_T_UINT16:
+            return widened<std::uint16_t>(data, count);
+        case MAT_T_INT32:
+            return widened<std::int32_t>(data, count);
+        case MAT_T_UINT32:
+            return widened<std::uint32_t>(data, count);
+        case MAT_T_INT64:
+            return widened<std::int64_t>(data, count);
+        case MAT_T_UINT64:
+            return widened<std::uint64_t>(data, count);
+        default:
+            throw std::runtime_error("a MAT variable has an unknown type");
+    }
+}
+
+void write_mat_array(const matvar_t& variable, const std::string& name, ArchiveWriter& archive) {
+    MatArray array{.rows = variable.dims[0], .cols = variable.dims[1]};
+    if (variable.class_type == MAT_C_SPARSE) {
+        const auto* sparse = static_cast<const mat_sparse_t*>(variable.data);
+        require_sound(sparse != nullptr && sparse->njc == array.cols + 1);
+        array.starts.assign(sparse->jc, sparse->jc + sparse->njc);
+        const std::size_t count = array.starts.back();
+        require_sound(count <= sparse->nir && count <= sparse->ndata);
+        array.entry_rows.assign(sparse->ir, sparse->ir + count);
+        array.values = mat_numbers(sparse->data, variable.data_type, count);
+    } else {
+        require_sound(array.rows * array.cols * Mat_SizeOf(variable.data_type) <= variable.nbytes);
+        array.values = mat_numbers(variable.data, variable.data_type, array.rows * array.cols);
+    }
+    archive.write_text(name);
+    archive.write_size(array.rows);
+    archive.write_size(array.cols);
+    archive.write_vector(array.starts);
+    archive.write_vector(array.entry_rows);
+    archive.write_vector(array.values);
+}
+
+void write_mat_variable(matvar_t* variable, const std::string& name, std::size_t depth,
+                        ArchiveWriter& archive) {
+    constexpr std::size_t deepest = 3;
+    if (variable == nullptr || variable->rank != 2 || variable->isComplex != 0 || depth > deepest) return;
+    const std::size_t count = variable->dims[0] * variable->dims[1];
+    const auto element = [&](std::size_t i) { return name + "." + std::to_string(i); };
+    if (variable->class_type == MAT_C_CELL) {
+        for (std::size_t i = 0; i < count; ++i) {
+            write_mat_variable(Mat_VarGetCell(variable, static_cast<int>(i)), element(i), depth + 1, archive);
+        }
+    } else if (variable->class_type == MAT_C_STRUCT) {
+        const std::size_t fields = Mat_VarGetNumberOfFields(variable);
+        for (std::size_t e = 0; e < count * fields; ++e) {
+            const std::string field = lower_case(Mat_VarGetStructFieldnames(variable)[e % fields]);
+            write_mat_variable(Mat_VarGetStructFieldByIndex(variable, e % fields, e / fields),
+                               (count > 1 ? element(e / fields) : name) + "." + field, depth + 1, archive);
+        }
+    } else if (variable->class_type >= MAT_C_SPARSE && variable->class_type <= MAT_C_UINT64) {
+        write_mat_array(*variable, name, archive);
+    }
+}
+
+/// Runs in the child process, which ends at matio's first complaint.
+std::string mat_file_as_archive(const std::filesystem::path& path) {
+    Mat_LogInitFunc("mdcbench", [](int level, char* /*message*/) {
+        if (level == MATIO_LOG_LEVEL_ERROR || level == MATIO_LOG_LEVEL_CRITICAL) std::_Exit(1);
+    });
+    const std::unique_ptr<mat_t, int (*)(mat_t*)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
+    require_sound(file != nullptr);
+    ArchiveWriter archive;
+    using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
+    while (const Variable variable{Mat_VarReadNext(file.get()), Mat_VarFree}) {
+        if (variable->name != nullptr)
+            write_mat_variable(variable.get(), lower_case(variable->name), 0, archive);
+    }
+    return archive.bytes();
+}
+
+bool is_sound(const MatArray& array) {
+    if (array.rows > max_rows || array.cols > max_rows) return false;
+    if (!array.sparse()) return array.values.size() == array.rows * array.cols;
+    if (array.starts.size() != array.cols + 1 || array.starts.front() != 0 ||
+        array.starts.back() != array.values.size() || array.entry_rows.size() != array.values.size() ||
+        !std::is_sorted(array.starts.begin(), array.starts.end())) {
+        return false;
+    }
+    for (std::size_t j = 0; j < array.cols; ++j) {
+        for (std::size_t e = array.starts[j]; e < array.starts[j + 1]; ++e) {
+            const std::size_t next = e + 1 < array.starts[j + 1] ? array.entry_rows[e + 1] : array.rows;
+            if (array.entry_rows[e] >= next) return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+MatArrays read_mat_arrays(const std::filesystem::path& path) {
+    const double allowance = std::min(mat_memory_allowance(path), memory_limit());
+    const std::optional<std::string> bytes =
+        run_sandboxed([&] { return mat_file_as_archive(path); }, allowance);
+    if (!bytes) throw damaged_mat(path.string());
+    MatArrays arrays;
+    for (ArchiveReader archive(*bytes); !archive.at_end();) {
+        MatArray& array = arrays[archive.read_text()];
+        array = {archive.read_size(), archive.read_size(), archive.read_vector<std::size_t>(),
+                 archive.read_vector<std::uint32_t>(), archive.read_vector<double>()};
+        if (!is_sound(array)) throw damaged_mat(path.string());
+    }
+    return arrays;
+}
+
+}  // namespace mdcbench

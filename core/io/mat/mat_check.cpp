@@ -1,0 +1,112 @@
+#include "core/io/mat/mat_check.hpp"
+
+#include <matio.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/support/inflate.hpp"
+#include "core/support/limits.hpp"
+
+namespace mdcbench {
+namespace {
+
+struct MatElement {
+    std::uint32_t type = 0;
+    std::string_view data;
+};
+
+class MatChecker {
+public:
+    MatChecker(const std::string& file, bool big_endian) : file_(file), big_endian_(big_endian) {}
+
+    /// Removes a tagged element and its padding.
+    MatElement take_element(std::string_view& bytes) const {
+        const std::uint32_t tag = take_word(bytes);
+        const bool small = tag > 0xffff;  // the size shares a word with the type
+        const std::size_t size = small ? tag >> 16U : take_word(bytes);
+        require(size <= bytes.size() && (!small || size <= 4));
+        const MatElement element{tag & 0xffffU, bytes.substr(0, size)};
+        const std::size_t padded = small ? 4 : element.type == MAT_T_COMPRESSED ? size : (size + 7) / 8 * 8;
+        bytes.remove_prefix(std::min(padded, bytes.size()));
+        return element;
+    }
+
+    void check_array(const MatElement& element, std::size_t depth = 0) const {
+        constexpr std::size_t deepest = 8;  // well below anything that we read
+        require(element.type == MAT_T_MATRIX);
+        std::string_view rest = element.data;
+        if (rest.empty() || depth > deepest) return;
+        std::string_view flags = take_element(rest).data;
+        const std::uint32_t kind = take_word(flags) & 0xffU;
+        const bool numeric = kind >= MAT_C_DOUBLE && kind <= MAT_C_UINT64;
+        if (!numeric && kind != MAT_C_CELL && kind != MAT_C_STRUCT) return;
+        double count = 1;
+        for (std::string_view dims = take_element(rest).data; !dims.empty();) count *= take_word(dims);
+        take_element(rest);  // the name
+        if (numeric) {
+            if (count == 0) return;
+            const MatElement values = take_element(rest);
+            require(values.type <= MAT_T_UINT64);
+            const auto width = static_cast<double>(Mat_SizeOf(static_cast<matio_types>(values.type)));
+            return require(width > 0 && count * width == static_cast<double>(values.data.size()));
+        }
+        if (kind == MAT_C_STRUCT) count *= take_field_names(rest);
+        for (; !rest.empty(); --count) check_array(take_element(rest), depth + 1);
+        require(count == 0);
+    }
+
+private:
+    void require(bool condition) const {
+        if (!condition) throw damaged_mat(file_);
+    }
+
+    std::uint32_t take_word(std::string_view& bytes) const {
+        require(bytes.size() >= 4);
+        std::uint32_t word = 0;
+        for (std::size_t i = 0; i < 4; ++i)
+            word = word << 8U | static_cast<unsigned char>(bytes[big_endian_ ? i : 3 - i]);
+        bytes.remove_prefix(4);
+        return word;
+    }
+
+    /// Returns how many there are.
+    double take_field_names(std::string_view& bytes) const {
+        std::string_view length = take_element(bytes).data;
+        const double name_bytes = std::max(take_word(length), 1U);
+        return static_cast<double>(take_element(bytes).data.size()) / name_bytes;
+    }
+
+    const std::string& file_;
+    bool big_endian_;
+};
+
+}  // namespace
+
+InputError damaged_mat(const std::string& file) {
+    return InputError({.file = file,
+                       .cause = "this MAT file is damaged, cut short or too large for the memory here",
+                       .cure = "copy it again, or save it again from MATLAB"});
+}
+
+std::size_t checked_v5_size(std::string_view bytes, const std::string& file) {
+    const MatChecker checker(file, bytes[mat_header_bytes - 2] == 'M');
+    std::size_t total = bytes.size();
+    for (bytes.remove_prefix(mat_header_bytes); !bytes.empty();) {
+        MatElement element = checker.take_element(bytes);
+        std::string unpacked;
+        if (element.type == MAT_T_COMPRESSED) {
+            const ByteSource source = inflated(memory_source(element.data), file);
+            for (std::string more = source(); !more.empty(); more = source()) {
+                unpacked += more;
+                check_table_size(file, 0, static_cast<double>(total += more.size()));
+            }
+            std::string_view inner = unpacked;
+            element = checker.take_element(inner);
+        }
+        checker.check_array(element);
+    }
+    return total;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,220 @@
+#include "core/io/read.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/io/classes.hpp"
+#include "core/io/column_roles.hpp"
+#include "core/io/table_reader.hpp"
+#include "core/support/phrases.hpp"
+#include "core/support/sha256.hpp"
+#include "core/table/column_finder.hpp"
+#include "core/table/screening.hpp"
+#include "mdcbench/archive.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// A file read whole, so that its checksum is that of the bytes we parse.
+struct OpenFile {
+    OpenFile(const std::filesystem::path& path, const TextFormat& format, LabelledTable& data)
+        : bytes(read_data_file(path)), reader(open_table(memory_source(bytes), path, format)) {
+        data.files.push_back({path, sha256(bytes)});
+    }
+    OpenFile(const OpenFile&) = delete;
+    OpenFile& operator=(const OpenFile&) = delete;
+
+    std::string bytes;
+    std::unique_ptr<TableReader> reader;
+};
+
+void require_rows(const Batch& batch, const std::string& file) {
+    if (batch.table.rows > 0) return;
+    if (batch.unlabelled == 0)
+        throw InputError(
+            {.file = file, .cause = "the table has no rows", .cure = "add rows below the header"});
+    throw InputError({.file = file,
+                      .cause = fmt::format("a target is missing in all {}", counted(batch.unlabelled, "row")),
+                      .cure = "training and scoring need rows with all their classes; `predict` needs none"});
+}
+
+/// Appends the rows of the test file, whose columns are found by name and typed like the training file's.
+void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions& options,
+                      LabelledTable& data) {
+    const OpenFile test(options.test, options.format, data);
+    const ColumnFinder finder(test.reader->facts().names, test.reader->file());
+    std::vector<ColumnRequest> requests = roles.requests;
+    for (std::size_t j = 0; j < requests.size(); ++j) {
+        requests[j].index = finder.named(batch.table.columns[j].name, "the training file has");
+        requests[j].kind = batch.table.columns[j].kind;
+    }
+    Batch more = test.reader->read(requests);
+    require_rows(more, test.reader->file());
+    for (std::size_t j = 0; j < requests.size(); ++j) {
+        NameIndex(batch.table.columns[j].categories).respell(more.table.columns[j].categories);
+    }
+    for (const std::string& warning : test.reader->warnings())
+        data.warnings.push_back("test file: " + warning);
+    data.stored_folds = {holdout_split(batch.table.rows, more.table.rows)};
+    append_rows(batch.table, more.table);
+    batch.unlabelled += more.unlabelled;
+}
+
+/// Renumbers the rows of stored folds once only the `kept` rows are left.
+void keep_fold_rows(std::vector<Split>& folds, const std::vector<std::size_t>& kept) {
+    for (Split& split : folds) {
+        for (std::vector<std::size_t>* part : {&split.train, &split.test}) {
+            std::vector<std::size_t> rows;
+            for (const std::size_t row : *part) {
+                const auto found = std::lower_bound(kept.begin(), kept.end(), row);
+                if (found != kept.end() && *found == row)
+                    rows.push_back(static_cast<std::size_t>(found - kept.begin()));
+            }
+            if (rows.empty()) {
+                throw InputError({.cause = "the training or the test part has no row with all its targets",
+                                  .cure = "fill in the missing classes"});
+            }
+            *part = std::move(rows);
+        }
+    }
+}
+
+void drop_unlabelled_rows(Batch& batch, const ColumnRoles& roles, LabelledTable& data) {
+    Table& table = batch.table;
+    std::vector<bool> unlabelled(table.rows);
+    for (Column& target : std::span(table.columns).subspan(roles.features, roles.targets)) {
+        clear_missing_marks(target, table.rows);
+        for (std::size_t e = 0; e < target.values.size(); ++e) {
+            if (is_missing(target.values[e])) unlabelled[target.sparse ? target.rows[e] : e] = true;
+        }
+    }
+    std::vector<std::size_t> kept = all_rows(table.rows);
+    batch.unlabelled += std::erase_if(kept, [&](std::size_t i) { return unlabelled[i]; });
+    if (kept.size() < table.rows) table = table.select_rows(kept);
+    require_rows(batch, {});
+    keep_fold_rows(data.stored_folds, kept);
+    if (batch.unlabelled > 0) {
+        data.warnings.push_back(fmt::format("{} with a missing target {} left out",
+                                            counted(batch.unlabelled, "row"),
+                                            batch.unlabelled == 1 ? "was" : "were"));
+    }
+}
+
+void set_features(LabelledTable& data, Table& table, const ColumnRoles& roles) {
+    data.features.rows = table.rows;
+    for (std::size_t j = 0; j < roles.features; ++j) {
+        Column& column = table.columns[j];
+        tidy_categories(column, table.rows);
+        const bool inferred = !roles.requests[j].kind;
+        if (inferred && !screen_text(column, table.rows, data.warnings)) {
+            data.left_out.push_back(column.name);
+            continue;
+        }
+        if (inferred) screen_numbers(column, table.rows, data.warnings);
+        if (!column.declared) screen_spelling(column, data.warnings);
+        ++(column.kind == ColumnKind::nominal ? data.feature_counts.nominal : data.feature_counts.numeric);
+        data.features.columns.push_back(std::move(column));
+    }
+    screen_missing(data.features, data.warnings);
+    if (!data.features.columns.empty()) return;
+    throw InputError(
+        {.cause = "no column is left as a feature" +
+                  (data.left_out.empty() ? "" : " once " + some_names(data.left_out) + " are left out"),
+         .cure = "name fewer targets, or keep a text column with --nominal"});
+}
+
+/// A row without a group is a group of its own.
+std::vector<std::size_t> group_numbers(const Column& column, std::size_t rows) {
+    std::vector<std::size_t> groups;
+    std::size_t unused = column.categories.size();
+    for (const double value : column.dense_values(rows)) {
+        groups.push_back(is_missing(value) ? unused++ : static_cast<std::size_t>(value));
+    }
+    return groups;
+}
+
+[[noreturn]] void refuse_without_targets(const FileFacts& facts, std::string_view more) {
+    throw InputError({.cause = fmt::format("the file names no target{}", more),
+                      .cure = "choose the columns to predict with --targets (\"targets\" in a config) from " +
+                              some_names(facts.names)});
+}
+
+void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed need,
+                   LabelledTable& data) try {
+    const FileFacts& facts = reader.facts();
+    const ColumnRoles roles = assign_roles(reader, options, data);
+    // An ARFF file's own faults come first; a delimited file's may go away once its targets are known.
+    const bool lacks_targets = roles.targets == 0 && need == TargetNeed::required;
+    if (lacks_targets && !facts.arff) refuse_without_targets(facts, "");
+    Batch batch = reader.read(roles.requests);
+    require_rows(batch, reader.file());
+    if (lacks_targets) refuse_without_targets(facts, "");
+    data.warnings = reader.warnings();
+    data.encoded = facts.encoded;
+    data.stored_folds = facts.folds;
+    if (!options.test.empty()) append_test_rows(batch, roles, options, data);
+    drop_unlabelled_rows(batch, roles, data);
+
+    Table& table = batch.table;
+    if (!options.group.empty()) data.groups = group_numbers(table.columns.back(), table.rows);
+    Table targets{.rows = table.rows};
+    for (Column& column : std::span(table.columns).subspan(roles.features, roles.targets))
+        targets.columns.push_back(std::move(column));
+    set_targets(data, std::move(targets), options.positive);
+    set_features(data, table, roles);
+    if (roles.targets == 0 && facts.arff && data.feature_counts.nominal == 0) {
+        refuse_without_targets(facts, " and has only numeric or date attributes");
+    }
+    const bool as_stored =
+        data.feature_counts.nominal == 0 && roles.features + facts.targets.size() == facts.names.size();
+    if (facts.feature_counts && as_stored) data.feature_counts = *facts.feature_counts;
+} catch (const InputError& error) {
+    throw in_file(error, reader.file());
+}
+
+void write_texts(ArchiveWriter& archive, const std::vector<std::string>& texts) {
+    archive.write_size(texts.size());
+    for (const std::string& text : texts) archive.write_text(text);
+}
+
+std::string column_hash(const Column& column) {
+    ArchiveWriter archive;
+    archive.write_text(column.name);
+    archive.write_text(kind_name(column.kind));
+    archive.write_size((column.declared ? 1U : 0U) + (column.sparse ? 2U : 0U));
+    write_texts(archive, column.categories);
+    archive.write_vector(column.rows);
+    archive.write_vector(column.values);
+    return sha256(archive.bytes());
+}
+
+}  // namespace
+
+LabelledTable read_labelled_table(const std::filesystem::path& path, const ReadOptions& options,
+                                  TargetNeed need) {
+    LabelledTable data;
+    const OpenFile file(path, options.format, data);
+    fill_labelled(*file.reader, options, need, data);
+    return data;
+}
+
+LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options) {
+    LabelledTable data;
+    fill_labelled(*open_table(std::move(table), name), options, TargetNeed::required, data);
+    return data;
+}
+
+std::string content_hash(const LabelledTable& data) {
+    ArchiveWriter archive;
+    archive.write_size(data.features.columns.size());
+    for (const Column& column : data.features.columns) archive.write_text(column_hash(column));
+    archive.write_size(data.encoded ? 1 : 0);
+    archive.write_targets(data.y);
+    write_texts(archive, data.target_names);
+    for (const std::vector<std::string>& names : data.class_names) write_texts(archive, names);
+    archive.write_vector(data.groups);
+    return sha256(archive.bytes());
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/io/read_options.hpp"
+#include "core/table/labelled_table.hpp"
+
+namespace mdcbench {
+
+enum class TargetNeed {
+    required,
+    optional,  ///< a file may name no target, as long as some column could be one
+};
+
+/// Reads delimited text, ARFF or MAT, told apart by content. Rows with a missing target are left out.
+/// Throws InputError unless there are a row, a target and a feature.
+[[nodiscard]] LabelledTable read_labelled_table(const std::filesystem::path& path,
+                                                const ReadOptions& options = {},
+                                                TargetNeed need = TargetNeed::required);
+
+/// The same as read_labelled_table for a table in memory; `name` stands for the file in messages.
+[[nodiscard]] LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options);
+
+/// A SHA-256 of all that a result can depend on: cells, classes, names and groups; not paths or folds.
+[[nodiscard]] std::string content_hash(const LabelledTable& data);
+
+}  // namespace mdcbench

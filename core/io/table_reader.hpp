@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/io/read.hpp"
+#include "core/support/text_input.hpp"
+
+namespace mdcbench {
+
+/// A column that a reader is to deliver.
+struct ColumnRequest {
+    std::size_t index = 0;
+    std::optional<ColumnKind> kind;  ///< by default, what the file declares or its cells suggest
+    bool target = false;             ///< the reader may pass over a row in which this cell is empty
+};
+
+/// What a file says of itself, besides its cells.
+struct FileFacts {
+    std::vector<std::string> names;    ///< of the columns
+    std::vector<std::size_t> targets;  ///< the columns that it marks as targets
+    std::string relation;              ///< an ARFF file's
+    bool arff = false;
+    bool encoded = false;
+    std::optional<FeatureCounts> feature_counts;  ///< those of the features before they were encoded
+    std::vector<Split> folds;
+};
+
+struct Batch {
+    Table table;                 ///< a column per request
+    std::size_t unlabelled = 0;  ///< rows passed over for an empty target
+};
+
+/// The rows of a file in any format, a batch at a time. Every fault is an InputError.
+class TableReader {
+public:
+    static constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
+
+    explicit TableReader(std::string file) : file_(std::move(file)) {}
+    TableReader(const TableReader&) = delete;
+    TableReader& operator=(const TableReader&) = delete;
+    virtual ~TableReader() = default;
+
+    [[nodiscard]] const std::string& file() const { return file_; }
+    [[nodiscard]] const FileFacts& facts() const { return facts_; }
+    /// The next rows, `most` at most; none at the end.
+    [[nodiscard]] Batch read(std::span<const ColumnRequest> requests, std::size_t most = all);
+    /// What was skipped or assumed so far.
+    [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
+
+protected:
+    FileFacts facts_;
+
+private:
+    /// The columns need not be of the requested kinds yet.
+    [[nodiscard]] virtual Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) = 0;
+
+    std::string file_;
+};
+
+/// `error` with `file` as its file, unless it has one.
+[[nodiscard]] InputError in_file(const InputError& error, const std::string& file);
+
+/// Tells the formats apart by the first bytes of `source`. A MAT file is then read from `path`.
+[[nodiscard]] std::unique_ptr<TableReader> open_table(ByteSource source, const std::filesystem::path& path,
+                                                      const TextFormat& format);
+
+/// A reader over a table in memory; it fills in the names of `facts`.
+[[nodiscard]] std::unique_ptr<TableReader> open_table(Table table, std::string file, FileFacts facts = {});
+
+/// All rows and columns of a file.
+[[nodiscard]] Table read_table(const std::filesystem::path& path, const TextFormat& format = {});
+
+}  // namespace mdcbench

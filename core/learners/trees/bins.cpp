@@ -1,0 +1,138 @@
+#include "core/learners/trees/bins.hpp"
+
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "core/support/parallel.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// Up to this many distinct values each get a bin, however few rows they have.
+constexpr std::size_t few_values = 32;
+/// A column is listed if under 1/4 of its values are not 0; under 1/32, sparse data keeps the list alone.
+constexpr std::size_t listed_below = 4;
+constexpr std::size_t list_alone_below = 32;
+
+struct Run {
+    double value;
+    std::size_t rows;
+};
+
+std::vector<Run> runs_of(std::vector<double> nonzeros, std::size_t rows) {
+    const std::size_t zeros = rows - nonzeros.size();
+    if (zeros > 0) nonzeros.push_back(0);
+    std::sort(nonzeros.begin(), nonzeros.end());
+    std::vector<Run> runs;
+    for (const double value : nonzeros) {
+        if (runs.empty() || runs.back().value != value) runs.push_back({value, 0});
+        runs.back().rows += value == 0 ? zeros : 1;
+    }
+    return runs;
+}
+
+double border_between(double low, double high) {
+    const double middle = std::midpoint(low, high);
+    return middle < high ? middle : low;
+}
+
+std::vector<double> borders_of(const std::vector<Run>& runs, std::size_t rows, const BinOptions& options) {
+    const std::size_t least_rows = runs.size() <= few_values ? 1 : options.least_rows;
+    std::vector<double> borders;
+    std::size_t held = 0;  // by the open bin; `rows` counts these and all that follow
+    for (std::size_t r = 0; r + 1 < runs.size() && borders.size() + 1 < options.bins; ++r) {
+        held += runs[r].rows;
+        const std::size_t bins_left = options.bins - borders.size();
+        const std::size_t fair_share = runs.size() - r <= bins_left ? 1 : (rows + bins_left - 1) / bins_left;
+        // A frequent value starts a bin of its own.
+        if (std::max(held, runs[r + 1].rows) < std::max(least_rows, fair_share)) continue;
+        borders.push_back(border_between(runs[r].value, runs[r + 1].value));
+        rows -= held;
+        held = 0;
+    }
+    return borders;
+}
+
+std::vector<std::size_t> nonzeros_by_column(const Features& x) {
+    std::vector<std::size_t> counts(x.cols());
+    for (std::size_t i = 0; i < x.rows(); ++i)
+        x.for_each_nonzero(i, [&](std::size_t j, double) { ++counts[j]; });
+    return counts;
+}
+
+}  // namespace
+
+BinBorders::BinBorders(const Features& x, const BinOptions& options) : borders_(x.cols()) {
+    std::vector<std::vector<double>> nonzeros(x.cols());
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        x.for_each_nonzero(i, [&](std::size_t j, double value) { nonzeros[j].push_back(value); });
+    }
+    parallel_for(x.cols(), [&](std::size_t j) {
+        borders_[j] = borders_of(runs_of(std::move(nonzeros[j]), x.rows()), x.rows(), options);
+    });
+}
+
+BinBorders BinBorders::load(ArchiveReader& archive, std::size_t features) {
+    BinBorders result;
+    for (std::size_t j = 0; j < features; ++j) {
+        const std::vector<double>& borders = result.borders_.emplace_back(archive.read_vector<double>());
+        ArchiveReader::require(
+            borders.size() < most_bins &&
+                std::all_of(borders.begin(), borders.end(), [](double v) { return std::isfinite(v); }) &&
+                std::adjacent_find(borders.begin(), borders.end(), std::greater_equal<>()) == borders.end(),
+            "the bins of a feature");
+    }
+    return result;
+}
+
+void BinBorders::save(ArchiveWriter& archive) const {
+    for (const std::vector<double>& borders : borders_) archive.write_vector(borders);
+}
+
+Bin BinnedColumn::bin(double value) const {
+    return static_cast<Bin>(std::lower_bound(borders.begin(), borders.end(), value) - borders.begin());
+}
+
+Bin BinnedColumn::midway(Bin low, Bin high) const {
+    const double middle = std::midpoint(borders[low], borders[high - 1U]);
+    const Bin above = bin(middle);
+    const bool below_is_nearer = above > low && middle - borders[above - 1U] <= borders[above] - middle;
+    return below_is_nearer ? static_cast<Bin>(above - 1) : above;
+}
+
+std::size_t BinnedColumn::partition(std::span<RowId> rows, Bin last, std::span<RowId> spare) const {
+    std::size_t left = 0;
+    // Writing to both sides avoids a branch that no CPU could predict.
+    for_rows(rows, [&](std::size_t i, Bin bin) {
+        const RowId row = rows[i];
+        rows[left] = row;
+        spare[i - left] = row;
+        left += bin <= last ? 1U : 0U;
+    });
+    std::copy_n(spare.begin(), rows.size() - left, rows.subspan(left).begin());
+    return left;
+}
+
+BinnedFeatures::BinnedFeatures(const Features& x, const BinBorders& borders)
+    : rows(x.rows()), columns(x.cols()) {
+    const std::vector<std::size_t> nonzeros = nonzeros_by_column(x);
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+        BinnedColumn& column = columns[j];
+        column.borders = borders.of(j);
+        column.zero = column.bin(0);
+        column.listed = nonzeros[j] * listed_below < rows;
+        if (x.dense() != nullptr || nonzeros[j] * list_alone_below >= rows)
+            column.dense.assign(rows, column.zero);
+    }
+    for (RowId i = 0; i < rows; ++i) {
+        x.for_each_nonzero(i, [&](std::size_t j, double value) {
+            BinnedColumn& column = columns[j];
+            const Bin bin = column.bin(value);
+            if (!column.dense.empty()) column.dense[i] = bin;
+            if (column.listed && bin != column.zero) column.entries.push_back({i, bin});
+        });
+    }
+}
+
+}  // namespace mdcbench

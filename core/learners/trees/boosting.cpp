@@ -1,0 +1,103 @@
+#include "core/learners/trees/boosting.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "core/learners/cross_fit.hpp"
+#include "core/learners/trees/gradient_tree.hpp"
+#include "core/support/parallel.hpp"
+#include "core/support/shared_work.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr std::size_t boosting_bins = 256;
+/// Bins much smaller than a leaf would only cost time.
+constexpr std::size_t rows_per_bin = 12;
+
+/// A single leaf with the log of each class's share, which it also writes to every row of `scores`.
+GrownTree prior_tree(const ClassLabels& labels, Matrix<double>& scores) {
+    std::vector<double> counts(labels.classes);
+    for (const ClassId label : labels.of_row) counts[label] += 1;
+    std::vector<Vote> votes;
+    for (std::uint32_t k = 0; k < labels.classes; ++k) {
+        votes.push_back({k, static_cast<float>(std::log(counts[k] / static_cast<double>(scores.rows())))});
+        for (std::size_t i = 0; i < scores.rows(); ++i) scores(i, k) = votes.back().value;
+    }
+    GrownTree tree{.gains = {0}};
+    tree.nodes.push_back({.link = tree.leaves.add(votes)});
+    return tree;
+}
+
+std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const ClassLabels& labels,
+                                       std::size_t rounds) {
+    const std::size_t rows = labels.of_row.size();
+    Matrix<double> scores(rows, labels.classes);
+    std::vector<GrownTree> trees{prior_tree(labels, scores)};
+    if (labels.classes < 2) return trees;
+
+    // K classes that all step at once overshoot by K / (K - 1) (Friedman, 2001, Algorithm 6).
+    const std::size_t first = labels.classes == 2 ? 1 : 0;
+    const auto classes = static_cast<double>(labels.classes);
+    const double damping = labels.classes == 2 ? 1 : classes / (classes - 1);
+    for (std::size_t round = 0; round < rounds; ++round) {
+        Matrix<double> probabilities = scores;
+        for (std::size_t i = 0; i < rows; ++i) to_probabilities(probabilities.row(i), Votes::log_odds);
+        const std::size_t grown = trees.size();
+        trees.resize(grown + labels.classes - first);
+        parallel_for(labels.classes - first, [&](std::size_t t) {
+            const auto k = static_cast<std::uint32_t>(first + t);
+            std::vector<Derivatives> derivatives(rows);
+            for (std::size_t i = 0; i < rows; ++i) {
+                const double p = probabilities(i, k);
+                derivatives[i] = {p - (labels.of_row[i] == k ? 1 : 0), damping * p * (1 - p)};
+            }
+            trees[grown + t] = grower.grow(derivatives, k, scores);
+        });
+    }
+    return trees;
+}
+
+TreeEnsemble boost(const Features& x, const Targets& y, const BoostOptions& options) {
+    if (options.min_leaf == 0 || !(options.rate > 0 && options.rate <= 1)) {
+        throw std::invalid_argument(
+            "boosting needs at least one row in a leaf, and a rate above 0 and at most 1");
+    }
+    const std::size_t min_leaf = std::clamp<std::size_t>(x.rows() / 10, 1, options.min_leaf);
+    ClassColumns columns(y);
+    BinBorders borders(x, {.bins = boosting_bins, .least_rows = std::min(rows_per_bin, min_leaf)});
+    const BinnedFeatures binned(x, borders);
+    const GradientTrees grower(binned,
+                               {.leaves = options.leaves, .min_leaf = min_leaf, .rate = options.rate});
+    std::vector<Grove> groves(y.dimensions());
+    parallel_for(y.dimensions(), [&](std::size_t j) {
+        groves[j] = Grove(boost_dimension(grower, labels_of(y, columns, j), options.rounds), x.cols(),
+                          columns.count(j));
+    });
+    return {Votes::log_odds, std::move(columns), std::move(borders), std::move(groves)};
+}
+
+}  // namespace
+
+std::shared_ptr<const TreeEnsemble> fit_boosting(const Features& x, const Targets& y,
+                                                 const BoostOptions& options, Context& context) {
+    const std::string key =
+        fmt::format("boosting {} {} {} {}", options.rounds, options.rate, options.leaves, options.min_leaf);
+    return SharedWork::share<TreeEnsemble>(context, key, {x.identity(), y.identity()},
+                                           [&](Context&) { return boost(x, y, options); });
+}
+
+HeldOutTrees cross_fitted_boosting(const Features& x, const Targets& y, const BoostOptions& options,
+                                   Context& context) {
+    const std::shared_ptr<const TreeEnsemble> trees = fit_boosting(x, y, options, context);
+    return {trees, SharedWork::share<Matrix<double>>(context, "cross-fitted", {trees}, [&](Context& inner) {
+                return cross_fit(y, inner.seed(), [&](const InnerFold& fold) {
+                    return boost(x.select_rows(fold.rest), fold.y, options)
+                        .probabilities(x.select_rows(fold.held));
+                });
+            })};
+}
+
+}  // namespace mdcbench

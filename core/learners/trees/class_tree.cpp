@@ -1,0 +1,270 @@
+#include "core/learners/trees/class_tree.hpp"
+
+#include <array>
+#include <bit>
+#include <numeric>
+
+namespace mdcbench {
+namespace {
+
+using Count = std::uint32_t;
+
+/// A set of bins, so that a small node visits only those that its rows are in.
+using BinSet = std::array<std::uint64_t, most_bins / 64>;
+
+BinSet first_bins(std::size_t count) {
+    BinSet set{};
+    for (std::size_t word = 0; word < count / 64; ++word) set[word] = ~std::uint64_t{0};
+    if (count % 64 != 0) set[count / 64] = (std::uint64_t{1} << (count % 64)) - 1;
+    return set;
+}
+
+/// The least Gini impurity is the greatest purity: the sum over both sides of sum_k count_k^2 / rows.
+struct Split {
+    double purity = 0;
+    std::uint32_t feature = TreeNode::none;
+    Bin low = 0;   // the highest bin with rows on the left
+    Bin high = 0;  // the lowest on the right
+};
+
+/// Within a node the classes are numbered among those that it has. Most nodes have few, so the
+/// loops over them are compiled for each small number `Fixed`; 0 stands for any number.
+class Grower {
+public:
+    Grower(const BinnedFeatures& x, const ClassLabels& labels, const ClassTreeOptions& options,
+           Random& random)
+        : x_(x),
+          labels_(labels),
+          options_(options),
+          random_(random),
+          features_(x.columns.size()),
+          places_(x.rows),
+          node_labels_(x.rows),
+          class_rows_(labels.classes),
+          renumbered_(labels.classes),
+          histogram_(most_bins * labels.classes),
+          left_(labels.classes) {
+        std::iota(features_.begin(), features_.end(), 0U);
+    }
+
+    GrownTree grow(std::span<RowId> all) {
+        struct Pending {
+            std::span<RowId> rows;
+            std::uint32_t right_of = TreeNode::none;
+        };
+        GrownTree tree;
+        std::vector<RowId> spare(all.size());
+        std::vector<Pending> pending{{all}};
+        while (!pending.empty()) {
+            const auto [rows, right_of] = pending.back();
+            pending.pop_back();
+            node_ = static_cast<std::uint32_t>(tree.nodes.size());
+            if (right_of != TreeNode::none) tree.nodes[right_of].link = node_;
+            count_classes(rows);
+            const Split split = best_split();
+            if (split.feature == TreeNode::none) {
+                add_leaf(tree);
+                continue;
+            }
+            const BinnedColumn& column = x_.columns[split.feature];
+            tree.nodes.push_back(
+                {.feature = split.feature, .last_left = column.midway(split.low, split.high)});
+            tree.gains.push_back(static_cast<float>(std::max(0.0, split.purity - unsplit_purity())));
+            const std::size_t left = column.partition(rows, split.low, spare);
+            pending.push_back({rows.subspan(left), node_});
+            pending.push_back({rows.first(left)});
+        }
+        return tree;
+    }
+
+private:
+    /// The last node that searched a row, and the row's class there.
+    struct Place {
+        std::uint32_t node = TreeNode::none;
+        ClassId label = 0;
+    };
+
+    void count_classes(std::span<const RowId> rows) {
+        rows_ = rows;
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            node_labels_[i] = labels_.of_row[rows[i]];
+            ++class_rows_[node_labels_[i]];
+        }
+        present_.clear();
+        totals_.clear();
+        for (ClassId k = 0; k < labels_.classes; ++k) {
+            if (class_rows_[k] == 0) continue;
+            renumbered_[k] = static_cast<ClassId>(present_.size());
+            present_.push_back(k);
+            totals_.push_back(std::exchange(class_rows_[k], 0));
+        }
+    }
+
+    [[nodiscard]] double unsplit_purity() const {
+        double squares = 0;
+        for (const double total : totals_) squares += total * total;
+        return squares / static_cast<double>(rows_.size());
+    }
+
+    void add_leaf(GrownTree& tree) {
+        votes_.clear();
+        for (std::size_t k = 0; k < present_.size(); ++k) {
+            votes_.push_back(
+                {present_[k], static_cast<float>(totals_[k]) / static_cast<float>(rows_.size())});
+        }
+        tree.nodes.push_back({.link = tree.leaves.add(votes_)});
+        tree.gains.push_back(0);
+    }
+
+    Split best_split() {
+        if (present_.size() < 2 || rows_.size() / 2 < options_.min_leaf) return {};
+        for (std::size_t i = 0; i < rows_.size(); ++i) {
+            node_labels_[i] = renumbered_[node_labels_[i]];
+            places_[rows_[i]] = {node_, node_labels_[i]};
+        }
+        switch (present_.size()) {
+            case 2:
+                return search<2>();
+            case 3:
+                return search<3>();
+            case 4:
+                return search<4>();
+            case 5:
+                return search<5>();
+            default:
+                return search<0>();
+        }
+    }
+
+    template <std::size_t Fixed>
+    Split search() {
+        Split best;
+        bool varied = false;
+        for (std::size_t drawn = 0;
+             drawn < features_.size() && (drawn < options_.features_per_split || !varied); ++drawn) {
+            std::swap(features_[drawn], features_[drawn + random_.below(features_.size() - drawn)]);
+            const BinnedColumn& column = x_.columns[features_[drawn]];
+            const bool by_list = column.listed && column.entries.size() < rows_.size();
+            const BinSet bins = by_list ? count_entries<Fixed>(column) : count_rows<Fixed>(column);
+            varied |= scan<Fixed>(bins, features_[drawn], best);
+        }
+        return best;
+    }
+
+    /// Fills the histogram from the node's rows.
+    template <std::size_t Fixed>
+    BinSet count_rows(const BinnedColumn& column) {
+        const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
+        Count* const cells = histogram_.data();
+        const ClassId* const label = node_labels_.data();
+        if (rows_.size() >= column.bins()) {
+            column.for_rows(rows_, [=](std::size_t i, Bin bin) { ++cells[bin * classes + label[i]]; });
+            return first_bins(column.bins());
+        }
+        BinSet used{};
+        column.for_rows(rows_, [=, &used](std::size_t i, Bin bin) {
+            ++cells[bin * classes + label[i]];
+            used[bin / 64U] |= std::uint64_t{1} << (bin % 64U);
+        });
+        return used;
+    }
+
+    /// Fills the histogram from a rare feature's list; the bin of 0 gets the rest.
+    template <std::size_t Fixed>
+    BinSet count_entries(const BinnedColumn& column) {
+        const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
+        Count* const cells = histogram_.data();
+        const std::uint32_t node = node_;
+        for (const BinnedColumn::Entry& entry : column.entries) {
+            const Place place = places_[entry.row];
+            const Count inside = place.node == node ? 1 : 0;
+            cells[entry.bin * classes + std::size_t{place.label} * inside] += inside;
+        }
+        for (std::size_t k = 0; k < classes; ++k) {
+            Count rest = totals_[k];
+            for (std::size_t bin = 0; bin < column.bins(); ++bin) rest -= cells[bin * classes + k];
+            cells[column.zero * classes + k] = rest;
+        }
+        return first_bins(column.bins());
+    }
+
+    /// Tries each border between two of `bins`, empties the histogram, and tells whether there was one.
+    template <std::size_t Fixed>
+    bool scan(const BinSet& bins, std::uint32_t feature, Split& best) {
+        const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
+        std::array<std::int64_t, Fixed> in_registers{};
+        std::int64_t* const left = Fixed != 0 ? in_registers.data() : left_.data();
+        std::fill_n(left, classes, 0);
+        const auto rows = static_cast<std::int64_t>(rows_.size());
+        const auto min_leaf = static_cast<std::int64_t>(options_.min_leaf);
+        std::int64_t left_rows = 0;
+        std::size_t previous = 0;
+        bool varied = false;
+        for (std::size_t word = 0; left_rows < rows; ++word) {
+            for (std::uint64_t bits = bins[word]; bits != 0; bits &= bits - 1) {
+                const std::size_t bin = 64 * word + static_cast<std::size_t>(std::countr_zero(bits));
+                Count* const cell = &histogram_[bin * classes];
+                const Count held = std::accumulate(cell, cell + classes, Count{0});
+                if (held == 0) continue;
+                varied = left_rows > 0;
+                if (left_rows >= min_leaf && rows - left_rows >= min_leaf) {
+                    consider({left, classes}, left_rows,
+                             {0, feature, static_cast<Bin>(previous), static_cast<Bin>(bin)}, best);
+                }
+                for (std::size_t k = 0; k < classes; ++k) left[k] += std::exchange(cell[k], 0);
+                left_rows += held;
+                previous = bin;
+            }
+        }
+        return varied;
+    }
+
+    /// Makes `split` the best if it is purer; only then does it cost a division.
+    [[gnu::always_inline]] void consider(std::span<const std::int64_t> left, std::int64_t left_rows,
+                                         const Split& split, Split& best) const {
+        std::int64_t left_squares = 0;
+        std::int64_t right_squares = 0;
+        for (std::size_t k = 0; k < left.size(); ++k) {
+            const std::int64_t right = totals_[k] - left[k];
+            left_squares += left[k] * left[k];
+            right_squares += right * right;
+        }
+        const auto on_left = static_cast<double>(left_rows);
+        const auto on_right = static_cast<double>(static_cast<std::int64_t>(rows_.size()) - left_rows);
+        const double scaled =
+            static_cast<double>(left_squares) * on_right + static_cast<double>(right_squares) * on_left;
+        if (scaled > best.purity * (on_left * on_right)) {
+            best = {scaled / (on_left * on_right), split.feature, split.low, split.high};
+        }
+    }
+
+    const BinnedFeatures& x_;
+    const ClassLabels& labels_;
+    const ClassTreeOptions& options_;
+    Random& random_;
+    std::vector<std::uint32_t> features_;  // a node's draws are moved to the front
+    std::vector<Place> places_;
+
+    // The node at hand.
+    std::uint32_t node_ = 0;
+    std::span<const RowId> rows_;
+    std::vector<ClassId> node_labels_;  // parallel to rows_
+    std::vector<ClassId> present_;
+    std::vector<Count> totals_;  // parallel to present_
+
+    // Work space. The counts are 0 between uses.
+    std::vector<Count> class_rows_;
+    std::vector<ClassId> renumbered_;
+    std::vector<Count> histogram_;  // bins x the node's classes
+    std::vector<std::int64_t> left_;
+    std::vector<Vote> votes_;
+};
+
+}  // namespace
+
+GrownTree grow_class_tree(const BinnedFeatures& x, const ClassLabels& labels, std::vector<RowId> rows,
+                          const ClassTreeOptions& options, Random& random) {
+    return Grower(x, labels, options, random).grow(rows);
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/learners/trees/grove.hpp"
+#include "core/numeric/random.hpp"
+#include "mdcbench/targets.hpp"
+
+namespace mdcbench {
+
+/// One dimension's classes, renumbered among those that some row has.
+struct ClassLabels {
+    std::vector<ClassId> of_row;
+    std::size_t classes = 0;
+};
+
+struct ClassTreeOptions {
+    std::size_t features_per_split = 1;
+    std::size_t min_leaf = 1;
+};
+
+/// Grows a tree of a random forest (Breiman, 2001) on the rising `rows`. Each node draws
+/// `features_per_split` features, and more while all that it drew are constant on its rows. It takes
+/// the split with the least Gini impurity that leaves `min_leaf` rows on each side, midway between
+/// the two bins that it parts. A node with one class or no such split is a leaf, and votes its class shares.
+[[nodiscard]] GrownTree grow_class_tree(const BinnedFeatures& x, const ClassLabels& labels,
+                                        std::vector<RowId> rows, const ClassTreeOptions& options,
+                                        Random& random);
+
+}  // namespace mdcbench

@@ -1,0 +1,107 @@
+#include "core/learners/trees/forest.hpp"
+
+#include <cmath>
+#include <stdexcept>
+#include <string>
+
+#include "core/support/parallel.hpp"
+#include "core/support/shared_work.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr double bag_share = 0.632;
+/// Fine bins keep a small set's splits exact or nearly so. On a large one they would mostly cost time.
+constexpr std::size_t finely_binned_rows = 10000;
+constexpr std::size_t coarse_bins = 256;
+
+/// For each row, whether a tree saw it.
+using Bag = std::vector<bool>;
+
+struct Forest {
+    std::shared_ptr<const TreeEnsemble> trees;
+    std::vector<std::vector<Bag>> bags;  // by dimension and tree
+};
+
+/// Draws one tree's rising rows by selection sampling (Knuth's Algorithm S) within each class.
+std::vector<RowId> draw_rows(const ClassLabels& labels, Random& random) {
+    std::vector<std::size_t> remaining(labels.classes);
+    for (const ClassId label : labels.of_row) ++remaining[label];
+    std::vector<std::size_t> wanted(labels.classes);
+    for (std::size_t k = 0; k < labels.classes; ++k) {
+        // Plain rounding would put the only row of a class into every tree.
+        const double rounding = remaining[k] == 1 ? random.uniform() : 0.5;
+        wanted[k] = static_cast<std::size_t>(bag_share * static_cast<double>(remaining[k]) + rounding);
+    }
+    std::vector<RowId> rows(labels.of_row.size());
+    std::size_t count = 0;
+    for (RowId row = 0; row < rows.size(); ++row) {
+        const ClassId label = labels.of_row[row];
+        const std::size_t taken = random.below(remaining[label]--) < wanted[label] ? 1 : 0;
+        rows[count] = row;
+        count += taken;
+        wanted[label] -= taken;
+    }
+    rows.resize(count);
+    return rows;
+}
+
+Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& options, std::uint64_t seed) {
+    if (options.trees == 0 || options.min_leaf == 0) {
+        throw std::invalid_argument("a forest needs at least one tree, and one row in a leaf");
+    }
+    ClassColumns columns(y);
+    BinBorders borders(x, {.bins = x.rows() <= finely_binned_rows ? most_bins : coarse_bins});
+    const BinnedFeatures binned(x, borders);
+    const ClassTreeOptions tree_options{
+        .features_per_split = static_cast<std::size_t>(std::sqrt(static_cast<double>(x.cols()))),
+        .min_leaf = options.min_leaf};
+
+    std::vector<Grove> groves(y.dimensions());
+    std::vector<std::vector<Bag>> bags(y.dimensions(), std::vector<Bag>(options.trees, Bag(x.rows())));
+    parallel_for(y.dimensions(), [&](std::size_t j) {
+        const ClassLabels labels = labels_of(y, columns, j);
+        std::vector<GrownTree> trees(options.trees);
+        parallel_for(options.trees, [&](std::size_t t) {
+            Random random(derive_seed(derive_seed(seed, j), t));
+            std::vector<RowId> rows = draw_rows(labels, random);
+            for (const RowId row : rows) bags[j][t][row] = true;
+            trees[t] = grow_class_tree(binned, labels, std::move(rows), tree_options, random);
+        });
+        groves[j] = Grove(std::move(trees), x.cols(), labels.classes);
+    });
+    return {std::make_shared<const TreeEnsemble>(Votes::shares, std::move(columns), std::move(borders),
+                                                 std::move(groves)),
+            std::move(bags)};
+}
+
+std::shared_ptr<const Forest> shared_forest(const Features& x, const Targets& y, const ForestOptions& options,
+                                            Context& context) {
+    const std::string key =
+        "forest " + std::to_string(options.trees) + " " + std::to_string(options.min_leaf);
+    return SharedWork::share<Forest>(context, key, {x.identity(), y.identity()}, [&](Context& inner) {
+        return grow_forest(x, y, options, inner.seed());
+    });
+}
+
+}  // namespace
+
+std::shared_ptr<const TreeEnsemble> fit_forest(const Features& x, const Targets& y,
+                                               const ForestOptions& options, Context& context) {
+    return shared_forest(x, y, options, context)->trees;
+}
+
+HeldOutTrees out_of_bag_forest(const Features& x, const Targets& y, const ForestOptions& options,
+                               Context& context) {
+    const std::shared_ptr<const Forest> forest = shared_forest(x, y, options, context);
+    auto probabilities = SharedWork::share<Matrix<double>>(context, "out of bag", {forest}, [&](Context&) {
+        std::vector<Grove::Filter> unseen;
+        for (const std::vector<Bag>& bags : forest->bags) {
+            unseen.emplace_back([&bags](std::size_t tree, RowId row) { return !bags[tree][row]; });
+        }
+        return forest->trees->probabilities(x, unseen);
+    });
+    return {forest->trees, std::move(probabilities)};
+}
+
+}  // namespace mdcbench

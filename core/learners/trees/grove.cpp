@@ -1,0 +1,205 @@
+#include "core/learners/trees/grove.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "core/support/parallel.hpp"
+
+// A saved tree is a string of numbers, seven bits to a byte, for its nodes in preorder: 2 * leaf + 1,
+// or 2 * feature and then, unless the feature has two bins, the last bin that goes left. The links
+// follow from the order, so no bytes can describe a cycle.
+
+namespace mdcbench {
+namespace {
+
+/// Rows go down a tree together, this many at most, so that a node is visited once for all of them.
+constexpr std::size_t rows_at_once = 16384;
+
+void put_number(std::string& bytes, std::size_t number) {
+    for (; number >= 0x80; number >>= 7U) bytes += static_cast<char>((number & 0x7fU) | 0x80U);
+    bytes += static_cast<char>(number);
+}
+
+std::size_t take_number(std::string_view& bytes) {
+    constexpr std::size_t most_bits = 35;
+    std::size_t number = 0;
+    for (std::size_t shift = 0;; shift += 7) {
+        ArchiveReader::require(!bytes.empty() && shift < most_bits, "a tree ends early");
+        const std::size_t byte = static_cast<unsigned char>(bytes.front());
+        bytes.remove_prefix(1);
+        number |= (byte & 0x7fU) << shift;
+        if (byte < 0x80) return number;
+    }
+}
+
+std::string encode(const std::vector<TreeNode>& tree, const BinBorders& borders) {
+    std::string bytes;
+    for (const TreeNode& node : tree) {
+        put_number(bytes, node.is_leaf() ? 2 * std::size_t{node.link} + 1 : 2 * std::size_t{node.feature});
+        if (!node.is_leaf() && borders.bins(node.feature) != 2) put_number(bytes, node.last_left);
+    }
+    return bytes;
+}
+
+std::vector<TreeNode> decode(std::string_view bytes, const BinBorders& borders, std::size_t leaves) {
+    std::vector<TreeNode> tree;
+    std::vector<std::size_t> awaiting_right;
+    while (true) {
+        const std::size_t code = take_number(bytes);
+        const std::size_t number = code / 2;
+        if (code % 2 == 0) {
+            ArchiveReader::require(number < borders.features(), "a split's feature");
+            const std::size_t last_left = borders.bins(number) == 2 ? 0 : take_number(bytes);
+            ArchiveReader::require(last_left + 1 < borders.bins(number), "a split's bin");
+            awaiting_right.push_back(tree.size());
+            tree.push_back(
+                {.feature = static_cast<std::uint32_t>(number), .last_left = static_cast<Bin>(last_left)});
+            continue;
+        }
+        ArchiveReader::require(number < leaves, "a leaf's number");
+        tree.push_back({.link = static_cast<std::uint32_t>(number)});
+        if (awaiting_right.empty()) break;
+        tree[awaiting_right.back()].link = static_cast<std::uint32_t>(tree.size());
+        awaiting_right.pop_back();
+    }
+    ArchiveReader::require(bytes.empty(), "bytes after a tree");
+    return tree;
+}
+
+void save_leaves(ArchiveWriter& archive, const Leaves& leaves) {
+    std::string columns;
+    std::vector<float> values;
+    for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+        put_number(columns, leaves[leaf].size());
+        for (const Vote& vote : leaves[leaf]) {
+            put_number(columns, vote.column);
+            values.push_back(vote.value);
+        }
+    }
+    archive.write_text(columns);
+    archive.write_vector(values);
+}
+
+Leaves load_leaves(ArchiveReader& archive, std::size_t classes) {
+    const std::string text = archive.read_text();
+    const std::vector<float> values = archive.read_vector<float>();
+    Leaves leaves;
+    std::size_t used = 0;
+    for (std::string_view columns = text; !columns.empty();) {
+        const std::size_t count = take_number(columns);
+        ArchiveReader::require(count <= classes && count <= values.size() - used, "a leaf's size");
+        std::vector<Vote> votes(count);
+        for (Vote& vote : votes) {
+            const std::size_t column = take_number(columns);
+            vote = {static_cast<std::uint32_t>(column), values[used++]};
+            ArchiveReader::require(column < classes && std::isfinite(vote.value), "a leaf's vote");
+        }
+        leaves.add(votes);
+    }
+    return leaves;
+}
+
+std::vector<float> gain_shares(const std::vector<GrownTree>& trees, std::size_t features) {
+    std::vector<double> gains(features);
+    for (const GrownTree& tree : trees) {
+        for (std::size_t at = 0; at < tree.nodes.size(); ++at) {
+            if (!tree.nodes[at].is_leaf()) gains[tree.nodes[at].feature] += tree.gains[at];
+        }
+    }
+    const double total = std::accumulate(gains.begin(), gains.end(), 0.0);
+    std::vector<float> shares(features);
+    for (std::size_t j = 0; j < features && total > 0; ++j) shares[j] = static_cast<float>(gains[j] / total);
+    return shares;
+}
+
+}  // namespace
+
+std::uint32_t Leaves::add(std::span<const Vote> votes) {
+    votes_.insert(votes_.end(), votes.begin(), votes.end());
+    starts_.push_back(votes_.size());
+    return static_cast<std::uint32_t>(size() - 1);
+}
+
+Grove::Grove(std::vector<GrownTree> trees, std::size_t features, std::size_t classes)
+    : classes_(classes), importances_(gain_shares(trees, features)) {
+    std::unordered_map<std::string_view, std::uint32_t> known;
+    for (GrownTree& tree : trees) {
+        for (TreeNode& node : tree.nodes) {
+            if (!node.is_leaf()) continue;
+            const std::span<const Vote> votes = tree.leaves[node.link];
+            const auto [place, is_new] =
+                known.try_emplace({reinterpret_cast<const char*>(votes.data()), votes.size_bytes()});
+            if (is_new) place->second = leaves_.add(votes);
+            node.link = place->second;
+        }
+        trees_.push_back(std::move(tree.nodes));
+        trees_.back().shrink_to_fit();
+    }
+}
+
+Grove Grove::load(ArchiveReader& archive, const BinBorders& borders, std::size_t classes) {
+    Grove grove;
+    grove.classes_ = classes;
+    grove.leaves_ = load_leaves(archive, classes);
+    for (std::size_t left = archive.read_count(); left > 0; --left) {
+        grove.trees_.push_back(decode(archive.read_text(), borders, grove.leaves_.size()));
+    }
+    grove.importances_ = archive.read_vector<float>();
+    ArchiveReader::require(grove.importances_.size() == borders.features() &&
+                               std::all_of(grove.importances_.begin(), grove.importances_.end(),
+                                           [](float share) { return share >= 0 && share <= 1; }),
+                           "the importances");
+    return grove;
+}
+
+void Grove::save(ArchiveWriter& archive, const BinBorders& borders) const {
+    save_leaves(archive, leaves_);
+    archive.write_size(trees_.size());
+    for (const std::vector<TreeNode>& tree : trees_) archive.write_text(encode(tree, borders));
+    archive.write_vector(importances_);
+}
+
+Matrix<double> Grove::sums(const BinnedFeatures& x, const Filter& filter) const {
+    Matrix<double> result(x.rows, classes_);
+    parallel_chunks(x.rows, rows_at_once, [&](std::size_t first, std::size_t last) {
+        std::vector<RowId> rows(last - first);
+        std::vector<RowId> spare(last - first);
+        for (std::size_t t = 0; t < trees_.size(); ++t) {
+            std::size_t count = 0;
+            for (auto row = static_cast<RowId>(first); row < last; ++row) {
+                rows[count] = row;
+                count += !filter || filter(t, row) ? 1U : 0U;
+            }
+            add_votes(trees_[t], x, std::span(rows).first(count), spare, result);
+        }
+    });
+    return result;
+}
+
+void Grove::add_votes(const std::vector<TreeNode>& tree, const BinnedFeatures& x, std::span<RowId> rows,
+                      std::span<RowId> spare, Matrix<double>& sums) const {
+    std::vector<std::pair<std::size_t, std::span<RowId>>> pending{{0, rows}};
+    while (!pending.empty()) {
+        auto [at, here] = pending.back();
+        pending.pop_back();
+        while (!tree[at].is_leaf()) {
+            const TreeNode& node = tree[at];
+            const std::size_t left = x.columns[node.feature].partition(here, node.last_left, spare);
+            if (left == 0) {
+                at = node.link;
+                continue;
+            }
+            if (left < here.size()) pending.emplace_back(node.link, here.subspan(left));
+            here = here.first(left);
+            ++at;
+        }
+        for (const Vote& vote : leaves_[tree[at].link]) {
+            for (const RowId row : here) sums(row, vote.column) += vote.value;
+        }
+    }
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,130 @@
+#include "core/numeric/shared_neighbours.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/support/stopwatch.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr const char* served_key = "neighbour ranking";
+constexpr std::uint32_t not_training = std::numeric_limits<std::uint32_t>::max();
+
+/// Where one part of a fold, its training or its test rows, stands in a whole-set ranking.
+struct Served {
+    std::shared_ptr<const NeighbourLists> ranking;
+    std::shared_ptr<const std::vector<std::uint32_t>> training_position;  ///< of each row of the whole set
+    std::vector<std::size_t> rows;
+    double seconds = 0;
+};
+
+NeighbourLists search(const Features& training, const Features* queries, std::size_t k) {
+    return queries == nullptr ? nearest_other_rows(training, k) : nearest_rows(training, *queries, k);
+}
+
+/// Strikes the rows outside the fold's training part from the ranking. Null `queries` means that part itself.
+NeighbourLists from_ranking(const Served& served, const Features& training, const Features* queries,
+                            std::size_t k) {
+    const std::size_t own = queries == nullptr ? 1 : 0;
+    NeighbourLists lists(served.rows.size(), std::min(k, training.rows() - own));
+    std::vector<std::size_t> short_rows;
+    for (std::size_t i = 0; i < lists.rows(); ++i) {
+        std::size_t found = 0;
+        for (const std::uint32_t row : served.ranking->row(served.rows[i])) {
+            if (found == lists.cols()) break;
+            const std::uint32_t position = (*served.training_position)[row];
+            if (position != not_training) lists(i, found++) = position;
+        }
+        if (found < lists.cols()) short_rows.push_back(i);
+    }
+    if (short_rows.empty()) return lists;
+
+    const NeighbourLists deeper = nearest_rows(
+        training, (queries == nullptr ? training : *queries).select_rows(short_rows), lists.cols() + own);
+    for (std::size_t at = 0; at < short_rows.size(); ++at) {
+        std::size_t found = 0;
+        for (const std::uint32_t row : deeper.row(at)) {
+            if (found < lists.cols() && (own == 0 || row != short_rows[at]))
+                lists(short_rows[at], found++) = row;
+        }
+    }
+    return lists;
+}
+
+std::shared_ptr<const NeighbourLists> shared_lists(const Features& training, const Features* queries,
+                                                   std::size_t k, Context& context) {
+    const SharedWork::Inputs inputs{training.identity(), queries == nullptr ? nullptr : queries->identity()};
+    return SharedWork::share<NeighbourLists>(
+        context, "neighbours " + std::to_string(k), inputs, [&](Context& inner) {
+            const std::shared_ptr<SharedWork> work = SharedWork::of(inner);
+            const auto served =
+                std::static_pointer_cast<const Served>(work ? work->find(served_key, inputs) : nullptr);
+            if (!served) return search(training, queries, k);
+            SharedWork::charge(inner, served->ranking.get(), served->seconds);
+            return from_ranking(*served, training, queries, k);
+        });
+}
+
+/// The least depth at which, if each row is kept with probability `share`, no row of any fold is
+/// likely to be left with fewer than k. Going deeper costs less than searching a fold again.
+std::size_t safe_depth(std::size_t k, double share, std::size_t lists) {
+    constexpr double accepted_risk = 0.1;
+    const std::size_t deepest = 8 * k + 32;
+    std::vector<double> kept(k);  // kept[c]: the probability that exactly c of `depth` rows are kept
+    kept.front() = 1;
+    for (std::size_t depth = 1; depth < deepest; ++depth) {
+        double too_few = 0;
+        for (std::size_t c = k; c-- > 0;) {
+            kept[c] = kept[c] * (1 - share) + (c > 0 ? kept[c - 1] * share : 0);
+            too_few += kept[c];
+        }
+        if (too_few * static_cast<double>(lists) < accepted_risk) return depth;
+    }
+    return deepest;
+}
+
+}  // namespace
+
+std::shared_ptr<const NeighbourLists> training_neighbours(const Features& training, std::size_t k,
+                                                          Context& context) {
+    return shared_lists(training, nullptr, k, context);
+}
+
+std::shared_ptr<const NeighbourLists> query_neighbours(const Features& training, const Features& queries,
+                                                       std::size_t k, Context& context) {
+    return shared_lists(training, &queries, k, context);
+}
+
+NeighbourRanking::NeighbourRanking(const Features& all, std::size_t k, double training_share,
+                                   std::size_t folds) {
+    const Stopwatch clock;
+    const std::size_t wanted = std::min(k, all.rows());
+    const std::size_t depth = wanted == 0 ? 0 : safe_depth(wanted, training_share, all.rows() * folds);
+    lists_ = std::make_shared<const NeighbourLists>(nearest_other_rows(all, depth));
+    seconds_per_fold_ = clock.seconds() / static_cast<double>(folds);
+}
+
+void NeighbourRanking::serve(SharedWork& work, const Features& training,
+                             std::span<const std::size_t> training_rows, const Features& test,
+                             std::span<const std::size_t> test_rows) const {
+    const auto position = std::make_shared<std::vector<std::uint32_t>>(lists_->rows(), not_training);
+    for (std::uint32_t at = 0; at < training_rows.size(); ++at) (*position)[training_rows[at]] = at;
+    // A file's own folds may repeat a row or test a training row; such a fold searches for itself.
+    const auto trains = [&](std::size_t row) { return (*position)[row] != not_training; };
+    if (std::adjacent_find(training_rows.begin(), training_rows.end(), std::greater_equal<>()) !=
+            training_rows.end() ||
+        std::any_of(test_rows.begin(), test_rows.end(), trains)) {
+        return;
+    }
+    const auto provide = [&](std::shared_ptr<const void> queries, std::span<const std::size_t> rows) {
+        work.provide(served_key, {training.identity(), std::move(queries)},
+                     std::make_shared<const Served>(
+                         Served{lists_, position, {rows.begin(), rows.end()}, seconds_per_fold_}));
+    };
+    provide(nullptr, training_rows);
+    provide(test.identity(), test_rows);
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "core/numeric/neighbours.hpp"
+#include "core/support/shared_work.hpp"
+
+// Neighbour lists as methods get them: the same lists as a plain search, but taken from shared work
+// where the context has some.
+
+namespace mdcbench {
+
+/// nearest_other_rows(training, k).
+[[nodiscard]] std::shared_ptr<const NeighbourLists> training_neighbours(const Features& training,
+                                                                        std::size_t k, Context& context);
+
+/// nearest_rows(training, queries, k).
+[[nodiscard]] std::shared_ptr<const NeighbourLists> query_neighbours(const Features& training,
+                                                                     const Features& queries, std::size_t k,
+                                                                     Context& context);
+
+/// One search over all rows of a data set, from which every fold takes its lists. It serves when the
+/// folds share one encoding.
+class NeighbourRanking {
+public:
+    /// Searches now, deep enough that most rows keep k neighbours when a fold keeps `training_share`
+    /// of the rows; the others are searched again per fold. A fold is charged 1 / `folds` of the time.
+    NeighbourRanking(const Features& all, std::size_t k, double training_share, std::size_t folds);
+
+    /// Lets `work` answer for one fold. `training` and `test` are the listed rows of the whole set;
+    /// `training_rows` must rise, and the two lists must have no row in common.
+    void serve(SharedWork& work, const Features& training, std::span<const std::size_t> training_rows,
+               const Features& test, std::span<const std::size_t> test_rows) const;
+
+private:
+    std::shared_ptr<const NeighbourLists> lists_;
+    double seconds_per_fold_ = 0;
+};
+
+}  // namespace mdcbench

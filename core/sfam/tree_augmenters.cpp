@@ -1,0 +1,80 @@
+#include "core/sfam/tree_augmenters.hpp"
+
+#include <cmath>
+
+namespace mdcbench {
+namespace {
+
+/// Keeps the log-odds of a unanimous vote finite.
+constexpr double softening = 0.01;
+
+Matrix<double> log_odds(Matrix<double> probabilities) {
+    for (double& p : probabilities.values()) p = std::log((p + softening) / (1 - p + softening));
+    return probabilities;
+}
+
+class FittedTrees final : public FittedAugmenter {
+public:
+    explicit FittedTrees(std::shared_ptr<const TreeEnsemble> trees) : trees_(std::move(trees)) {}
+
+    [[nodiscard]] Matrix<double> transform(const Features& x, Context& context) const override {
+        return log_odds(*shared_probabilities(trees_, x, context));
+    }
+    void save(ArchiveWriter& archive) const override { trees_->save(archive); }
+    [[nodiscard]] const TreeEnsemble& trees() const { return *trees_; }
+
+private:
+    std::shared_ptr<const TreeEnsemble> trees_;
+};
+
+class TreeAugmenter final : public Augmenter {
+public:
+    using Fit = std::function<HeldOutTrees(const Features&, const Targets&, Context&)>;
+
+    TreeAugmenter(std::string name, Votes votes, Fit fit)
+        : name_(std::move(name)), votes_(votes), fit_(std::move(fit)) {}
+
+    [[nodiscard]] std::string name() const override { return name_; }
+
+    [[nodiscard]] Augmentation fit(const Features& x, const Targets& y, Context& context) const override {
+        const HeldOutTrees held_out = fit_(x, y, context);
+        return {std::make_shared<FittedTrees>(held_out.trees), log_odds(*held_out.probabilities)};
+    }
+
+    [[nodiscard]] std::shared_ptr<const FittedAugmenter> load(ArchiveReader& archive,
+                                                              const Shape& shape) const override {
+        return std::make_shared<FittedTrees>(TreeEnsemble::load(archive, shape, votes_));
+    }
+
+private:
+    std::string name_;
+    Votes votes_;
+    Fit fit_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Augmenter> forest_votes(const ForestOptions& options) {
+    return std::make_shared<TreeAugmenter>("forest", Votes::shares,
+                                           [options](const Features& x, const Targets& y, Context& context) {
+                                               return out_of_bag_forest(x, y, options, context);
+                                           });
+}
+
+std::shared_ptr<const Augmenter> boost_votes(const BoostOptions& options) {
+    return std::make_shared<TreeAugmenter>("boost", Votes::log_odds,
+                                           [options](const Features& x, const Targets& y, Context& context) {
+                                               return cross_fitted_boosting(x, y, options, context);
+                                           });
+}
+
+const TreeEnsemble* trees_of(const FittedAugmenter& fitted) {
+    const auto* const known = dynamic_cast<const FittedTrees*>(&fitted);
+    return known != nullptr ? &known->trees() : nullptr;
+}
+
+double probability_of_vote(double value) {
+    return std::clamp((1 + 2 * softening) / (1 + std::exp(-value)) - softening, 0.0, 1.0);
+}
+
+}  // namespace mdcbench

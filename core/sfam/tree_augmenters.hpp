@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "core/learners/trees/boosting.hpp"
+#include "core/learners/trees/forest.hpp"
+#include "mdcbench/augmenter.hpp"
+
+// Blocks of log-odds from trees: log((p + 0.01) / (1 - p + 0.01)) for each class's probability p.
+
+namespace mdcbench {
+
+/// "forest": a random forest per dimension, out of bag on the training rows.
+[[nodiscard]] std::shared_ptr<const Augmenter> forest_votes(const ForestOptions& options = {});
+/// "boost": gradient boosting per dimension, cross-fitted on the training rows.
+[[nodiscard]] std::shared_ptr<const Augmenter> boost_votes(const BoostOptions& options = {});
+
+/// The trees behind one of these augmenters; null for any other.
+[[nodiscard]] const TreeEnsemble* trees_of(const FittedAugmenter& fitted);
+/// The probability that a value in their blocks stands for.
+[[nodiscard]] double probability_of_vote(double value);
+
+}  // namespace mdcbench

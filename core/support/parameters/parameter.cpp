@@ -1,0 +1,148 @@
+#include "core/support/parameters/parameter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/support/text.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view automatic_text = "auto";
+constexpr double largest_integer = 1e9;  // far above real use, and low enough that no product overflows
+
+[[noreturn]] void refuse(const Parameter& parameter, const json& given, const std::string& hint = {}) {
+    constexpr std::size_t shown_length = 60;
+    std::string shown = given.is_object()  ? "an object"
+                        : given.is_array() ? "a list"
+                                           : given.dump(-1, ' ', true, json::error_handler_t::replace);
+    if (shown.size() > shown_length) shown = shown.substr(0, shown_length) + "...";
+    throw InputError({.key = parameter.name,
+                      .cause = shown + " is not a valid value",
+                      .cure = hint.empty() ? "give " + parameter.valid_values() : hint});
+}
+
+double checked_number(const Parameter& parameter, const json& given) {
+    if (!given.is_number()) refuse(parameter, given);
+    const double value = given.get<double>();
+    const Range& range = parameter.range;
+    const bool high_enough = range.excludes_lowest ? value > range.lowest : value >= range.lowest;
+    if (!std::isfinite(value) || !high_enough || value > range.highest) refuse(parameter, given);
+    return value == 0 ? 0.0 : value;  // -0 would give a second key for the same result
+}
+
+std::size_t checked_integer(const Parameter& parameter, const json& given) {
+    const double value = checked_number(parameter, given);
+    if (value != std::floor(value)) refuse(parameter, given);
+    if (value > largest_integer) refuse(parameter, given, fmt::format("give at most {}", largest_integer));
+    return static_cast<std::size_t>(value);
+}
+
+std::string checked_choice(const Parameter& parameter, const json& given) {
+    if (!given.is_string()) refuse(parameter, given);
+    const auto& text = given.get_ref<const std::string&>();
+    std::string nearest = nearest_name(text, parameter.choices);
+    if (lower_case(nearest) == lower_case(text)) return nearest;
+    refuse(parameter, given,
+           fmt::format("did you mean '{}'? The choices are {}", nearest, join(parameter.choices, ", ")));
+}
+
+std::vector<std::string> checked_names(const Parameter& parameter, const json& given) {
+    if (!given.is_array()) refuse(parameter, given);
+    std::vector<std::string> names;
+    for (const json& item : given) {
+        std::string name = checked_choice(parameter, item);
+        if (std::find(names.begin(), names.end(), name) != names.end()) {
+            throw InputError(
+                {.key = parameter.name, .cause = "'" + name + "' is listed twice", .cure = "remove one"});
+        }
+        names.push_back(std::move(name));
+    }
+    return names;
+}
+
+json list_from_text(std::string_view text) {
+    json list = json::array();
+    while (!text.empty()) {
+        const std::size_t comma = std::min(text.find(','), text.size());
+        list.push_back(trim(text.substr(0, comma)));
+        text.remove_prefix(std::min(comma + 1, text.size()));
+    }
+    return list;
+}
+
+/// A boolean or a number where the text reads as one, and else the text.
+json scalar_from_text(std::string_view text) {
+    const std::string lower = lower_case(text);
+    if (lower == "true" || lower == "false") return lower == "true";
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return text;
+    if (value == std::floor(value) && std::abs(value) <= largest_integer) return std::lround(value);
+    return value;
+}
+
+std::string range_in_words(const Range& range) {
+    const std::string lowest = exact_number(range.lowest);
+    if (std::isinf(range.highest)) return (range.excludes_lowest ? "above " : "of at least ") + lowest;
+    return range.excludes_lowest ? fmt::format("above {} and at most {}", lowest, range.highest)
+                                 : fmt::format("from {} to {}", lowest, range.highest);
+}
+
+}  // namespace
+
+std::string Parameter::valid_values() const {
+    if (type == ParameterType::boolean) return "true or false";
+    if (type == ParameterType::choice) return "one of " + join(choices, ", ");
+    if (type == ParameterType::names) return "a list of names from " + join(choices, ", ");
+    return fmt::format("{} {}{}", type == ParameterType::integer ? "a whole number" : "a number",
+                       range_in_words(range), allows_auto() ? ", or auto" : "");
+}
+
+ParameterValue Parameter::from_json(const json& given) const {
+    if (allows_auto() && given.is_string() && lower_case(given.get<std::string>()) == automatic_text) {
+        return Automatic{};
+    }
+    if (type == ParameterType::integer) return checked_integer(*this, given);
+    if (type == ParameterType::number) return checked_number(*this, given);
+    if (type == ParameterType::choice) return checked_choice(*this, given);
+    if (type == ParameterType::names) return checked_names(*this, given);
+    if (!given.is_boolean()) refuse(*this, given);
+    return given.get<bool>();
+}
+
+ParameterValue Parameter::from_text(std::string_view given) const {
+    const std::string_view text = trim(given);
+    if (type == ParameterType::names) return from_json(list_from_text(text));
+    return from_json(type == ParameterType::choice ? json(text) : scalar_from_text(text));
+}
+
+json value_json(const ParameterValue& value) {
+    return std::visit(
+        []<typename T>(const T& held) -> json {
+            if constexpr (std::is_same_v<T, Automatic>) {
+                return automatic_text;
+            } else {
+                return held;
+            }
+        },
+        value);
+}
+
+std::string value_text(const ParameterValue& value) {
+    if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+    if (const auto* integer = std::get_if<std::size_t>(&value)) return std::to_string(*integer);
+    if (const auto* number = std::get_if<double>(&value)) return fmt::format("{}", *number);
+    if (const auto* choice = std::get_if<std::string>(&value)) return *choice;
+    if (const auto* names = std::get_if<std::vector<std::string>>(&value)) return join(*names, ",");
+    return std::string(automatic_text);
+}
+
+}  // namespace mdcbench

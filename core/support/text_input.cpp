@@ -1,0 +1,163 @@
+#include "core/support/text_input.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "core/support/inflate.hpp"
+#include "core/support/limits.hpp"
+#include "core/support/unicode.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr std::size_t chunk_bytes = 65536;
+
+/// The source's first bytes, which it will then give again.
+std::string peek(ByteSource& source) {
+    std::string head;
+    while (head.size() < 256) {
+        const std::string more = source();
+        if (more.empty()) break;
+        head += more;
+    }
+    source = [pending = head, rest = std::move(source)]() mutable {
+        return pending.empty() ? rest() : std::exchange(pending, {});
+    };
+    return head;
+}
+
+ByteSource from_utf16(ByteSource source, bool big_endian) {
+    return [source = std::move(source), big_endian, pending = std::string()]() mutable {
+        for (std::string bytes = source(); !bytes.empty(); bytes = source()) {
+            pending += bytes;
+            if (std::string text = take_utf16(pending, big_endian); !text.empty()) return text;
+        }
+        return std::string();
+    };
+}
+
+ByteSource decoded(ByteSource source, const std::string& file) {
+    std::string head = peek(source);
+    if (head.starts_with("\x1f\x8b")) {
+        source = inflated(std::move(source), file);
+        head = peek(source);
+    }
+    if (head.starts_with("\xff\xfe")) return from_utf16(std::move(source), false);
+    if (head.starts_with("\xfe\xff")) return from_utf16(std::move(source), true);
+    // Without a mark, UTF-16 shows in the zero half of each Latin letter.
+    if (head.size() >= 4 && (head[0] == 0) != (head[1] == 0) && (head[0] == 0) == (head[2] == 0) &&
+        (head[1] == 0) == (head[3] == 0)) {
+        return from_utf16(std::move(source), head[0] == 0);
+    }
+    return source;
+}
+
+}  // namespace
+
+ByteSource file_source(const std::filesystem::path& path) {
+    const auto unreadable = [path] {
+        return InputError({.file = path.string(),
+                           .cause = "cannot be read (" + std::generic_category().message(errno) + ")",
+                           .cure = "check the path and its permissions"});
+    };
+    std::FILE* opened = std::fopen(path.c_str(), "rbe");
+    if (opened == nullptr) throw unreadable();
+    const std::shared_ptr<std::FILE> file(opened, [](std::FILE* f) { static_cast<void>(std::fclose(f)); });
+    return [file, unreadable] {
+        std::string bytes(chunk_bytes, '\0');
+        bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+        if (std::ferror(file.get()) != 0) throw unreadable();
+        return bytes;
+    };
+}
+
+ByteSource memory_source(std::string_view bytes) {
+    return [bytes]() mutable {
+        const std::string_view chunk = bytes.substr(0, chunk_bytes);
+        bytes.remove_prefix(chunk.size());
+        return std::string(chunk);
+    };
+}
+
+std::string read_data_file(const std::filesystem::path& path) {
+    const ByteSource source = file_source(path);
+    std::string bytes;
+    std::error_code unknown_size;
+    if (const std::uintmax_t size = std::filesystem::file_size(path, unknown_size); !unknown_size) {
+        check_table_size(path.string(), 0, static_cast<double>(size));
+        bytes.reserve(size);
+    }
+    for (std::string more = source(); !more.empty(); more = source()) {
+        bytes += more;
+        check_table_size(path.string(), 0, static_cast<double>(bytes.size()));
+    }
+    return bytes;
+}
+
+TextInput::TextInput(ByteSource source, std::string file)
+    : source_(decoded(std::move(source), file)), file_(std::move(file)) {
+    while (buffer_.size() < chunk_bytes && fill()) {
+    }
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    if (buffer_.starts_with(byte_order_mark)) buffer_.erase(0, byte_order_mark.size());
+}
+
+bool TextInput::fill() {
+    if (ended_) return false;
+    if (!keeping_) buffer_.erase(0, std::exchange(position_, 0));
+    if (buffer_.size() > max_row_bytes) {
+        throw InputError({.file = file_,
+                          .line = line_ + 1,
+                          .cause = fmt::format("the header or a row is longer than the limit of {} MB",
+                                               max_row_bytes >> 20U),
+                          .cure = "check that this is a table with a row on each line"});
+    }
+    const std::string more = source_();
+    buffer_ += more;
+    ended_ = more.empty();
+    return !ended_;
+}
+
+std::optional<std::string_view> TextInput::next() {
+    std::size_t length = 0;
+    const auto find_end = [&] {
+        const std::string_view rest = std::string_view(buffer_).substr(position_);
+        while (length < rest.size() && rest[length] != '\n' && rest[length] != '\r') ++length;
+        return length + 1 < rest.size();  // the byte after a carriage return must be in view too
+    };
+    while (!find_end() && fill()) {
+    }
+    const std::string_view rest = std::string_view(buffer_).substr(position_);
+    if (rest.empty()) return std::nullopt;
+    position_ += std::min(rest.size(), length + (rest.substr(length).starts_with("\r\n") ? 2 : 1));
+    ++line_;
+    const std::string_view text = rest.substr(0, length);
+    if (is_utf8(text)) return text;
+    if (first_legacy_line_ == 0) first_legacy_line_ = line_;
+    converted_ = from_windows_1252(text);
+    return converted_;
+}
+
+void TextInput::rewind() {
+    position_ = 0;
+    line_ = 0;
+}
+
+InputError TextInput::error(std::string cause, std::string cure) const {
+    return InputError({.file = file_, .line = line_, .cause = std::move(cause), .cure = std::move(cure)});
+}
+
+std::string decode_text(std::string_view bytes, const std::string& file) {
+    TextInput input(memory_source(bytes), file);  // never released, so max_row_bytes bounds the whole text
+    std::string text;
+    while (const auto line = input.next()) text.append(*line).push_back('\n');
+    return text;
+}
+
+}  // namespace mdcbench

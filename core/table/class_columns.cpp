@@ -1,0 +1,75 @@
+#include "core/table/class_columns.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace mdcbench {
+namespace {
+
+std::vector<std::size_t> offsets_of(const Targets& y) {
+    return Shape{0, y.class_counts()}.score_offsets();
+}
+
+std::vector<std::uint32_t> present_in(const Targets& y) {
+    const std::vector<std::size_t> offsets = offsets_of(y);
+    std::vector<std::uint32_t> present(offsets.back());
+    for (std::size_t i = 0; i < y.rows(); ++i) {
+        for (std::size_t j = 0; j < y.dimensions(); ++j) present[offsets[j] + y(i, j)] = 1;
+    }
+    return present;
+}
+
+}  // namespace
+
+std::size_t argmax(std::span<const double> values) {
+    return static_cast<std::size_t>(std::max_element(values.begin(), values.end()) - values.begin());
+}
+
+ClassColumns::ClassColumns(const Targets& y) : ClassColumns(offsets_of(y), present_in(y)) {}
+
+ClassColumns::ClassColumns(std::vector<std::size_t> offsets, const std::vector<std::uint32_t>& present)
+    : offsets_(std::move(offsets)), first_{0}, column_(present.size()) {
+    for (std::size_t j = 0; j + 1 < offsets_.size(); ++j) {
+        for (std::size_t at = offsets_[j]; at < offsets_[j + 1]; ++at) {
+            if (present[at] == 0) continue;
+            column_[at] = classes_.size();
+            classes_.push_back({j, static_cast<ClassId>(at - offsets_[j])});
+        }
+        first_.push_back(classes_.size());
+    }
+}
+
+ClassColumns ClassColumns::load(ArchiveReader& archive, const Shape& shape) {
+    const std::vector<std::uint32_t> present = archive.read_vector<std::uint32_t>();
+    std::vector<std::size_t> offsets = shape.score_offsets();
+    ArchiveReader::require(present.size() == offsets.back(), "the list of classes");
+    ClassColumns columns(std::move(offsets), present);
+    for (std::size_t j = 0; j < columns.dimensions(); ++j) {
+        ArchiveReader::require(columns.count(j) > 0, "a dimension without a class");
+    }
+    return columns;
+}
+
+void ClassColumns::save(ArchiveWriter& archive) const {
+    std::vector<std::uint32_t> present(offsets_.back());
+    for (const ClassRef& ref : classes_) present[offsets_[ref.dimension] + ref.class_id] = 1;
+    archive.write_vector(present);
+}
+
+Prediction ClassColumns::decode(const Matrix<double>& scores, ScoreKind kind) const {
+    const double absent = kind == ScoreKind::decision ? -std::numeric_limits<double>::infinity() : 0.0;
+    Prediction result{Matrix<ClassId>(scores.rows(), dimensions()),
+                      Matrix<double>(scores.rows(), offsets_.back(), absent), kind};
+    for (std::size_t i = 0; i < scores.rows(); ++i) {
+        for (std::size_t j = 0; j < dimensions(); ++j) {
+            result.classes(i, j) =
+                classes_[first(j) + argmax(scores.row(i).subspan(first(j), count(j)))].class_id;
+        }
+        for (std::size_t c = 0; c < size(); ++c) {
+            result.scores(i, offsets_[classes_[c].dimension] + classes_[c].class_id) = scores(i, c);
+        }
+    }
+    return result;
+}
+
+}  // namespace mdcbench

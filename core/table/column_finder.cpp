@@ -1,0 +1,82 @@
+#include "core/table/column_finder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/support/numbers.hpp"
+#include "core/support/phrases.hpp"
+#include "core/support/text.hpp"
+#include "core/support/unicode.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+std::string likeness(const std::string& name) {
+    const auto number = plain_number(name);
+    return number && std::abs(*number) < 1e15 ? exact_number(*number) : loose_key(name);
+}
+
+/// The columns, from 0, that "4" or "4-9" stands for; none if it is no such thing or out of range.
+std::vector<std::size_t> numbered_columns(std::string_view text, std::size_t count) {
+    const double first = plain_number(take_digits(text)).value_or(0);
+    const double last = take_symbol(text, "-") ? plain_number(take_digits(text)).value_or(0) : first;
+    std::vector<std::size_t> columns;
+    if (!text.empty() || first < 1 || last < first || last > static_cast<double>(count)) return columns;
+    for (auto j = static_cast<std::size_t>(first); j <= static_cast<std::size_t>(last); ++j)
+        columns.push_back(j - 1);
+    return columns;
+}
+
+}  // namespace
+
+NameIndex::NameIndex(std::vector<std::string> names) : names_(std::move(names)) {
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+        exact_.emplace(names_[i], i);
+        const auto [entry, added] = loose_.try_emplace(likeness(names_[i]), i);
+        if (added) continue;
+        if (!look_alikes_) look_alikes_.emplace(*entry->second, i);
+        entry->second.reset();
+    }
+}
+
+std::optional<std::size_t> NameIndex::find(const std::string& name) const {
+    if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
+    const auto found = loose_.find(likeness(name));
+    return found != loose_.end() ? found->second : std::nullopt;
+}
+
+void NameIndex::respell(std::vector<std::string>& texts) const {
+    for (std::string& text : texts) {
+        if (const auto found = find(text)) text = names_[*found];
+    }
+}
+
+ColumnFinder::ColumnFinder(std::vector<std::string> names, std::string file)
+    : index_(std::move(names)), file_(std::move(file)) {}
+
+std::size_t ColumnFinder::named(const std::string& name, const std::string& purpose) const {
+    if (const auto found = index_.find(name)) return *found;
+    throw InputError(
+        {.file = file_,
+         .cause = fmt::format("there is no column {}, which {}", in_quotes(name), purpose),
+         .cure = fmt::format("the nearest is {}, among {} (if these are not the column names, set "
+                             "--header-line or --delimiter)",
+                             in_quotes(nearest_name(name, index_.names())), some_names(index_.names()))});
+}
+
+std::vector<std::size_t> ColumnFinder::listed(std::span<const std::string> items,
+                                              const std::string& option) const {
+    std::vector<std::size_t> columns;
+    for (const std::string& item : items) {
+        std::vector<std::size_t> found;
+        if (!index_.find(item)) found = numbered_columns(item, index_.names().size());
+        if (found.empty()) found = {named(item, "is listed under '" + option + "'")};
+        columns.insert(columns.end(), found.begin(), found.end());
+    }
+    return columns;
+}
+
+}  // namespace mdcbench

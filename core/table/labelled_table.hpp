@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/table/folds.hpp"
+#include "core/table/table.hpp"
+#include "mdcbench/targets.hpp"
+
+namespace mdcbench {
+
+struct SourceFile {
+    std::filesystem::path path;
+    std::string sha256;
+};
+
+struct FeatureCounts {
+    std::size_t numeric = 0;  ///< dates included
+    std::size_t nominal = 0;
+};
+
+/// A data set before encoding: feature columns and a class per row and target.
+struct LabelledTable {
+    Table features;
+    Targets y;
+    std::vector<std::string> target_names;
+    std::vector<std::vector<std::string>> class_names;  ///< per target, by ClassId
+    FeatureCounts feature_counts;                       ///< before any one-hot encoding
+    bool encoded = false;               ///< the file holds encoded features, which are never rescaled
+    std::vector<Split> stored_folds;    ///< the file's own folds, or the one split that a test file gives
+    std::vector<std::size_t> groups;    ///< a number per row, or empty
+    std::vector<std::string> left_out;  ///< columns that are neither feature, target nor group
+    std::vector<SourceFile> files;
+    std::vector<std::string> warnings;
+};
+
+}  // namespace mdcbench

@@ -1,0 +1,138 @@
+#include "experiments/analysis/statistics/analysis.hpp"
+
+#include <algorithm>
+
+namespace mdcbench {
+namespace {
+
+Finding judged(double p, bool control_leads) {
+    if (p >= significance_level) return {p, Verdict::tie};
+    return {p, control_leads ? Verdict::win : Verdict::loss};
+}
+
+std::optional<Finding> test_on_folds(const MetricScores& metric, const ScoreCell& control,
+                                     const ScoreCell& other, double test_to_train) {
+    std::vector<double> leads;
+    for (std::size_t fold = 0; fold < std::min(control.folds.size(), other.folds.size()); ++fold) {
+        if (control.folds[fold] && other.folds[fold])
+            leads.push_back(metric.lead(*control.folds[fold], *other.folds[fold]));
+    }
+    if (leads.size() < 2) return std::nullopt;
+    return judged(corrected_t_test(leads, test_to_train), mean_of(leads) > 0);
+}
+
+PairAnalysis analyse_pair(const ScoreBoard& board, const MetricScores& metric, std::size_t control,
+                          std::size_t other) {
+    PairAnalysis pair;
+    std::vector<double> leads;
+    for (std::size_t d = 0; d < board.datasets.size(); ++d) {
+        const ScoreCell& ours = metric.cells(d, control);
+        const ScoreCell& theirs = metric.cells(d, other);
+        if (ours.scored() && theirs.scored()) leads.push_back(metric.lead(ours.mean, theirs.mean));
+        pair.by_set.push_back(test_on_folds(metric, ours, theirs, board.test_to_train[d]));
+    }
+    pair.wilcoxon = wilcoxon(leads);
+    pair.plain = pair.holm = finding_of(pair.wilcoxon);
+    return pair;
+}
+
+/// A pair without a common data set was never tested, so it does not count against the others.
+void adjust_by_holm(std::span<PairAnalysis> pairs) {
+    std::vector<double> p;
+    for (const PairAnalysis& pair : pairs) {
+        if (pair.datasets() > 0) p.push_back(pair.plain.p);
+    }
+    const std::vector<double> adjusted = holm_adjusted(p);
+    std::size_t next = 0;
+    for (PairAnalysis& pair : pairs) {
+        if (pair.datasets() > 0) pair.holm = judged(adjusted[next++], pair.plain.verdict == Verdict::win);
+    }
+}
+
+std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric,
+                                          const std::vector<std::size_t>& methods) {
+    const CommonGround common = common_ground(metric, methods);
+    if (common.methods.size() < 2 || common.datasets.size() < 2) return std::nullopt;
+    Matrix<double> means(common.datasets.size(), common.methods.size());
+    for (std::size_t i = 0; i < means.rows(); ++i) {
+        for (std::size_t j = 0; j < means.cols(); ++j)
+            means(i, j) = metric.cells(common.datasets[i], common.methods[j]).mean;
+    }
+    return RankAnalysis{
+        .methods = common.methods,
+        .datasets = means.rows(),
+        .friedman = friedman(means, metric.better),
+        .critical_difference = critical_difference(means.cols(), means.rows(), significance_level)};
+}
+
+}  // namespace
+
+std::string_view verdict_name(Verdict verdict) {
+    if (verdict == Verdict::tie) return "tie";
+    return verdict == Verdict::win ? "win" : "loss";
+}
+
+Finding finding_of(const Wilcoxon& test) {
+    return judged(test.p, test.w_plus > test.w_minus);
+}
+
+std::size_t PairAnalysis::count(Verdict verdict) const {
+    return static_cast<std::size_t>(std::count_if(
+        by_set.begin(), by_set.end(),
+        [&](const std::optional<Finding>& found) { return found && found->verdict == verdict; }));
+}
+
+std::vector<std::size_t> Analysis::methods() const {
+    std::vector<std::size_t> all = against;
+    all.insert(all.begin(), control);
+    return all;
+}
+
+bool Analysis::has_enough_sets() const {
+    return std::any_of(pairs.values().begin(), pairs.values().end(),
+                       [](const PairAnalysis& pair) { return pair.datasets() >= fewest_sets_for_wilcoxon; });
+}
+
+bool Analysis::has_t_tests() const {
+    return std::any_of(pairs.values().begin(), pairs.values().end(), [](const PairAnalysis& pair) {
+        return pair.count(Verdict::win) + pair.count(Verdict::tie) + pair.count(Verdict::loss) > 0;
+    });
+}
+
+double CommonGround::mean(const MetricScores& metric, std::size_t method) const {
+    double sum = 0;
+    for (const std::size_t dataset : datasets) sum += metric.cells(dataset, method).mean;
+    return sum / static_cast<double>(datasets.size());
+}
+
+CommonGround common_ground(const MetricScores& metric, const std::vector<std::size_t>& methods) {
+    CommonGround common;
+    for (const std::size_t method : methods) {
+        bool scored = false;
+        for (std::size_t d = 0; d < metric.cells.rows(); ++d)
+            scored = scored || metric.cells(d, method).scored();
+        if (scored) common.methods.push_back(method);
+    }
+    for (std::size_t d = 0; d < metric.cells.rows() && !common.methods.empty(); ++d) {
+        const auto scored = [&](std::size_t method) { return metric.cells(d, method).scored(); };
+        if (std::all_of(common.methods.begin(), common.methods.end(), scored)) common.datasets.push_back(d);
+    }
+    return common;
+}
+
+Analysis analyse(const ScoreBoard& board, std::size_t control, std::vector<std::size_t> against) {
+    if (against.empty()) against = board.all_methods();
+    std::erase(against, control);
+    Analysis analysis{.control = control, .against = std::move(against)};
+    analysis.pairs = Matrix<PairAnalysis>(board.metrics.size(), analysis.against.size());
+    for (std::size_t i = 0; i < board.metrics.size(); ++i) {
+        for (std::size_t j = 0; j < analysis.against.size(); ++j) {
+            analysis.pairs(i, j) = analyse_pair(board, board.metrics[i], control, analysis.against[j]);
+        }
+        adjust_by_holm(analysis.pairs.row(i));
+        analysis.ranks.push_back(analyse_ranks(board.metrics[i], analysis.methods()));
+    }
+    return analysis;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,84 @@
+#include "experiments/analysis/statistics/score_board.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "experiments/analysis/statistics/significance.hpp"
+
+namespace mdcbench {
+namespace {
+
+ScoreCell suite_cell(const SuiteResults& suite, const UnitGrid& grid, std::size_t metric, std::size_t dataset,
+                     std::size_t method) {
+    const std::vector<const UnitResult*>& units = grid(dataset, method);
+    if (const CellState state = state_of(units); state != CellState::scored) return {.state = state};
+    std::vector<std::optional<double>> folds;
+    folds.reserve(units.size());
+    for (const UnitResult* unit : units) folds.push_back(unit->scores.metrics.at(metric));
+    ScoreCell cell = ScoreCell::of(std::move(folds));
+    const auto reason = why_not(*suite.metrics[metric], suite.datasets[dataset].is_multi_label(),
+                                suite.methods[method].score_kind);
+    if (reason && !cell.scored()) cell.reason = *reason;
+    return cell;
+}
+
+double test_to_train_ratio(const DatasetRecord& dataset) {
+    double test = 0;
+    double train = 0;
+    for (const SplitSize& split : dataset.splits) {
+        test += static_cast<double>(split.test);
+        train += static_cast<double>(split.train);
+    }
+    return test / std::max(train, 1.0);
+}
+
+}  // namespace
+
+ScoreCell ScoreCell::of(std::vector<std::optional<double>> folds) {
+    std::vector<double> values;
+    for (const std::optional<double>& fold : folds) {
+        if (fold) values.push_back(*fold);
+    }
+    if (values.empty()) return {.state = CellState::inapplicable, .reason = "is undefined on every fold"};
+    return {.state = CellState::scored,
+            .folds = std::move(folds),
+            .mean = mean_of(values),
+            .deviation = sample_deviation(values)};
+}
+
+std::vector<std::size_t> ScoreBoard::all_methods() const {
+    std::vector<std::size_t> all(methods.size());
+    std::iota(all.begin(), all.end(), std::size_t{0});
+    return all;
+}
+
+CellState state_of(const std::vector<const UnitResult*>& folds) {
+    CellState state = CellState::scored;
+    for (const UnitResult* unit : folds) {
+        if (unit == nullptr) {
+            state = CellState::missing;
+        } else if (unit->failure) {
+            return CellState::failed;
+        }
+    }
+    return state;
+}
+
+ScoreBoard score_board(const SuiteResults& suite) {
+    ScoreBoard board{.datasets = dataset_names(suite), .methods = method_names(suite)};
+    for (const DatasetRecord& dataset : suite.datasets)
+        board.test_to_train.push_back(test_to_train_ratio(dataset));
+    const UnitGrid grid = unit_grid(suite);
+    for (std::size_t index = 0; index < suite.metrics.size(); ++index) {
+        const Metric& metric = *suite.metrics[index];
+        Matrix<ScoreCell> cells(grid.rows(), grid.cols());
+        for (std::size_t d = 0; d < grid.rows(); ++d) {
+            for (std::size_t m = 0; m < grid.cols(); ++m) cells(d, m) = suite_cell(suite, grid, index, d, m);
+        }
+        board.metrics.push_back({std::string(metric.key), std::string(metric.title),
+                                 std::string(metric.abbreviation), metric.better, std::move(cells)});
+    }
+    return board;
+}
+
+}  // namespace mdcbench

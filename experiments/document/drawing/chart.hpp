@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "experiments/document/drawing/svg.hpp"
+
+namespace mdcbench::svg {
+
+/// A range of values with round ticks inside it.
+class Axis {
+public:
+    /// Covers the values, with a margin. There must be some, and positive ones for a logarithmic axis.
+    Axis(const std::vector<double>& values, bool logarithmic);
+
+    /// From 0 at the low end to 1 at the high one.
+    [[nodiscard]] double share(double value) const;
+
+    struct Tick {
+        double value = 0;
+        std::string text;
+    };
+    [[nodiscard]] std::vector<Tick> ticks() const;
+
+private:
+    bool logarithmic_;
+    double low_;  ///< exponents of ten, on a logarithmic axis
+    double high_;
+};
+
+/// Three to seven multiples of 1, 2 or 5 times a power of ten, from `low` to `high`.
+[[nodiscard]] std::vector<Axis::Tick> round_ticks(double low, double high);
+
+/// A rectangle with two axes.
+struct Plot {
+    Point corner;
+    double width = 0;
+    double height = 0;
+    Axis x;
+    Axis y;
+
+    /// The room that draw_axes() takes to the left of the rectangle and below it.
+    static constexpr double left_margin = 62;
+    static constexpr double bottom_margin = 42;
+
+    [[nodiscard]] Point at(double x_value, double y_value) const;
+    void draw_axes(Canvas& canvas, const std::string& x_title, const std::string& y_title) const;
+};
+
+/// Series differ in dashes and marker as well as in colour, so that they can be told apart in grey.
+[[nodiscard]] Stroke series_stroke(std::size_t series);
+void draw_marker(Canvas& canvas, Point at, std::size_t series);
+
+}  // namespace mdcbench::svg

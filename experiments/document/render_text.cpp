@@ -1,0 +1,109 @@
+#include <algorithm>
+
+#include "core/support/printable.hpp"
+#include "core/support/text.hpp"
+#include "experiments/document/document.hpp"
+#include "experiments/document/wording.hpp"
+
+namespace mdcbench::doc {
+namespace {
+
+constexpr std::size_t prose_width = 100;
+constexpr std::size_t column_gap = 2;
+
+/// Breaks at blanks. Lines after the first are indented as far as `lead` is long.
+std::string wrapped(const std::string& text, const std::string& lead = "") {
+    const std::string shown = printable(text);
+    std::string result = lead;
+    std::size_t used = lead.size();
+    for (std::size_t first = 0, end = 0; first < shown.size(); first = end) {
+        end = std::min(shown.find(' ', first + 1), shown.size());
+        std::string_view word = std::string_view(shown).substr(first, end - first);
+        if (first > 0 && used + display_width(word) > prose_width) {
+            result += "\n" + std::string(lead.size(), ' ');
+            used = lead.size();
+            word.remove_prefix(1);
+        }
+        result += word;
+        used += display_width(word);
+    }
+    return result + "\n";
+}
+
+std::string underlined(const std::string& text, char rule) {
+    const std::string shown = printable(text);
+    return shown + "\n" + std::string(display_width(shown), rule) + "\n";
+}
+
+Row header_row(const Panel& panel) {
+    Row row;
+    for (const Column& column : panel.columns) row.push_back({column.title});
+    return row;
+}
+
+/// The panels of a table line up with each other.
+std::vector<std::size_t> column_widths(const Table& table) {
+    std::vector<std::size_t> widths;
+    const auto widen = [&](const Row& row) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t c = 0; c < row.size(); ++c)
+            widths[c] = std::max(widths[c], display_width(printable(row[c].text)));
+    };
+    for (const Panel& panel : table.panels) {
+        widen(header_row(panel));
+        for (const Row& row : panel.rows) widen(row);
+    }
+    return widths;
+}
+
+std::string aligned_line(const Row& row, const Panel& panel, const std::vector<std::size_t>& widths) {
+    std::string line;
+    for (std::size_t c = 0; c < row.size(); ++c) {
+        const std::string shown = printable(row[c].text);
+        const std::size_t padding = widths[c] - display_width(shown);
+        const std::size_t before = panel.columns.at(c).align == Align::right ? padding : 0;
+        line.append(before, ' ').append(shown).append(padding - before + column_gap, ' ');
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    return line + "\n";
+}
+
+struct TextBlock {
+    std::string operator()(const Heading& heading) const { return underlined(heading.text, '-'); }
+    std::string operator()(const Paragraph& paragraph) const { return wrapped(paragraph.text); }
+    std::string operator()(const Figure& figure) const {
+        return wrapped((figure.file.empty() ? "Figure" : figure.file) + ": " + figure.caption);
+    }
+    std::string operator()(const List& list) const {
+        std::string text;
+        for (const std::string& item : list.items) text += wrapped(item, "- ");
+        return text;
+    }
+    std::string operator()(const Table& table) const {
+        const std::vector<std::size_t> widths = column_widths(table);
+        std::vector<std::string> parts;
+        if (!table.full_caption().empty()) parts.push_back(wrapped(table.full_caption()));
+        for (const Panel& panel : table.panels) {
+            std::size_t width = 0;
+            for (std::size_t c = 0; c < panel.columns.size(); ++c)
+                width += widths[c] + (c > 0 ? column_gap : 0);
+            std::string& text = parts.emplace_back(panel.title.empty() ? "" : printable(panel.title) + "\n");
+            text += aligned_line(header_row(panel), panel, widths) + std::string(width, '-') + "\n";
+            for (const Row& row : panel.rows) text += aligned_line(row, panel, widths);
+        }
+        if (!table.notes.empty()) parts.emplace_back();
+        for (const std::string& note : table.notes) parts.back() += wrapped(note);
+        return join(parts, "\n");
+    }
+};
+
+}  // namespace
+
+std::string to_text(const Document& document) {
+    std::vector<std::string> parts;
+    if (!document.title.empty()) parts.push_back(underlined(document.title, '='));
+    for (const Block& block : document.blocks) parts.push_back(std::visit(TextBlock{}, block));
+    return join(parts, "\n");
+}
+
+}  // namespace mdcbench::doc

@@ -1,0 +1,175 @@
+#include "experiments/results/store/unit_store.hpp"
+
+#include <algorithm>
+#include <type_traits>
+#include <utility>
+
+#include "experiments/results/store/sealed.hpp"
+#include "mdcbench/archive.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// The stored layout, once for both directions: `each` is a FieldWriter or a FieldReader.
+template <typename Each, typename T>
+void visit_fields(Each& each, T& value) {
+    using Plain = std::remove_const_t<T>;
+    const auto all = [&](auto&... fields) { (each(fields), ...); };
+    if constexpr (std::is_same_v<Plain, StoredUnit>) {
+        all(value.failure, value.metrics, value.accuracy, value.seconds.fit, value.seconds.predict,
+            value.seconds.shared, value.warnings, value.chosen, value.predictions, value.model);
+    } else if constexpr (std::is_same_v<Plain, ModelSummary>) {
+        all(value.class_count, value.feature_count, value.rows, value.blocks, value.correlations,
+            value.feature_names, value.feature_weights);
+    } else if constexpr (std::is_same_v<Plain, ModelSummary::Row>) {
+        all(value.dimension, value.class_name, value.features_used, value.strongest);
+    } else if constexpr (std::is_same_v<Plain, Explanation::Block>) {
+        all(value.name, value.weights);
+    } else if constexpr (std::is_same_v<Plain, Setting>) {
+        all(value.name, value.value);
+    } else {
+        static_assert(std::is_same_v<Plain, Automatic>);
+    }
+}
+
+using MetricValues = decltype(StoredUnit::metrics);
+
+struct FieldWriter {
+    ArchiveWriter archive;
+
+    void operator()(bool value) { archive.write_size(value ? 1 : 0); }
+    void operator()(std::size_t value) { archive.write_size(value); }
+    void operator()(double value) { archive.write_number(value); }
+    void operator()(const std::string& value) { archive.write_text(value); }
+    void operator()(const ParameterValue& value) {
+        archive.write_size(value.index());
+        std::visit(*this, value);
+    }
+    void operator()(const MetricValues& values) {
+        archive.write_size(values.size());
+        for (const auto& [key, value] : values) {
+            (*this)(key);
+            (*this)(value);
+        }
+    }
+    template <typename T>
+    void operator()(const Matrix<T>& value) {
+        archive.write_matrix(value);
+    }
+    template <typename T>
+    void operator()(const std::optional<T>& value) {
+        (*this)(value.has_value());
+        if (value) (*this)(*value);
+    }
+    template <typename T>
+    void operator()(const std::vector<T>& values) {
+        archive.write_size(values.size());
+        for (const T& value : values) (*this)(value);
+    }
+    template <typename T>
+    void operator()(const T& value) {
+        visit_fields(*this, value);
+    }
+};
+
+struct FieldReader {
+    ArchiveReader archive;
+
+    void operator()(bool& value) { value = archive.read_size() != 0; }
+    void operator()(std::size_t& value) { value = archive.read_size(); }
+    void operator()(double& value) { value = archive.read_number(); }
+    void operator()(std::string& value) { value = archive.read_text(); }
+    void operator()(ParameterValue& value) {
+        const std::vector<ParameterValue> blanks{Automatic{}, false,         std::size_t{0},
+                                                 0.0,         std::string(), std::vector<std::string>()};
+        const std::size_t type = archive.read_size();
+        ArchiveReader::require(type < blanks.size(), "a parameter");
+        value = blanks[type];
+        std::visit(*this, value);
+    }
+    void operator()(MetricValues& values) {
+        for (std::size_t left = archive.read_count(); left > 0; --left) (*this)(values[archive.read_text()]);
+    }
+    template <typename T>
+    void operator()(Matrix<T>& value) {
+        value = archive.read_matrix<T>();
+    }
+    template <typename T>
+    void operator()(std::optional<T>& value) {
+        if (archive.read_size() != 0) (*this)(value.emplace());
+    }
+    template <typename T>
+    void operator()(std::vector<T>& values) {
+        for (std::size_t left = archive.read_count(); left > 0; --left) (*this)(values.emplace_back());
+    }
+    template <typename T>
+    void operator()(T& value) {
+        visit_fields(*this, value);
+    }
+};
+
+}  // namespace
+
+bool UnitStore::has_file(const std::string& key) const {
+    std::error_code absent;
+    return std::filesystem::exists(path_of(key), absent);
+}
+
+std::optional<StoredUnit> UnitStore::load(const std::string& key) const {
+    const std::optional<std::string> content = read_sealed(path_of(key), "unit");
+    if (!content) return std::nullopt;
+    try {
+        FieldReader reader{ArchiveReader(*content)};
+        if (reader.archive.read_text() != key) return std::nullopt;
+        StoredUnit unit;
+        reader(unit);
+        return unit;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+void UnitStore::save(const std::string& key, const StoredUnit& unit) const {
+    FieldWriter writer;
+    writer(key);
+    writer(unit);
+    write_sealed(path_of(key), "unit", writer.archive.bytes());
+}
+
+bool needs_model(const SuiteResults& suite, const UnitAddress& address) {
+    return address.fold == 0 && needs_model(suite, address.dataset, address.method);
+}
+
+bool serves(const StoredUnit& unit, const SuiteResults& suite, const UnitAddress& address) {
+    return !unit.failure && (unit.model || !needs_model(suite, address)) &&
+           unit.accuracy.size() == suite.datasets[address.dataset].dimensions.size() &&
+           std::all_of(suite.metrics.begin(), suite.metrics.end(),
+                       [&](const Metric* metric) { return unit.metrics.contains(metric->key); });
+}
+
+SuiteResults collect_units(SuiteResults suite, const std::vector<UnitAddress>& units,
+                           const UnitStore& store) {
+    for (const UnitAddress& address : units) {
+        std::optional<StoredUnit> unit = store.load(address.key);
+        if (!unit || (!unit->failure && !serves(*unit, suite, address))) continue;
+        UnitResult& result = suite.units.emplace_back(UnitResult{.dataset = address.dataset,
+                                                                 .method = address.method,
+                                                                 .fold = address.fold,
+                                                                 .failure = unit->failure,
+                                                                 .scores = {.accuracy = unit->accuracy},
+                                                                 .seconds = unit->seconds,
+                                                                 .warnings = unit->warnings,
+                                                                 .chosen = unit->chosen});
+        if (unit->failure) continue;
+        for (const Metric* metric : suite.metrics) {
+            result.scores.metrics.push_back(unit->metrics.find(metric->key)->second);
+        }
+        if (needs_model(suite, address)) {
+            suite.models.push_back({address.dataset, address.method, *std::move(unit->model)});
+        }
+    }
+    return suite;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,108 @@
+#include "experiments/run/outside/exchange.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/support/files.hpp"
+#include "core/support/json.hpp"
+#include "core/support/safe_name.hpp"
+#include "core/support/text.hpp"
+#include "experiments/suite/config/setting_json.hpp"
+
+namespace mdcbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int task_format = 1;
+constexpr std::uint64_t seed_bound = std::uint64_t{1} << 31U;  // what NumPy, MATLAB and R all take
+
+void append_csv_row(const Features& x, std::size_t i, std::string& text) {
+    std::size_t next = 0;
+    const auto zeros_until = [&](std::size_t column) {
+        for (; next < column; ++next) text += "0,";
+    };
+    x.for_each_nonzero(i, [&](std::size_t column, double value) {
+        zeros_until(column);
+        text += exact_number(value) + ',';
+        ++next;
+    });
+    zeros_until(x.cols());
+    if (next > 0) text.pop_back();
+    text += '\n';
+}
+
+void append_mtx_row(const Features& x, std::size_t i, std::string& text) {
+    x.for_each_nonzero(i, [&](std::size_t column, double value) {
+        text += fmt::format("{} {} {}\n", i + 1, column + 1, value);
+    });
+}
+
+std::string mtx_header(const Features& x) {
+    std::size_t entries = 0;
+    for (std::size_t i = 0; i < x.rows(); ++i) x.for_each_nonzero(i, [&](std::size_t, double) { ++entries; });
+    return fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} {}\n", x.rows(), x.cols(),
+                       entries);
+}
+
+void write_feature_file(const Features& x, FeatureFormat format, fs::path path) {
+    constexpr std::size_t piece_bytes = 1U << 20U;
+    const bool mtx = format == FeatureFormat::mtx;
+    AtomicFile file(path.replace_extension(mtx ? "mtx" : "csv"), Durability::cached);
+    std::string text = mtx ? mtx_header(x) : "";
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        (mtx ? append_mtx_row : append_csv_row)(x, i, text);
+        if (text.size() < piece_bytes) continue;
+        file.write(text);
+        text.clear();
+    }
+    file.write(text);
+    file.commit();
+}
+
+std::string task_text(const FoldTask& task, const std::vector<Setting>& parameters) {
+    nlohmann::json root{{"format", task_format},
+                        {"dataset", task.dataset},
+                        {"fold", task.fold + 1},
+                        {"fingerprint", task.fingerprint},
+                        {"seed", task.seed % seed_bound},
+                        {"features", task.feature_names},
+                        {"parameters", settings_object(parameters)}};
+    for (const DimensionRecord& target : task.dimensions) {
+        root["targets"].push_back(
+            {{"name", target.name}, {"classes", target.classes}, {"positive", target.positive}});
+    }
+    return pretty_json(root);
+}
+
+}  // namespace
+
+fs::path fold_folder(const fs::path& root, const std::string& dataset, std::size_t fold) {
+    return root / safe_name(dataset) / fmt::format("fold_{}", fold + 1);
+}
+
+void write_task(const FoldTask& task, FeatureFormat format, const std::vector<Setting>& parameters,
+                const fs::path& folder) {
+    write_feature_file(task.train_x, format, folder / "train_x");
+    write_feature_file(task.test_x, format, folder / "test_x");
+    write_file(folder / "train_y.csv", classes_csv(task.train_y.classes()), Durability::cached);
+    write_file(folder / "task.json", task_text(task, parameters), Durability::cached);
+}
+
+std::string classes_csv(const Matrix<ClassId>& classes) {
+    std::string text;
+    for (std::size_t i = 0; i < classes.rows(); ++i) {
+        for (const ClassId id : classes.row(i)) text += std::to_string(id) + ',';
+        text.back() = '\n';
+    }
+    return text;
+}
+
+std::string exported_fingerprint(const fs::path& folder) {
+    const fs::path path = folder / "task.json";
+    if (!fs::exists(path)) return {};
+    return JsonValue::parse(read_file(path), "task.json").at("fingerprint").text();
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "experiments/run/plan/folded_dataset.hpp"
+#include "experiments/suite/config/feature_format.hpp"
+
+// The folder through which one fold passes to another program and its predictions come back.
+// docs/guides/compare-your-method.md describes the files.
+
+namespace mdcbench {
+
+/// Where `data export` puts a fold (from 0) below `root`, and where its predictions are looked for.
+[[nodiscard]] std::filesystem::path fold_folder(const std::filesystem::path& root, const std::string& dataset,
+                                                std::size_t fold);
+
+/// Writes train_x, train_y, test_x and task.json.
+void write_task(const FoldTask& task, FeatureFormat format, const std::vector<Setting>& parameters,
+                const std::filesystem::path& folder);
+
+/// Class numbers as comma-separated rows, with no header.
+[[nodiscard]] std::string classes_csv(const Matrix<ClassId>& classes);
+
+/// The fingerprint in the folder's task.json; empty if it has no such file.
+[[nodiscard]] std::string exported_fingerprint(const std::filesystem::path& folder);
+
+}  // namespace mdcbench

@@ -1,0 +1,132 @@
+#include "experiments/run/plan/folded_dataset.hpp"
+
+#include <utility>
+
+#include "core/numeric/random.hpp"
+#include "core/support/limits.hpp"
+#include "core/support/sha256.hpp"
+#include "core/table/footprint.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+DataOrigin origin_of(DatasetKind kind) {
+    if (kind == DatasetKind::original) return DataOrigin::original;
+    return kind == DatasetKind::rebuilt ? DataOrigin::rebuilt : DataOrigin::user;
+}
+
+DatasetRecord describe_table(const LabelledTable& data) {
+    DatasetRecord record{.rows = data.y.rows(),
+                         .numeric_features = data.feature_counts.numeric,
+                         .nominal_features = data.feature_counts.nominal,
+                         .warnings = data.warnings};
+    for (std::size_t j = 0; j < data.y.dimensions(); ++j) {
+        record.dimensions.push_back({data.target_names[j], data.class_names[j], data.y.positive()[j]});
+    }
+    for (const SourceFile& file : data.files) {
+        record.checksums.push_back({file.path.filename().string(), file.sha256});
+    }
+    return record;
+}
+
+std::vector<Split> take_stored_folds(LabelledTable& data, const FoldOptions& options, DatasetRecord& record) {
+    const std::size_t count = data.stored_folds.size();
+    record.protocol.source = count == 1 ? SplitSource::train_test : SplitSource::stored;
+    record.protocol.folds = count;
+    const bool other_count = options.folds != count && options.folds != FoldOptions{}.folds;
+    if (other_count || options.repeats > 1 || options.stratified || !data.groups.empty()) {
+        record.warnings.emplace_back(
+            "its own folds are used, so the number of folds, repeats, stratification and groups do not "
+            "apply; "
+            "\"stored_folds\": false draws new ones");
+    }
+    return std::move(data.stored_folds);
+}
+
+std::vector<Split> draw_folds(const LabelledTable& data, const FoldOptions& options,
+                              DatasetRecord& record) try {
+    record.protocol.source = !data.groups.empty() ? SplitSource::grouped
+                             : options.stratified ? SplitSource::stratified
+                                                  : SplitSource::random;
+    record.protocol.folds = options.folds;
+    record.protocol.repeats = options.repeats;
+    if (options.folds <= record.rows) {
+        require_memory(
+            static_cast<double>(record.rows * options.folds * options.repeats) * sizeof(std::size_t),
+            "listing the rows of every fold");
+    }
+    return make_folds(data.y, options, data.groups);
+} catch (const InputError& error) {
+    InputError::Details details = error.details();
+    details.key = "data set " + record.name;
+    throw InputError(details);
+}
+
+}  // namespace
+
+FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const std::string& group_column)
+    : data_(std::move(dataset.data)),
+      whole_encoding_(data_, all_rows(data_.y.rows()), dataset.scaling),
+      record_(describe_table(data_)),
+      unit_cost_(fit_cost(data_)),
+      fold_bytes_(fit_bytes(data_, whole_encoding_.cols())) {
+    record_.name = dataset.name;
+    record_.origin = origin_of(dataset.kind);
+    record_.credit = dataset.credit;
+    record_.encoded_features = whole_encoding_.cols();
+    record_.protocol = {.seed = protocol.folds.seed,
+                        .scaled_per_fold = dataset.scaling == Scaling::fold,
+                        .group = group_column};
+    splits_ = protocol.stored_folds && !data_.stored_folds.empty()
+                  ? take_stored_folds(data_, protocol.folds, record_)
+                  : draw_folds(data_, protocol.folds, record_);
+    const std::string content = content_hash(data_);
+    for (const Split& split : splits_) {
+        record_.splits.push_back({split.train.size(), split.test.size()});
+        ArchiveWriter parts;
+        parts.write_text(content);
+        parts.write_text(scaling_name(dataset.scaling));
+        parts.write_vector(split.train);
+        parts.write_vector(split.test);
+        fingerprints_.push_back(sha256(parts.bytes()));
+    }
+}
+
+std::uint64_t FoldedDataset::seed(std::size_t fold) const {
+    return derive_seed(record_.protocol.seed, fold);
+}
+
+FoldTask FoldedDataset::task(std::size_t fold) const {
+    const Split& split = splits_[fold];
+    const Encoding encoding =
+        record_.protocol.scaled_per_fold ? Encoding(data_, split.train, Scaling::fold) : whole_encoding_;
+    return {.dataset = record_.name,
+            .fold = fold,
+            .fingerprint = fingerprint(fold),
+            .seed = seed(fold),
+            .train_x = encoding.apply(data_.features, split.train),
+            .train_y = data_.y.select_rows(split.train),
+            .train_groups = select_groups(data_.groups, split.train),
+            .test_x = encoding.apply(data_.features, split.test),
+            .feature_names = encoding.column_names(),
+            .dimensions = record_.dimensions};
+}
+
+Targets FoldedDataset::test_labels(std::size_t fold) const {
+    return data_.y.select_rows(splits_[fold].test);
+}
+
+Features FoldedDataset::all_features() const {
+    return whole_encoding_.apply(data_.features, all_rows(record_.rows));
+}
+
+std::vector<std::size_t> select_groups(const std::vector<std::size_t>& items,
+                                       std::span<const std::size_t> rows) {
+    std::vector<std::size_t> selected;
+    if (items.empty()) return selected;
+    for (const std::size_t row : rows) selected.push_back(items[row]);
+    return selected;
+}
+
+}  // namespace mdcbench

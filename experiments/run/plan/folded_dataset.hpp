@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "experiments/results/suite_results.hpp"
+#include "experiments/suite/catalog/catalog.hpp"
+#include "experiments/suite/config/protocol.hpp"
+
+namespace mdcbench {
+
+/// All that a method may know of one fold. The test rows' classes are not here.
+struct FoldTask {
+    std::string dataset;
+    std::size_t fold = 0;     ///< from 0
+    std::string fingerprint;  ///< see FoldedDataset::fingerprint
+    std::uint64_t seed = 0;
+    Features train_x;
+    Targets train_y;
+    std::vector<std::size_t> train_groups;  ///< a number per training row, or empty
+    Features test_x;
+    std::vector<std::string> feature_names;
+    std::vector<DimensionRecord> dimensions;
+};
+
+/// A data set with its folds. It never changes, and may be used from several threads.
+class FoldedDataset {
+public:
+    /// Throws InputError if the folds cannot be made.
+    FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const std::string& group_column = {});
+
+    [[nodiscard]] const DatasetRecord& record() const { return record_; }
+    [[nodiscard]] const std::vector<Split>& splits() const { return splits_; }
+    [[nodiscard]] Shape shape() const { return {record_.encoded_features, data_.y.class_counts()}; }
+    /// Estimates: see footprint.hpp.
+    [[nodiscard]] double unit_cost() const { return unit_cost_; }
+    [[nodiscard]] double fold_bytes() const { return fold_bytes_; }
+
+    /// A checksum of the data's content, its scaling and this fold's rows.
+    [[nodiscard]] const std::string& fingerprint(std::size_t fold) const { return fingerprints_[fold]; }
+    [[nodiscard]] std::uint64_t seed(std::size_t fold) const;
+
+    [[nodiscard]] FoldTask task(std::size_t fold) const;
+    [[nodiscard]] Targets test_labels(std::size_t fold) const;
+    /// Every row, encoded as one. The folds are rows of this unless the protocol scales per fold.
+    [[nodiscard]] Features all_features() const;
+
+private:
+    LabelledTable data_;
+    Encoding whole_encoding_;
+    std::vector<Split> splits_;
+    std::vector<std::string> fingerprints_;
+    DatasetRecord record_;
+    double unit_cost_;
+    double fold_bytes_;
+};
+
+/// The listed items, or none if `items` is empty.
+[[nodiscard]] std::vector<std::size_t> select_groups(const std::vector<std::size_t>& items,
+                                                     std::span<const std::size_t> rows);
+
+}  // namespace mdcbench

@@ -1,0 +1,190 @@
+#include "experiments/run/plan/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+
+#include "core/support/limits.hpp"
+#include "core/support/sha256.hpp"
+#include "experiments/run/outside/outside_predictors.hpp"
+#include "experiments/run/plan/environment.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr std::size_t max_units = 5'000'000;
+/// Raise it when encoding, seeding or a metric changes its results, so that no stored unit is reused.
+constexpr std::size_t harness_version = 1;
+
+MethodRecord describe_method(const MethodConfig& method) {
+    const MethodSource& source = method.candidates[0];
+    MethodRecord record{
+        .name = method.name, .parameters = settings_of(source), .score_kind = score_kind_of(source)};
+    if (const auto* settings = std::get_if<MethodSettings>(&source)) {
+        record.base = settings->entry().name;
+        record.note = settings->entry().note;
+    } else if (std::holds_alternative<ImportedPredictions>(source)) {
+        record.note = "Its predictions were made elsewhere, so its times are not known.";
+    }
+    if (!method.tuning) {
+        record.grid = method.grid;
+        return record;
+    }
+    // A tuned parameter has no one value: list those that it is chosen from.
+    for (std::size_t axis = 0; axis < method.grid.size(); ++axis) {
+        std::vector<std::string> choices;
+        for (const ParameterValue& value : grid_values(method, axis)) choices.push_back(value_text(value));
+        for (Setting& setting : record.parameters) {
+            if (setting.name == method.grid[axis]) setting.value = choices;
+        }
+    }
+    return record;
+}
+
+void check_method_on(const MethodConfig& method, const FoldedDataset& dataset, const std::string& file) try {
+    for (const MethodSource& source : method.candidates) {
+        if (const auto* settings = std::get_if<MethodSettings>(&source)) settings->check(dataset.shape());
+    }
+    if (!method.tuning) return;
+    const Metric& metric = *method.tuning->metric;
+    if (const auto reason =
+            why_not(metric, dataset.record().is_multi_label(), score_kind_of(method.candidates[0]))) {
+        throw InputError(
+            {.cause = fmt::format("{} {}", metric.key, *reason), .cure = "tune by another \"metric\""});
+    }
+} catch (const InputError& error) {
+    InputError::Details details = error.details();
+    details.file = file;
+    details.key =
+        method.name + " on " + dataset.record().name + (details.key.empty() ? "" : ": " + details.key);
+    throw InputError(details);
+}
+
+/// A metric that applies to some units shows a dash for the others; one that applies to none is a mistake.
+void check_metric_applies(const Metric& metric, const SuiteResults& suite, const std::string& file) {
+    const bool multi_label =
+        std::any_of(suite.datasets.begin(), suite.datasets.end(),
+                    [](const DatasetRecord& dataset) { return dataset.is_multi_label(); });
+    std::optional<std::string_view> reason;
+    for (const MethodRecord& method : suite.methods) {
+        reason = why_not(metric, multi_label, method.score_kind);
+        if (!reason) return;
+    }
+    throw InputError(
+        {.file = file,
+         .key = "metrics",
+         .cause = fmt::format("{} applies to nothing in this suite, as it {}", metric.key, *reason),
+         .cure = "remove it"});
+}
+
+std::vector<UnitAddress> list_units(const Plan& plan) {
+    std::vector<std::size_t> order = all_rows(plan.datasets.size());
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+        return plan.datasets[a].unit_cost() > plan.datasets[b].unit_cost();
+    });
+    std::vector<UnitAddress> units;
+    for (const std::size_t d : order) {
+        const FoldedDataset& dataset = plan.datasets[d];
+        for (std::size_t fold = 0; fold < dataset.splits().size(); ++fold) {
+            for (std::size_t m = 0; m < plan.methods.size(); ++m) {
+                const std::string parts =
+                    fmt::format("{} {} {} {}", harness_version, dataset.fingerprint(fold), dataset.seed(fold),
+                                plan.methods[m]->identity(dataset.record().name, fold));
+                units.push_back({.dataset = d, .method = m, .fold = fold, .key = sha256(parts)});
+            }
+        }
+    }
+    return units;
+}
+
+std::vector<MethodConfig> add_methods(const Config& config, Plan& plan) {
+    std::vector<MethodConfig> methods;
+    for (const MethodConfig& entry : config.methods) {
+        const auto* program = std::get_if<OutsideProgram>(entry.candidates.data());
+        if (program != nullptr && script_files(*program, config.folder).empty()) {
+            plan.warnings.push_back(entry.name +
+                                    ": its command names no script, so a rerun cannot tell when its code has "
+                                    "changed; list the code under \"files\", or use --fresh");
+        }
+        for (MethodConfig& method : expand_grid(entry)) {
+            plan.suite.methods.push_back(describe_method(method));
+            plan.methods.push_back(make_predictor(method, config.folder, config.protocol));
+            methods.push_back(std::move(method));
+        }
+    }
+    return methods;
+}
+
+void add_datasets(const Config& config, const std::filesystem::path& data_dir, Plan& plan) {
+    require_catalog_files(config.datasets, data_dir);
+    for (const DatasetOptions& options : config.datasets) {
+        const FoldedDataset& dataset =
+            plan.datasets.emplace_back(open_dataset(options, data_dir), config.protocol, options.read.group);
+        require_memory(dataset.fold_bytes(), "one fold of " + options.name);
+        plan.suite.datasets.push_back(dataset.record());
+        for (const std::string& warning : dataset.record().warnings) {
+            plan.warnings.push_back(options.name + ": " + warning);
+        }
+    }
+}
+
+}  // namespace
+
+Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
+    Plan plan{.suite = {.name = config.name,
+                        .description = config.description,
+                        .config = config_text(config),
+                        .environment = this_environment(),
+                        .metrics = config.metrics,
+                        .comparisons = config.comparisons,
+                        .figures = config.figures}};
+    const std::vector<MethodConfig> methods = add_methods(config, plan);
+    add_datasets(config, data_dir, plan);
+    check_figures(plan.suite, config.file);
+    for (const Metric* metric : config.metrics) check_metric_applies(*metric, plan.suite, config.file);
+    for (const FoldedDataset& dataset : plan.datasets) {
+        for (const MethodConfig& method : methods) check_method_on(method, dataset, config.file);
+    }
+    if (fold_count(plan) * methods.size() > max_units) {
+        throw InputError({.file = config.file,
+                          .cause = fmt::format("the suite has more than {} units of work", max_units),
+                          .cure = "use fewer folds, repeats or grid values"});
+    }
+    plan.units = list_units(plan);
+    return plan;
+}
+
+Shard Shard::parse(std::string_view text) {
+    const auto number = [](std::string_view digits) {
+        std::size_t value = 0;
+        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+        return error == std::errc() && end == digits.data() + digits.size() ? value : 0;
+    };
+    const std::size_t slash = text.find('/');
+    const std::size_t first = number(text.substr(0, slash));
+    const std::size_t count = slash == std::string_view::npos ? 0 : number(text.substr(slash + 1));
+    if (first == 0 || first > count) {
+        throw InputError({.key = "--shard",
+                          .cause = fmt::format("'{}' is not a shard", text),
+                          .cure = "write I/N with I from 1 to N, such as 2/4"});
+    }
+    return {first - 1, count};
+}
+
+std::size_t fold_count(const Plan& plan) {
+    return std::accumulate(
+        plan.datasets.begin(), plan.datasets.end(), std::size_t{0},
+        [](std::size_t sum, const FoldedDataset& next) { return sum + next.splits().size(); });
+}
+
+std::vector<UnitAddress> units_of_shard(const Plan& plan, const Shard& shard) {
+    std::vector<UnitAddress> units;
+    for (std::size_t i = 0; i < plan.units.size(); ++i) {
+        if (i / plan.methods.size() % shard.count == shard.index) units.push_back(plan.units[i]);
+    }
+    return units;
+}
+
+}  // namespace mdcbench

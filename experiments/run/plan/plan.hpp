@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiments/results/store/unit_store.hpp"
+#include "experiments/run/plan/predictor.hpp"
+#include "experiments/suite/config/config.hpp"
+
+namespace mdcbench {
+
+/// A suite with its data loaded and checked, ready to run.
+struct Plan {
+    SuiteResults suite;  ///< with no units
+    std::vector<FoldedDataset> datasets;
+    std::vector<std::unique_ptr<const Predictor>> methods;
+    std::vector<UnitAddress> units;  ///< the costliest data set first, then by fold, then by method
+    std::vector<std::string> warnings;
+};
+
+/// Reads every data set, the catalog's from `data_dir`. Throws InputError on any fault that can be
+/// seen before the work, such as a fold that cannot fit in memory.
+[[nodiscard]] Plan make_plan(const Config& config, const std::filesystem::path& data_dir);
+
+struct Shard {
+    std::size_t index = 0;  ///< from 0
+    std::size_t count = 1;
+
+    /// Reads "I/N", with I from 1. Throws InputError.
+    [[nodiscard]] static Shard parse(std::string_view text);
+};
+
+/// The number of (data set, fold) pairs, which is the most shards that can have work.
+[[nodiscard]] std::size_t fold_count(const Plan& plan);
+
+/// Deals the folds out in turn, so each shard gets its share of every data set and a fold's methods
+/// stay together. It does not depend on what is stored.
+[[nodiscard]] std::vector<UnitAddress> units_of_shard(const Plan& plan, const Shard& shard);
+
+}  // namespace mdcbench

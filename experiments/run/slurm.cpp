@@ -1,0 +1,90 @@
+#include "experiments/run/slurm.hpp"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "core/support/files.hpp"
+#include "core/support/process.hpp"
+#include "core/support/safe_name.hpp"
+#include "core/support/shell_word.hpp"
+#include "core/support/text.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// The job's number from `sbatch --parsable`, which prints NUMBER or NUMBER;CLUSTER after any warnings.
+std::string job_number(std::string_view output) {
+    while (!output.empty()) {
+        const std::string_view line = output.substr(output.rfind('\n') + 1);
+        const std::string_view number = line.substr(0, line.find(';'));
+        if (!number.empty() && number.find_first_not_of("0123456789") == std::string_view::npos) {
+            return std::string(number);
+        }
+        output.remove_suffix(std::min(output.size(), line.size() + 1));
+    }
+    return {};
+}
+
+std::string call_sbatch(const SlurmJob& job, const std::filesystem::path& folder,
+                        const std::vector<std::string>& last_words) {
+    std::vector<std::string> words{"sbatch", "--parsable"};
+    for (const std::string& option : job.sbatch_options) words.push_back("--" + option);
+    words.insert(words.end(), last_words.begin(), last_words.end());
+    const ScratchFolder scratch;
+    const ProcessEnd end = run_process({.words = words, .folder = folder, .log = scratch.path() / "log"});
+    const std::string output = read_file(scratch.path() / "log");
+    std::string number = job_number(output);
+    if (!end.succeeded() || number.empty()) {
+        throw std::runtime_error(fmt::format("sbatch did not take {}; it {}: {}",
+                                             (folder / words.back()).string(), end.describe(), trim(output)));
+    }
+    return number;
+}
+
+}  // namespace
+
+std::string shard_script(const SlurmJob& job) {
+    return fmt::format(
+        "#!/bin/sh\n"
+        "#SBATCH --job-name={name}\n"
+        "#SBATCH --array=1-{shards}\n"
+        "#SBATCH --cpus-per-task={threads}\n"
+        "#SBATCH --output=shard-%a.log\n"
+        "exec {program} run {config} \\\n"
+        "    --out {out} --data-dir {data} \\\n"
+        "    --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" --threads "
+        "\"${{SLURM_CPUS_PER_TASK:-{threads}}}\"{fresh}\n",
+        fmt::arg("name", safe_name(job.name)), fmt::arg("shards", job.shards),
+        fmt::arg("threads", job.threads), fmt::arg("program", shell_word(job.program.string())),
+        fmt::arg("config", shell_word(job.config.string())), fmt::arg("out", shell_word(job.out.string())),
+        fmt::arg("data", shell_word(job.data_dir.string())), fmt::arg("fresh", job.fresh ? " --fresh" : ""));
+}
+
+std::string report_script(const SlurmJob& job) {
+    return fmt::format(
+        "#!/bin/sh\n#SBATCH --job-name={}-report\n#SBATCH --output=report.log\nexec {} report {}\n",
+        safe_name(job.name), shell_word(job.program.string()), shell_word(job.out.string()));
+}
+
+SlurmSubmission submit_to_slurm(const SlurmJob& job) {
+    SlurmSubmission submission{.folder = job.out / "slurm"};
+    write_file(submission.folder / "shards.sh", shard_script(job));
+    write_file(submission.folder / "report.sh", report_script(job));
+    if (!find_program("sbatch", submission.folder)) {
+        throw std::runtime_error("sbatch is not on PATH, so nothing was submitted; the scripts are in " +
+                                 submission.folder.string());
+    }
+    submission.array_id = call_sbatch(job, submission.folder, {"shards.sh"});
+    try {
+        submission.report_id = call_sbatch(job, submission.folder,
+                                           {"--dependency=afterany:" + submission.array_id, "report.sh"});
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(
+            fmt::format("{}\nThe shards were submitted as job {}; when they have ended, run {}", error.what(),
+                        submission.array_id, "`mdcbench report` yourself"));
+    }
+    return submission;
+}
+
+}  // namespace mdcbench

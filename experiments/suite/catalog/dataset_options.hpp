@@ -1,0 +1,73 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/io/read_options.hpp"
+#include "core/table/encoding.hpp"
+
+namespace mdcbench {
+
+/// One entry of a config's "datasets", or a command line's file and options.
+struct DatasetOptions {
+    std::string name;
+    std::filesystem::path path;      ///< empty for a set of the catalog
+    std::optional<Scaling> scaling;  ///< by default the catalog's, or `fold` for a file
+    ReadOptions read;
+    bool operator==(const DatasetOptions&) const = default;
+};
+
+enum class DatasetKeyType {
+    text,
+    path,     ///< a text, relative to the config
+    count,    ///< a whole number from 0
+    list,     ///< a list of texts, or one text; columns may also be whole numbers
+    classes,  ///< a text, or an object of texts by target
+};
+
+/// A key of a data set entry. The command-line option has the same name, with - for _.
+struct DatasetKey {
+    std::string_view name;
+    DatasetKeyType type = DatasetKeyType::text;
+    std::string_view help;
+    std::vector<std::string_view> choices;  ///< empty if any value will do
+    bool text_format = false;               ///< it sets a field of TextFormat, so `predict` has it too
+};
+
+[[nodiscard]] std::span<const DatasetKey> dataset_keys();
+
+/// Sets one key from text: a single value, or a list's items ("TARGET=CLASS" or "CLASS" for `positive`).
+/// Throws InputError, without a file or key, on a bad value.
+void set_dataset_option(DatasetOptions& options, std::string_view key,
+                        const std::vector<std::string>& values);
+
+/// Reads a catalog name or an object. A catalog set gets the catalog's spelling of its name; a file is
+/// named by its stem unless the entry has a name. Paths are taken from `folder`. Throws InputError with
+/// a key below `key` ("datasets[2]") and no file; an unknown key or set names the nearest valid one.
+[[nodiscard]] DatasetOptions dataset_from_json(const nlohmann::json& entry,
+                                               const std::filesystem::path& folder, const std::string& key);
+
+/// The keys of an object as they stand, without the checks of `resolved`.
+[[nodiscard]] DatasetOptions read_dataset_keys(const nlohmann::json& entry,
+                                               const std::filesystem::path& folder, const std::string& key);
+
+/// With the name that reports use. Throws InputError if the catalog has no such set, or if a set of the
+/// catalog has other options than `scaling` and `positive`.
+[[nodiscard]] DatasetOptions resolved(DatasetOptions options);
+
+/// An object with the keys that are set, which dataset_from_json reads back. Paths are written
+/// relative to `folder` unless that is empty.
+[[nodiscard]] nlohmann::json dataset_to_json(const DatasetOptions& options,
+                                             const std::filesystem::path& folder = {});
+
+/// A file's name without its folder and endings: "cars" for data/cars.csv.gz.
+[[nodiscard]] std::string dataset_name(const std::filesystem::path& path);
+
+[[nodiscard]] std::string_view scaling_name(Scaling scaling);
+
+}  // namespace mdcbench

@@ -1,0 +1,118 @@
+#include "experiments/suite/catalog/download.hpp"
+
+#include <curl/curl.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <exception>
+#include <memory>
+#include <stdexcept>
+#include <thread>
+
+#include "core/support/embedded.hpp"
+#include "core/support/files.hpp"
+#include "core/support/sha256.hpp"
+
+namespace mdcbench {
+namespace {
+
+struct Transfer {
+    const DownloadOptions& options;
+    std::string body;
+    std::exception_ptr exception;  ///< from a callback, which must not throw through libcurl
+    std::string failure;           ///< empty on success
+    bool may_pass = false;
+};
+
+std::size_t receive_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
+    Transfer& transfer = *static_cast<Transfer*>(state);
+    if (transfer.body.size() + count > transfer.options.most_bytes) return 0;
+    try {
+        transfer.body.append(bytes, count);
+        return count;
+    } catch (...) {
+        transfer.exception = std::current_exception();
+        return 0;
+    }
+}
+
+int report_transfer(void* state, curl_off_t expected, curl_off_t received, curl_off_t /*to_send*/,
+                    curl_off_t /*sent*/) {
+    Transfer& transfer = *static_cast<Transfer*>(state);
+    try {
+        if (transfer.options.progress)
+            transfer.options.progress(static_cast<std::size_t>(received), static_cast<std::size_t>(expected));
+        return 0;
+    } catch (...) {
+        transfer.exception = std::current_exception();
+        return 1;
+    }
+}
+
+bool failure_may_pass(CURLcode code, long status) {
+    if (code == CURLE_HTTP_RETURNED_ERROR) return status >= 500 || status == 408 || status == 429;
+    return code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_CONNECT ||
+           code == CURLE_OPERATION_TIMEDOUT || code == CURLE_PARTIAL_FILE || code == CURLE_GOT_NOTHING ||
+           code == CURLE_RECV_ERROR || code == CURLE_SEND_ERROR || code == CURLE_SSL_CONNECT_ERROR ||
+           code == CURLE_HTTP2_STREAM;
+}
+
+Transfer attempt_transfer(const std::string& url, const DownloadOptions& options) {
+    Transfer transfer{options};
+    std::array<char, CURL_ERROR_SIZE> detail{};
+    const std::unique_ptr<CURL, void (*)(CURL*)> handle(curl_easy_init(), curl_easy_cleanup);
+    if (!handle) throw std::runtime_error("libcurl cannot start");
+    const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(handle.get(), option, value); };
+    set(CURLOPT_URL, url.c_str());
+    set(CURLOPT_USERAGENT, fmt::format("mdcbench/{}", program_version()).c_str());
+#if CURL_AT_LEAST_VERSION(7, 85, 0)
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+#else
+    set(CURLOPT_PROTOCOLS, long{CURLPROTO_HTTP | CURLPROTO_HTTPS});
+#endif
+    set(CURLOPT_FOLLOWLOCATION, 1L);
+    set(CURLOPT_MAXREDIRS, 10L);
+    set(CURLOPT_FAILONERROR, 1L);
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(options.patience.count()));
+    set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.patience.count()));
+    set(CURLOPT_LOW_SPEED_LIMIT, 100L);  // bytes a second
+    set(CURLOPT_ERRORBUFFER, detail.data());
+    set(CURLOPT_WRITEFUNCTION, &receive_bytes);
+    set(CURLOPT_WRITEDATA, &transfer);
+    set(CURLOPT_NOPROGRESS, 0L);
+    set(CURLOPT_XFERINFOFUNCTION, &report_transfer);
+    set(CURLOPT_XFERINFODATA, &transfer);
+    const CURLcode code = curl_easy_perform(handle.get());
+    if (transfer.exception) std::rethrow_exception(transfer.exception);
+    long status = 0;
+    curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &status);
+    transfer.may_pass = failure_may_pass(code, status);
+    if (code == CURLE_WRITE_ERROR) {
+        transfer.failure = "it is far larger than any file of the catalog";
+    } else if (code != CURLE_OK) {
+        transfer.failure = detail.front() != '\0' ? detail.data() : curl_easy_strerror(code);
+    }
+    return transfer;
+}
+
+}  // namespace
+
+void download(const CatalogFile& file, const std::filesystem::path& destination,
+              const DownloadOptions& options) {
+    std::chrono::milliseconds pause = options.first_pause;
+    for (std::size_t attempt = 1;; ++attempt, pause *= 2) {
+        Transfer transfer = attempt_transfer(file.url, options);
+        if (transfer.failure.empty()) {
+            if (sha256(transfer.body) == file.sha256) return write_file(destination, transfer.body);
+            transfer.failure = "its SHA-256 checksum is not the catalog's";
+        }
+        if (!transfer.may_pass || attempt >= options.attempts) {
+            throw std::runtime_error(fmt::format("cannot get {} ({}); try again later, or put a copy at {}",
+                                                 file.url, transfer.failure, destination.string()));
+        }
+        std::this_thread::sleep_for(pause);
+    }
+}
+
+}  // namespace mdcbench

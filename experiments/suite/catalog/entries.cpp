@@ -1,0 +1,96 @@
+#include "experiments/suite/catalog/entries.hpp"
+
+#include <algorithm>
+
+#include "core/support/embedded.hpp"
+#include "core/support/json.hpp"
+#include "core/support/text.hpp"
+
+namespace mdcbench {
+namespace {
+
+std::vector<JsonValue> optional_items(const JsonValue& object, const std::string& key) {
+    const auto list = object.find(key);
+    return list ? list->items() : std::vector<JsonValue>();
+}
+
+SetRecipe read_recipe(const JsonValue& json) {
+    json.allow_keys({"parts", "keep", "cut"});
+    SetRecipe recipe;
+    for (const JsonValue& part : json.at("parts").items()) recipe.parts.push_back(part.texts());
+    for (const JsonValue& item : optional_items(json, "keep")) {
+        item.allow_keys({"columns", "from", "to", "except"});
+        RowFilter& filter = recipe.keep.emplace_back(RowFilter{.columns = item.at("columns").texts()});
+        if (const auto from = item.find("from")) filter.from = from->number();
+        if (const auto to = item.find("to")) filter.to = to->number();
+        if (const auto except = item.find("except")) filter.except = except->number();
+    }
+    for (const JsonValue& item : optional_items(json, "cut")) {
+        item.allow_keys({"column", "at"});
+        ColumnCut& cut = recipe.cut.emplace_back(ColumnCut{.column = item.at("column").text()});
+        for (const JsonValue& point : item.at("at").items()) cut.at.push_back(point.number());
+    }
+    return recipe;
+}
+
+CatalogEntry read_catalog_entry(const JsonValue& json, const JsonValue& files) {
+    json.allow_keys({"name", "alias", "kind", "scaling", "about", "credit", "recipe", "read"});
+    CatalogEntry entry{.name = json.at("name").text(),
+                       .kind = json.at("kind").text() == kind_name(DatasetKind::original)
+                                   ? DatasetKind::original
+                                   : DatasetKind::rebuilt,
+                       .about = json.at("about").text(),
+                       .credit = json.at("credit").text(),
+                       .source = read_dataset_keys(json.at("read").raw(), {}, "read")};
+    set_dataset_option(entry.source, "scaling", {json.at("scaling").text()});
+    if (const auto alias = json.find("alias")) entry.alias = alias->text();
+    if (const auto recipe = json.find("recipe")) entry.recipe = read_recipe(*recipe);
+    std::vector<std::string> names{entry.source.path, entry.source.read.test, entry.source.read.labels};
+    for (const std::vector<std::string>& part : entry.recipe.parts)
+        names.insert(names.end(), part.begin(), part.end());
+    for (const std::string& name : names) {
+        if (name.empty()) continue;
+        entry.files.push_back({name, files.at(name).at("url").text(), files.at(name).at("sha256").text()});
+    }
+    return entry;
+}
+
+std::vector<CatalogEntry> read_catalog() {
+    const std::string file = "configs/catalog.json";
+    const JsonValue json = JsonValue::parse(embedded_file(file), file);
+    std::vector<CatalogEntry> entries;
+    for (const JsonValue& item : json.at("sets").items())
+        entries.push_back(read_catalog_entry(item, json.at("files")));
+    return entries;
+}
+
+}  // namespace
+
+std::span<const CatalogEntry> catalog_entries() {
+    static const std::vector<CatalogEntry> entries = read_catalog();
+    return entries;
+}
+
+const CatalogEntry& catalog_entry(const std::string& name) {
+    const std::string spelled = resolved({.name = name}).name;
+    const std::span<const CatalogEntry> entries = catalog_entries();
+    return *std::find_if(entries.begin(), entries.end(),
+                         [&](const CatalogEntry& entry) { return entry.name == spelled; });
+}
+
+std::vector<std::string> catalog_names() {
+    std::vector<std::string> names;
+    for (const CatalogEntry& entry : catalog_entries()) names.push_back(entry.name);
+    return names;
+}
+
+std::string catalog_name(std::string_view name) {
+    const std::string wanted = lower_case(trim(name));
+    for (const CatalogEntry& entry : catalog_entries()) {
+        if (wanted == lower_case(entry.name) || (!wanted.empty() && wanted == lower_case(entry.alias)))
+            return entry.name;
+    }
+    return {};
+}
+
+}  // namespace mdcbench

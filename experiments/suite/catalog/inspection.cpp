@@ -1,0 +1,172 @@
+#include "experiments/suite/catalog/inspection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/io/dates.hpp"
+#include "core/support/phrases.hpp"
+#include "core/support/text.hpp"
+#include "experiments/suite/catalog/data_store.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr std::size_t most_listed_features = 100;
+constexpr std::size_t most_listed_classes = 12;
+
+std::vector<std::size_t> rows_per_class(const Targets& y, std::size_t j) {
+    std::vector<std::size_t> counts(y.class_counts()[j]);
+    for (std::size_t i = 0; i < y.rows(); ++i) ++counts[y(i, j)];
+    return counts;
+}
+
+/// The least and the largest number of a column; both missing if it has none.
+std::pair<double, double> value_range(const Column& column, std::size_t rows) {
+    double least = column.values.size() < rows ? 0 : missing_value;
+    double most = least;
+    for (const double value : column.values) {
+        least = std::fmin(least, value);
+        most = std::fmax(most, value);
+    }
+    return {least, most};
+}
+
+std::size_t encoded_columns(const LoadedDataset& dataset) {
+    return Encoding(dataset.data, all_rows(dataset.data.features.rows), dataset.scaling).cols();
+}
+
+std::string values_summary(const Column& column, std::size_t rows) {
+    if (column.kind == ColumnKind::nominal) return some_names(column.categories);
+    const auto [least, most] = value_range(column, rows);
+    if (is_missing(least)) return "none";
+    const auto shown = [&](double value) {
+        return column.kind == ColumnKind::date ? date_text(value) : fmt::format("{:.12g}", value);
+    };
+    return shown(least) + " to " + shown(most);
+}
+
+doc::Table targets_table(const LabelledTable& data) {
+    doc::Panel panel{.columns = {{"name"}, {"classes", doc::Align::right}, {"rows per class"}}};
+    const bool labels = data.y.is_multi_label();
+    if (labels) panel.columns.push_back({"positive class"});
+    for (std::size_t j = 0; j < data.target_names.size(); ++j) {
+        const std::vector<std::size_t> counts = rows_per_class(data.y, j);
+        std::vector<std::string> parts;
+        for (std::size_t a = 0; a < std::min(counts.size(), most_listed_classes); ++a) {
+            parts.push_back(fmt::format("{} {}", in_quotes(data.class_names[j][a]), counts[a]));
+        }
+        if (parts.size() < counts.size()) parts.emplace_back("...");
+        panel.rows.push_back({{data.target_names[j]}, {std::to_string(counts.size())}, {join(parts, ", ")}});
+        if (labels) panel.rows.back().push_back({in_quotes(data.class_names[j][data.y.positive()[j]])});
+    }
+    return {.caption = "Targets", .panels = {panel}};
+}
+
+doc::Table features_table(const Table& features) {
+    doc::Table table{
+        .caption = "Features",
+        .panels = {{.columns = {{"name"}, {"type"}, {"missing", doc::Align::right}, {"values"}}}}};
+    const std::size_t shown = std::min(features.columns.size(), most_listed_features);
+    for (const Column& column : std::span(features.columns).first(shown)) {
+        table.panels[0].rows.push_back({{column.name},
+                                        {std::string(kind_name(column.kind))},
+                                        {std::to_string(column.missing_cells())},
+                                        {values_summary(column, features.rows)}});
+    }
+    if (shown < features.columns.size()) {
+        table.notes.push_back(
+            fmt::format("And {} more; --json lists them all.", features.columns.size() - shown));
+    }
+    return table;
+}
+
+nlohmann::ordered_json feature_json(const Column& column, std::size_t rows) {
+    nlohmann::ordered_json json{
+        {"name", column.name}, {"type", kind_name(column.kind)}, {"missing", column.missing_cells()}};
+    if (column.kind == ColumnKind::nominal) {
+        json["values"] = column.categories;
+    } else {
+        const auto [least, most] = value_range(column, rows);
+        json["min"] = least;
+        json["max"] = most;
+    }
+    return json;
+}
+
+}  // namespace
+
+doc::Document catalog_document(const std::filesystem::path& folder) {
+    const DataStore store(folder);
+    doc::Panel panel{.columns = {{"name"}, {"kind"}, {"files"}, {"about"}}};
+    doc::Table table{.caption = "The catalog, and its files under " + folder.string()};
+    bool complete = true;
+    for (const CatalogEntry& entry : catalog_entries()) {
+        const FileState state = store.state(entry);
+        complete = complete && state == FileState::ready;
+        panel.rows.push_back({{entry.name},
+                              {std::string(kind_name(entry.kind))},
+                              {std::string(state_name(state))},
+                              {entry.about}});
+    }
+    table.panels = {panel};
+    table.notes = {
+        "original: the published file. rebuilt: made from public sources to match the SFAM paper's Table 1."};
+    if (!complete)
+        table.notes.emplace_back(
+            "`mdcbench data fetch [NAME...]` gets the files that are missing or damaged.");
+    return {.blocks = {table}};
+}
+
+doc::Document inspection_document(const LoadedDataset& dataset) {
+    const LabelledTable& data = dataset.data;
+    doc::List facts{
+        {fmt::format("{}, {}", counted(data.features.rows, "row"),
+                     counted(data.target_names.size(), "target")),
+         fmt::format("{} numeric and {} nominal features, which encode to {}", data.feature_counts.numeric,
+                     data.feature_counts.nominal, counted(encoded_columns(dataset), "column")),
+         fmt::format("scaling: {}", scaling_name(dataset.scaling))}};
+    if (!data.stored_folds.empty()) facts.items.push_back(counted(data.stored_folds.size(), "stored fold"));
+    if (!data.left_out.empty()) facts.items.push_back("left out: " + some_names(data.left_out));
+    if (dataset.kind != DatasetKind::user)
+        facts.items.push_back(fmt::format("{}; credit: {}", kind_name(dataset.kind), dataset.credit));
+    doc::Document document{dataset.name, {facts}};
+    if (!data.target_names.empty()) document.blocks.emplace_back(targets_table(data));
+    document.blocks.emplace_back(features_table(data.features));
+    if (data.target_names.empty())
+        document.blocks.emplace_back(
+            doc::Paragraph{"The file names no target: choose the columns to predict with --targets."});
+    return document;
+}
+
+std::string inspection_json(const LoadedDataset& dataset) {
+    using Json = nlohmann::ordered_json;
+    const LabelledTable& data = dataset.data;
+    Json targets = Json::array();
+    for (std::size_t j = 0; j < data.target_names.size(); ++j) {
+        const std::vector<std::size_t> counts = rows_per_class(data.y, j);
+        Json classes = Json::object();
+        for (std::size_t a = 0; a < counts.size(); ++a) classes[data.class_names[j][a]] = counts[a];
+        targets.push_back({{"name", data.target_names[j]}, {"classes", classes}});
+        if (data.y.is_multi_label()) targets.back()["positive"] = data.class_names[j][data.y.positive()[j]];
+    }
+    Json features = Json::array();
+    for (const Column& column : data.features.columns)
+        features.push_back(feature_json(column, data.features.rows));
+    const Json json{{"name", dataset.name},
+                    {"kind", kind_name(dataset.kind)},
+                    {"rows", data.features.rows},
+                    {"numeric_features", data.feature_counts.numeric},
+                    {"nominal_features", data.feature_counts.nominal},
+                    {"encoded_columns", encoded_columns(dataset)},
+                    {"scaling", scaling_name(dataset.scaling)},
+                    {"stored_folds", data.stored_folds.size()},
+                    {"targets", targets},
+                    {"features", features},
+                    {"left_out", data.left_out},
+                    {"warnings", data.warnings}};
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,187 @@
+#include "experiments/suite/config/config.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+#include <set>
+
+#include "core/support/files.hpp"
+#include "core/support/text.hpp"
+
+namespace mdcbench {
+namespace {
+
+std::vector<JsonValue> filled_list(const JsonValue& list) {
+    std::vector<JsonValue> items = list.items();
+    if (items.empty()) list.fail("is empty", "list at least one");
+    return items;
+}
+
+/// Names label rows and columns, and may name files, so they must differ in more than letter case.
+class DistinctNames {
+public:
+    [[nodiscard]] bool add(const std::string& name) { return seen_.insert(lower_case(name)).second; }
+    void require(const std::string& name, const JsonValue& entry) {
+        if (!add(name))
+            entry.fail("the name '" + name + "' is used twice", "give each entry its own \"name\"");
+    }
+
+private:
+    std::set<std::string> seen_;
+};
+
+DatasetOptions read_dataset_entry(const JsonValue& entry, const std::filesystem::path& folder) try {
+    return dataset_from_json(entry.raw(), folder, "");
+} catch (const InputError& error) {
+    entry.fail(error);
+}
+
+Protocol read_protocol(const JsonValue& entry) {
+    entry.allow_keys({"folds", "repeats", "seed", "stratified", "stored_folds"});
+    Protocol protocol;
+    FoldOptions& options = protocol.folds;
+    if (const auto folds = entry.find("folds")) options.folds = folds->whole_number(2, max_folds);
+    if (const auto repeats = entry.find("repeats")) options.repeats = repeats->whole_number(1, max_repeats);
+    if (const auto seed = entry.find("seed")) {
+        options.seed = seed->whole_number(0, std::numeric_limits<std::uint64_t>::max());
+    }
+    if (const auto stratified = entry.find("stratified")) options.stratified = stratified->boolean();
+    if (const auto stored = entry.find("stored_folds")) protocol.stored_folds = stored->boolean();
+    return protocol;
+}
+
+Metrics read_metric_list(const JsonValue& list) {
+    Metrics metrics;
+    for (const JsonValue& key : filled_list(list)) {
+        const Metric* metric = &read_metric(key);
+        if (std::find(metrics.begin(), metrics.end(), metric) != metrics.end()) {
+            key.fail("is listed twice", "remove one");
+        }
+        metrics.push_back(metric);
+    }
+    return metrics;
+}
+
+/// What a comparison may call a method: its name, or its grid's name for all of the grid's methods.
+class MethodLabels {
+public:
+    void add(const MethodConfig& entry, const JsonValue& place) {
+        std::vector<std::string> members;
+        for (const MethodConfig& method : expand_grid(entry)) {
+            distinct_.require(method.name, place);
+            add_label(method.name, {method.name});
+            members.push_back(method.name);
+        }
+        all_.insert(all_.end(), members.begin(), members.end());
+        if (members[0] != entry.name) grids_.emplace_back(entry.name, members);
+    }
+
+    /// Call it after the last add(). A method's own name wins over a grid's.
+    void name_grids() {
+        for (auto& [name, members] : grids_) {
+            if (distinct_.add(name)) add_label(name, std::move(members));
+        }
+    }
+
+    [[nodiscard]] const std::vector<std::string>& all() const { return all_; }
+    [[nodiscard]] const std::vector<std::string>& read(const JsonValue& label) const {
+        return members_[label.choice(labels_)];
+    }
+
+private:
+    void add_label(const std::string& label, std::vector<std::string> members) {
+        labels_.push_back(label);
+        members_.push_back(std::move(members));
+    }
+
+    DistinctNames distinct_;
+    std::vector<std::string> all_;
+    std::vector<std::pair<std::string, std::vector<std::string>>> grids_;
+    std::vector<std::string> labels_;
+    std::vector<std::vector<std::string>> members_;
+};
+
+Comparison read_comparison(const JsonValue& entry, const MethodLabels& labels) {
+    entry.allow_keys({"control", "against"});
+    const std::vector<std::string>& control = labels.read(entry.at("control"));
+    if (control.size() > 1) {
+        entry.at("control").fail("names a whole grid",
+                                 "name one of its methods, such as '" + control[0] + "'");
+    }
+    std::vector<std::string> others;
+    if (const auto against = entry.find("against")) {
+        for (const JsonValue& label : filled_list(*against)) {
+            const std::vector<std::string>& named = labels.read(label);
+            others.insert(others.end(), named.begin(), named.end());
+        }
+    } else {
+        others = labels.all();
+    }
+    Comparison comparison{.control = control[0]};
+    std::set<std::string> seen{control[0]};
+    for (const std::string& name : others) {
+        if (seen.insert(name).second) comparison.against.push_back(name);
+    }
+    if (comparison.against.empty()) entry.fail("compares a method with itself alone", "name another method");
+    return comparison;
+}
+
+void read_methods_and_comparisons(const JsonValue& root, Config& config) {
+    MethodLabels labels;
+    for (const JsonValue& entry : filled_list(root.at("methods"))) {
+        config.methods.push_back(read_method(entry, config.folder, *config.metrics[0]));
+        labels.add(config.methods.back(), entry);
+    }
+    labels.name_grids();
+    if (const auto list = root.find("comparisons")) {
+        for (const JsonValue& entry : list->items())
+            config.comparisons.push_back(read_comparison(entry, labels));
+    }
+}
+
+}  // namespace
+
+Config read_config(const std::filesystem::path& path) {
+    return parse_config(read_file(path), path);
+}
+
+Config parse_config(std::string_view bytes, const std::filesystem::path& path) {
+    const JsonValue root = JsonValue::parse(bytes, path.string());
+    root.allow_keys({"name", "description", "datasets", "methods", "protocol", "metrics", "comparisons",
+                     "figures", "$schema"});
+    Config config{.file = path.string(), .folder = path.parent_path(), .name = path.stem().string()};
+    if (const auto name = root.find("name")) config.name = name->name();
+    if (const auto description = root.find("description")) config.description = description->text();
+    if (const auto protocol = root.find("protocol")) config.protocol = read_protocol(*protocol);
+    if (const auto metrics = root.find("metrics")) config.metrics = read_metric_list(*metrics);
+    DistinctNames dataset_names;
+    for (const JsonValue& entry : filled_list(root.at("datasets"))) {
+        config.datasets.push_back(read_dataset_entry(entry, config.folder));
+        dataset_names.require(config.datasets.back().name, entry);
+    }
+    read_methods_and_comparisons(root, config);
+    if (const auto figures = root.find("figures")) {
+        for (const JsonValue& entry : figures->items()) config.figures.push_back(read_figure_request(entry));
+    }
+    return config;
+}
+
+bool is_config_file(const std::filesystem::path& path) {
+    if (lower_case(path.extension().string()).starts_with(".json")) return true;
+    std::error_code absent;
+    char first = 0;
+    return std::filesystem::is_regular_file(path, absent) && (std::ifstream(path) >> first) && first == '{';
+}
+
+Config default_config(DatasetOptions dataset, std::vector<std::string> methods) {
+    if (methods.empty()) methods = {"SFAM+", "SFAM", "BR", "ECC", "KNN", "Majority"};
+    Config config{.folder = dataset.path.parent_path(), .name = dataset.name};
+    config.datasets.push_back(std::move(dataset));
+    DistinctNames names;
+    for (const std::string& name : methods) {
+        if (names.add(name)) config.methods.push_back(default_method(name));
+    }
+    return config;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,90 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "experiments/suite/config/config.hpp"
+#include "experiments/suite/config/setting_json.hpp"
+
+namespace mdcbench {
+namespace {
+
+using nlohmann::json;
+
+json plain_value_json(const ParameterValue& value) {
+    const auto* number = std::get_if<double>(&value);
+    if (number != nullptr && *number == std::floor(*number) && std::abs(*number) <= 0x1p53) {
+        return std::llround(*number);
+    }
+    return value_json(value);
+}
+
+json source_json(const MethodConfig& method) {
+    const MethodSource& source = method.candidates[0];
+    json fixed = settings_object(settings_of(source));
+    for (const std::string& name : method.grid) fixed.erase(name);
+    if (const auto* settings = std::get_if<MethodSettings>(&source)) {
+        fixed["method"] = settings->entry().name;
+        return fixed;
+    }
+    const std::string scores = score_kind_words()[static_cast<std::size_t>(score_kind_of(source))];
+    if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
+        return {{"predictions", imported->folder.string()}, {"scores", scores}};
+    }
+    const auto& program = std::get<OutsideProgram>(source);
+    return {{"command", program.command},
+            {"files", program.files},
+            {"parameters", fixed},
+            {"time_limit", program.time_limit},
+            {"format", feature_format_words()[static_cast<std::size_t>(program.format)]},
+            {"scores", scores}};
+}
+
+json method_config_json(const MethodConfig& method) {
+    json entry = source_json(method);
+    entry["name"] = method.name;
+    for (std::size_t axis = 0; axis < method.grid.size(); ++axis) {
+        for (const ParameterValue& value : grid_values(method, axis)) {
+            entry["grid"][method.grid[axis]].push_back(plain_value_json(value));
+        }
+    }
+    if (method.tuning)
+        entry["tune"] = {{"folds", method.tuning->folds}, {"metric", method.tuning->metric->key}};
+    return entry;
+}
+
+}  // namespace
+
+json settings_object(const std::vector<Setting>& settings) {
+    json object = json::object();
+    for (const Setting& setting : settings) object[setting.name] = plain_value_json(setting.value);
+    return object;
+}
+
+std::string pretty_json(const json& value) {
+    return value.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
+}
+
+std::string config_text(const Config& config) {
+    const FoldOptions& folds = config.protocol.folds;
+    json root{{"name", config.name},
+              {"description", config.description},
+              {"protocol",
+               {{"folds", folds.folds},
+                {"repeats", folds.repeats},
+                {"seed", folds.seed},
+                {"stratified", folds.stratified},
+                {"stored_folds", config.protocol.stored_folds}}},
+              {"comparisons", json::array()},
+              {"figures", json::array()}};
+    for (const DatasetOptions& dataset : config.datasets) {
+        root["datasets"].push_back(dataset_to_json(dataset, config.folder));
+    }
+    for (const MethodConfig& method : config.methods) root["methods"].push_back(method_config_json(method));
+    for (const Metric* metric : config.metrics) root["metrics"].push_back(metric->key);
+    for (const Comparison& comparison : config.comparisons) {
+        root["comparisons"].push_back({{"control", comparison.control}, {"against", comparison.against}});
+    }
+    for (const FigureRequest& figure : config.figures) root["figures"].push_back(figure_request_json(figure));
+    return pretty_json(root);
+}
+
+}  // namespace mdcbench

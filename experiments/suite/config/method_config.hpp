@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/support/json.hpp"
+#include "experiments/registry/registry.hpp"
+#include "experiments/results/suite_results.hpp"
+#include "experiments/suite/config/feature_format.hpp"
+
+namespace mdcbench {
+
+/// A program that is run once per fold.
+struct OutsideProgram {
+    std::vector<std::string> command;
+    std::vector<std::string> files;   ///< more files that its results depend on
+    std::vector<Setting> parameters;  ///< handed over in task.json
+    double time_limit = 3600;         ///< seconds per fold
+    FeatureFormat format = FeatureFormat::csv;
+    ScoreKind scores = ScoreKind::none;
+};
+
+/// Predictions made elsewhere from exported folds.
+struct ImportedPredictions {
+    std::filesystem::path folder;  ///< relative to the config
+    ScoreKind scores = ScoreKind::none;
+};
+
+using MethodSource = std::variant<MethodSettings, OutsideProgram, ImportedPredictions>;
+
+/// Chooses among a grid's candidates by inner folds of the training rows.
+struct Tuning {
+    std::size_t folds = 5;
+    const Metric* metric = nullptr;
+};
+
+/// One entry of a config's "methods".
+struct MethodConfig {
+    std::string name;
+    std::vector<std::string> grid;         ///< the parameters in which the candidates differ
+    std::vector<MethodSource> candidates;  ///< one per combination of the grid's values; at least one
+    std::optional<Tuning> tuning;
+};
+
+constexpr std::size_t max_grid_size = 10'000;
+constexpr std::size_t max_folds = 100'000;
+
+/// Paths are taken from `folder`. `first_metric` is what tuning goes by unless the entry says otherwise.
+[[nodiscard]] MethodConfig read_method(const JsonValue& entry, const std::filesystem::path& folder,
+                                       const Metric& first_metric);
+/// A registered method with its defaults. Throws InputError with the nearest valid name.
+[[nodiscard]] MethodConfig default_method(const std::string& name);
+/// Reads a metric's key, in any letter case.
+[[nodiscard]] const Metric& read_metric(const JsonValue& key);
+
+/// The table columns that an entry stands for: itself if it is tuned or has no grid, else one method per
+/// candidate, named like "KNN(k=8)".
+[[nodiscard]] std::vector<MethodConfig> expand_grid(const MethodConfig& entry);
+
+/// Every parameter with its value.
+[[nodiscard]] std::vector<Setting> settings_of(const MethodSource& source);
+/// Those of a candidate's parameters that the grid sets.
+[[nodiscard]] std::vector<Setting> grid_settings(const MethodConfig& method, std::size_t candidate);
+/// The distinct values of one of the grid's parameters, in the config's order.
+[[nodiscard]] std::vector<ParameterValue> grid_values(const MethodConfig& method, std::size_t axis);
+[[nodiscard]] ScoreKind score_kind_of(const MethodSource& source);
+
+/// The words of a config, in the order of the enumerations FeatureFormat and ScoreKind.
+[[nodiscard]] std::vector<std::string> feature_format_words();
+[[nodiscard]] std::vector<std::string> score_kind_words();
+
+}  // namespace mdcbench

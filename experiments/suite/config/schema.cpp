@@ -1,0 +1,179 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "experiments/suite/catalog/catalog.hpp"
+#include "experiments/suite/config/config.hpp"
+#include "experiments/suite/config/setting_json.hpp"
+
+// The schema serves editors. It knows each name in one spelling; the reader is the final judge.
+
+namespace mdcbench {
+namespace {
+
+using nlohmann::json;
+
+json described(json schema, std::string_view help) {
+    schema["description"] = help;
+    return schema;
+}
+
+json defaulted(json schema, const json& value, std::string_view help) {
+    schema["default"] = value;
+    return described(std::move(schema), help);
+}
+
+json of_type(std::string_view type) {
+    return {{"type", type}};
+}
+
+json one_of_words(const json& words) {
+    return {{"enum", words}};
+}
+
+json either(json::array_t schemas) {
+    return {{"anyOf", std::move(schemas)}};
+}
+
+json list_of(const json& item, std::size_t least = 0) {
+    json schema{{"type", "array"}, {"items", item}};
+    if (least > 0) schema["minItems"] = least;
+    return schema;
+}
+
+json map_of(const json& value) {
+    return {{"type", "object"}, {"additionalProperties", value}};
+}
+
+json closed_object(const json& properties, const std::vector<std::string>& required = {}) {
+    json schema{{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+    if (!required.empty()) schema["required"] = required;
+    return schema;
+}
+
+json whole_from(std::size_t least, std::size_t most = 0) {
+    json schema{{"type", "integer"}, {"minimum", least}};
+    if (most > 0) schema["maximum"] = most;
+    return schema;
+}
+
+json definition(const std::string& name) {
+    return {{"$ref", "#/definitions/" + name}};
+}
+
+json parameter_schema(const Parameter& parameter) {
+    if (parameter.type == ParameterType::boolean) return of_type("boolean");
+    if (parameter.type == ParameterType::choice) return one_of_words(parameter.choices);
+    if (parameter.type == ParameterType::names) return list_of(one_of_words(parameter.choices));
+    json schema = of_type(parameter.type == ParameterType::integer ? "integer" : "number");
+    schema[parameter.range.excludes_lowest ? "exclusiveMinimum" : "minimum"] = parameter.range.lowest;
+    if (std::isfinite(parameter.range.highest)) schema["maximum"] = parameter.range.highest;
+    return parameter.allows_auto() ? either({schema, {{"const", "auto"}}}) : schema;
+}
+
+json built_in_schema(const MethodEntry& method) {
+    json properties{{"name", definition("name")},
+                    {"method", described({{"const", method.name}}, method.help)}};
+    json grid = json::object();
+    for (const Parameter& parameter : method.parameters) {
+        const json value = parameter_schema(parameter);
+        properties[parameter.name] = defaulted(value, value_json(parameter.default_value), parameter.help);
+        grid[parameter.name] = list_of(value, 1);
+    }
+    properties["grid"] = described(closed_object(grid), "one method per combination of these values");
+    properties["tune"] = definition("tune");
+    json schema = closed_object(properties);
+    schema["anyOf"] = {{{"required", {"method"}}},
+                       {{"required", {"name"}}, {"properties", {{"name", {{"const", method.name}}}}}}};
+    return schema;
+}
+
+json method_schema() {
+    const json texts = list_of(of_type("string"));
+    const json value = either({of_type("number"), of_type("string"), of_type("boolean"), texts});
+    const json scores = defaulted(one_of_words(score_kind_words()), "none", "what class_scores.csv holds");
+    json::array_t forms{one_of_words(method_names())};
+    for (const MethodEntry& method : registered_methods()) forms.push_back(built_in_schema(method));
+    forms.push_back(closed_object(
+        {{"name", definition("name")},
+         {"command",
+          described(list_of(of_type("string"), 1), "a program and its arguments, run once per fold")},
+         {"files", described(texts, "more files that the program's results depend on")},
+         {"parameters", described(map_of(value), "handed to the program in task.json")},
+         {"time_limit", defaulted({{"type", "number"}, {"exclusiveMinimum", 0}}, OutsideProgram{}.time_limit,
+                                  "seconds per fold")},
+         {"format", defaulted(one_of_words(feature_format_words()), "csv", "how the features are written")},
+         {"scores", scores},
+         {"grid", map_of(list_of(value, 1))},
+         {"tune", definition("tune")}},
+        {"name", "command"}));
+    forms.push_back(closed_object(
+        {{"name", definition("name")},
+         {"predictions", described(of_type("string"), "a folder of exported folds with predictions added")},
+         {"scores", scores}},
+        {"name", "predictions"}));
+    return either(std::move(forms));
+}
+
+json dataset_key_schema(const DatasetKey& key) {
+    const json column = either({of_type("string"), of_type("integer")});
+    if (!key.choices.empty()) return one_of_words(key.choices);
+    if (key.type == DatasetKeyType::count) return whole_from(0);
+    if (key.type == DatasetKeyType::list) return either({list_of(column), of_type("string")});
+    if (key.type == DatasetKeyType::classes) return either({of_type("string"), map_of(of_type("string"))});
+    return of_type("string");
+}
+
+json dataset_schema() {
+    json properties = json::object();
+    for (const DatasetKey& key : dataset_keys()) {
+        properties[std::string(key.name)] = described(dataset_key_schema(key), key.help);
+    }
+    return either({one_of_words(catalog_names()), closed_object(properties)});
+}
+
+json protocol_schema() {
+    const Protocol defaults;
+    return closed_object(
+        {{"folds", defaulted(whole_from(2, max_folds), defaults.folds.folds, "folds per repeat")},
+         {"repeats",
+          defaulted(whole_from(1, max_repeats), defaults.folds.repeats, "times to draw the folds")},
+         {"seed",
+          defaulted(whole_from(0), defaults.folds.seed, "decides the folds and all other randomness")},
+         {"stratified", defaulted(of_type("boolean"), defaults.folds.stratified,
+                                  "spread every class evenly over the folds")},
+         {"stored_folds", defaulted(of_type("boolean"), defaults.stored_folds, "a file's own folds win")}});
+}
+
+json shared_definitions() {
+    const json tuning =
+        closed_object({{"folds", defaulted(whole_from(2, max_folds), Tuning{}.folds, "inner folds")},
+                       {"metric", definition("metric")}});
+    return {{"name", described(of_type("string"), "the method's name in the tables")},
+            {"metric", one_of_words(metric_keys())},
+            {"tune", described(either({of_type("boolean"), tuning}),
+                               "choose from the grid by inner folds of the training rows")}};
+}
+
+}  // namespace
+
+std::string config_schema_text() {
+    const json comparison = closed_object(
+        {{"control", of_type("string")}, {"against", list_of(of_type("string"), 1)}}, {"control"});
+    json schema = closed_object(
+        {{"$schema", of_type("string")},
+         {"name", described(of_type("string"), "identifies the suite; by default the file's stem")},
+         {"description", described(of_type("string"), "a sentence under the report's title")},
+         {"datasets", list_of(dataset_schema(), 1)},
+         {"methods", list_of(method_schema(), 1)},
+         {"protocol", protocol_schema()},
+         {"metrics", list_of(definition("metric"), 1)},
+         {"comparisons", described(list_of(comparison), "by default, the first method against the others")},
+         {"figures", list_of(figure_request_schema())}},
+        {"datasets", "methods"});
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#";
+    schema["title"] = "mdcbench config";
+    schema["definitions"] = shared_definitions();
+    return pretty_json(schema);
+}
+
+}  // namespace mdcbench
