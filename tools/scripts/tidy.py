@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 TIDY = "clang-tidy-16"
+CLANG_OPENMP = "llvm-*/lib/clang/*/include/omp.h"
 CONFIG = Path(".clang-tidy")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mdcbench-tidy"
 
@@ -36,7 +37,9 @@ def parser_flags(build: Path) -> list[str]:
             elif word.startswith(("-I", "-D")):
                 flags.add(word)
     relative = (flag.replace(str(Path.cwd()), ".") for flag in flags - {"-DNDEBUG"})
-    return ["-std=c++20", "-fopenmp", *sorted(relative)]
+    # A system has one Clang's omp.h at most, and any release's will do.
+    openmp = (f"-idirafter{header.parent}" for header in Path("/usr/lib").glob(CLANG_OPENMP))
+    return ["-std=c++20", "-fopenmp", *sorted(relative), *openmp]
 
 
 def units_of(files: list[Path]) -> list[Unit]:
