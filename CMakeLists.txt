@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mdcbench VERSION 1.0.0 LANGUAGES C CXX
+project(mdcbench VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Multi-dimensional and multi-label classification: methods, experiments and reports")
 
 option(MDCBENCH_TESTS "Build the tests" OFF)
@@ -17,6 +17,7 @@ include(cmake/Embed.cmake)
 add_subdirectory(core)
 add_subdirectory(baselines)
 add_subdirectory(experiments)
+include(cmake/Library.cmake)
 add_subdirectory(tools/cli)
 
 if(MDCBENCH_BENCHMARKS)

@@ -2,6 +2,8 @@
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # Most of a small file's compile time goes into these headers, so they are precompiled. A compiler
 # cache saves more, and does not mix with that.

@@ -5,7 +5,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(mdcbench_experiments STATIC)
 mdcbench_target(mdcbench_experiments)
-target_link_libraries(mdcbench_experiments PUBLIC mdcbench_baselines nlohmann_json::nlohmann_json fmt::fmt
+target_link_libraries(mdcbench_experiments PUBLIC mdcbench_methods nlohmann_json::nlohmann_json fmt::fmt
   PRIVATE Boost::headers CURL::libcurl)
 # The hot loops are in core; this layer gains nothing from -O3 and compiles much faster without it.
 target_compile_options(mdcbench_experiments PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -5,7 +5,7 @@ include(GoogleTest)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 mdcbench_flags(test_support)
-target_link_libraries(test_support PUBLIC mdcbench_core GTest::gtest)
+target_link_libraries(test_support PUBLIC mdcbench_methods GTest::gtest)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";PROGRAM=\"${PROJECT_BINARY_DIR}/mdcbench\"")
 

@@ -7,7 +7,9 @@
 #include "core/io/classes.hpp"
 #include "core/io/column_roles.hpp"
 #include "core/io/table_reader.hpp"
+#include "core/support/archive_texts.hpp"
 #include "core/support/phrases.hpp"
+#include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
 #include "core/table/column_finder.hpp"
 #include "core/table/screening.hpp"
@@ -170,12 +172,7 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
         data.feature_counts.nominal == 0 && roles.features + facts.targets.size() == facts.names.size();
     if (facts.feature_counts && as_stored) data.feature_counts = *facts.feature_counts;
 } catch (const InputError& error) {
-    throw in_file(error, reader.file());
-}
-
-void write_texts(ArchiveWriter& archive, const std::vector<std::string>& texts) {
-    archive.write_size(texts.size());
-    for (const std::string& text : texts) archive.write_text(text);
+    throw placed(error, {.file = reader.file()});
 }
 
 std::string column_hash(const Column& column) {

@@ -7,6 +7,7 @@
 #include "core/io/arff/arff.hpp"
 #include "core/io/csv/csv_table.hpp"
 #include "core/io/mat/mat.hpp"
+#include "core/support/place.hpp"
 
 namespace mdcbench {
 namespace {
@@ -49,13 +50,7 @@ Batch TableReader::read(std::span<const ColumnRequest> requests, std::size_t mos
     }
     return batch;
 } catch (const InputError& error) {
-    throw in_file(error, file_);
-}
-
-InputError in_file(const InputError& error, const std::string& file) {
-    InputError::Details details = error.details();
-    if (details.file.empty()) details.file = file;
-    return InputError(std::move(details));
+    throw placed(error, {.file = file_});
 }
 
 std::unique_ptr<TableReader> open_table(ByteSource source, const std::filesystem::path& path,

@@ -64,9 +64,6 @@ private:
     std::string file_;
 };
 
-/// `error` with `file` as its file, unless it has one.
-[[nodiscard]] InputError in_file(const InputError& error, const std::string& file);
-
 /// Tells the formats apart by the first bytes of `source`. A MAT file is then read from `path`.
 [[nodiscard]] std::unique_ptr<TableReader> open_table(ByteSource source, const std::filesystem::path& path,
                                                       const TextFormat& format);

@@ -1,6 +1,7 @@
 #include "mdcbench/error.hpp"
 
 #include <utility>
+#include "core/support/place.hpp"
 
 namespace mdcbench {
 namespace {
@@ -19,5 +20,16 @@ std::string message(const InputError::Details& details) {
 
 InputError::InputError(Details details)
     : std::runtime_error(message(details)), details_(std::move(details)) {}
+
+InputError placed(const InputError& error, const ErrorPlace& place) {
+    InputError::Details details = error.details();
+    if (details.file.empty()) {
+        details.file = place.file;
+        if (place.line != 0) details.line = place.line;
+    }
+    if (!place.key.empty() && !details.key.empty()) details.key.insert(0, place.separator);
+    details.key.insert(0, place.key);
+    return InputError(std::move(details));
+}
 
 }  // namespace mdcbench

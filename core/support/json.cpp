@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/support/place.hpp"
 #include "core/support/text.hpp"
 #include "core/support/text_input.hpp"
 
@@ -266,13 +267,13 @@ void JsonValue::fail(std::string cause, std::string cure) const {
 }
 
 void JsonValue::fail(const InputError& error) const {
-    InputError::Details details = error.details();
+    const InputError::Details& details = error.details();
     if (!details.file.empty()) throw InputError(details);
-    const std::optional<JsonValue> member = is_object() ? find(details.key) : std::nullopt;
-    details.file = document_->file;
-    details.line = document_->places[member ? member->place_ : place_].line;
-    details.key = path_below(path_, details.key);
-    throw InputError(details);
+    std::optional<JsonValue> member;
+    if (is_object()) member = find(details.key);
+    if (is_object() && !member) member = find(details.key.substr(0, details.key.find('.')));
+    throw placed(error, {document_->file, document_->places[member ? member->place_ : place_].line, path_,
+                         details.key.starts_with('[') ? "" : "."});
 }
 
 }  // namespace mdcbench

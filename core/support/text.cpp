@@ -9,7 +9,6 @@
 #include <vector>
 
 namespace mdcbench {
-namespace {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
@@ -24,8 +23,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
     return row.back();
 }
-
-}  // namespace
 
 std::string_view trim(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";

@@ -12,6 +12,8 @@ namespace mdcbench {
 [[nodiscard]] std::string lower_case(std::string_view text);
 [[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator);
 
+/// How many bytes must be inserted, removed or replaced to turn one text into the other.
+[[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b);
 /// The candidate at the least edit distance from `name`, ignoring case; empty if there are none.
 [[nodiscard]] std::string nearest_name(std::string_view name, std::span<const std::string> candidates);
 

@@ -25,7 +25,7 @@ double scaled_number(const FeatureCode& code, double x) {
     return std::clamp(scaled, -largest_scaled, largest_scaled);
 }
 
-void fit_numbers(FeatureCode& code, const Column& column, const RowSelection& rows) {
+void fit_numbers(FeatureCode& code, const Column& column, const RowSelection& rows, bool scales) {
     double least = std::numeric_limits<double>::infinity();
     double most = -least;
     long double sum = 0;  // its range holds the sum of any doubles
@@ -43,7 +43,7 @@ void fit_numbers(FeatureCode& code, const Column& column, const RowSelection& ro
     });
     code.marks_missing = missing > 0;
     if (missing == rows.size()) {
-        code.end = code.origin;
+        if (scales) code.end = code.origin;
         return;
     }
     if (stored < rows.size()) {
@@ -52,6 +52,7 @@ void fit_numbers(FeatureCode& code, const Column& column, const RowSelection& ro
     }
     code.mean =
         std::clamp(static_cast<double>(sum / static_cast<long double>(rows.size() - missing)), least, most);
+    if (!scales) return;
     const bool unshifted =
         static_cast<double>(stored) <= unshifted_density * static_cast<double>(rows.size());
     code.origin = unshifted ? 0 : least;
@@ -176,7 +177,8 @@ std::size_t FeatureCode::width() const {
     return values > 2 ? values : values / 2;
 }
 
-Encoding::Encoding(const LabelledTable& data, std::span<const std::size_t> rows, Scaling scaling) {
+Encoding::Encoding(const LabelledTable& data, std::span<const std::size_t> rows, Scaling scaling)
+    : scales_(!data.encoded) {
     const RowSelection selection(data.features, rows);
     for (const Column& column : data.features.columns) {
         FeatureCode& code = features_.emplace_back(FeatureCode{.name = column.name, .kind = column.kind});
@@ -184,11 +186,7 @@ Encoding::Encoding(const LabelledTable& data, std::span<const std::size_t> rows,
             fit_categories(code, column, selection, scaling);
             continue;
         }
-        fit_numbers(code, column, selection);
-        if (data.encoded) {
-            code.origin = 0;
-            code.end = 1;
-        }
+        fit_numbers(code, column, selection, scales_);
     }
     if (cols() > max_columns) {
         throw InputError({.cause = fmt::format("the features encode to {} columns, beyond the limit of {}",
@@ -198,6 +196,18 @@ Encoding::Encoding(const LabelledTable& data, std::span<const std::size_t> rows,
     std::size_t entries = 0;
     for_each_entry(features_, data.features, selection, [&](std::size_t, std::size_t, double) { ++entries; });
     sparse_ = 3 * entries < rows.size() * cols();
+}
+
+Encoding Encoding::refitted(const Table& table, std::span<const std::size_t> rows) const {
+    const RowSelection selection(table, rows);
+    Encoding result = *this;
+    for (std::size_t f = 0; f < features_.size(); ++f) {
+        if (features_[f].kind == ColumnKind::nominal) continue;
+        FeatureCode& code = result.features_[f] = {.name = features_[f].name, .kind = features_[f].kind};
+        fit_numbers(code, table.columns[f], selection, scales_);
+        code.marks_missing = features_[f].marks_missing;
+    }
+    return result;
 }
 
 Encoding Encoding::load(ArchiveReader& archive) {

@@ -41,6 +41,9 @@ public:
     [[nodiscard]] static Encoding load(ArchiveReader& archive);
     void save(ArchiveWriter& archive) const;
 
+    /// The same columns, with each number's scale and mean fitted on the listed rows, which must rise.
+    [[nodiscard]] Encoding refitted(const Table& table, std::span<const std::size_t> rows) const;
+
     /// d, the number of encoded columns. If no feature gives one, there is a single column of zeros.
     [[nodiscard]] std::size_t cols() const;
     /// d names: "age", "colour=red", "age (missing)".
@@ -58,6 +61,7 @@ private:
 
     std::vector<FeatureCode> features_;
     bool sparse_ = false;
+    bool scales_ = true;  // false if the file holds encoded features; only a fit needs to know
 };
 
 }  // namespace mdcbench

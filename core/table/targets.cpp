@@ -31,7 +31,13 @@ bool Targets::is_multi_label() const {
 }
 
 Targets Targets::select_rows(std::span<const std::size_t> rows) const {
-    return {classes().select_rows(rows), class_counts(), positive()};
+    Data selected{classes().select_rows(rows), class_counts(), positive()};
+    if (!data_->groups.empty()) {
+        for (const std::size_t i : rows) selected.groups.push_back(data_->groups[i]);
+    }
+    Targets result;
+    result.data_ = std::make_shared<const Data>(std::move(selected));
+    return result;
 }
 
 }  // namespace mdcbench

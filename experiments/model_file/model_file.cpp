@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include "core/support/archive_texts.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/files.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
+#include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -23,17 +27,6 @@ static_assert(model_signature.size() + 2 * sizeof(std::uint64_t) == model_header
     throw InputError(
         {.cause = fmt::format("this model needs a newer mdcbench than {} ({})", program_version(), what),
          .cure = "upgrade, or train it again with this one"});
-}
-
-void write_texts(ArchiveWriter& archive, const std::vector<std::string>& texts) {
-    archive.write_size(texts.size());
-    for (const std::string& text : texts) archive.write_text(text);
-}
-
-std::vector<std::string> read_texts(ArchiveReader& archive) {
-    std::vector<std::string> texts;
-    for (std::size_t left = archive.read_count(); left > 0; --left) texts.push_back(archive.read_text());
-    return texts;
 }
 
 void write_training(ArchiveWriter& archive, const TrainingRecord& training) {
@@ -56,7 +49,7 @@ TrainingRecord read_training(ArchiveReader& archive) {
 
 void write_settings(ArchiveWriter& archive, const MethodSettings& settings) {
     archive.write_text(settings.entry().name);
-    archive.write_size(static_cast<std::size_t>(settings.entry().version));
+    archive.write_size(settings.entry().version);
     write_texts(archive, settings.to_text());
 }
 
@@ -66,17 +59,18 @@ MethodSettings read_settings(ArchiveReader& archive) {
     const std::size_t version = archive.read_size();
     const MethodEntry* entry = method_named(name);
     if (entry == nullptr) refuse_newer(fmt::format("it uses the method '{}'", name));
-    if (version > static_cast<std::size_t>(entry->version))
-        refuse_newer(fmt::format("it uses version {} of {}", version, name));
-    MethodSettings settings(*entry);
-    for (const std::string& assignment : read_texts(archive)) {
-        try {
-            settings.set_from_text(assignment);
-        } catch (const InputError&) {
-            refuse_newer(fmt::format("it uses {} with {}", name, assignment));
-        }
+    if (version > entry->version) refuse_newer(fmt::format("it uses version {} of {}", version, name));
+    archive.set_version(version);
+    const std::vector<std::string> assignments = read_texts(archive);
+    try {
+        return MethodSettings::from_text(*entry, assignments);
+    } catch (const InputError& error) {
+        const std::string key = error.details().key + "=";
+        const auto unknown = std::find_if(assignments.begin(), assignments.end(),
+                                          [&](const std::string& text) { return text.starts_with(key); });
+        refuse_newer(fmt::format("it uses {} with {}", name,
+                                 unknown != assignments.end() ? *unknown : join(assignments, " ")));
     }
-    return settings;
 }
 
 void write_target_names(ArchiveWriter& archive, const std::vector<DimensionRecord>& targets) {
@@ -170,9 +164,7 @@ TrainedModel load_model(const std::filesystem::path& path) {
     try {
         return read_model_body(unframed_model(bytes));
     } catch (const InputError& error) {
-        InputError::Details details = error.details();
-        details.file = path.string();
-        throw InputError(std::move(details));
+        throw placed(error, {.file = path.string()});
     }
 }
 

@@ -51,7 +51,7 @@ PredictSummary write_predictions(const TrainedModel& trained, const std::filesys
                                  const PredictOptions& options,
                                  const std::function<void(std::string_view)>& write) {
     const MethodEntry& method = trained.settings.entry();
-    if (options.scores && method.scores == ScoreKind::none) {
+    if (options.scores && trained.settings.scores() == ScoreKind::none) {
         throw InputError({.cause = fmt::format("{} gives no scores", method.name),
                           .cure = "leave out --scores, or train another method"});
     }

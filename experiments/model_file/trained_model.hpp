@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/model/registry.hpp"
 #include "core/table/encoding.hpp"
-#include "experiments/registry/registry.hpp"
 #include "experiments/results/model_summary.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 

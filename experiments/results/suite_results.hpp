@@ -60,13 +60,6 @@ struct DatasetRecord {
     [[nodiscard]] bool is_multi_label() const;
 };
 
-/// A parameter with its value.
-struct Setting {
-    std::string name;
-    ParameterValue value;
-    bool operator==(const Setting&) const = default;
-};
-
 struct MethodRecord {
     std::string name;                 ///< unique in the suite
     std::string base;                 ///< the registered method; empty for an outside one

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "core/io/csv/csv_read.hpp"
+#include "core/model/registry.hpp"
 #include "core/support/text.hpp"
-#include "experiments/registry/registry.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/program.hpp"
 
@@ -19,8 +19,9 @@ TEST(MethodsCommand, ListsEveryMethodWithItsParametersAndDefaults) {
     for (const MethodEntry& entry : registered_methods()) {
         const Outcome one = run_mdcbench({"methods", entry.name}, folder.path());
         EXPECT_TRUE(one.out.starts_with(entry.name + "\n")) << one.out;
-        EXPECT_NE(all.out.find(one.out), std::string::npos) << entry.name;
-        for (const std::string& setting : MethodSettings(entry).to_text()) {
+        EXPECT_NE(all.out.find(one.out.substr(0, one.out.find("  With "))), std::string::npos) << entry.name;
+        for (const Parameter& parameter : entry.parameters()) {
+            const std::string setting = setting_text({parameter.name, parameter.default_value});
             EXPECT_NE(one.out.find("    " + setting + "  "), std::string::npos) << one.out;
         }
     }

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "core/io/csv/csv_read.hpp"
+#include "core/model/registry.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/safe_name.hpp"
-#include "experiments/registry/registry.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "tests/cli_run/workspace.hpp"
 

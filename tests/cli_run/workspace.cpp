@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "core/io/csv/csv_read.hpp"
+#include "core/model/registry.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
-#include "experiments/registry/registry.hpp"
 
 namespace mdcbench::testing {
 

@@ -2,11 +2,11 @@
 
 #include <numeric>
 
+#include "core/model/registry.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/numeric/sparse.hpp"
 #include "core/support/parallel.hpp"
-#include "experiments/registry/registry.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/methods/helpers.hpp"
 #include "tests/support/generated.hpp"

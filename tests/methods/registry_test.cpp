@@ -1,4 +1,4 @@
-#include "experiments/registry/registry.hpp"
+#include "core/model/registry.hpp"
 
 #include <gtest/gtest.h>
 
@@ -41,12 +41,16 @@ std::unique_ptr<const Method> build_sample(ParameterBinder& bind) {
 }
 
 const MethodEntry& sample_entry() {
-    static const MethodEntry entry = [] {
-        ParameterBinder binder;
-        build_sample(binder);
-        return MethodEntry{.name = "Sample", .build = build_sample, .parameters = binder.parameters()};
-    }();
+    static const MethodEntry entry{.name = "Sample", .build = build_sample};
     return entry;
+}
+
+MethodSettings from_json(const MethodEntry& entry, const char* text) {
+    const json object = json::parse(text);
+    std::vector<Assignment> given;
+    for (const auto& member : object.items())
+        given.push_back(Assignment::from_json(member.key(), member.value()));
+    return MethodSettings(entry, given);
 }
 
 std::string refusal_of(const std::function<void()>& action) {
@@ -72,34 +76,29 @@ TEST(Registry, EveryEntryIsDescribedAndAcceptsItsOwnDefaults) {
         EXPECT_TRUE(methods.insert(lower_case(entry.name)).second);
         EXPECT_FALSE(entry.help.empty());
         std::set<std::string> keys{"name", "method", "grid", "tune", "command"};  // a config's own
-        for (const Parameter& parameter : entry.parameters) {
+        for (const Parameter& parameter : entry.parameters()) {
             EXPECT_TRUE(keys.insert(lower_case(parameter.name)).second) << parameter.name;
             EXPECT_FALSE(parameter.help.empty()) << parameter.name;
             EXPECT_EQ(parameter.from_text(value_text(parameter.default_value)), parameter.default_value);
         }
         const MethodSettings defaults(entry);
-        EXPECT_EQ(MethodSettings::from_json(entry, json::parse(defaults.to_json().dump())), defaults);
+        EXPECT_EQ(MethodSettings::from_text(entry, defaults.to_text()).settings(), defaults.settings());
     }
 }
 
 TEST(Registry, DefaultsComeFromTheOptionsStruct) {
-    EXPECT_EQ(MethodSettings(sample_entry()).to_json().dump(),
-              R"({"count":3,"flag":false,"flavour":"hot","parts":["left"],"share":0.5,"weight":"auto"})");
+    EXPECT_EQ(join(MethodSettings(sample_entry()).to_text(), " "),
+              "flag=false count=3 share=0.5 weight=auto flavour=hot parts=left");
 }
 
 TEST(Registry, JsonAndTextGiveOneCanonicalSettingThatReachesTheOptions) {
-    const MethodSettings settings = MethodSettings::from_json(
-        sample_entry(), json::parse(R"({"FLAG": true, "count": 7.0, "share": 1, "weight": -0.0,
-                                        "flavour": "Mild", "parts": ["Right", "left"]})"));
-    EXPECT_EQ(
-        settings.to_json().dump(),
-        R"({"count":7,"flag":true,"flavour":"mild","parts":["right","left"],"share":1.0,"weight":0.0})");
-    MethodSettings typed(sample_entry());
-    for (const char* assignment :
-         {"flag=True", " count = 7", "share=1e0", "weight=0", "flavour=MILD", "parts=right, left"}) {
-        typed.set_from_text(assignment);
-    }
-    EXPECT_EQ(typed, settings);
+    const MethodSettings settings =
+        from_json(sample_entry(), R"({"FLAG": true, "count": 7.0, "share": 1, "weight": -0.0,
+                                      "flavour": "Mild", "parts": ["Right", "left"]})");
+    const MethodSettings typed = MethodSettings::from_text(
+        sample_entry(),
+        {"flag=True", " count = 7", "share=1e0", "weight=0", "flavour=MILD", "parts=right, left"});
+    EXPECT_EQ(typed.settings(), settings.settings());
     EXPECT_EQ(join(typed.to_text(), " "), "flag=true count=7 share=1 weight=0 flavour=mild parts=right,left");
 
     ASSERT_NE(settings.make(), nullptr);
@@ -110,9 +109,8 @@ TEST(Registry, JsonAndTextGiveOneCanonicalSettingThatReachesTheOptions) {
     EXPECT_EQ(last_built.flavour, Flavour::mild);
     EXPECT_EQ(last_built.parts, (std::vector<std::string>{"right", "left"}));
 
-    typed.set_from_text("weight=Auto");
-    typed.set_from_text("parts=");
-    ASSERT_NE(typed.make(), nullptr);
+    ASSERT_NE(MethodSettings::from_text(sample_entry(), {"weight=1", "weight=Auto", "parts="}).make(),
+              nullptr);
     EXPECT_FALSE(last_built.weight);
     EXPECT_TRUE(last_built.parts.empty());
 }
@@ -135,19 +133,18 @@ TEST(Registry, RefusesABadValueWithItsCure) {
          "cuont: Sample has no such parameter; did you mean 'count'? It takes flag, count, share, weight, "
          "flavour, parts"}};
     for (const auto& pair : cases) {
-        EXPECT_EQ(refusal_of([&] { MethodSettings(sample_entry()).set_from_text(pair.first); }), pair.second);
+        EXPECT_EQ(refusal_of([&] { (void)MethodSettings::from_text(sample_entry(), {pair.first}); }),
+                  pair.second);
     }
     for (const char* given :
          {R"({"count": "3"})", R"({"count": true})", R"({"share": null})", R"({"share": [1]})",
-          R"({"parts": "left"})", R"({"parts": [1]})", R"({"flavour": {}})", "[]"}) {
-        EXPECT_THROW((void)MethodSettings::from_json(sample_entry(), json::parse(given)), InputError)
-            << given;
+          R"({"parts": "left"})", R"({"parts": [1]})", R"({"flavour": {}})"}) {
+        EXPECT_THROW((void)from_json(sample_entry(), given), InputError) << given;
     }
 }
 
 TEST(Registry, AMethodCanRefuseDataBeforeAnyWork) {
-    MethodSettings settings(find_method("CMLFS"));
-    settings.set_from_text("r=5");
+    const MethodSettings settings = MethodSettings::from_text(find_method("CMLFS"), {"r=5"});
     EXPECT_NO_THROW(settings.check({5, {2, 2}}));
     EXPECT_EQ(refusal_of([&] {
                   settings.check({4, {2, 2}});

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/io/read.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/numeric/sparse.hpp"

@@ -117,8 +117,8 @@ TEST(Config, AGridGivesOneMethodPerCombination) {
     EXPECT_EQ(config.comparisons[0].control, "BR");
     EXPECT_EQ(config.comparisons[0].against, grid);
     const auto& second = std::get<MethodSettings>(config.methods[1].candidates[1]);
-    EXPECT_EQ(second.value("lambda"), ParameterValue(10.0));
-    EXPECT_EQ(second.value("k"), ParameterValue(std::size_t{3}));
+    EXPECT_EQ(second.setting("lambda").value, ParameterValue(10.0));
+    EXPECT_EQ(second.setting("k").value, ParameterValue(std::size_t{3}));
 }
 
 TEST(Config, TheFilledInTextReadsBackAsTheSameSuite) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mdcbench/export.hpp"
 #include "mdcbench/features.hpp"
 #include "mdcbench/matrix.hpp"
 #include "mdcbench/targets.hpp"
@@ -14,7 +15,7 @@ namespace mdcbench {
 
 /// Writes a model's state as little-endian bytes that read back exactly on any machine.
 /// The element type T of a vector or matrix is double, float, std::uint32_t or std::size_t.
-class ArchiveWriter {
+class MDCBENCH_API ArchiveWriter {
 public:
     void write_size(std::size_t value);
     void write_number(double value);
@@ -34,7 +35,7 @@ private:
 
 /// Reads what ArchiveWriter wrote, in the same order. Damaged bytes give an InputError, and no
 /// vector or matrix is larger than the bytes that remain.
-class ArchiveReader {
+class MDCBENCH_API ArchiveReader {
 public:
     /// `bytes` must outlive the reader.
     explicit ArchiveReader(std::string_view bytes) : rest_(bytes) {}
@@ -51,6 +52,11 @@ public:
     [[nodiscard]] Features read_features();
     [[nodiscard]] Targets read_targets();
 
+    /// The version of the method that wrote these bytes, so that Method::load can read its older layouts.
+    /// It is 1 until whoever knows better sets it.
+    [[nodiscard]] std::size_t version() const { return version_; }
+    void set_version(std::size_t version) { version_ = version; }
+
     [[nodiscard]] bool at_end() const { return rest_.empty(); }
 
     /// Throws the InputError for a damaged model unless `condition` holds; `what` names the part.
@@ -59,6 +65,7 @@ public:
 private:
     std::string_view take(std::size_t count);
     std::string_view rest_;
+    std::size_t version_ = 1;
 };
 
 }  // namespace mdcbench

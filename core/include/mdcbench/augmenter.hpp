@@ -4,12 +4,13 @@
 #include <memory>
 #include <string>
 
+#include "mdcbench/export.hpp"
 #include "mdcbench/method.hpp"
 
 namespace mdcbench {
 
 /// Computes one block of augmented features for new rows.
-class FittedAugmenter {
+class MDCBENCH_API FittedAugmenter {
 public:
     FittedAugmenter() = default;
     FittedAugmenter(const FittedAugmenter&) = delete;
@@ -30,7 +31,7 @@ struct Augmentation {
 };
 
 /// A source of label-informed features for SFAM. The values need no scaling: SFAM does that.
-class Augmenter {
+class MDCBENCH_API Augmenter {
 public:
     Augmenter() = default;
     Augmenter(const Augmenter&) = delete;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <vector>
+#include "mdcbench/export.hpp"
 
 namespace mdcbench {
 
@@ -11,7 +12,7 @@ class SharedWork;
 
 /// What a fit or prediction gets besides its data: a seed, and a place for warnings.
 /// Its members may be called from several threads.
-class Context {
+class MDCBENCH_API Context {
 public:
     explicit Context(std::uint64_t seed = 0);
     Context(const Context&) = delete;

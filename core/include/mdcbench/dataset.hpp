@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "mdcbench/export.hpp"
 #include "mdcbench/features.hpp"
 #include "mdcbench/targets.hpp"
 
@@ -21,7 +22,7 @@ struct Dataset {
 
 /// Reads a CSV, TSV, ARFF or MAT file and encodes it on all its rows: numbers scaled to [0, 1], categories
 /// one-hot, missing cells imputed. `targets` may be empty if the file names its own. Throws InputError.
-[[nodiscard]] Dataset load_dataset(const std::filesystem::path& path,
-                                   const std::vector<std::string>& targets = {});
+[[nodiscard]] MDCBENCH_API Dataset load_dataset(const std::filesystem::path& path,
+                                                const std::vector<std::string>& targets = {});
 
 }  // namespace mdcbench

@@ -3,12 +3,13 @@
 #include <cstddef>
 #include <stdexcept>
 #include <string>
+#include "mdcbench/export.hpp"
 
 namespace mdcbench {
 
 /// A fault in a file, config or option that the user can correct.
 /// Reads "file:line: key: cause; cure", less the parts that are empty.
-class InputError : public std::runtime_error {
+class MDCBENCH_API InputError : public std::runtime_error {
 public:
     struct Details {
         std::string file;

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "mdcbench/export.hpp"
 #include "mdcbench/matrix.hpp"
 
 namespace mdcbench {
@@ -20,7 +21,7 @@ struct SparseRows {
 };
 
 /// X: n x d finite numbers, dense or sparse. It never changes, and copies share their storage.
-class Features {
+class MDCBENCH_API Features {
 public:
     Features();
     /// Both throw std::invalid_argument on a value that is not finite or on a malformed structure.
@@ -57,6 +58,10 @@ public:
     [[nodiscard]] std::shared_ptr<const void> identity() const { return storage_; }
 
 private:
+    friend class RowOrigin;
+    struct Source;
+
+    std::shared_ptr<const Source> source_;
     std::size_t rows_ = 0;
     std::size_t cols_ = 0;
     std::shared_ptr<const std::variant<Matrix<double>, SparseRows>> storage_;

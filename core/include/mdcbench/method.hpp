@@ -8,6 +8,7 @@
 
 #include "mdcbench/archive.hpp"
 #include "mdcbench/context.hpp"
+#include "mdcbench/export.hpp"
 #include "mdcbench/features.hpp"
 #include "mdcbench/matrix.hpp"
 #include "mdcbench/targets.hpp"
@@ -15,7 +16,7 @@
 namespace mdcbench {
 
 /// The size of a problem: what a model takes and what it gives.
-struct Shape {
+struct MDCBENCH_API Shape {
     std::size_t features = 0;
     std::vector<std::size_t> class_counts;
 
@@ -56,7 +57,7 @@ struct Explanation {
 };
 
 /// The result of a fit. It never changes, and may be used from several threads.
-class Model {
+class MDCBENCH_API Model {
 public:
     explicit Model(Shape shape) : shape_(std::move(shape)) {}
     Model(const Model&) = delete;
@@ -81,7 +82,7 @@ private:
 };
 
 /// A learning method with its parameters.
-class Method {
+class MDCBENCH_API Method {
 public:
     Method() = default;
     Method(const Method&) = delete;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mdcbench/augmenter.hpp"
+#include "mdcbench/export.hpp"
 #include "mdcbench/method.hpp"
 
 namespace mdcbench {
@@ -20,11 +21,12 @@ struct SvmOptions {
 };
 
 /// How many of the k nearest training rows have each class (Eq. 9 of the SFAM paper).
-[[nodiscard]] std::shared_ptr<const Augmenter> knn_count(const NeighbourOptions& options = {});
+[[nodiscard]] MDCBENCH_API std::shared_ptr<const Augmenter> knn_count(const NeighbourOptions& options = {});
 /// That count, plus up to 0.5 for how near those rows rank (Eq. 10).
-[[nodiscard]] std::shared_ptr<const Augmenter> knn_weighted(const NeighbourOptions& options = {});
+[[nodiscard]] MDCBENCH_API std::shared_ptr<const Augmenter> knn_weighted(
+    const NeighbourOptions& options = {});
 /// The margins of one Crammer-Singer SVM per dimension (Eq. 11).
-[[nodiscard]] std::shared_ptr<const Augmenter> svm_margin(const SvmOptions& options = {});
+[[nodiscard]] MDCBENCH_API std::shared_ptr<const Augmenter> svm_margin(const SvmOptions& options = {});
 
 enum class SfamSolver {
     newton,       ///< reaches the optimum, to a KKT residual of `tolerance`
@@ -44,6 +46,7 @@ struct SfamOptions {
 ///     sum_i logistic loss(theta.x_i + omega.u_i + b) + lambda (|theta|_2^2 + |omega|_1),
 /// where u holds the augmenters' blocks, each column min-max scaled on the training rows.
 /// The paper's SFAM is make_sfam({knn_count(), knn_weighted(), svm_margin()}).
-[[nodiscard]] std::unique_ptr<const Method> make_sfam(Augmenters augmenters, const SfamOptions& options = {});
+[[nodiscard]] MDCBENCH_API std::unique_ptr<const Method> make_sfam(Augmenters augmenters,
+                                                                   const SfamOptions& options = {});
 
 }  // namespace mdcbench

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "mdcbench/export.hpp"
 #include "mdcbench/matrix.hpp"
 
 namespace mdcbench {
@@ -21,7 +22,7 @@ struct ClassRef {
 };
 
 /// Y: n x q classes. It never changes, and copies share their storage.
-class Targets {
+class MDCBENCH_API Targets {
 public:
     Targets();
     /// class_counts: the q numbers of classes, including classes that no row has.
@@ -46,10 +47,12 @@ public:
     [[nodiscard]] std::shared_ptr<const void> identity() const { return data_; }
 
 private:
+    friend class RowOrigin;
     struct Data {
         Matrix<ClassId> classes;
         std::vector<std::size_t> class_counts;
         std::vector<ClassId> positive;
+        std::vector<std::size_t> groups;
     };
     std::shared_ptr<const Data> data_;
 };

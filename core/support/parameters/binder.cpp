@@ -1,6 +1,8 @@
 #include "core/support/parameters/binder.hpp"
 
 #include <algorithm>
+#include "core/support/text.hpp"
+#include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
@@ -22,16 +24,44 @@ void write(T& field, const ParameterValue& value) {
 
 template <typename T>
 void write(std::optional<T>& field, const ParameterValue& value) {
-    if (const T* given = std::get_if<T>(&value)) field = *given;
+    const T* given = std::get_if<T>(&value);
+    field = given != nullptr ? std::optional(*given) : std::nullopt;
 }
 
 }  // namespace
 
+std::optional<ParameterValue> ParameterBinder::take(const Parameter& parameter) {
+    const auto take_named = [&](const std::string& name) {
+        const auto matches = [&](const Assignment& given) {
+            return lower_case(given.name) == lower_case(name);
+        };
+        const auto last = std::find_if(unused_.rbegin(), unused_.rend(), matches);
+        if (name.empty() || last == unused_.rend()) return std::optional<ParameterValue>();
+        std::optional<ParameterValue> value = last->checked(parameter);
+        std::erase_if(unused_, matches);
+        return value;
+    };
+    const std::optional<ParameterValue> by_name = take_named(parameter.name);
+    const std::optional<ParameterValue> by_alias = take_named(parameter.alias);
+    if (by_name && by_alias && by_name != by_alias) {
+        throw InputError({.key = parameter.alias,
+                          .cause = "is another name for " + parameter.name + ", which is set too",
+                          .cure = "keep one of the two"});
+    }
+    return by_name ? by_name : by_alias;
+}
+
 template <typename Field>
 void ParameterBinder::bind(Parameter parameter, Field& field) {
+    if (std::find(scope_.aliases.begin(), scope_.aliases.end(), parameter.name) != scope_.aliases.end()) {
+        parameter.alias = scope_.alias_prefix + parameter.name;
+    }
+    parameter.name.insert(0, scope_.prefix);
     parameter.default_value = read(field);
-    if (parameters_.size() < values_.size()) write(field, values_[parameters_.size()]);
-    parameters_.push_back(std::move(parameter));
+    if (const std::optional<ParameterValue> value = take(parameter)) write(field, *value);
+    std::string stored =
+        scope_.stored_by_alias && !parameter.alias.empty() ? parameter.alias : parameter.name;
+    bound_.push_back({std::move(parameter), read(field), std::move(stored)});
 }
 
 void ParameterBinder::boolean(std::string name, bool& field, std::string help) {
@@ -60,12 +90,63 @@ void ParameterBinder::names(std::string name, std::vector<std::string>& field,
     bind({std::move(name), std::move(help), ParameterType::names, {}, {}, std::move(choices)}, field);
 }
 
-std::size_t ParameterBinder::choose(std::string name, std::size_t chosen, std::vector<std::string> choices,
-                                    std::string help) {
-    std::string field = choices.at(chosen);
-    bind({std::move(name), std::move(help), ParameterType::choice, {}, {}, std::move(choices)}, field);
-    const std::vector<std::string>& all = parameters_.back().choices;
+std::size_t ParameterBinder::choose(Parameter parameter, std::size_t chosen) {
+    std::string field = parameter.choices.at(chosen);
+    bind(std::move(parameter), field);
+    const std::vector<std::string>& all = bound_.back().parameter.choices;
     return static_cast<std::size_t>(std::find(all.begin(), all.end(), field) - all.begin());
+}
+
+void ParameterBinder::unpack_part(const std::string& name) {
+    std::vector<Assignment> unpacked;
+    for (Assignment& given : unused_) {
+        const auto members = lower_case(given.name) == name ? given.members() : std::nullopt;
+        if (!members) {
+            unpacked.push_back(std::move(given));
+            continue;
+        }
+        unpacked.insert(unpacked.end(), members->begin(), members->end());
+    }
+    unused_ = std::move(unpacked);
+}
+
+std::size_t ParameterBinder::enter_part(const std::string& name, std::vector<PartKind> kinds,
+                                        const PartOptions& options) {
+    Scope inner{
+        .prefix = scope_.prefix + name + ".", .alias_prefix = scope_.prefix, .aliases = options.aliases};
+    Parameter parameter{name, options.help, ParameterType::choice};
+    std::size_t usual = 0;
+    for (const PartKind& kind : kinds) {
+        if (kind.name == options.default_kind) usual = parameter.choices.size();
+        parameter.choices.push_back(kind.name);
+        parameter.choice_help.push_back(kind.help);
+    }
+    parameter.parameters_of = [inner, kinds = std::move(kinds)](std::size_t kind) {
+        ParameterBinder defaults;
+        defaults.scope_ = inner;
+        kinds[kind].build(defaults);
+        return defaults.parameters();
+    };
+    unpack_part(scope_.prefix + name);
+    const std::size_t chosen = choose(std::move(parameter), usual);
+    inner.stored_by_alias = chosen == usual && !options.aliases.empty();
+    if (inner.stored_by_alias) bound_.back().stored_name.clear();
+    scope_ = std::move(inner);
+    return chosen;
+}
+
+std::vector<Parameter> ParameterBinder::parameters() const {
+    std::vector<Parameter> parameters;
+    parameters.reserve(bound_.size());
+    for (const BoundParameter& one : bound_) parameters.push_back(one.parameter);
+    return parameters;
+}
+
+std::string ParameterBinder::text() const {
+    std::vector<std::string> words;
+    words.reserve(bound_.size());
+    for (const BoundParameter& one : bound_) words.push_back(setting_text({one.parameter.name, one.value}));
+    return join(words, " ");
 }
 
 }  // namespace mdcbench

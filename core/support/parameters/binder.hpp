@@ -2,33 +2,50 @@
 
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "core/support/parameters/parameter.hpp"
+#include "core/support/parameters/assignment.hpp"
 #include "mdcbench/method.hpp"
 
 namespace mdcbench {
 
+/// A parameter as one use of a binder resolved it.
+struct BoundParameter {
+    Parameter parameter;
+    ParameterValue value;
+    /// Its name in results, model files and unit keys; empty if it is left out there. See PartOptions.
+    std::string stored_name;
+};
+
+struct PartOptions {
+    std::string help;
+    std::string default_kind;
+    /// Parameters of the part that may also be named without it: "cost" for "learner.cost". They are for a
+    /// part that was released before it could be chosen: while it is of the default kind, it is stored by
+    /// these names alone, as it was then.
+    std::vector<std::string> aliases;
+};
+
 /// Ties parameters to the fields of options structs. An entry's `build` function is all it takes:
 ///
-///     std::unique_ptr<const Method> knn(ParameterBinder& bind) {
+///     std::unique_ptr<const Method> build_knn(ParameterBinder& bind) {
 ///         KnnOptions options;
 ///         bind.integer("k", options.k, Range::at_least(1), "neighbours that vote");
 ///         return make_knn(options);
 ///     }
 ///
-/// Each call records the field's present value as the default, then stores the user's value in the
-/// field. So `build` must make the same calls in the same order whatever the values are.
+/// Each call records the field's present value as the default, then stores the user's value in the field, or
+/// throws InputError. `build` must make the same calls whatever the values are; only `part` may vary them.
 class ParameterBinder {
 public:
     /// Throws InputError to refuse data of some shape.
     using Requirement = std::function<void(const Shape&)>;
 
-    /// values: one per parameter in order, or none to keep the defaults.
-    explicit ParameterBinder(std::span<const ParameterValue> values = {}) : values_(values) {}
+    /// Of two assignments to one name, the later holds.
+    explicit ParameterBinder(std::vector<Assignment> given = {}) : unused_(std::move(given)) {}
 
     void boolean(std::string name, bool& field, std::string help);
     void integer(std::string name, std::size_t& field, Range range, std::string help);
@@ -42,25 +59,77 @@ public:
     /// choices: the names of the enumerators 0, 1, 2 and so on.
     template <typename Enum>
     void choice(std::string name, Enum& field, std::vector<std::string> choices, std::string help) {
-        field = static_cast<Enum>(
-            choose(std::move(name), static_cast<std::size_t>(field), std::move(choices), std::move(help)));
+        Parameter parameter{std::move(name), std::move(help), ParameterType::choice};
+        parameter.choices = std::move(choices);
+        field = static_cast<Enum>(choose(std::move(parameter), static_cast<std::size_t>(field)));
+    }
+
+    /// A part that the user chooses, such as the base learner, and whose parameters are named "NAME.key".
+    /// Each Kind has a `name`, a `help` and a `build` that takes a binder. Returns what the chosen one
+    /// builds.
+    template <typename Kind>
+    auto part(const std::string& name, const std::vector<Kind>& kinds, const PartOptions& options) {
+        std::vector<PartKind> erased;
+        erased.reserve(kinds.size());
+        for (const Kind& kind : kinds) {
+            erased.push_back({kind.name, kind.help, [build = kind.build](ParameterBinder& b) { build(b); }});
+        }
+        const Scope outer = scope_;
+        auto built = kinds[enter_part(name, std::move(erased), options)].build(*this);
+        scope_ = outer;
+        return built;
     }
 
     /// Has every data set checked before any work starts.
     void require(Requirement requirement) { requirements_.push_back(std::move(requirement)); }
+    /// Says what the method's scores are, where that depends on its parameters.
+    void scores(ScoreKind kind) { scores_ = kind; }
 
-    [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
+    [[nodiscard]] const std::vector<BoundParameter>& bound() const { return bound_; }
+    [[nodiscard]] std::vector<Parameter> parameters() const;
     [[nodiscard]] const std::vector<Requirement>& requirements() const { return requirements_; }
+    [[nodiscard]] std::optional<ScoreKind> scores() const { return scores_; }
+    /// The assignments that no parameter took.
+    [[nodiscard]] const std::vector<Assignment>& unused() const { return unused_; }
+    /// "name=value name=value ..." for all that was bound.
+    [[nodiscard]] std::string text() const;
 
 private:
+    struct PartKind {
+        std::string name;
+        std::string help;
+        std::function<void(ParameterBinder&)> build;
+    };
+    /// The part whose parameters are being bound.
+    struct Scope {
+        std::string prefix;
+        std::string alias_prefix;
+        std::vector<std::string> aliases;
+        bool stored_by_alias = false;
+    };
+
     template <typename Field>
     void bind(Parameter parameter, Field& field);
-    std::size_t choose(std::string name, std::size_t chosen, std::vector<std::string> choices,
-                       std::string help);
+    std::optional<ParameterValue> take(const Parameter& parameter);
+    std::size_t choose(Parameter parameter, std::size_t chosen);
+    std::size_t enter_part(const std::string& name, std::vector<PartKind> kinds, const PartOptions& options);
+    void unpack_part(const std::string& name);
 
-    std::span<const ParameterValue> values_;
-    std::vector<Parameter> parameters_;
+    std::vector<Assignment> unused_;
+    Scope scope_;
+    std::vector<BoundParameter> bound_;
     std::vector<Requirement> requirements_;
+    std::optional<ScoreKind> scores_;
 };
+
+/// The key of shared work that `options` decide. It has every field that `declare` binds, so that an option
+/// added later cannot be left out of it.
+template <typename Options>
+[[nodiscard]] std::string work_key(std::string_view work, Options options,
+                                   void (*declare)(ParameterBinder&, Options&)) {
+    ParameterBinder binder;
+    declare(binder, options);
+    return std::string(work) + " " + binder.text();
+}
 
 }  // namespace mdcbench

@@ -124,6 +124,10 @@ ParameterValue Parameter::from_text(std::string_view given) const {
     return from_json(type == ParameterType::choice ? json(text) : scalar_from_text(text));
 }
 
+std::string setting_text(const Setting& setting) {
+    return setting.name + "=" + value_text(setting.value);
+}
+
 json value_json(const ParameterValue& value) {
     return std::visit(
         []<typename T>(const T& held) -> json {

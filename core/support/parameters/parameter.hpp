@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -44,6 +45,11 @@ struct Parameter {
     ParameterValue default_value;      ///< "auto" is a valid value only where it is the default
     Range range;                       ///< integer and number
     std::vector<std::string> choices;  ///< choice and names
+    std::string alias;                 ///< a second name, such as "cost" for "learner.cost"; often empty
+    /// Set if each choice is a kind of part with parameters of its own: it gives those of one choice, by
+    /// their full names, and `choice_help` has a sentence on each choice.
+    std::function<std::vector<Parameter>(std::size_t)> parameters_of;
+    std::vector<std::string> choice_help;
 
     [[nodiscard]] bool allows_auto() const { return std::holds_alternative<Automatic>(default_value); }
     /// The valid values in words, such as "a number above 0".
@@ -54,6 +60,16 @@ struct Parameter {
     [[nodiscard]] ParameterValue from_json(const nlohmann::json& given) const;
     [[nodiscard]] ParameterValue from_text(std::string_view given) const;
 };
+
+/// A parameter with its value.
+struct Setting {
+    std::string name;
+    ParameterValue value;
+    bool operator==(const Setting&) const = default;
+};
+
+/// "name=value".
+[[nodiscard]] std::string setting_text(const Setting& setting);
 
 /// The forms that Parameter::from_json and Parameter::from_text read back exactly.
 [[nodiscard]] nlohmann::json value_json(const ParameterValue& value);

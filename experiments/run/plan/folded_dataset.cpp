@@ -4,8 +4,10 @@
 
 #include "core/numeric/random.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
 #include "core/table/footprint.hpp"
+#include "core/table/inner_folds.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -58,19 +60,17 @@ std::vector<Split> draw_folds(const LabelledTable& data, const FoldOptions& opti
     }
     return make_folds(data.y, options, data.groups);
 } catch (const InputError& error) {
-    InputError::Details details = error.details();
-    details.key = "data set " + record.name;
-    throw InputError(details);
+    throw placed(error, {.key = "data set " + record.name});
 }
 
 }  // namespace
 
 FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const std::string& group_column)
-    : data_(std::move(dataset.data)),
-      whole_encoding_(data_, all_rows(data_.y.rows()), dataset.scaling),
-      record_(describe_table(data_)),
-      unit_cost_(fit_cost(data_)),
-      fold_bytes_(fit_bytes(data_, whole_encoding_.cols())) {
+    : data_(std::make_shared<LabelledTable>(std::move(dataset.data))),
+      whole_encoding_(*data_, all_rows(data_->y.rows()), dataset.scaling),
+      record_(describe_table(*data_)),
+      unit_cost_(fit_cost(*data_)),
+      fold_bytes_(fit_bytes(*data_, whole_encoding_.cols())) {
     record_.name = dataset.name;
     record_.origin = origin_of(dataset.kind);
     record_.credit = dataset.credit;
@@ -78,10 +78,10 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
     record_.protocol = {.seed = protocol.folds.seed,
                         .scaled_per_fold = dataset.scaling == Scaling::fold,
                         .group = group_column};
-    splits_ = protocol.stored_folds && !data_.stored_folds.empty()
-                  ? take_stored_folds(data_, protocol.folds, record_)
-                  : draw_folds(data_, protocol.folds, record_);
-    const std::string content = content_hash(data_);
+    splits_ = protocol.stored_folds && !data_->stored_folds.empty()
+                  ? take_stored_folds(*data_, protocol.folds, record_)
+                  : draw_folds(*data_, protocol.folds, record_);
+    const std::string content = content_hash(*data_);
     for (const Split& split : splits_) {
         record_.splits.push_back({split.train.size(), split.test.size()});
         ArchiveWriter parts;
@@ -100,33 +100,26 @@ std::uint64_t FoldedDataset::seed(std::size_t fold) const {
 FoldTask FoldedDataset::task(std::size_t fold) const {
     const Split& split = splits_[fold];
     const Encoding encoding =
-        record_.protocol.scaled_per_fold ? Encoding(data_, split.train, Scaling::fold) : whole_encoding_;
+        record_.protocol.scaled_per_fold ? Encoding(*data_, split.train, Scaling::fold) : whole_encoding_;
     return {.dataset = record_.name,
             .fold = fold,
             .fingerprint = fingerprint(fold),
             .seed = seed(fold),
-            .train_x = encoding.apply(data_.features, split.train),
-            .train_y = data_.y.select_rows(split.train),
-            .train_groups = select_groups(data_.groups, split.train),
-            .test_x = encoding.apply(data_.features, split.test),
+            .train_x = record_.protocol.scaled_per_fold
+                           ? RowOrigin::encoded({data_, &data_->features}, encoding, split.train)
+                           : encoding.apply(data_->features, split.train),
+            .train_y = RowOrigin::grouped(data_->y, data_->groups).select_rows(split.train),
+            .test_x = encoding.apply(data_->features, split.test),
             .feature_names = encoding.column_names(),
             .dimensions = record_.dimensions};
 }
 
 Targets FoldedDataset::test_labels(std::size_t fold) const {
-    return data_.y.select_rows(splits_[fold].test);
+    return data_->y.select_rows(splits_[fold].test);
 }
 
 Features FoldedDataset::all_features() const {
-    return whole_encoding_.apply(data_.features, all_rows(record_.rows));
-}
-
-std::vector<std::size_t> select_groups(const std::vector<std::size_t>& items,
-                                       std::span<const std::size_t> rows) {
-    std::vector<std::size_t> selected;
-    if (items.empty()) return selected;
-    for (const std::size_t row : rows) selected.push_back(items[row]);
-    return selected;
+    return whole_encoding_.apply(data_->features, all_rows(record_.rows));
 }
 
 }  // namespace mdcbench

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "experiments/suite/config/protocol.hpp"
@@ -21,7 +22,6 @@ struct FoldTask {
     std::uint64_t seed = 0;
     Features train_x;
     Targets train_y;
-    std::vector<std::size_t> train_groups;  ///< a number per training row, or empty
     Features test_x;
     std::vector<std::string> feature_names;
     std::vector<DimensionRecord> dimensions;
@@ -35,7 +35,7 @@ public:
 
     [[nodiscard]] const DatasetRecord& record() const { return record_; }
     [[nodiscard]] const std::vector<Split>& splits() const { return splits_; }
-    [[nodiscard]] Shape shape() const { return {record_.encoded_features, data_.y.class_counts()}; }
+    [[nodiscard]] Shape shape() const { return {record_.encoded_features, data_->y.class_counts()}; }
     /// Estimates: see footprint.hpp.
     [[nodiscard]] double unit_cost() const { return unit_cost_; }
     [[nodiscard]] double fold_bytes() const { return fold_bytes_; }
@@ -50,7 +50,7 @@ public:
     [[nodiscard]] Features all_features() const;
 
 private:
-    LabelledTable data_;
+    std::shared_ptr<LabelledTable> data_;
     Encoding whole_encoding_;
     std::vector<Split> splits_;
     std::vector<std::string> fingerprints_;
@@ -58,9 +58,5 @@ private:
     double unit_cost_;
     double fold_bytes_;
 };
-
-/// The listed items, or none if `items` is empty.
-[[nodiscard]] std::vector<std::size_t> select_groups(const std::vector<std::size_t>& items,
-                                                     std::span<const std::size_t> rows);
 
 }  // namespace mdcbench

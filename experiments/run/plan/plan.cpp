@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/support/limits.hpp"
+#include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
 #include "experiments/run/outside/outside_predictors.hpp"
 #include "experiments/run/plan/environment.hpp"
@@ -21,7 +22,7 @@ constexpr std::size_t harness_version = 1;
 MethodRecord describe_method(const MethodConfig& method) {
     const MethodSource& source = method.candidates[0];
     MethodRecord record{
-        .name = method.name, .parameters = settings_of(source), .score_kind = score_kind_of(source)};
+        .name = method.name, .parameters = settings_of(method, 0), .score_kind = score_kind_of(method)};
     if (const auto* settings = std::get_if<MethodSettings>(&source)) {
         record.base = settings->entry().name;
         record.note = settings->entry().note;
@@ -49,17 +50,12 @@ void check_method_on(const MethodConfig& method, const FoldedDataset& dataset, c
     }
     if (!method.tuning) return;
     const Metric& metric = *method.tuning->metric;
-    if (const auto reason =
-            why_not(metric, dataset.record().is_multi_label(), score_kind_of(method.candidates[0]))) {
+    if (const auto reason = why_not(metric, dataset.record().is_multi_label(), score_kind_of(method))) {
         throw InputError(
             {.cause = fmt::format("{} {}", metric.key, *reason), .cure = "tune by another \"metric\""});
     }
 } catch (const InputError& error) {
-    InputError::Details details = error.details();
-    details.file = file;
-    details.key =
-        method.name + " on " + dataset.record().name + (details.key.empty() ? "" : ": " + details.key);
-    throw InputError(details);
+    throw placed(error, {.file = file, .key = method.name + " on " + dataset.record().name});
 }
 
 /// A metric that applies to some units shows a dash for the others; one that applies to none is a mistake.

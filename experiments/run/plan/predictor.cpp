@@ -69,9 +69,11 @@ std::unique_ptr<const Predictor> make_predictor(const MethodConfig& method,
     if (!method.tuning) return predictor_of(method.candidates[0], folder);
     std::vector<TuningCandidate> candidates;
     for (std::size_t i = 0; i < method.candidates.size(); ++i) {
-        candidates.push_back({predictor_of(method.candidates[i], folder), grid_settings(method, i)});
+        candidates.push_back({predictor_of(method.candidates[i], folder), method.points[i]});
     }
-    return tuned_predictor(std::move(candidates), *method.tuning, protocol.folds.stratified);
+    Tuning tuning = *method.tuning;
+    tuning.stratified = protocol.folds.stratified;
+    return tuned_predictor(std::move(candidates), tuning);
 }
 
 }  // namespace mdcbench

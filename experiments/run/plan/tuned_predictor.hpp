@@ -15,6 +15,6 @@ struct TuningCandidate {
 /// Nested tuning. In each fold it cross-validates every candidate on the training rows alone, and runs the
 /// one with the best mean on the whole fold; ties go to the first. The search counts as fitting time.
 [[nodiscard]] std::unique_ptr<const Predictor> tuned_predictor(std::vector<TuningCandidate> candidates,
-                                                               const Tuning& tuning, bool stratified);
+                                                               const Tuning& tuning);
 
 }  // namespace mdcbench

@@ -19,13 +19,12 @@ json plain_value_json(const ParameterValue& value) {
 
 json source_json(const MethodConfig& method) {
     const MethodSource& source = method.candidates[0];
-    json fixed = settings_object(settings_of(source));
-    for (const std::string& name : method.grid) fixed.erase(name);
+    json fixed = settings_object(fixed_settings(method));
     if (const auto* settings = std::get_if<MethodSettings>(&source)) {
         fixed["method"] = settings->entry().name;
         return fixed;
     }
-    const std::string scores = score_kind_words()[static_cast<std::size_t>(score_kind_of(source))];
+    const std::string scores = score_kind_words()[static_cast<std::size_t>(score_kind_of(method))];
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return {{"predictions", imported->folder.string()}, {"scores", scores}};
     }

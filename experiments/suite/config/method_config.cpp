@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <set>
 #include "core/support/process.hpp"
 #include "core/support/text.hpp"
 
@@ -26,22 +27,6 @@ ParameterValue read_free_value(const JsonValue& value) {
     if (value.is_list()) return value.texts();
     if (!value.is_number()) value.fail("must be a number, a text, true, false or a list of texts");
     return value.number();
-}
-
-/// Sets a parameter and returns its proper name.
-std::string set_parameter(MethodSource& source, const std::string& name, const JsonValue& value) {
-    if (auto* program = std::get_if<OutsideProgram>(&source)) {
-        std::erase_if(program->parameters, [&](const Setting& setting) { return setting.name == name; });
-        program->parameters.push_back({name, read_free_value(value)});
-        return name;
-    }
-    auto& settings = std::get<MethodSettings>(source);
-    try {
-        settings.set(name, value.raw());
-        return settings.entry().parameter(name).name;
-    } catch (const InputError& error) {
-        value.fail(error.details().cause, error.details().cure);
-    }
 }
 
 bool looks_like_script(const std::string& word) {
@@ -73,7 +58,7 @@ std::vector<std::string> read_command(const JsonValue& command, const fs::path& 
     return command.texts();
 }
 
-MethodSource read_program(const JsonValue& entry, const fs::path& folder) {
+OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
     entry.allow_keys(
         {"name", "command", "files", "parameters", "time_limit", "format", "scores", "grid", "tune"});
     OutsideProgram program{.command = read_command(entry.at("command"), folder),
@@ -112,69 +97,146 @@ const MethodEntry& read_method_name(const JsonValue& name) try {
     name.fail(error);
 }
 
-MethodSource read_built_in(const JsonValue& entry) {
-    std::vector<std::string> known{"name", "method", "grid", "tune"};
+/// A parameter as the config sets it.
+struct Given {
+    std::string name;
+    JsonValue value;
+};
+
+const MethodEntry& read_built_in_name(const JsonValue& entry) {
     const std::optional<JsonValue> name = entry.find("method") ? entry.find("method") : entry.find("name");
     if (!name || !method_named(trim(name->text()))) {
         // A misspelt "method" or "command" is the likelier fault, so it is named first.
-        std::vector<std::string> any = known;
-        any.insert(any.end(), {"command", "predictions"});
+        std::vector<std::string> any{"name", "method", "grid", "tune", "command", "predictions"};
         for (const MethodEntry& method : registered_methods()) {
-            for (const Parameter& parameter : method.parameters) any.push_back(parameter.name);
+            for (const Parameter& parameter : method.parameters()) any.push_back(parameter.name);
         }
         for (const std::string& key : entry.keys()) {
             const std::string nearest = nearest_name(key, any);
-            if (nearest != key) entry.at(key).fail("unknown key", "did you mean '" + nearest + "'?");
+            if (nearest != key && key.find('.') == std::string::npos)
+                entry.at(key).fail("unknown key", "did you mean '" + nearest + "'?");
         }
     }
-    const MethodEntry& method = read_method_name(name ? *name : entry.at("method"));
-    const std::size_t entry_keys = known.size();
-    for (const Parameter& parameter : method.parameters) known.push_back(parameter.name);
-    entry.allow_keys(known);
-    MethodSource source = MethodSettings(method);
-    for (std::size_t i = entry_keys; i < known.size(); ++i) {
-        if (const auto value = entry.find(known[i])) set_parameter(source, known[i], *value);
-    }
-    return source;
+    return read_method_name(name ? *name : entry.at("method"));
 }
 
-/// Multiplies the candidates by one parameter's values; the first parameter changes slowest.
-void add_grid_axis(MethodConfig& method, const std::string& key, const JsonValue& axis) {
-    const std::vector<JsonValue> values = axis.items();
-    if (values.empty()) axis.fail("has no values", "list at least one");
-    if (values.size() * method.candidates.size() > max_grid_size) {
-        axis.fail(fmt::format("the grid has more than {} combinations", max_grid_size), "list fewer values");
+/// The keys of an entry that are not its own. A near miss of its own is refused as one.
+std::vector<Given> fixed_parameters(const JsonValue& entry, const MethodEntry& method) {
+    const std::vector<std::string> own{"name", "method", "grid", "tune"};
+    std::vector<std::string> known = own;
+    for (const Parameter& parameter : method.parameters()) {
+        known.push_back(parameter.name);
+        if (!parameter.alias.empty()) known.push_back(parameter.alias);
     }
-    std::string name;
-    std::vector<MethodSource> candidates;
-    for (const MethodSource& base : method.candidates) {
-        for (const JsonValue& value : values) name = set_parameter(candidates.emplace_back(base), key, value);
+    std::vector<Given> fixed;
+    for (const std::string& key : entry.keys()) {
+        if (std::find(own.begin(), own.end(), key) != own.end()) continue;
+        const std::string nearest = nearest_name(key, known);
+        if (edit_distance(key, nearest) <= 2 && std::find(own.begin(), own.end(), nearest) != own.end())
+            entry.at(key).fail("unknown key", "did you mean '" + nearest + "'?");
+        fixed.push_back({key, entry.at(key)});
     }
-    if (std::find(method.grid.begin(), method.grid.end(), name) != method.grid.end()) {
-        axis.fail("'" + name + "' is in the grid twice", "keep one of the two");
-    }
-    method.candidates = std::move(candidates);
-    method.grid.push_back(name);
-    if (grid_values(method, method.grid.size() - 1).size() != values.size()) {
-        axis.fail("lists a value twice", "remove one");
-    }
+    return fixed;
 }
 
-void read_grid(MethodConfig& method, const JsonValue& entry) {
+/// Names a fault at the place of the value that has it.
+MethodSettings settings_from(const MethodEntry& method, const std::vector<Given>& given,
+                             const JsonValue& entry) try {
+    std::vector<Assignment> assignments;
+    assignments.reserve(given.size());
+    for (const Given& one : given) assignments.push_back(Assignment::from_json(one.name, one.value.raw()));
+    return MethodSettings(method, std::move(assignments));
+} catch (const InputError& error) {
+    for (const Given& one : given) {
+        if (lower_case(one.name) == lower_case(error.details().key))
+            one.value.fail(error.details().cause, error.details().cure);
+    }
+    entry.fail(error);
+}
+
+/// Every combination of the grid's values; the first parameter changes slowest.
+std::vector<std::vector<Given>> read_grid(const JsonValue& entry) {
+    std::vector<std::vector<Given>> points(1);
     const std::optional<JsonValue> grid = entry.find("grid");
-    if (!grid) return;
-    const JsonValue fixed = entry.find("parameters").value_or(entry);
+    if (!grid) return points;
     // The order of an object's keys means nothing in JSON, so the methods' names must not depend on it.
     std::vector<std::string> keys = grid->keys();
     std::sort(keys.begin(), keys.end(), [](const std::string& a, const std::string& b) {
         return std::pair(lower_case(a), a) < std::pair(lower_case(b), b);
     });
     for (const std::string& key : keys) {
-        add_grid_axis(method, key, grid->at(key));
-        if (const auto also = fixed.find(method.grid.back())) {
-            also->fail("is set here and in the grid", "keep one of the two");
+        const JsonValue axis = grid->at(key);
+        const std::vector<JsonValue> values = axis.items();
+        if (values.empty()) axis.fail("has no values", "list at least one");
+        if (values.size() * points.size() > max_grid_size)
+            axis.fail(fmt::format("the grid has more than {} combinations", max_grid_size),
+                      "list fewer values");
+        std::vector<std::vector<Given>> longer;
+        for (const std::vector<Given>& point : points) {
+            for (const JsonValue& value : values) longer.emplace_back(point).push_back({key, value});
+        }
+        points = std::move(longer);
+    }
+    return points;
+}
+
+/// Refuses a parameter that the grid sets under two names, or that is set beside the grid too.
+void require_set_once(const MethodSettings& settings, const std::vector<Given>& fixed,
+                      const std::vector<Given>& point) {
+    std::set<std::string> in_grid;
+    for (const Given& axis : point) {
+        const std::string& name = settings.parameter(axis.name).name;
+        if (!in_grid.insert(name).second)
+            axis.value.fail("'" + name + "' is in the grid twice", "keep one of the two");
+    }
+    for (const Given& one : fixed) {
+        const Assignment whole = Assignment::from_json(one.name, one.value.raw());
+        for (const Assignment& member : whole.members().value_or(std::vector{whole})) {
+            if (in_grid.contains(settings.parameter(member.name).name))
+                one.value.fail("is set here and in the grid", "keep one of the two");
         }
     }
+}
+
+void add_built_in_candidates(MethodConfig& config, const JsonValue& entry) {
+    const MethodEntry& method = read_built_in_name(entry);
+    const std::vector<Given> fixed = fixed_parameters(entry, method);
+    for (const std::vector<Given>& point : read_grid(entry)) {
+        std::vector<Given> given = fixed;
+        given.insert(given.end(), point.begin(), point.end());
+        MethodSettings settings = settings_from(method, given, entry);
+        if (config.candidates.empty()) require_set_once(settings, fixed, point);
+        std::vector<Setting>& values = config.points.emplace_back();
+        for (const Given& axis : point) {
+            Setting& setting = values.emplace_back(settings.setting(axis.name));
+            const Assignment whole = Assignment::from_json(axis.name, axis.value.raw());
+            if (const auto text = whole.part_text(value_text(setting.value))) setting.value = *text;
+        }
+        config.candidates.emplace_back(std::move(settings));
+    }
+}
+
+void add_program_candidates(MethodConfig& config, const JsonValue& entry, const OutsideProgram& base) {
+    const std::optional<JsonValue> fixed = entry.find("parameters");
+    for (const std::vector<Given>& point : read_grid(entry)) {
+        OutsideProgram program = base;
+        std::vector<Setting>& values = config.points.emplace_back();
+        for (const Given& axis : point) {
+            if (const auto also = fixed ? fixed->find(axis.name) : std::nullopt)
+                also->fail("is set here and in the grid", "keep one of the two");
+            program.parameters.push_back(
+                values.emplace_back(Setting{axis.name, read_free_value(axis.value)}));
+        }
+        config.candidates.emplace_back(std::move(program));
+    }
+}
+
+void name_grid(MethodConfig& method, const JsonValue& entry) {
+    for (const Setting& setting : method.points[0]) method.grid.push_back(setting.name);
+    std::size_t combinations = 1;
+    for (std::size_t axis = 0; axis < method.grid.size(); ++axis)
+        combinations *= grid_values(method, axis).size();
+    if (combinations != method.candidates.size()) entry.at("grid").fail("lists a value twice", "remove one");
 }
 
 std::optional<Tuning> read_tuning(const JsonValue& entry, const MethodConfig& method,
@@ -188,18 +250,25 @@ std::optional<Tuning> read_tuning(const JsonValue& entry, const MethodConfig& me
         if (const auto folds = tune->find("folds")) tuning.folds = folds->whole_number(2, max_folds);
         if (const auto metric = tune->find("metric")) tuning.metric = &read_metric(*metric);
     }
-    if (const auto reason = why_not(*tuning.metric, true, score_kind_of(method.candidates[0]))) {
+    if (const auto reason = why_not(*tuning.metric, true, score_kind_of(method))) {
         tune->fail(fmt::format("{} {}", tuning.metric->key, *reason), "tune by another \"metric\"");
     }
     return tuning;
 }
 
-void check_candidates(const MethodConfig& method, const JsonValue& entry) try {
-    for (const MethodSource& source : method.candidates) {
-        if (const auto* settings = std::get_if<MethodSettings>(&source)) static_cast<void>(settings->make());
-    }
-} catch (const InputError& error) {
-    entry.fail(error);
+ScoreKind source_scores(const MethodSource& source) {
+    if (const auto* settings = std::get_if<MethodSettings>(&source)) return settings->scores();
+    if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->scores;
+    return std::get<ImportedPredictions>(source).scores;
+}
+
+/// Which of the grid's parameters this is, or the size of the grid.
+std::size_t axis_of(const MethodConfig& method, const Parameter& parameter) {
+    return static_cast<std::size_t>(std::find_if(method.grid.begin(), method.grid.end(),
+                                                 [&](const std::string& name) {
+                                                     return name == parameter.name || name == parameter.alias;
+                                                 }) -
+                                    method.grid.begin());
 }
 
 }  // namespace
@@ -207,12 +276,15 @@ void check_candidates(const MethodConfig& method, const JsonValue& entry) try {
 MethodConfig read_method(const JsonValue& entry, const fs::path& folder, const Metric& first_metric) {
     if (entry.is_text()) return default_method(read_method_name(entry).name);
     if (!entry.is_object()) entry.fail("must be a method's name or an object in { }");
-    MethodConfig method;
-    method.candidates.push_back(entry.find("command")       ? read_program(entry, folder)
-                                : entry.find("predictions") ? read_imported(entry, folder)
-                                                            : read_built_in(entry));
-    read_grid(method, entry);
-    check_candidates(method, entry);
+    MethodConfig method{.points = {}};
+    if (entry.find("command")) {
+        add_program_candidates(method, entry, read_program(entry, folder));
+    } else if (entry.find("predictions")) {
+        method = {.candidates = {read_imported(entry, folder)}};
+    } else {
+        add_built_in_candidates(method, entry);
+    }
+    name_grid(method, entry);
     method.tuning = read_tuning(entry, method, first_metric);
     const auto* settings = std::get_if<MethodSettings>(method.candidates.data());
     if (settings == nullptr || entry.find("name")) {
@@ -238,49 +310,58 @@ std::vector<MethodConfig> expand_grid(const MethodConfig& entry) {
     std::vector<MethodConfig> methods;
     for (std::size_t i = 0; i < entry.candidates.size(); ++i) {
         std::vector<std::string> parts;
-        for (const Setting& setting : grid_settings(entry, i)) {
-            parts.push_back(setting.name + "=" + value_text(setting.value));
-        }
-        methods.push_back({entry.name + "(" + join(parts, " ") + ")", entry.grid, {entry.candidates[i]}});
+        for (const Setting& setting : entry.points[i]) parts.push_back(setting_text(setting));
+        methods.push_back({entry.name + "(" + join(parts, " ") + ")",
+                           entry.grid,
+                           {entry.candidates[i]},
+                           {entry.points[i]}});
     }
     return methods;
 }
 
-std::vector<Setting> settings_of(const MethodSource& source) {
+std::vector<Setting> settings_of(const MethodConfig& method, std::size_t candidate) {
+    const MethodSource& source = method.candidates[candidate];
     if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->parameters;
     std::vector<Setting> settings;
     if (const auto* built_in = std::get_if<MethodSettings>(&source)) {
-        for (const Parameter& parameter : built_in->entry().parameters) {
-            settings.push_back({parameter.name, built_in->value(parameter.name)});
+        for (const auto& [parameter, value, stored_name] : built_in->bound()) {
+            if (const std::size_t axis = axis_of(method, parameter); axis < method.grid.size()) {
+                settings.push_back(method.points[candidate][axis]);
+            } else if (!stored_name.empty()) {
+                settings.push_back({stored_name, value});
+            }
         }
     }
     return settings;
 }
 
-std::vector<Setting> grid_settings(const MethodConfig& method, std::size_t candidate) {
-    const std::vector<Setting> all = settings_of(method.candidates[candidate]);
-    std::vector<Setting> chosen;
-    for (const std::string& name : method.grid) {
-        std::copy_if(all.begin(), all.end(), std::back_inserter(chosen),
-                     [&](const Setting& setting) { return setting.name == name; });
-    }
-    return chosen;
+std::vector<Setting> fixed_settings(const MethodConfig& method) {
+    std::vector<Setting> fixed = settings_of(method, 0);
+    std::erase_if(fixed, [&](const Setting& setting) {
+        if (std::find(method.grid.begin(), method.grid.end(), setting.name) != method.grid.end()) return true;
+        return std::any_of(
+            method.candidates.begin(), method.candidates.end(), [&](const MethodSource& source) {
+                const auto* built_in = std::get_if<MethodSettings>(&source);
+                const BoundParameter* own = built_in != nullptr ? built_in->find(setting.name) : nullptr;
+                return built_in != nullptr && (own == nullptr || own->value != setting.value);
+            });
+    });
+    return fixed;
 }
 
 std::vector<ParameterValue> grid_values(const MethodConfig& method, std::size_t axis) {
     std::vector<ParameterValue> values;
     for (std::size_t i = 0; i < method.candidates.size(); ++i) {
-        ParameterValue value = grid_settings(method, i)[axis].value;
-        if (std::find(values.begin(), values.end(), value) == values.end())
-            values.push_back(std::move(value));
+        const ParameterValue& value = method.points[i][axis].value;
+        if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
     }
     return values;
 }
 
-ScoreKind score_kind_of(const MethodSource& source) {
-    if (const auto* settings = std::get_if<MethodSettings>(&source)) return settings->entry().scores;
-    if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->scores;
-    return std::get<ImportedPredictions>(source).scores;
+ScoreKind score_kind_of(const MethodConfig& method) {
+    ScoreKind weakest = ScoreKind::probability;
+    for (const MethodSource& source : method.candidates) weakest = std::min(weakest, source_scores(source));
+    return weakest;
 }
 
 std::vector<std::string> feature_format_words() {

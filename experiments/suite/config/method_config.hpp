@@ -7,8 +7,9 @@
 #include <variant>
 #include <vector>
 
+#include "core/model/registry.hpp"
+#include "core/model/tuning.hpp"
 #include "core/support/json.hpp"
-#include "experiments/registry/registry.hpp"
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/config/feature_format.hpp"
 
@@ -32,17 +33,12 @@ struct ImportedPredictions {
 
 using MethodSource = std::variant<MethodSettings, OutsideProgram, ImportedPredictions>;
 
-/// Chooses among a grid's candidates by inner folds of the training rows.
-struct Tuning {
-    std::size_t folds = 5;
-    const Metric* metric = nullptr;
-};
-
 /// One entry of a config's "methods".
 struct MethodConfig {
     std::string name;
-    std::vector<std::string> grid;         ///< the parameters in which the candidates differ
-    std::vector<MethodSource> candidates;  ///< one per combination of the grid's values; at least one
+    std::vector<std::string> grid;                 ///< the parameters in which the candidates differ
+    std::vector<MethodSource> candidates;          ///< one per combination of the grid's values; at least one
+    std::vector<std::vector<Setting>> points{{}};  ///< for each candidate, its value of each of `grid`
     std::optional<Tuning> tuning;
 };
 
@@ -61,13 +57,14 @@ constexpr std::size_t max_folds = 100'000;
 /// candidate, named like "KNN(k=8)".
 [[nodiscard]] std::vector<MethodConfig> expand_grid(const MethodConfig& entry);
 
-/// Every parameter with its value.
-[[nodiscard]] std::vector<Setting> settings_of(const MethodSource& source);
-/// Those of a candidate's parameters that the grid sets.
-[[nodiscard]] std::vector<Setting> grid_settings(const MethodConfig& method, std::size_t candidate);
+/// Every parameter of a candidate with its value; those of the grid are named as the grid names them.
+[[nodiscard]] std::vector<Setting> settings_of(const MethodConfig& method, std::size_t candidate);
+/// The parameters outside the grid that all candidates have, with one value.
+[[nodiscard]] std::vector<Setting> fixed_settings(const MethodConfig& method);
 /// The distinct values of one of the grid's parameters, in the config's order.
 [[nodiscard]] std::vector<ParameterValue> grid_values(const MethodConfig& method, std::size_t axis);
-[[nodiscard]] ScoreKind score_kind_of(const MethodSource& source);
+/// The weakest kind among the candidates.
+[[nodiscard]] ScoreKind score_kind_of(const MethodConfig& method);
 
 /// The words of a config, in the order of the enumerations FeatureFormat and ScoreKind.
 [[nodiscard]] std::vector<std::string> feature_format_words();

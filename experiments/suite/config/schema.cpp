@@ -1,6 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "experiments/suite/catalog/catalog.hpp"
 #include "experiments/suite/config/config.hpp"
 #include "experiments/suite/config/setting_json.hpp"
@@ -70,14 +71,54 @@ json parameter_schema(const Parameter& parameter) {
     return parameter.allows_auto() ? either({schema, {{"const", "auto"}}}) : schema;
 }
 
-json built_in_schema(const MethodEntry& method) {
+/// A choice of a part is its name, or an object with that name and the parameters of that kind.
+json part_schema(const Parameter& part) {
+    json::array_t forms{one_of_words(part.choices)};
+    for (std::size_t kind = 0; kind < part.choices.size(); ++kind) {
+        json properties{{"name", described({{"const", part.choices[kind]}}, part.choice_help[kind])}};
+        for (const Parameter& parameter : part.parameters_of(kind)) {
+            properties[parameter.name.substr(part.name.size() + 1)] =
+                defaulted(parameter_schema(parameter), value_json(parameter.default_value), parameter.help);
+        }
+        const bool usual = ParameterValue(part.choices[kind]) == part.default_value;
+        forms.push_back(
+            closed_object(properties, usual ? std::vector<std::string>{} : std::vector<std::string>{"name"}));
+    }
+    return either(std::move(forms));
+}
+
+/// With the parameters of every kind of each part; of those with one name, the first.
+std::vector<Parameter> possible_parameters(const MethodEntry& method) {
+    std::vector<Parameter> all = method.parameters();
+    for (const Parameter& part : method.parameters()) {
+        for (std::size_t kind = 0; part.parameters_of && kind < part.choices.size(); ++kind) {
+            for (Parameter& parameter : part.parameters_of(kind)) {
+                const auto same = [&](const Parameter& other) { return other.name == parameter.name; };
+                if (std::none_of(all.begin(), all.end(), same)) all.push_back(std::move(parameter));
+            }
+        }
+    }
+    return all;
+}
+
+/// Adds the schemas of the method's parts to `definitions`.
+json built_in_schema(const MethodEntry& method, json& definitions) {
     json properties{{"name", definition("name")},
                     {"method", described({{"const", method.name}}, method.help)}};
     json grid = json::object();
-    for (const Parameter& parameter : method.parameters) {
-        const json value = parameter_schema(parameter);
-        properties[parameter.name] = defaulted(value, value_json(parameter.default_value), parameter.help);
-        grid[parameter.name] = list_of(value, 1);
+    for (const Parameter& parameter : possible_parameters(method)) {
+        json value = parameter_schema(parameter);
+        if (parameter.parameters_of) {
+            const json part = part_schema(parameter);
+            const bool shared = definitions.value(parameter.name, part) == part;
+            if (shared) definitions[parameter.name] = part;
+            value = either({shared ? definition(parameter.name) : part});
+        }
+        for (const std::string& name : {parameter.name, parameter.alias}) {
+            if (name.empty()) continue;
+            properties[name] = defaulted(value, value_json(parameter.default_value), parameter.help);
+            grid[name] = list_of(value, 1);
+        }
     }
     properties["grid"] = described(closed_object(grid), "one method per combination of these values");
     properties["tune"] = definition("tune");
@@ -87,12 +128,13 @@ json built_in_schema(const MethodEntry& method) {
     return schema;
 }
 
-json method_schema() {
+json method_schema(json& definitions) {
     const json texts = list_of(of_type("string"));
     const json value = either({of_type("number"), of_type("string"), of_type("boolean"), texts});
     const json scores = defaulted(one_of_words(score_kind_words()), "none", "what class_scores.csv holds");
     json::array_t forms{one_of_words(method_names())};
-    for (const MethodEntry& method : registered_methods()) forms.push_back(built_in_schema(method));
+    for (const MethodEntry& method : registered_methods())
+        forms.push_back(built_in_schema(method, definitions));
     forms.push_back(closed_object(
         {{"name", definition("name")},
          {"command",
@@ -159,12 +201,13 @@ json shared_definitions() {
 std::string config_schema_text() {
     const json comparison = closed_object(
         {{"control", of_type("string")}, {"against", list_of(of_type("string"), 1)}}, {"control"});
+    json definitions = shared_definitions();
     json schema = closed_object(
         {{"$schema", of_type("string")},
          {"name", described(of_type("string"), "identifies the suite; by default the file's stem")},
          {"description", described(of_type("string"), "a sentence under the report's title")},
          {"datasets", list_of(dataset_schema(), 1)},
-         {"methods", list_of(method_schema(), 1)},
+         {"methods", list_of(method_schema(definitions), 1)},
          {"protocol", protocol_schema()},
          {"metrics", list_of(definition("metric"), 1)},
          {"comparisons", described(list_of(comparison), "by default, the first method against the others")},
@@ -172,7 +215,7 @@ std::string config_schema_text() {
         {"datasets", "methods"});
     schema["$schema"] = "http://json-schema.org/draft-07/schema#";
     schema["title"] = "mdcbench config";
-    schema["definitions"] = shared_definitions();
+    schema["definitions"] = definitions;
     return pretty_json(schema);
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "experiments/registry/registry.hpp"
+#include "core/model/registry.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/help.hpp"
@@ -22,18 +22,32 @@ std::string_view scores_in_words(ScoreKind kind) {
     return "none";
 }
 
+void add_term(const Parameter& parameter, std::vector<Term>& terms) {
+    terms.push_back({"  " + setting_text({parameter.name, parameter.default_value}),
+                     fmt::format("{} ({}){}", parameter.help, parameter.valid_values(),
+                                 parameter.alias.empty() ? "" : "; also called " + parameter.alias)});
+}
+
+/// The kinds of a part other than the default, each with its parameters.
+std::string describe_other_kinds(const Parameter& part) {
+    std::string text;
+    for (std::size_t kind = 0; part.parameters_of && kind < part.choices.size(); ++kind) {
+        if (ParameterValue(part.choices[kind]) == part.default_value) continue;
+        std::vector<Term> terms{{"  " + part.name + "=" + part.choices[kind], part.choice_help[kind]}};
+        for (const Parameter& parameter : part.parameters_of(kind)) add_term(parameter, terms);
+        text += term_list("  With " + part.choices[kind], terms).substr(1);
+    }
+    return text;
+}
+
 std::string describe_method(const MethodEntry& entry) {
     constexpr std::size_t indent = 2;
     std::string text = fmt::format("{}\n  {}", entry.name, wrap_words(entry.help, indent));
     if (!entry.note.empty()) text += "  " + wrap_words("Note: " + entry.note + ".", indent);
-    text += fmt::format("  Scores: {}.\n", scores_in_words(entry.scores));
+    text += fmt::format("  Scores: {}.\n", scores_in_words(MethodSettings(entry).scores()));
 
     std::vector<Term> terms;
-    terms.reserve(entry.parameters.size());
-    for (const Parameter& parameter : entry.parameters) {
-        terms.push_back({fmt::format("  {}={}", parameter.name, value_text(parameter.default_value)),
-                         fmt::format("{} ({})", parameter.help, parameter.valid_values())});
-    }
+    for (const Parameter& parameter : entry.parameters()) add_term(parameter, terms);
     // The list opens with a line end, which would part it from its method.
     return terms.empty() ? text : text + term_list("  Parameters", terms).substr(1);
 }
@@ -41,7 +55,10 @@ std::string describe_method(const MethodEntry& entry) {
 Status list_methods(const Arguments& arguments) {
     std::string text;
     for (const std::string& name : arguments.has("METHOD") ? arguments.all("METHOD") : method_names()) {
-        text += (text.empty() ? "" : "\n") + describe_method(find_method(name));
+        const MethodEntry& entry = find_method(name);
+        text += (text.empty() ? "" : "\n") + describe_method(entry);
+        if (!arguments.has("METHOD")) continue;
+        for (const Parameter& parameter : entry.parameters()) text += describe_other_kinds(parameter);
     }
     print(text);
     return Status::done;
@@ -54,7 +71,8 @@ std::vector<Command> methods_commands() {
              .summary = "List the methods with their parameters and defaults",
              .description = "A config sets a parameter beside the method's name, as in "
                             R"({"method": "KNN", "k": 3}. Names ignore letter case.)",
-             .arguments = {{"METHOD", "show these methods alone", Arity::any}},
+             .arguments = {{"METHOD", "show these methods alone, with the parameters of every learner",
+                            Arity::any}},
              .examples = {"mdcbench methods", "mdcbench methods SFAM ECC"},
              .run = list_methods}};
 }

@@ -26,8 +26,7 @@ Status predict(const Arguments& arguments) {
     if (out) out->commit();
 
     warn_all(summary.warnings);
-    if (options.scores)
-        note(fmt::format("The scores are {}.", score_meaning(trained.settings.entry().scores)));
+    if (options.scores) note(fmt::format("The scores are {}.", score_meaning(trained.settings.scores())));
     if (out)
         note(fmt::format("Wrote {}: {} row{}.", arguments.text("out"), summary.rows,
                          summary.rows == 1 ? "" : "s"));

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/support/files.hpp"
+#include "core/support/place.hpp"
 #include "core/support/text.hpp"
 #include "experiments/model_file/model_file.hpp"
 #include "mdcbench/error.hpp"
@@ -14,16 +15,12 @@ namespace {
 constexpr const char* default_method = "SFAM+";
 
 MethodSettings settings_from_flags(const Arguments& arguments) {
-    MethodSettings settings(find_method(arguments.optional_text("method").value_or(default_method)));
+    const MethodEntry& entry = find_method(arguments.optional_text("method").value_or(default_method));
     try {
-        for (const std::string& assignment : arguments.all("set")) settings.set_from_text(assignment);
-        static_cast<void>(settings.make());
+        return MethodSettings::from_text(entry, arguments.all("set"));
     } catch (const InputError& error) {
-        InputError::Details details = error.details();
-        details.key = trim("--set " + details.key);
-        throw InputError(std::move(details));
+        throw placed(error, {.key = "--set", .separator = " "});
     }
-    return settings;
 }
 
 /// Fails now rather than after a long fit. A pipe is left alone: its reader would take this for the end.

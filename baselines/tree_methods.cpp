@@ -1,7 +1,7 @@
+#include "baselines/families.hpp"
 #include "baselines/trees/br_trees.hpp"
+#include "core/sfam/augmenter_choice.hpp"
 #include "core/stacking/sfam_plus.hpp"
-#include "experiments/registry/augmenters.hpp"
-#include "experiments/registry/families.hpp"
 
 namespace mdcbench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "core/model/registry.hpp"
 #include "core/support/parameters/binder.hpp"
-#include "experiments/registry/registry.hpp"
 
 // The registry's entries, one source file per family.
 

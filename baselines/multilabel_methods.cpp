@@ -1,7 +1,7 @@
+#include "baselines/families.hpp"
 #include "baselines/multilabel/cmlfs.hpp"
 #include "baselines/multilabel/ml_ls.hpp"
 #include "baselines/multilabel/slef_ml.hpp"
-#include "experiments/registry/families.hpp"
 
 namespace mdcbench {
 namespace {

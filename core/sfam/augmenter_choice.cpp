@@ -1,4 +1,4 @@
-#include "experiments/registry/augmenters.hpp"
+#include "core/sfam/augmenter_choice.hpp"
 
 namespace mdcbench {
 namespace {

@@ -1,13 +1,13 @@
 #include "baselines/chains/ecc.hpp"
 #include "baselines/chains/esc.hpp"
 #include "baselines/embedding/gmml.hpp"
+#include "baselines/families.hpp"
 #include "baselines/pairwise/mdknn.hpp"
 #include "baselines/pairwise/seem.hpp"
 #include "baselines/simple/knn.hpp"
 #include "baselines/simple/majority.hpp"
 #include "baselines/transformation/br.hpp"
 #include "baselines/transformation/cp.hpp"
-#include "experiments/registry/families.hpp"
 
 namespace mdcbench {
 namespace {

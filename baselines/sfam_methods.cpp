@@ -1,5 +1,5 @@
-#include "experiments/registry/augmenters.hpp"
-#include "experiments/registry/families.hpp"
+#include "baselines/families.hpp"
+#include "core/sfam/augmenter_choice.hpp"
 
 namespace mdcbench {
 namespace {

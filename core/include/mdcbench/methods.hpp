@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mdcbench/export.hpp"
+#include "mdcbench/method.hpp"
+
+namespace mdcbench {
+
+/// Values by name, written as `mdcbench train --set` takes them:
+/// {{"learner", "forest"}, {"learner.trees", "50"}}.
+using Parameters = std::map<std::string, std::string>;
+
+/// The names of the built-in methods, in the order of `mdcbench methods`.
+[[nodiscard]] MDCBENCH_API std::vector<std::string> method_names();
+
+/// A built-in method; names ignore letter case. Throws InputError, with the nearest valid name or the valid
+/// values, on an unknown method or parameter or an invalid value.
+[[nodiscard]] MDCBENCH_API std::unique_ptr<const Method> make_method(std::string_view name,
+                                                                     const Parameters& parameters = {});
+
+struct TuningOptions {
+    std::size_t folds = 5;
+    std::string metric = "hamming_score";  ///< a metric's key, as in a config
+    bool stratified = false;               ///< spread every class evenly over the folds
+};
+
+/// A method that cross-validates each candidate on the training rows and then fits the best on all of them.
+/// Ties go to the first. Throws InputError on an unknown metric, fewer than two folds or no candidate; its
+/// fit does if the metric does not apply to the data or to a candidate's scores.
+[[nodiscard]] MDCBENCH_API std::unique_ptr<const Method> make_tuned(
+    std::vector<std::shared_ptr<const Method>> candidates, const TuningOptions& options = {});
+
+}  // namespace mdcbench

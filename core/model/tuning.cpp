@@ -1,0 +1,109 @@
+#include "core/model/tuning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/numeric/random.hpp"
+#include "core/support/shared_work.hpp"
+#include "core/support/text.hpp"
+#include "mdcbench/error.hpp"
+#include "mdcbench/methods.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr std::uint64_t tuning_seed_key = 0x74756e65;  // keeps these seeds apart from a method's own
+
+class TunedMethod final : public Method {
+public:
+    TunedMethod(std::vector<std::shared_ptr<const Method>> candidates, const Tuning& tuning)
+        : candidates_(std::move(candidates)), tuning_(tuning) {}
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
+                                                    const Shape& shape) const override {
+        const std::size_t choice = archive.read_size();
+        ArchiveReader::require(choice < candidates_.size(), "the candidate that tuning chose");
+        return std::make_unique<TunedModel>(choice, candidates_[choice]->load(archive, shape));
+    }
+
+    [[nodiscard]] std::size_t neighbours() const override {
+        std::size_t most = 0;
+        for (const auto& candidate : candidates_) most = std::max(most, candidate->neighbours());
+        return most;
+    }
+
+private:
+    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
+                                                      Context& context) const override {
+        const auto trial = [&](std::size_t candidate, const InnerFold& fold, Context& inner) {
+            Prediction prediction =
+                candidates_[candidate]->fit(fold.train_x, fold.train_y, inner)->predict(fold.test_x, inner);
+            if (const auto reason = why_not(*tuning_.metric, y.is_multi_label(), prediction.kind)) {
+                throw InputError({.cause = fmt::format("{} {}", tuning_.metric->key, *reason),
+                                  .cure = "tune by another metric"});
+            }
+            return prediction;
+        };
+        const std::size_t choice = best_candidate(x, y, candidates_.size(), tuning_, trial, context);
+        return std::make_unique<TunedModel>(choice, candidates_[choice]->fit(x, y, context));
+    }
+
+    std::vector<std::shared_ptr<const Method>> candidates_;
+    Tuning tuning_;
+};
+
+}  // namespace
+
+std::size_t best_candidate(const Features& x, const Targets& y, std::size_t candidates, const Tuning& tuning,
+                           const CandidateTrial& trial, Context& context) {
+    const std::uint64_t seed = derive_seed(context.seed(), tuning_seed_key);
+    const std::vector<Split> splits =
+        inner_splits(y, {.folds = tuning.folds, .seed = seed, .stratified = tuning.stratified});
+    const double sign = tuning.metric->better == Better::higher ? 1 : -1;
+    // Whether a metric is defined depends on the true classes alone, so sums rank as means do.
+    std::vector<double> sums(candidates);
+    bool measured = false;
+    for (std::size_t at = 0; at < splits.size(); ++at) {
+        const InnerFold fold(x, y, splits[at]);
+        const Targets truth = y.select_rows(fold.rows.test);
+        Context inner(derive_seed(seed, at));
+        SharedWork::attach(inner, std::make_shared<SharedWork>());
+        for (std::size_t candidate = 0; candidate < candidates; ++candidate) {
+            if (const auto value = measure(*tuning.metric, truth, trial(candidate, fold, inner))) {
+                sums[candidate] += sign * *value;
+                measured = true;
+            }
+        }
+        for (const std::string& warning : inner.warnings()) context.warn("while tuning: " + warning);
+    }
+    if (!measured)
+        context.warn("while tuning: the training rows are too few to choose by; the first values are used");
+    return static_cast<std::size_t>(std::max_element(sums.begin(), sums.end()) - sums.begin());
+}
+
+void TunedModel::save(ArchiveWriter& archive) const {
+    archive.write_size(choice_);
+    model_->save(archive);
+}
+
+std::unique_ptr<const Method> make_tuned(std::vector<std::shared_ptr<const Method>> candidates,
+                                         const TuningOptions& options) {
+    const Metric* metric = find_metric(lower_case(options.metric));
+    if (metric == nullptr) {
+        throw InputError(
+            {.key = "metric",
+             .cause = fmt::format("there is no metric '{}'", options.metric),
+             .cure = fmt::format("did you mean '{}'?", nearest_name(options.metric, metric_keys()))});
+    }
+    if (options.folds < 2)
+        throw InputError(
+            {.key = "folds", .cause = "tuning needs rows to hold out", .cure = "give 2 or more"});
+    if (candidates.empty() || std::count(candidates.begin(), candidates.end(), nullptr) > 0)
+        throw InputError(
+            {.cause = "there is nothing to choose from", .cure = "give at least one candidate, none null"});
+    return std::make_unique<TunedMethod>(std::move(candidates),
+                                         Tuning{options.folds, metric, options.stratified});
+}
+
+}  // namespace mdcbench

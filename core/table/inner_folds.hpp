@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/table/encoding.hpp"
+#include "core/table/folds.hpp"
+
+// The cross-validation that a method runs within its training rows: to tune, to cross-fit and to blend.
+
+namespace mdcbench {
+
+/// What inner folds must know of the training rows besides their values. It travels with the Features and
+/// the Targets, so it reaches any method, however deeply that is wrapped in others.
+class RowOrigin {
+public:
+    /// `y` with a number for each row, or with none: rows with equal numbers stay in one inner fold.
+    [[nodiscard]] static Targets grouped(const Targets& y, std::vector<std::size_t> groups);
+    [[nodiscard]] static const std::vector<std::size_t>& groups(const Targets& y) { return y.data_->groups; }
+
+    /// The listed rows of `table`, encoded. An inner fold of them gets scaling and imputation of its own.
+    [[nodiscard]] static Features encoded(std::shared_ptr<const Table> table, const Encoding& encoding,
+                                          std::vector<std::size_t> rows);
+
+    /// The training and the test rows of `x`. Those that `encoded` gave are encoded anew, into the same
+    /// columns, by what the training rows alone show.
+    [[nodiscard]] static std::pair<Features, Features> divided(const Features& x, const Split& split);
+};
+
+/// As many of the wanted folds as the rows or groups of `y` allow; none if that is fewer than two.
+[[nodiscard]] std::vector<Split> inner_splits(const Targets& y, FoldOptions options);
+
+/// The training rows, less some that are held out.
+struct InnerFold {
+    InnerFold(const Features& x, const Targets& y, Split split);
+
+    Split rows;
+    Features train_x;
+    Targets train_y;
+    Features test_x;
+};
+
+}  // namespace mdcbench
