@@ -1,4 +1,5 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Iconv REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
@@ -8,6 +9,7 @@ find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mdcbench_hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 pkg_check_modules(mdcbench_matio REQUIRED IMPORTED_TARGET GLOBAL matio)
+pkg_check_modules(mdcbench_utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
 add_library(mdcbench_core OBJECT)
 mdcbench_target(mdcbench_core)
@@ -15,4 +17,5 @@ mdcbench_embed(mdcbench_core configs/catalog.json configs/published/* experiment
 target_include_directories(mdcbench_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_definitions(mdcbench_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(mdcbench_core PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenMP::OpenMP_CXX OpenSSL::Crypto
-  ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy PkgConfig::mdcbench_matio)
+  ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy PkgConfig::mdcbench_matio
+  Iconv::Iconv PkgConfig::mdcbench_utf8proc)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/io/arff/arff_targets.hpp"
+#include "core/io/label_file.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/sha256.hpp"
@@ -18,7 +18,7 @@ std::vector<std::size_t> xml_targets(const std::filesystem::path& xml, const Col
                                      LabelledTable& data) {
     const std::string bytes = read_data_file(xml);
     std::vector<std::size_t> targets;
-    for (const std::string& label : mulan_labels(bytes, xml.string())) {
+    for (const std::string& label : listed_labels(bytes, xml.string())) {
         targets.push_back(finder.named(label, xml.filename().string() + " names as a label"));
     }
     std::sort(targets.begin(), targets.end());
@@ -37,13 +37,12 @@ std::vector<std::size_t> find_targets(const TableReader& reader, const ReadOptio
                           .cause = "this file names no labels",
                           .cure = "write <labels><label name=\"...\"/></labels>"});
     }
-    if (!reader.facts().arff) return reader.facts().targets;
-    for (const std::filesystem::path& xml : mulan_paths(reader.file())) {
+    for (const std::filesystem::path& xml : reader.facts().label_files) {
         if (std::error_code unknown; !std::filesystem::is_regular_file(xml, unknown)) continue;
         if (std::vector<std::size_t> targets = xml_targets(xml, finder, data); !targets.empty())
             return targets;
     }
-    return meka_targets(reader.facts().relation, reader.facts().names.size());
+    return reader.marked_targets();
 }
 
 /// The option under which each column is listed, if any.

@@ -146,9 +146,9 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
                    LabelledTable& data) try {
     const FileFacts& facts = reader.facts();
     const ColumnRoles roles = assign_roles(reader, options, data);
-    // An ARFF file's own faults come first; a delimited file's may go away once its targets are known.
+    // Where kinds are inferred, a fault may go away once the targets are known.
     const bool lacks_targets = roles.targets == 0 && need == TargetNeed::required;
-    if (lacks_targets && !facts.arff) refuse_without_targets(facts, "");
+    if (lacks_targets && !facts.declares_kinds) refuse_without_targets(facts, "");
     Batch batch = reader.read(roles.requests);
     require_rows(batch, reader.file());
     if (lacks_targets) refuse_without_targets(facts, "");
@@ -165,7 +165,7 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
         targets.columns.push_back(std::move(column));
     set_targets(data, std::move(targets), options.positive);
     set_features(data, table, roles);
-    if (roles.targets == 0 && facts.arff && data.feature_counts.nominal == 0) {
+    if (roles.targets == 0 && facts.declares_kinds && data.feature_counts.nominal == 0) {
         refuse_without_targets(facts, " and has only numeric or date attributes");
     }
     const bool as_stored =

@@ -13,7 +13,7 @@ enum class TargetNeed {
     optional,  ///< a file may name no target, as long as some column could be one
 };
 
-/// Reads delimited text, ARFF or MAT, told apart by content. Rows with a missing target are left out.
+/// Reads a file in any format, told by its content. Rows with a missing target are left out.
 /// Throws InputError unless there are a row, a target and a feature.
 [[nodiscard]] LabelledTable read_labelled_table(const std::filesystem::path& path,
                                                 const ReadOptions& options = {},

@@ -37,7 +37,7 @@ struct ReadOptions {
     std::string group;  ///< a column whose equal values keep rows in one fold; it is no feature
     std::vector<PositiveClass> positive;
     std::filesystem::path test;    ///< a file of test rows, which gives the one stored fold
-    std::filesystem::path labels;  ///< a Mulan XML file; by default, the one beside an ARFF file
+    std::filesystem::path labels;  ///< a Mulan XML file; by default, where the format has one
     TextFormat format;
     bool operator==(const ReadOptions&) const = default;
 };

@@ -4,9 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "core/io/arff/arff.hpp"
-#include "core/io/csv/csv_table.hpp"
-#include "core/io/mat/mat.hpp"
 #include "core/support/place.hpp"
 
 namespace mdcbench {
@@ -51,14 +48,6 @@ Batch TableReader::read(std::span<const ColumnRequest> requests, std::size_t mos
     return batch;
 } catch (const InputError& error) {
     throw placed(error, {.file = file_});
-}
-
-std::unique_ptr<TableReader> open_table(ByteSource source, const std::filesystem::path& path,
-                                        const TextFormat& format) {
-    TextInput input(std::move(source), path.string());
-    if (is_mat(input.head())) return open_mat(path);
-    if (is_arff(input)) return open_arff(std::move(input));
-    return open_csv(std::move(input), format);
 }
 
 std::unique_ptr<TableReader> open_table(Table table, std::string file, FileFacts facts) {

@@ -23,10 +23,10 @@ struct ColumnRequest {
 
 /// What a file says of itself, besides its cells.
 struct FileFacts {
-    std::vector<std::string> names;    ///< of the columns
-    std::vector<std::size_t> targets;  ///< the columns that it marks as targets
-    std::string relation;              ///< an ARFF file's
-    bool arff = false;
+    std::vector<std::string> names;                  ///< of the columns
+    std::vector<std::size_t> targets;                ///< the columns that it marks as targets
+    std::vector<std::filesystem::path> label_files;  ///< where a file that names its targets may lie
+    bool declares_kinds = false;  ///< its header gives each column a kind, so no option mends a cell
     bool encoded = false;
     std::optional<FeatureCounts> feature_counts;  ///< those of the features before they were encoded
     std::vector<Split> folds;
@@ -49,6 +49,8 @@ public:
 
     [[nodiscard]] const std::string& file() const { return file_; }
     [[nodiscard]] const FileFacts& facts() const { return facts_; }
+    /// facts().targets, unless the file's mark can be at fault, which matters only to those who ask.
+    [[nodiscard]] virtual std::vector<std::size_t> marked_targets() const { return facts_.targets; }
     /// The next rows, `most` at most; none at the end.
     [[nodiscard]] Batch read(std::span<const ColumnRequest> requests, std::size_t most = all);
     /// What was skipped or assumed so far.
@@ -64,7 +66,7 @@ private:
     std::string file_;
 };
 
-/// Tells the formats apart by the first bytes of `source`. A MAT file is then read from `path`.
+/// Opens the file at `path`, whose bytes `source` gives, in the format that its content shows.
 [[nodiscard]] std::unique_ptr<TableReader> open_table(ByteSource source, const std::filesystem::path& path,
                                                       const TextFormat& format);
 

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/support/decoder.hpp"
 #include "core/support/inflate.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/unicode.hpp"
@@ -32,11 +33,10 @@ std::string peek(ByteSource& source) {
     return head;
 }
 
-ByteSource from_utf16(ByteSource source, bool big_endian) {
-    return [source = std::move(source), big_endian, pending = std::string()]() mutable {
+ByteSource converted(ByteSource source, const std::string& encoding) {
+    return [source = std::move(source), decoder = Decoder(encoding)]() mutable {
         for (std::string bytes = source(); !bytes.empty(); bytes = source()) {
-            pending += bytes;
-            if (std::string text = take_utf16(pending, big_endian); !text.empty()) return text;
+            if (std::string text = decoder.decode(bytes); !text.empty()) return text;
         }
         return std::string();
     };
@@ -48,14 +48,8 @@ ByteSource decoded(ByteSource source, const std::string& file) {
         source = inflated(std::move(source), file);
         head = peek(source);
     }
-    if (head.starts_with("\xff\xfe")) return from_utf16(std::move(source), false);
-    if (head.starts_with("\xfe\xff")) return from_utf16(std::move(source), true);
-    // Without a mark, UTF-16 shows in the zero half of each Latin letter.
-    if (head.size() >= 4 && (head[0] == 0) != (head[1] == 0) && (head[0] == 0) == (head[2] == 0) &&
-        (head[1] == 0) == (head[3] == 0)) {
-        return from_utf16(std::move(source), head[0] == 0);
-    }
-    return source;
+    const bool marked = head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
+    return marked ? converted(std::move(source), "UTF-16") : source;
 }
 
 }  // namespace
@@ -140,7 +134,7 @@ std::optional<std::string_view> TextInput::next() {
     const std::string_view text = rest.substr(0, length);
     if (is_utf8(text)) return text;
     if (first_legacy_line_ == 0) first_legacy_line_ = line_;
-    converted_ = from_windows_1252(text);
+    converted_ = as_utf8(text);
     return converted_;
 }
 

@@ -20,8 +20,8 @@ using ByteSource = std::function<std::string()>;
 /// A file's bytes, unless they are beyond the limits of limits.hpp.
 [[nodiscard]] std::string read_data_file(const std::filesystem::path& path);
 
-/// The lines of a text as UTF-8, in bounded memory. It unpacks gzip, converts UTF-16, drops a byte-order
-/// mark, takes any line end, and reads a line that is not UTF-8 as Windows-1252.
+/// The lines of a text as UTF-8, in bounded memory. It unpacks gzip, follows and drops a byte-order mark,
+/// takes any line end, and reads a line that is not UTF-8 as Windows-1252.
 class TextInput {
 public:
     /// `file` names the input in messages.

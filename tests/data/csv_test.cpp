@@ -80,8 +80,7 @@ TEST(Csv, EveryWayOfSavingATableGivesTheSameData) {
                                        gzipped(plain_table.substr(0, 20)) + gzipped(plain_table.substr(20)),
                                        as_utf16(u"\ufeff" + wide, false),
                                        as_utf16(u"\ufeff" + wide, true),
-                                       as_utf16(wide, false),
-                                       gzipped(as_utf16(wide, true))}) {
+                                       gzipped(as_utf16(u"\ufeff" + wide, true))}) {
         EXPECT_EQ(content_hash(read_bytes(variant)), expected) << variant;
     }
     EXPECT_EQ(feature_cells(read_bytes(plain_table), 0), (Texts{"1234.5", "2.25", "-3"}));
@@ -128,6 +127,7 @@ TEST(Csv, DamagedFilesAreRefusedWithTheirLine) {
     EXPECT_MENTIONS(refusal(gzipped(plain_table).substr(0, 40)), "cut short");
     EXPECT_MENTIONS(refusal("PK\x03\x04 and so on"), "Save As");
     EXPECT_MENTIONS(refusal("\x01\x02\x03\x04\x05\x06"), "not a text file");
+    EXPECT_MENTIONS(refusal(as_utf16(u"x,y\n1,a\n", false)), "UTF-16 without a byte-order mark");
 }
 
 TEST(Csv, ColumnsAreFoundByLooseNameNumberOrRange) {

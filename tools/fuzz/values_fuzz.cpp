@@ -4,6 +4,7 @@
 #include "core/io/csv/csv_read.hpp"
 #include "core/io/csv/csv_write.hpp"
 #include "core/io/dates.hpp"
+#include "core/support/decoder.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/unicode.hpp"
 #include "tools/fuzz/fuzz.hpp"
@@ -17,9 +18,7 @@ void mdcbench::fuzz_one(std::string_view bytes) {
           patterned_date(text, bytes.substr(std::min(bytes.size(), text.size() + 1)))}) {
         fuzz_require(std::isfinite(value.value_or(0)));
     }
-    std::string wide(bytes);
-    fuzz_require(is_utf8(take_utf16(wide, true)) && is_utf8(from_windows_1252(bytes)) &&
-                 is_utf8(loose_key(bytes)));
+    fuzz_require(is_utf8(Decoder("UTF-16").decode(bytes)) && is_utf8(loose_key(as_utf8(bytes))));
     if (!is_utf8(bytes) || bytes.find('\r') != std::string_view::npos) return;
     fuzz_require(is_utf8(with_joined_accents(bytes)));
     const std::string file = "name,text\nk," + csv_field(bytes) + "\n";

@@ -1,4 +1,4 @@
-#include "core/io/arff/arff.hpp"
+// Dense and sparse ARFF as Weka reads it, but for relational attributes.
 
 #include <fmt/format.h>
 
@@ -7,8 +7,10 @@
 #include <unordered_set>
 #include <utility>
 
+#include "core/io/arff/arff_targets.hpp"
 #include "core/io/arff/arff_tokens.hpp"
 #include "core/io/dates.hpp"
+#include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
@@ -28,8 +30,13 @@ struct Attribute {
 class ArffReader final : public TableReader {
 public:
     explicit ArffReader(TextInput input) : TableReader(input.file()), tokens_(std::move(input)) {
-        facts_.arff = true;
+        facts_.declares_kinds = true;
+        facts_.label_files = mulan_paths(file());
         read_header();
+    }
+
+    [[nodiscard]] std::vector<std::size_t> marked_targets() const override {
+        return meka_targets(relation_, attributes_.size());
     }
 
     [[nodiscard]] std::vector<std::string> warnings() const override {
@@ -52,8 +59,7 @@ private:
                 return;
             }
             if (keyword == "@relation") {
-                while (tokens_.advance() != Token::line_end)
-                    facts_.relation.append(tokens_.text()).push_back(' ');
+                while (tokens_.advance() != Token::line_end) relation_.append(tokens_.text()).push_back(' ');
                 continue;
             }
             if (keyword != "@attribute") {
@@ -230,25 +236,30 @@ private:
     }
 
     ArffTokens tokens_;
+    std::string relation_;
     std::vector<Attribute> attributes_;
     std::size_t stored_bytes_ = 0;
     std::size_t weighted_line_ = 0;
 };
 
-}  // namespace
-
+/// Whether the first line that is no comment starts an ARFF header.
 bool is_arff(TextInput& input) {
     std::string start;
     while (const auto line = input.next()) {
         start = lower_case(trim(*line).substr(0, 10));
         if (!start.empty() && start.front() != '%') break;
     }
-    input.rewind();
     return start.starts_with("@relation") || start == "@attribute";
 }
 
-std::unique_ptr<TableReader> open_arff(TextInput input) {
+std::unique_ptr<TableReader> open_arff(TextInput input, const TextFormat& /*format*/) {
     return std::make_unique<ArffReader>(std::move(input));
+}
+
+}  // namespace
+
+FileFormat arff_format() {
+    return {"ARFF", is_arff, open_arff};
 }
 
 }  // namespace mdcbench

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,8 +15,5 @@ namespace mdcbench {
 
 /// Where Mulan's XML file may be: NAME.xml beside NAME.arff, NAME-train.arff or NAME-test.arff.
 [[nodiscard]] std::vector<std::filesystem::path> mulan_paths(const std::filesystem::path& arff);
-
-/// The labels that a Mulan XML file names, nested ones included; none if it is some other XML.
-[[nodiscard]] std::vector<std::string> mulan_labels(std::string_view xml, const std::string& file);
 
 }  // namespace mdcbench

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/io/csv/csv_records.hpp"
+#include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
@@ -29,8 +30,8 @@ void refuse_other_formats(const TextInput& input) {
     const std::string_view start = head.substr(0, 1024);
     const auto controls = std::count_if(start.begin(), start.end(), [](char c) { return c > 0 && c < '\b'; });
     if (controls > 4 || start.substr(0, 4).find('\0') != std::string_view::npos) {
-        throw input.error("this is not a text file in UTF-8, UTF-16 or Windows-1252, nor a MAT file",
-                          "save the table as CSV");
+        throw input.error("this is not a text file, or it is UTF-16 without a byte-order mark",
+                          "save the table as CSV in UTF-8, or give " + data_file_phrase());
     }
 }
 

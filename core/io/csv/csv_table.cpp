@@ -1,5 +1,3 @@
-#include "core/io/csv/csv_table.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "core/io/csv/column_typing.hpp"
 #include "core/io/csv/csv_records.hpp"
+#include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
@@ -94,10 +93,14 @@ private:
     std::size_t totals_line_ = 0;  // the last row's, if it looks like totals
 };
 
-}  // namespace
-
 std::unique_ptr<TableReader> open_csv(TextInput input, const TextFormat& format) {
     return std::make_unique<CsvTableReader>(std::move(input), format);
+}
+
+}  // namespace
+
+FileFormat csv_format() {
+    return {"CSV, TSV", [](TextInput& /*input*/) { return true; }, open_csv};
 }
 
 }  // namespace mdcbench

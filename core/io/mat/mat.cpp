@@ -1,10 +1,12 @@
-#include "core/io/mat/mat.hpp"
+// The features become the columns x1, x2, ... and the targets y1, y2, ...
+// docs/guides/input.md has the layouts.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>
 
+#include "core/io/formats.hpp"
 #include "core/io/mat/mat_arrays.hpp"
 #include "core/support/limits.hpp"
 
@@ -133,19 +135,24 @@ private:
     FileFacts facts_;
 };
 
-}  // namespace
-
 bool is_mat(std::string_view head) {
     return head.starts_with("MATLAB 5.0 MAT-file") || head.starts_with("MATLAB 7.3 MAT-file");
 }
 
-std::unique_ptr<TableReader> open_mat(const std::filesystem::path& path) {
+std::unique_ptr<TableReader> open_mat(TextInput input, const TextFormat& /*format*/) {
+    const std::filesystem::path path = input.file();
     if (!std::filesystem::is_regular_file(path) || !is_mat(file_source(path)())) {
         throw InputError({.file = path.string(),
                           .cause = "a MAT file cannot be read from a pipe or through gzip",
                           .cure = "unpack it into a file of its own"});
     }
     return MatLayout(path).open();
+}
+
+}  // namespace
+
+FileFormat mat_format() {
+    return {"MAT", [](TextInput& input) { return is_mat(input.head()); }, open_mat};
 }
 
 }  // namespace mdcbench

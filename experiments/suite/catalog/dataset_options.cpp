@@ -6,6 +6,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/io/formats.hpp"
+#include "core/support/decoder.hpp"
 #include "core/support/inflate.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
@@ -134,7 +136,7 @@ std::span<const DatasetKey> dataset_keys() {
     using Type = DatasetKeyType;
     static const std::vector<DatasetKey> keys{
         {"name", Type::text, "a set of the catalog, or with a path, the name that reports give the file"},
-        {"path", Type::path, "a CSV, TSV, ARFF or MAT file"},
+        {"path", Type::path, data_file_phrase()},
         {"targets", Type::list, "the columns to predict: names, numbers from 1 or ranges such as 4-9"},
         {"nominal", Type::list, "columns to read as categories, whatever they hold"},
         {"numeric", Type::list, "columns to read as numbers"},
@@ -262,8 +264,7 @@ nlohmann::json dataset_to_json(const DatasetOptions& options, const std::filesys
 }
 
 std::string dataset_name(const std::filesystem::path& path) {
-    const std::string name = without_gz(path).stem().string();
-    return is_utf8(name) ? name : from_windows_1252(name);
+    return as_utf8(without_gz(path).stem().string());
 }
 
 std::string_view scaling_name(Scaling scaling) {

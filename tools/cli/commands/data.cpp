@@ -3,6 +3,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "core/io/formats.hpp"
 #include "core/support/phrases.hpp"
 #include "experiments/run/export.hpp"
 #include "experiments/suite/catalog/data_store.hpp"
@@ -118,7 +119,7 @@ std::vector<Option> with_dataset_flags(std::vector<Option> options) {
 }  // namespace
 
 std::vector<Command> data_commands() {
-    const Argument source{"FILE_OR_NAME", "a CSV, TSV, ARFF or MAT file, or a set of the catalog"};
+    const Argument source{"FILE_OR_NAME", data_file_phrase() + ", or a set of the catalog"};
     return {
         {.name = "data list",
          .summary = "List the catalog's data sets and whether their files are here",

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/io/formats.hpp"
 #include "core/support/files.hpp"
 #include "experiments/model_file/model_file.hpp"
 #include "experiments/model_file/predictions.hpp"
@@ -46,8 +47,7 @@ std::vector<Command> predict_commands() {
              .description =
                  "Writes a CSV row for each row of FILE, in the same order. Features are found by their "
                  "names; other columns, the targets included, are not needed.",
-             .arguments = {{"MODEL", "a file that 'mdcbench train' wrote"},
-                           {"FILE", "a CSV, TSV, ARFF or MAT file"}},
+             .arguments = {{"MODEL", "a file that 'mdcbench train' wrote"}, {"FILE", data_file_phrase()}},
              .options = std::move(options),
              .examples = {"mdcbench predict cars.model new.csv",
                           "mdcbench predict cars.model new.csv --id plate --scores --out predicted.csv"},

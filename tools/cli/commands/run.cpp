@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/io/formats.hpp"
 #include "core/support/printable.hpp"
 #include "core/support/shell_word.hpp"
 #include "core/support/stopwatch.hpp"
@@ -139,7 +140,7 @@ std::vector<Command> run_commands() {
              "Each finished unit (data set, method, fold) is stored in the result folder, and a rerun does "
              "only what is missing or changed. A config with a \"command\" runs that command.",
          .arguments = {{.name = "FILE",
-                        .help = "a config (.json), a CSV, ARFF or MAT file, or a set of the catalog"}},
+                        .help = "a config (.json), " + data_file_phrase() + ", or a set of the catalog"}},
          .options = options,
          .examples = {"mdcbench run configs/demo.json", "mdcbench run cars.csv --targets type,brand",
                       "mdcbench run configs/paper.json --shard 2/4 --out runs/paper"},

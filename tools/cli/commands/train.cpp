@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/io/formats.hpp"
 #include "core/support/files.hpp"
 #include "core/support/place.hpp"
 #include "core/support/text.hpp"
@@ -69,7 +70,7 @@ std::vector<Command> train_commands() {
          .summary = "Fit a method on all rows of a file and save the model",
          .description = "The model file needs nothing else to predict. Methods that use nearest neighbours, "
                         "the default among them, keep the encoded training rows in it.",
-         .arguments = {{"FILE", "a CSV, TSV, ARFF or MAT file, or the name of a set in the catalog"}},
+         .arguments = {{"FILE", data_file_phrase() + ", or the name of a set in the catalog"}},
          .options = std::move(options),
          .examples = {"mdcbench train cars.csv --targets type,brand --out cars.model",
                       "mdcbench train cars.arff --method SFAM --set lambda=10 --set k=5 --out cars.model"},

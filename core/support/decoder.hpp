@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace mdcbench {
+
+/// Turns bytes into UTF-8 with iconv, piece by piece. A byte that the encoding lacks becomes U+FFFD.
+class Decoder {
+public:
+    /// Throws InputError, without a file, if iconv does not know the name.
+    explicit Decoder(const std::string& encoding);
+
+    /// A character that `bytes` ends within comes with the next piece.
+    [[nodiscard]] std::string decode(std::string_view bytes);
+
+private:
+    std::shared_ptr<void> converter_;
+    std::string pending_;
+};
+
+/// `text` if it is UTF-8, else what it says in Windows-1252.
+[[nodiscard]] std::string as_utf8(std::string_view text);
+
+}  // namespace mdcbench
