@@ -11,6 +11,16 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
 
 add_test(NAME Scripts.InstallOnlyWhatIsMissing COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/packages_test.sh")
 
+add_executable(program_v1 samples/program_v1/main.cpp)
+target_link_libraries(program_v1 PRIVATE mdcbench::mdcbench)
+target_compile_options(program_v1 PRIVATE -O0)
+add_test(NAME Library.AProgramForTheFirstReleaseGivesItsAnswers
+  COMMAND bash -o pipefail -c "\"$0\" data/demo/penguins.csv | diff - tests/samples/program_v1/expected.txt"
+    $<TARGET_FILE:program_v1>
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_test(NAME Library.ExportsThePublicNamesAlone
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/exports_test.sh" $<TARGET_FILE:mdcbench_library>)
+
 # Each folder that holds *_test.cpp files becomes one program, test_FOLDER.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
 list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
@@ -29,10 +39,14 @@ foreach(folder IN LISTS folders)
   else()
     target_precompile_headers(test_${folder} REUSE_FROM test_core)
   endif()
-  if(NOT folder IN_LIST core_folders)
+  if(folder STREQUAL "library")
+    # As a user's program does. The shared library comes first, so that it supplies every public name.
+    get_target_property(others test_library LINK_LIBRARIES)
+    set_property(TARGET test_library PROPERTY LINK_LIBRARIES mdcbench::mdcbench ${others})
+  elseif(NOT folder IN_LIST core_folders)
     target_link_libraries(test_${folder} PRIVATE mdcbench_experiments)
   endif()
-  if(folder MATCHES "^cli")
+  if(folder MATCHES "^cli|^library")
     add_dependencies(test_${folder} mdcbench)
   endif()
   gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

@@ -47,22 +47,22 @@ private:
 struct FeatureStream::State {
     const Encoding& encoding;
     std::unique_ptr<TableReader> reader;
-    std::vector<ColumnRequest> requests;  // the features, then the id column if there is one
+    std::vector<ColumnRequest> requests;  // the features, then the others
     std::vector<CategoryMatcher> matchers;
     std::size_t missing_cells = 0;
 };
 
-FeatureStream::FeatureStream(const std::filesystem::path& path, const Encoding& encoding,
-                             const TextFormat& format, const std::string& id_column)
-    : state_(std::make_unique<State>(State{encoding, open_table(file_source(path), path, format)})) {
+FeatureStream::FeatureStream(std::unique_ptr<TableReader> reader, const Encoding& encoding,
+                             const std::vector<std::size_t>& others)
+    : state_(std::make_unique<State>(State{encoding, std::move(reader)})) {
     const std::vector<std::string>& names = state_->reader->facts().names;
-    const ColumnFinder finder(names, path.string());
+    const ColumnFinder finder(names, state_->reader->file());
     std::vector<bool> taken(names.size());
     for (const FeatureCode& code : encoding.features()) {
         const std::size_t j = finder.named(code.name, "the model needs");
         if (taken[j]) {
             throw InputError(
-                {.file = path.string(),
+                {.file = state_->reader->file(),
                  .cause = "column " + in_quotes(names[j]) + " matches two of the model's features",
                  .cure = "give each a column, spelled as in training"});
         }
@@ -70,25 +70,22 @@ FeatureStream::FeatureStream(const std::filesystem::path& path, const Encoding& 
         state_->requests.push_back({j, code.kind});
         state_->matchers.emplace_back(code);
     }
-    if (!id_column.empty())
-        state_->requests.push_back({finder.listed({&id_column, 1}, "id").front(), ColumnKind::nominal});
+    for (const std::size_t j : others) state_->requests.push_back({j, ColumnKind::nominal});
 }
 
 FeatureStream::~FeatureStream() = default;
 
-std::optional<FeatureChunk> FeatureStream::next() {
+std::optional<FeatureChunk> FeatureStream::next(bool all) {
     constexpr std::size_t cells_per_chunk = 4'000'000;
     const std::size_t width = std::max(state_->reader->facts().names.size(), state_->encoding.cols());
-    Table table =
-        state_->reader->read(state_->requests, std::clamp<std::size_t>(cells_per_chunk / width, 16, 8192))
-            .table;
+    const std::size_t most =
+        all ? TableReader::all : std::clamp<std::size_t>(cells_per_chunk / width, 16, 8192);
+    Table table = state_->reader->read(state_->requests, most).table;
     if (table.rows == 0) return std::nullopt;
-    FeatureChunk chunk;
-    if (table.columns.size() > state_->matchers.size()) {
-        const Column& ids = table.columns.back();
-        for (const double value : ids.dense_values(table.rows)) chunk.ids.push_back(ids.text(value));
-        table.columns.pop_back();
-    }
+    FeatureChunk chunk{.others = {.rows = table.rows}};
+    for (Column& column : std::span(table.columns).subspan(state_->matchers.size()))
+        chunk.others.columns.push_back(std::move(column));
+    table.columns.resize(state_->matchers.size());
     for (std::size_t j = 0; j < table.columns.size(); ++j) {
         state_->matchers[j].match(table.columns[j], table.rows);
         state_->missing_cells += table.columns[j].missing_cells();

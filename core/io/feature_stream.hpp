@@ -1,19 +1,18 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/io/read_options.hpp"
+#include "core/io/table_reader.hpp"
 #include "core/table/encoding.hpp"
 
 namespace mdcbench {
 
 struct FeatureChunk {
     Features x;
-    std::vector<std::string> ids;  ///< the id column's text, a cell per row; empty if none was asked for
+    Table others;  ///< the columns that were asked for beside the features, as text
 };
 
 /// Encodes a file's rows for a fitted model, in the file's order and in bounded memory (a MAT file is
@@ -21,15 +20,15 @@ struct FeatureChunk {
 /// included, are not looked at. Every fault is an InputError.
 class FeatureStream {
 public:
-    /// `encoding` must outlive the stream. `id_column` may be empty.
-    FeatureStream(const std::filesystem::path& path, const Encoding& encoding, const TextFormat& format = {},
-                  const std::string& id_column = {});
+    /// `encoding` must outlive the stream. `others`: the numbers of more columns to deliver, from 0.
+    FeatureStream(std::unique_ptr<TableReader> reader, const Encoding& encoding,
+                  const std::vector<std::size_t>& others = {});
     FeatureStream(const FeatureStream&) = delete;
     FeatureStream& operator=(const FeatureStream&) = delete;
     ~FeatureStream();
 
-    /// The next few thousand rows, or nothing at the end.
-    [[nodiscard]] std::optional<FeatureChunk> next();
+    /// The next few thousand rows, or all that are left; nothing at the end.
+    [[nodiscard]] std::optional<FeatureChunk> next(bool all = false);
     /// What the rows so far gave cause to say: unseen categories and missing cells, counted.
     [[nodiscard]] std::vector<std::string> warnings() const;
 

@@ -8,6 +8,8 @@
 #include "core/io/column_roles.hpp"
 #include "core/io/table_reader.hpp"
 #include "core/support/archive_texts.hpp"
+#include "core/support/decoder.hpp"
+#include "core/support/inflate.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
@@ -200,6 +202,10 @@ LabelledTable label_table(Table table, const std::string& name, const ReadOption
     LabelledTable data;
     fill_labelled(*open_table(std::move(table), name), options, TargetNeed::required, data);
     return data;
+}
+
+std::string dataset_name(const std::filesystem::path& path) {
+    return as_utf8(without_gz(path).stem().string());
 }
 
 std::string content_hash(const LabelledTable& data) {

@@ -22,6 +22,9 @@ enum class TargetNeed {
 /// The same as read_labelled_table for a table in memory; `name` stands for the file in messages.
 [[nodiscard]] LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options);
 
+/// A file's name without its folder and endings: "cars" for data/cars.csv.gz.
+[[nodiscard]] std::string dataset_name(const std::filesystem::path& path);
+
 /// A SHA-256 of all that a result can depend on: cells, classes, names and groups; not paths or folds.
 [[nodiscard]] std::string content_hash(const LabelledTable& data);
 

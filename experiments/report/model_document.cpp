@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/predictions.hpp"
 #include "core/support/text.hpp"
-#include "experiments/model_file/predictions.hpp"
 #include "experiments/report/model_figures.hpp"
 
 namespace mdcbench {

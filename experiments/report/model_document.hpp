@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/model/trained_model.hpp"
 #include "experiments/document/document.hpp"
-#include "experiments/model_file/trained_model.hpp"
 
 namespace mdcbench {
 

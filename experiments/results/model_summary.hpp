@@ -5,17 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "core/table/dimension.hpp"
 #include "mdcbench/method.hpp"
 
 namespace mdcbench {
-
-/// One target column.
-struct DimensionRecord {
-    std::string name;
-    std::vector<std::string> classes;
-    ClassId positive = 0;  ///< the class that counts as "on" in multi-label data
-    bool operator==(const DimensionRecord&) const = default;
-};
 
 /// As much of an Explanation as figures show: with names, four digits, and the strongest features alone.
 /// A matrix that does not apply is empty.

@@ -68,17 +68,16 @@ std::vector<std::size_t> fold_sizes(const std::vector<UnitAddress>& units) {
     return sizes;
 }
 
-StoredUnit scored_unit(const Attempt& attempt, const OpenFold& fold, bool with_model) {
-    StoredUnit unit{.accuracy = dimension_accuracy(fold.truth.classes(), attempt.prediction.classes),
-                    .seconds = attempt.seconds,
-                    .warnings = attempt.warnings,
-                    .chosen = attempt.chosen,
-                    .predictions = attempt.prediction.classes};
+StoredUnit scored_unit(const FoldPrediction& result, const OpenFold& fold, bool with_model) {
+    StoredUnit unit{.accuracy = dimension_accuracy(fold.truth.classes(), result.prediction.classes),
+                    .seconds = result.seconds,
+                    .warnings = result.warnings,
+                    .chosen = result.chosen,
+                    .predictions = result.prediction.classes};
     for (const Metric& metric : all_metrics()) {
-        unit.metrics.emplace(metric.key, measure(metric, fold.truth, attempt.prediction));
+        unit.metrics.emplace(metric.key, measure(metric, fold.truth, result.prediction));
     }
-    if (with_model)
-        unit.model = summarise(attempt.explanation, fold.task.dimensions, fold.task.feature_names);
+    if (with_model) unit.model = summarise(result.explanation, fold.task.dimensions, fold.task.feature_names);
     return unit;
 }
 
@@ -187,7 +186,7 @@ Workload survey_store(const Plan& plan, const std::vector<UnitAddress>& units, c
     for (const UnitAddress& address : units) {
         const bool had_file = store.has_file(address.key);
         const std::optional<StoredUnit> unit = store.load(address.key);
-        if (unit && serves(*unit, plan.suite, address)) {
+        if (unit && plan.methods[address.method]->reusable() && serves(*unit, plan.suite, address)) {
             ++workload.reused;
         } else {
             workload.pending.push_back(address);

@@ -1,4 +1,4 @@
-#include "experiments/model_file/model_file.hpp"
+#include "core/model/model_file.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,9 +7,10 @@
 #include <set>
 
 #include "core/io/csv/csv_read.hpp"
+#include "core/io/read.hpp"
+#include "core/model/predictions.hpp"
 #include "core/support/files.hpp"
 #include "core/support/numbers.hpp"
-#include "experiments/model_file/predictions.hpp"
 #include "experiments/report/model_document.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/support/paths.hpp"
@@ -33,14 +34,14 @@ std::vector<fs::path> sample_models() {
 }
 
 TrainedModel trained_on(const fs::path& file, const std::string& method) {
-    const DatasetOptions options{
-        .name = "orchard", .path = file, .read = {.targets = {"fruit", "ripe", "grade"}}};
-    return train_model(open_dataset(options, {}), MethodSettings(find_method(method)), 7);
+    return train_model(*make_method(method),
+                       read_labelled_table(file, {.targets = {"fruit", "ripe", "grade"}}),
+                       {.dataset = "orchard", .seed = 7});
 }
 
 std::string predicted_text(const TrainedModel& trained, const fs::path& file = sample("new.csv")) {
     std::string text;
-    write_predictions(trained, file, {.scores = trained.settings.entry().scores != ScoreKind::none},
+    write_predictions(trained, file, {.scores = trained.settings.scores() != ScoreKind::none},
                       [&](std::string_view more) { text += more; });
     return text;
 }
@@ -122,6 +123,8 @@ TEST(ModelFile, TheStoredSamplesOfEveryMethodStillPredictTheSame) {
         SCOPED_TRACE(path.string());
         const TrainedModel trained = load_model(path);
         sampled.insert(trained.settings.entry().name);
+        EXPECT_EQ(predicted_text(read_model_body({model_body(trained)})), predicted_text(trained))
+            << "saved again";
         expect_same_predictions(parse_csv(predicted_text(trained), "output"),
                                 read_csv(path.replace_extension(".csv")));
     }

@@ -107,27 +107,33 @@ TEST(Encoding, ReadsBackExactlyAndRefusesAnyShorterArchive) {
     }
 }
 
+std::unique_ptr<TableReader> opened(const std::filesystem::path& path) {
+    return open_table(file_source(path), path, {});
+}
+
 TEST(FeatureStream, MatchesColumnsByNameAndTakesTypesFromTheModel) {
     const Encoding encoding =
         fitted_on_all(read_bytes(training_table, {.targets = {"y"}, .nominal = {"code"}}));
     const TemporaryFolder folder;
     FeatureStream stream(
-        folder.write("new.csv", "When;ID;Code;extra;N\n02.01.2024;007;2.0;x;1,5\n;'=b;9;y;NA\n"), encoding,
-        {}, "id");
+        opened(folder.write("new.csv", "When;ID;Code;extra;N\n02.01.2024;007;2.0;x;1,5\n;'=b;9;y;NA\n")),
+        encoding, {1});
     const FeatureChunk chunk = stream.next().value();
-    EXPECT_EQ(chunk.ids, (Texts{"007", "=b"}));
+    EXPECT_EQ(chunk.others.columns.at(0).categories, (Texts{"007", "=b"}));
     EXPECT_EQ(chunk.x.to_dense(),
               Matrix<double>::from_values(2, 6, {0.375, 0, 0, 1, 0, 0.25, 0.5, 1, 0, 0, 0, 0.5}));
     EXPECT_FALSE(stream.next());
     EXPECT_MENTIONS(join(stream.warnings(), "\n"), "such as '9', in 1 row");
     EXPECT_MENTIONS(join(stream.warnings(), "\n"), "2 missing feature cells");
-    EXPECT_MENTIONS(
-        refusal_of([&] { return FeatureStream(folder.write("b.csv", "n,when\n1,\n"), encoding).next(); }),
-        "no column 'code'");
     EXPECT_MENTIONS(refusal_of([&] {
-                        return FeatureStream(folder.write("c.csv", "n,code,when\nx,1,\n"), encoding).next();
+                        return FeatureStream(opened(folder.write("b.csv", "n,when\n1,\n")), encoding).next();
                     }),
-                    "c.csv:2: 'x'");
+                    "no column 'code'");
+    EXPECT_MENTIONS(
+        refusal_of([&] {
+            return FeatureStream(opened(folder.write("c.csv", "n,code,when\nx,1,\n")), encoding).next();
+        }),
+        "c.csv:2: 'x'");
 }
 
 TEST(FeatureStream, ChunksAddUpToTheWholeFile) {
@@ -147,7 +153,7 @@ TEST(FeatureStream, ChunksAddUpToTheWholeFile) {
     EXPECT_EQ(whole.feature_names, (Texts{"n", "c=p", "c=q", "c=r"}));
     const Encoding encoding = fitted_on_all(read_bytes(csv));
     for (const std::string& bytes : {csv, arff}) {
-        FeatureStream stream(folder.write("b", bytes), encoding);
+        FeatureStream stream(opened(folder.write("b", bytes)), encoding);
         std::vector<double> values;
         while (const auto chunk = stream.next()) {
             EXPECT_LT(chunk->x.rows(), 9000U);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/support/place.hpp"
 #include "core/support/text.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "mdcbench/error.hpp"
@@ -53,8 +54,7 @@ DatasetOptions options_from_flags(const Arguments& arguments) {
             set_dataset_option(options, key.name,
                                takes_list(key) ? arguments.list(flag) : arguments.all(flag));
         } catch (const InputError& error) {
-            throw InputError(
-                {.key = "--" + flag, .cause = error.details().cause, .cure = error.details().cure});
+            throw placed(error, {.key = "--" + flag});
         }
     }
     return options;

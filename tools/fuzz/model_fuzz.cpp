@@ -1,5 +1,5 @@
+#include "core/model/model_file.hpp"
 #include "core/support/parallel.hpp"
-#include "experiments/model_file/model_file.hpp"
 #include "experiments/report/model_document.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
@@ -12,9 +12,10 @@ void mdcbench::fuzz_one(std::string_view bytes) {
         // Nearly every mutation ends here.
     }
     if (bytes.size() < model_header_length + model_checksum_length) return;
+    const std::size_t version = ArchiveReader(bytes.substr(model_header_length - 16)).read_size();
     bytes.remove_prefix(model_header_length);
     bytes.remove_suffix(model_checksum_length);
-    const TrainedModel trained = read_model_body(bytes);
+    const TrainedModel trained = read_model_body({bytes, version});
 
     Matrix<double> rows(3, trained.encoding.cols());
     for (std::size_t f = 0; f < rows.cols(); ++f) rows(1 + f % 2, f) = 0.75;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/feature_stream.hpp"
+#include "core/io/read.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
 namespace mdcbench {
@@ -20,8 +21,8 @@ inline void fuzz_table(const std::filesystem::path& path, const ReadOptions& opt
     for (const Split& split : make_folds(data.y, {.folds = 2, .stratified = true}, data.groups)) {
         fuzz_require(Encoding(data, split.train, Scaling::fold).apply(data.features, split.test).rows() > 0);
     }
-    FeatureStream stream(path, loaded, options.format, "1");
-    while (const auto chunk = stream.next()) fuzz_require(chunk->ids.size() == chunk->x.rows());
+    FeatureStream stream(open_table(file_source(path), path, options.format), loaded, {0});
+    while (const auto chunk = stream.next()) fuzz_require(chunk->others.rows == chunk->x.rows());
 }
 
 }  // namespace mdcbench

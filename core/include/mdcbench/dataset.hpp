@@ -22,6 +22,9 @@ struct Dataset {
 
 /// Reads a CSV, TSV, ARFF or MAT file and encodes it on all its rows: numbers scaled to [0, 1], categories
 /// one-hot, missing cells imputed. `targets` may be empty if the file names its own. Throws InputError.
+///
+/// Each call has scales and class numbers of its own, so a model fitted on one file must not be given another
+/// file that this read. For a training file and a test file, use Pipeline (pipeline.hpp).
 [[nodiscard]] MDCBENCH_API Dataset load_dataset(const std::filesystem::path& path,
                                                 const std::vector<std::string>& targets = {});
 

@@ -23,9 +23,7 @@ DatasetRecord describe_table(const LabelledTable& data) {
                          .numeric_features = data.feature_counts.numeric,
                          .nominal_features = data.feature_counts.nominal,
                          .warnings = data.warnings};
-    for (std::size_t j = 0; j < data.y.dimensions(); ++j) {
-        record.dimensions.push_back({data.target_names[j], data.class_names[j], data.y.positive()[j]});
-    }
+    record.dimensions = dimensions_of(data);
     for (const SourceFile& file : data.files) {
         record.checksums.push_back({file.path.filename().string(), file.sha256});
     }

@@ -9,7 +9,7 @@
 #include "core/support/limits.hpp"
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
-#include "experiments/run/outside/outside_predictors.hpp"
+#include "experiments/run/outside/outside_methods.hpp"
 #include "experiments/run/plan/environment.hpp"
 
 namespace mdcbench {
@@ -106,7 +106,7 @@ std::vector<MethodConfig> add_methods(const Config& config, Plan& plan) {
         }
         for (MethodConfig& method : expand_grid(entry)) {
             plan.suite.methods.push_back(describe_method(method));
-            plan.methods.push_back(make_predictor(method, config.folder, config.protocol));
+            plan.methods.push_back(make_suite_method(method, config.folder, config.protocol));
             methods.push_back(std::move(method));
         }
     }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "experiments/results/store/unit_store.hpp"
-#include "experiments/run/plan/predictor.hpp"
+#include "experiments/run/plan/suite_method.hpp"
 #include "experiments/suite/config/config.hpp"
 
 namespace mdcbench {
@@ -17,7 +17,7 @@ namespace mdcbench {
 struct Plan {
     SuiteResults suite;  ///< with no units
     std::vector<FoldedDataset> datasets;
-    std::vector<std::unique_ptr<const Predictor>> methods;
+    std::vector<std::unique_ptr<const SuiteMethod>> methods;
     std::vector<UnitAddress> units;  ///< the costliest data set first, then by fold, then by method
     std::vector<std::string> warnings;
 };

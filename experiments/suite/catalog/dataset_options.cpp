@@ -2,18 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/io/formats.hpp"
-#include "core/support/decoder.hpp"
-#include "core/support/inflate.hpp"
-#include "core/support/limits.hpp"
-#include "core/support/numbers.hpp"
+#include "core/io/read.hpp"
 #include "core/support/phrases.hpp"
+#include "core/support/place.hpp"
 #include "core/support/text.hpp"
-#include "core/support/unicode.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "mdcbench/error.hpp"
 
@@ -22,54 +17,8 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-// Each list of choices is in the order of its enum.
+// In the order of the enumeration.
 const std::vector<std::string_view> scaling_choices{"dataset", "fold"};
-const std::vector<std::string_view> decimal_choices{"point", "comma"};
-const std::vector<std::string_view> date_choices{"day-first", "month-first"};
-const std::vector<std::string_view> delimiter_names{"comma", "semicolon", "tab", "bar", "space", "\\t"};
-constexpr std::string_view named_delimiters = ",;\t| \t";
-
-template <typename Enum>
-Enum chosen(const std::string& value, const std::vector<std::string_view>& choices) {
-    const auto found = std::find(choices.begin(), choices.end(), lower_case(value));
-    if (found != choices.end()) return static_cast<Enum>(found - choices.begin());
-    throw InputError({.cause = in_quotes(value) + " is not a choice",
-                      .cure = "use " + join(Texts(choices.begin(), choices.end()), " or ")});
-}
-
-char delimiter_of(const std::string& value) {
-    if (value.size() == 1 && value.find_first_of("\"\r\n") == std::string::npos && is_utf8(value))
-        return value.front();
-    return named_delimiters[chosen<std::size_t>(value, delimiter_names)];
-}
-
-std::size_t line_number_of(const std::string& value) {
-    const double number = plain_number(value).value_or(-1);
-    if (number >= 0 && number <= max_rows && number == std::floor(number))
-        return static_cast<std::size_t>(number);
-    throw InputError({.cause = in_quotes(value) + " is not a line number",
-                      .cure = "count from 1, or use 0 for no header"});
-}
-
-PositiveClass positive_of(const std::string& item) {
-    const std::size_t sign = item.find('=');
-    // "<=50K" and "=" are classes, not assignments.
-    const bool assigns =
-        sign != std::string::npos && sign > 0 && item[sign - 1] != '<' && item[sign - 1] != '>';
-    return assigns ? PositiveClass{item.substr(0, sign), item.substr(sign + 1)} : PositiveClass{{}, item};
-}
-
-/// The list that `key` names, or null.
-template <typename Options>
-auto* list_field(Options& read, std::string_view key) {
-    return key == "targets"   ? &read.targets
-           : key == "nominal" ? &read.nominal
-           : key == "numeric" ? &read.numeric
-           : key == "ignore"  ? &read.ignore
-           : key == "missing" ? &read.format.missing
-                              : nullptr;
-}
-
 /// The path that `key` names, or null.
 template <typename Options>
 auto* path_field(Options& options, std::string_view key) {
@@ -107,87 +56,34 @@ void set_from_json(DatasetOptions& options, const DatasetKey& key, const nlohman
     if (std::filesystem::path* path = path_field(options, key.name)) *path = folder / *path;
 }
 
-const DatasetKey& dataset_key(const std::string& name) {
-    Texts names;
-    for (const DatasetKey& key : dataset_keys()) {
-        if (key.name == name) return key;
-        names.emplace_back(key.name);
-    }
-    throw InputError(
-        {.cause = "unknown key", .cure = "did you mean " + in_quotes(nearest_name(name, names)) + "?"});
-}
-
-InputError at_key(const InputError& error, const std::string& parent, const std::string& key) {
-    InputError::Details details = error.details();
-    details.key = parent.empty() || key.empty() ? parent + key : parent + "." + key;
-    return InputError(std::move(details));
-}
-
-void write_format(const TextFormat& format, nlohmann::json& entry) {
-    if (format.delimiter) entry["delimiter"] = std::string(1, *format.delimiter);
-    if (format.header_line) entry["header_line"] = *format.header_line;
-    if (format.decimal) entry["decimal"] = decimal_choices[static_cast<std::size_t>(*format.decimal)];
-    if (format.dates) entry["dates"] = date_choices[static_cast<std::size_t>(*format.dates)];
-}
-
 }  // namespace
 
 std::span<const DatasetKey> dataset_keys() {
     using Type = DatasetKeyType;
-    static const std::vector<DatasetKey> keys{
-        {"name", Type::text, "a set of the catalog, or with a path, the name that reports give the file"},
-        {"path", Type::path, data_file_phrase()},
-        {"targets", Type::list, "the columns to predict: names, numbers from 1 or ranges such as 4-9"},
-        {"nominal", Type::list, "columns to read as categories, whatever they hold"},
-        {"numeric", Type::list, "columns to read as numbers"},
-        {"ignore", Type::list, "columns to leave out"},
-        {"group", Type::text, "a column whose equal values keep their rows in one fold; it is no feature"},
-        {"positive", Type::classes,
-         "the class that counts as \"on\" in multi-label metrics, for all targets or by target"},
-        {"test", Type::path, "a file of test rows, used in place of folds"},
-        {"labels", Type::path,
-         "a Mulan XML file that names the targets (default: the one beside an ARFF file)"},
-        {"scaling", Type::text, "fit the encoding on all rows, or on each fold's training rows",
-         scaling_choices},
-        {"delimiter",
-         Type::text,
-         "comma, semicolon, tab, bar, space or one character (default: detected)",
-         {},
-         true},
-        {"header_line",
-         Type::count,
-         "the line with the column names, or 0 for none (default: detected)",
-         {},
-         true},
-        {"decimal", Type::text, "the decimal mark (default: detected)", decimal_choices, true},
-        {"dates", Type::text, "how to read 01/02/2024 (default: detected)", date_choices, true},
-        {"missing", Type::list, "more words that mark a missing cell in a delimited file", {}, true},
-    };
+    static const std::vector<DatasetKey> keys = [] {
+        std::vector<DatasetKey> all{
+            {"name", Type::text, "a set of the catalog, or with a path, the name that reports give the file"},
+            {"path", Type::path, data_file_phrase()},
+            {"scaling", Type::text, "fit the encoding on all rows, or on each fold's training rows",
+             scaling_choices},
+        };
+        all.insert(all.end() - 1, read_keys().begin(), read_keys().end());
+        return all;
+    }();
     return keys;
 }
 
 void set_dataset_option(DatasetOptions& options, std::string_view key,
                         const std::vector<std::string>& values) {
-    ReadOptions& read = options.read;
-    if (Texts* list = list_field(read, key)) {
-        *list = values;
-        return;
+    if (key == "name") {
+        options.name = single_value(values);
+    } else if (key == "path") {
+        options.path = single_value(values);
+    } else if (key == "scaling") {
+        options.scaling = static_cast<Scaling>(choice_of(single_value(values), scaling_choices));
+    } else {
+        set_read_option(options.read, key, values);
     }
-    if (key == "positive") {
-        for (const std::string& item : values) read.positive.push_back(positive_of(item));
-        return;
-    }
-    if (values.size() != 1 || values.front().empty())
-        throw InputError({.cause = "this needs a value", .cure = "give one, or leave it out"});
-    const std::string& value = values.front();
-    if (std::filesystem::path* path = path_field(options, key)) *path = value;
-    if (key == "name") options.name = value;
-    if (key == "group") read.group = value;
-    if (key == "scaling") options.scaling = chosen<Scaling>(value, scaling_choices);
-    if (key == "delimiter") read.format.delimiter = delimiter_of(value);
-    if (key == "header_line") read.format.header_line = line_number_of(value);
-    if (key == "decimal") read.format.decimal = chosen<DecimalMark>(value, decimal_choices);
-    if (key == "dates") read.format.dates = chosen<DateOrder>(value, date_choices);
 }
 
 DatasetOptions read_dataset_keys(const nlohmann::json& entry, const std::filesystem::path& folder,
@@ -200,9 +96,9 @@ DatasetOptions read_dataset_keys(const nlohmann::json& entry, const std::filesys
     DatasetOptions options;
     for (auto item = entry.begin(); item != entry.end(); ++item) {
         try {
-            set_from_json(options, dataset_key(item.key()), item.value(), folder);
+            set_from_json(options, key_named(dataset_keys(), item.key()), item.value(), folder);
         } catch (const InputError& error) {
-            throw at_key(error, key, item.key());
+            throw placed(placed(error, {.key = item.key()}), {.key = key, .separator = "."});
         }
     }
     return options;
@@ -215,7 +111,7 @@ DatasetOptions dataset_from_json(const nlohmann::json& entry, const std::filesys
     try {
         return resolved(std::move(options));
     } catch (const InputError& error) {
-        throw at_key(error, key, {});
+        throw placed(error, {.key = key});
     }
 }
 
@@ -247,24 +143,14 @@ nlohmann::json dataset_to_json(const DatasetOptions& options, const std::filesys
     nlohmann::json entry{{"name", options.name}};
     for (const DatasetKey& key : dataset_keys()) {
         const std::string name(key.name);
-        if (const Texts* list = list_field(options.read, name); list != nullptr && !list->empty())
-            entry[name] = *list;
         if (const std::filesystem::path* path = path_field(options, name);
             path != nullptr && !path->empty()) {
             entry[name] = (folder.empty() ? *path : path->lexically_proximate(folder)).string();
         }
     }
-    if (!options.read.group.empty()) entry["group"] = options.read.group;
-    for (const PositiveClass& choice : options.read.positive) entry["positive"][choice.target] = choice.name;
-    if (options.read.positive.size() == 1 && options.read.positive[0].target.empty())
-        entry["positive"] = options.read.positive[0].name;
     if (options.scaling) entry["scaling"] = scaling_name(*options.scaling);
-    write_format(options.read.format, entry);
+    write_read_options(options.read, entry);
     return entry;
-}
-
-std::string dataset_name(const std::filesystem::path& path) {
-    return as_utf8(without_gz(path).stem().string());
 }
 
 std::string_view scaling_name(Scaling scaling) {

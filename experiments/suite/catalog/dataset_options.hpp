@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/io/read_options.hpp"
+#include "core/io/read_keys.hpp"
 #include "core/table/encoding.hpp"
 
 namespace mdcbench {
@@ -22,27 +22,10 @@ struct DatasetOptions {
     bool operator==(const DatasetOptions&) const = default;
 };
 
-enum class DatasetKeyType {
-    text,
-    path,     ///< a text, relative to the config
-    count,    ///< a whole number from 0
-    list,     ///< a list of texts, or one text; columns may also be whole numbers
-    classes,  ///< a text, or an object of texts by target
-};
-
-/// A key of a data set entry. The command-line option has the same name, with - for _.
-struct DatasetKey {
-    std::string_view name;
-    DatasetKeyType type = DatasetKeyType::text;
-    std::string_view help;
-    std::vector<std::string_view> choices;  ///< empty if any value will do
-    bool text_format = false;               ///< it sets a field of TextFormat, so `predict` has it too
-};
-
+/// read_keys(), and the keys that say which data set it is and how it is scaled.
 [[nodiscard]] std::span<const DatasetKey> dataset_keys();
 
-/// Sets one key from text: a single value, or a list's items ("TARGET=CLASS" or "CLASS" for `positive`).
-/// Throws InputError, without a file or key, on a bad value.
+/// set_read_option for any of dataset_keys().
 void set_dataset_option(DatasetOptions& options, std::string_view key,
                         const std::vector<std::string>& values);
 
@@ -64,9 +47,6 @@ void set_dataset_option(DatasetOptions& options, std::string_view key,
 /// relative to `folder` unless that is empty.
 [[nodiscard]] nlohmann::json dataset_to_json(const DatasetOptions& options,
                                              const std::filesystem::path& folder = {});
-
-/// A file's name without its folder and endings: "cars" for data/cars.csv.gz.
-[[nodiscard]] std::string dataset_name(const std::filesystem::path& path);
 
 [[nodiscard]] std::string_view scaling_name(Scaling scaling);
 

@@ -126,11 +126,27 @@ Comparison read_comparison(const JsonValue& entry, const MethodLabels& labels) {
     return comparison;
 }
 
-void read_methods_and_comparisons(const JsonValue& root, Config& config) {
+bool names_own_method(const JsonValue& entry, const OwnMethod& own) {
+    return entry.is_text() && lower_case(trim(entry.text())) == lower_case(own.name);
+}
+
+void read_methods_and_comparisons(const JsonValue& root, const std::vector<OwnMethod>& own, Config& config) {
     MethodLabels labels;
-    for (const JsonValue& entry : filled_list(root.at("methods"))) {
-        config.methods.push_back(read_method(entry, config.folder, *config.metrics[0]));
-        labels.add(config.methods.back(), entry);
+    const auto add = [&](MethodConfig method, const JsonValue& place) {
+        labels.add(config.methods.emplace_back(std::move(method)), place);
+    };
+    const std::vector<JsonValue> entries = filled_list(root.at("methods"));
+    for (const OwnMethod& one : own) {
+        if (std::none_of(entries.begin(), entries.end(),
+                         [&](const JsonValue& entry) { return names_own_method(entry, one); }))
+            add({.name = one.name, .candidates = {one}}, root.at("methods"));
+    }
+    for (const JsonValue& entry : entries) {
+        const auto named = std::find_if(own.begin(), own.end(),
+                                        [&](const OwnMethod& one) { return names_own_method(entry, one); });
+        add(named != own.end() ? MethodConfig{.name = named->name, .candidates = {*named}}
+                               : read_method(entry, config.folder, *config.metrics[0]),
+            entry);
     }
     labels.name_grids();
     if (const auto list = root.find("comparisons")) {
@@ -141,11 +157,12 @@ void read_methods_and_comparisons(const JsonValue& root, Config& config) {
 
 }  // namespace
 
-Config read_config(const std::filesystem::path& path) {
-    return parse_config(read_file(path), path);
+Config read_config(const std::filesystem::path& path, const std::vector<OwnMethod>& own) {
+    return parse_config(read_file(path), path, own);
 }
 
-Config parse_config(std::string_view bytes, const std::filesystem::path& path) {
+Config parse_config(std::string_view bytes, const std::filesystem::path& path,
+                    const std::vector<OwnMethod>& own) {
     const JsonValue root = JsonValue::parse(bytes, path.string());
     root.allow_keys({"name", "description", "datasets", "methods", "protocol", "metrics", "comparisons",
                      "figures", "$schema"});
@@ -159,7 +176,7 @@ Config parse_config(std::string_view bytes, const std::filesystem::path& path) {
         config.datasets.push_back(read_dataset_entry(entry, config.folder));
         dataset_names.require(config.datasets.back().name, entry);
     }
-    read_methods_and_comparisons(root, config);
+    read_methods_and_comparisons(root, own, config);
     if (const auto figures = root.find("figures")) {
         for (const JsonValue& entry : figures->items()) config.figures.push_back(read_figure_request(entry));
     }

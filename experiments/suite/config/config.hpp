@@ -27,9 +27,10 @@ struct Config {
 
 constexpr std::size_t max_repeats = 1'000;
 
-/// Both throw InputError with the file, the line and the JSON path.
-[[nodiscard]] Config read_config(const std::filesystem::path& path);
-[[nodiscard]] Config parse_config(std::string_view bytes, const std::filesystem::path& path);
+/// Both throw InputError with the file, the line and the JSON path. `own`: see SuiteOptions::methods.
+[[nodiscard]] Config read_config(const std::filesystem::path& path, const std::vector<OwnMethod>& own = {});
+[[nodiscard]] Config parse_config(std::string_view bytes, const std::filesystem::path& path,
+                                  const std::vector<OwnMethod>& own = {});
 
 /// Whether a file is meant as a config and not as data: by its ending, or else by its first character.
 [[nodiscard]] bool is_config_file(const std::filesystem::path& path);

@@ -24,6 +24,7 @@ json source_json(const MethodConfig& method) {
         fixed["method"] = settings->entry().name;
         return fixed;
     }
+    if (const auto* own = std::get_if<OwnMethod>(&source)) return {{"version", own->version}};
     const std::string scores = score_kind_words()[static_cast<std::size_t>(score_kind_of(method))];
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return {{"predictions", imported->folder.string()}, {"scores", scores}};

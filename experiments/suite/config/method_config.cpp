@@ -259,6 +259,7 @@ std::optional<Tuning> read_tuning(const JsonValue& entry, const MethodConfig& me
 ScoreKind source_scores(const MethodSource& source) {
     if (const auto* settings = std::get_if<MethodSettings>(&source)) return settings->scores();
     if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->scores;
+    if (const auto* own = std::get_if<OwnMethod>(&source)) return own->scores;
     return std::get<ImportedPredictions>(source).scores;
 }
 

@@ -12,6 +12,7 @@
 #include "core/support/json.hpp"
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/config/feature_format.hpp"
+#include "mdcbench/suite.hpp"
 
 namespace mdcbench {
 
@@ -31,7 +32,7 @@ struct ImportedPredictions {
     ScoreKind scores = ScoreKind::none;
 };
 
-using MethodSource = std::variant<MethodSettings, OutsideProgram, ImportedPredictions>;
+using MethodSource = std::variant<MethodSettings, OutsideProgram, ImportedPredictions, OwnMethod>;
 
 /// One entry of a config's "methods".
 struct MethodConfig {

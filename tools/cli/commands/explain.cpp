@@ -1,7 +1,7 @@
 #include <filesystem>
 
+#include "core/model/model_file.hpp"
 #include "core/support/files.hpp"
-#include "experiments/model_file/model_file.hpp"
 #include "experiments/report/model_document.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "core/io/formats.hpp"
+#include "core/model/model_file.hpp"
+#include "core/model/predictions.hpp"
 #include "core/support/files.hpp"
-#include "experiments/model_file/model_file.hpp"
-#include "experiments/model_file/predictions.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"

@@ -7,11 +7,11 @@
 #include "core/support/shell_word.hpp"
 #include "core/support/stopwatch.hpp"
 #include "experiments/report/report.hpp"
-#include "experiments/results/result_folder.hpp"
 #include "experiments/results/store/join.hpp"
 #include "experiments/run/interrupt.hpp"
 #include "experiments/run/messages.hpp"
 #include "experiments/run/prediction_files.hpp"
+#include "experiments/run/whole_suite.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
 #include "tools/cli/suite_flags.hpp"
@@ -79,10 +79,7 @@ Status status_of_units(const SuiteResults& results, std::size_t expected) {
 
 Status run_whole_suite(const PreparedSuite& suite, bool with_predictions) {
     work_through(suite);
-    const UnitStore store(suite.out);
-    const SuiteResults results = collect_units(suite.plan.suite, suite.plan.units, store);
-    write_results(results, suite.out);
-    drop_shard_plan(store);
+    const SuiteResults results = write_suite_results(suite.plan, suite.out);
     if (with_predictions) write_prediction_files(suite.plan, suite.out);
     print(write_report(suite.out));
     note("The results are in " + printable(suite.out.string()) + "; open report.html there.");

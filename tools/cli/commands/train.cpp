@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
 #include "core/io/formats.hpp"
+#include "core/model/built_in_method.hpp"
+#include "core/model/model_file.hpp"
 #include "core/support/files.hpp"
 #include "core/support/place.hpp"
 #include "core/support/text.hpp"
-#include "experiments/model_file/model_file.hpp"
+#include "experiments/suite/catalog/catalog.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
@@ -15,13 +17,56 @@ namespace {
 
 constexpr const char* default_method = "SFAM+";
 
-MethodSettings settings_from_flags(const Arguments& arguments) {
-    const MethodEntry& entry = find_method(arguments.optional_text("method").value_or(default_method));
-    try {
-        return MethodSettings::from_text(entry, arguments.all("set"));
-    } catch (const InputError& error) {
-        throw placed(error, {.key = "--set", .separator = " "});
+const MethodEntry& entry_from_flags(const Arguments& arguments) {
+    return find_method(arguments.optional_text("method").value_or(default_method));
+}
+
+/// The assignments of every combination of the values that --tune lists; the first parameter changes slowest.
+std::vector<std::vector<std::string>> grid_from_flags(const Arguments& arguments) {
+    constexpr std::size_t most_candidates = 10'000;
+    std::vector<std::vector<std::string>> points(1);
+    for (const std::string& text : arguments.all("tune")) {
+        const Assignment axis = Assignment::from_text(text);
+        Arguments values;
+        values.add("values", axis.value);
+        std::vector<std::vector<std::string>> longer;
+        for (const std::vector<std::string>& point : points) {
+            for (const std::string& value : values.list("values"))
+                longer.emplace_back(point).push_back(axis.name + "=" + value);
+        }
+        if (longer.empty() || longer.size() > most_candidates) {
+            throw InputError({.key = axis.name,
+                              .cause = fmt::format("the grid has {} combinations", longer.size()),
+                              .cure = fmt::format("list values for 1 to {}", most_candidates)});
+        }
+        points = std::move(longer);
     }
+    return points;
+}
+
+std::unique_ptr<const Method> method_from_flags(const Arguments& arguments) {
+    const MethodEntry& entry = entry_from_flags(arguments);
+    std::vector<std::shared_ptr<const Method>> candidates;
+    try {
+        if (!arguments.has("tune"))
+            return std::make_unique<BuiltInMethod>(MethodSettings::from_text(entry, arguments.all("set")));
+        for (const std::vector<std::string>& point : grid_from_flags(arguments)) {
+            std::vector<std::string> given = arguments.all("set");
+            given.insert(given.end(), point.begin(), point.end());
+            candidates.push_back(std::make_shared<BuiltInMethod>(MethodSettings::from_text(entry, given)));
+        }
+    } catch (const InputError& error) {
+        throw placed(error, {.key = arguments.has("tune") ? "--set or --tune" : "--set", .separator = " "});
+    }
+    return make_tuned(std::move(candidates),
+                      {.metric = arguments.optional_text("tune-by").value_or(TuningOptions{}.metric)});
+}
+
+void note_tuned_values(const Arguments& arguments, const MethodSettings& chosen) {
+    std::vector<std::string> values;
+    for (const std::string& text : arguments.all("tune"))
+        values.push_back(setting_text(chosen.setting(Assignment::from_text(text).name)));
+    if (!values.empty()) note("Tuning chose " + join(values, " ") + ".");
 }
 
 /// Fails now rather than after a long fit. A pipe is left alone: its reader would take this for the end.
@@ -32,22 +77,27 @@ void require_writable(const std::filesystem::path& path) {
 
 Status train(const Arguments& arguments) {
     arguments.require_distinct_files("out", "FILE");
-    const MethodSettings settings = settings_from_flags(arguments);
+    if (arguments.has("tune-by") && !arguments.has("tune"))
+        throw InputError(
+            {.key = "--tune-by", .cause = "there is nothing to choose from", .cure = "add --tune"});
+    const std::unique_ptr<const Method> method = method_from_flags(arguments);
+    const std::string& name = entry_from_flags(arguments).name;
     const std::uint64_t seed = arguments.whole_number("seed").value_or(0);
     const DatasetOptions options = dataset_from_flags(arguments.text("FILE"), arguments);
-    const LoadedDataset dataset = open_dataset(options, data_dir_from_flags(arguments));
+    LoadedDataset dataset = open_dataset(options, data_dir_from_flags(arguments));
     warn_all(dataset.data.warnings);
     const std::string out = arguments.text("out");
     require_writable(out);
 
-    show_progress(fmt::format("Training {} on {} rows", settings.entry().name, dataset.data.y.rows()));
-    TrainedModel trained = train_model(dataset, settings, seed);
-    trained.training.missing_words = options.read.format.missing;
+    show_progress(fmt::format("Training {} on {} rows", name, dataset.data.y.rows()));
+    const std::string targets = join(dataset.data.target_names, ", ");
+    const TrainedModel trained = train_model(
+        *method, std::move(dataset.data), {dataset.name, dataset.scaling, seed, options.read.format.missing});
     warn_all(trained.training.warnings);
     save_model(trained, out);
-    note(printable(fmt::format("Wrote {}: {}, trained on {} rows and {} features to predict {}.", out,
-                               settings.entry().name, trained.training.rows,
-                               trained.encoding.features().size(), join(dataset.data.target_names, ", "))));
+    note_tuned_values(arguments, trained.settings);
+    note(printable(fmt::format("Wrote {}: {}, trained on {} rows and {} features to predict {}.", out, name,
+                               trained.training.rows, trained.encoding.features().size(), targets)));
     return Status::done;
 }
 
@@ -62,19 +112,26 @@ std::vector<Command> train_commands() {
          .value = "KEY=VALUE",
          .help = "set a parameter of the method; may be repeated",
          .repeatable = true},
+        {.name = "tune",
+         .value = "KEY=A,B",
+         .help = "choose among these values by five folds of the rows; repeat it for a grid",
+         .repeatable = true},
+        {"tune-by", "METRIC", "the metric that --tune goes by (default: hamming_score)"},
         {"seed", "N", "the seed of the method's random choices (default: 0)"}};
-    for (Option& option : dataset_flags({"test", "group", "scaling"})) options.push_back(std::move(option));
+    for (Option& option : dataset_flags({"test", "scaling"})) options.push_back(std::move(option));
     options.insert(options.end(), {data_dir_flag(), threads_option()});
-    return {
-        {.name = "train",
-         .summary = "Fit a method on all rows of a file and save the model",
-         .description = "The model file needs nothing else to predict. Methods that use nearest neighbours, "
-                        "the default among them, keep the encoded training rows in it.",
-         .arguments = {{"FILE", data_file_phrase() + ", or the name of a set in the catalog"}},
-         .options = std::move(options),
-         .examples = {"mdcbench train cars.csv --targets type,brand --out cars.model",
-                      "mdcbench train cars.arff --method SFAM --set lambda=10 --set k=5 --out cars.model"},
-         .run = train}};
+    return {{.name = "train",
+             .summary = "Fit a method on all rows of a file and save the model",
+             .description =
+                 "The model file needs nothing else to predict. Methods that use nearest neighbours, "
+                 "the default among them, keep the encoded training rows in it.",
+             .arguments = {{"FILE", data_file_phrase() + ", or the name of a set in the catalog"}},
+             .options = std::move(options),
+             .examples = {"mdcbench train cars.csv --targets type,brand --out cars.model",
+                          "mdcbench train cars.arff --method SFAM --set lambda=10 --set k=5 --out cars.model",
+                          "mdcbench train cars.arff --method ECC --set learner=svm --tune learner.cost=1,10 "
+                          "--out cars.model"},
+             .run = train}};
 }
 
 }  // namespace mdcbench::cli

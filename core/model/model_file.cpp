@@ -1,4 +1,4 @@
-#include "experiments/model_file/model_file.hpp"
+#include "core/model/model_file.hpp"
 
 #include <fmt/format.h>
 
@@ -57,9 +57,10 @@ void write_settings(ArchiveWriter& archive, const MethodSettings& settings) {
 MethodSettings read_settings(ArchiveReader& archive) {
     const std::string name = archive.read_text();
     const std::size_t version = archive.read_size();
-    const MethodEntry* entry = method_named(name);
+    const MethodEntry* entry = name == own_method().name ? &own_method() : method_named(name);
     if (entry == nullptr) refuse_newer(fmt::format("it uses the method '{}'", name));
     if (version > entry->version) refuse_newer(fmt::format("it uses version {} of {}", version, name));
+    ArchiveReader::require(version > 0, "the method's version");
     archive.set_version(version);
     const std::vector<std::string> assignments = read_texts(archive);
     try {
@@ -108,15 +109,20 @@ std::string model_body(const TrainedModel& trained) {
     return archive.bytes();
 }
 
-TrainedModel read_model_body(std::string_view body) {
-    ArchiveReader archive(body);
+TrainedModel read_model_body(const ModelBody& body, const Method* own) {
+    ArchiveReader archive(body.bytes);
     TrainedModel trained{.training = read_training(archive),
                          .settings = read_settings(archive),
                          .encoding = Encoding::load(archive),
                          .targets = read_target_names(archive)};
     Shape shape{.features = trained.encoding.cols()};
     for (const DimensionRecord& target : trained.targets) shape.class_counts.push_back(target.classes.size());
-    trained.model = trained.settings.make()->load(archive, shape);
+    const std::unique_ptr<const Method> built_in = trained.settings.make();
+    if (!built_in && own == nullptr) {
+        throw InputError({.cause = "this model's method is not built in: a program of its own trained it",
+                          .cure = "load it in that program, with Pipeline::load(path, method)"});
+    }
+    trained.model = (built_in ? *built_in : *own).load(archive, shape);
     ArchiveReader::require(archive.at_end(), "bytes after its end");
     return trained;
 }
@@ -132,7 +138,7 @@ std::string framed_model(std::string_view body, std::size_t version) {
     return bytes;
 }
 
-std::string_view unframed_model(std::string_view bytes) {
+ModelBody unframed_model(std::string_view bytes) {
     if (bytes.empty()) refuse_damaged("the model file is empty");
     if (!model_signature.starts_with(bytes.substr(0, model_signature.size()))) {
         throw InputError({.cause = "this is not an mdcbench model",
@@ -152,17 +158,17 @@ std::string_view unframed_model(std::string_view bytes) {
         refuse_damaged("the model file has been altered: its checksum does not match");
     if (version > model_format_version) refuse_newer(fmt::format("its format is version {}", version));
     ArchiveReader::require(version > 0 && length == body.size(), "its header");
-    return body;
+    return {body, version};
 }
 
 void save_model(const TrainedModel& trained, const std::filesystem::path& path) {
     write_file(path, framed_model(model_body(trained)));
 }
 
-TrainedModel load_model(const std::filesystem::path& path) {
+TrainedModel load_model(const std::filesystem::path& path, const Method* own) {
     const std::string bytes = read_file(path);
     try {
-        return read_model_body(unframed_model(bytes));
+        return read_model_body(unframed_model(bytes), own);
     } catch (const InputError& error) {
         throw placed(error, {.file = path.string()});
     }

@@ -1,4 +1,4 @@
-#include "experiments/run/outside/outside_predictors.hpp"
+#include "experiments/run/outside/outside_methods.hpp"
 
 #include <fmt/format.h>
 
@@ -65,9 +65,9 @@ std::string last_words(const fs::path& log) {
     return std::string(text.substr(text.find_last_of("\r\n") + 1));
 }
 
-class ProgramPredictor final : public Predictor {
+class ProgramMethod final : public SuiteMethod {
 public:
-    ProgramPredictor(OutsideProgram program, const fs::path& folder)
+    ProgramMethod(OutsideProgram program, const fs::path& folder)
         : program_(std::move(program)),
           folder_(folder.empty() ? "." : folder),
           scripts_(script_files(program_, folder_)),
@@ -85,7 +85,7 @@ public:
         checksum_ = sha256(parts.bytes());
     }
 
-    [[nodiscard]] Attempt run(const FoldTask& task, const UnitTools& tools) const override {
+    [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& tools) const override {
         const ScratchFolder scratch;
         write_task(task, program_.format, program_.parameters, scratch.path());
         const double seconds = run_program(scratch.path(), tools.log);
@@ -125,12 +125,12 @@ private:
     std::string checksum_;
 };
 
-class ImportedPredictor final : public Predictor {
+class ImportedMethod final : public SuiteMethod {
 public:
-    ImportedPredictor(ImportedPredictions imported, fs::path folder)
+    ImportedMethod(ImportedPredictions imported, fs::path folder)
         : imported_(std::move(imported)), folder_(std::move(folder)) {}
 
-    [[nodiscard]] Attempt run(const FoldTask& task, const UnitTools& /*tools*/) const override {
+    [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& /*tools*/) const override {
         const fs::path shown = fold_folder(imported_.folder, task.dataset, task.fold);
         try {
             const std::string exported = exported_fingerprint(folder_ / shown);
@@ -162,13 +162,14 @@ private:
 
 }  // namespace
 
-std::unique_ptr<const Predictor> program_predictor(const OutsideProgram& program, const fs::path& folder) {
-    return std::make_unique<ProgramPredictor>(program, folder);
+std::unique_ptr<const SuiteMethod> program_suite_method(const OutsideProgram& program,
+                                                        const fs::path& folder) {
+    return std::make_unique<ProgramMethod>(program, folder);
 }
 
-std::unique_ptr<const Predictor> imported_predictor(const ImportedPredictions& imported,
-                                                    const fs::path& folder) {
-    return std::make_unique<ImportedPredictor>(imported, folder);
+std::unique_ptr<const SuiteMethod> imported_suite_method(const ImportedPredictions& imported,
+                                                         const fs::path& folder) {
+    return std::make_unique<ImportedMethod>(imported, folder);
 }
 
 std::vector<fs::path> script_files(const OutsideProgram& program, const fs::path& folder) {

@@ -1,13 +1,15 @@
-#include "experiments/model_file/predictions.hpp"
+#include "core/model/predictions.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include <set>
 #include "core/io/csv/csv_write.hpp"
 #include "core/io/feature_stream.hpp"
 #include "core/support/text.hpp"
+#include "core/table/column_finder.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -32,8 +34,12 @@ std::string prediction_header(const TrainedModel& trained, const PredictOptions&
 
 void append_predicted_rows(std::string& text, const TrainedModel& trained, const FeatureChunk& chunk,
                            const Prediction& prediction, bool with_scores) {
+    std::vector<std::vector<double>> ids;
+    ids.reserve(chunk.others.columns.size());
+    for (const Column& column : chunk.others.columns) ids.push_back(column.dense_values(chunk.x.rows()));
     for (std::size_t i = 0; i < chunk.x.rows(); ++i) {
-        if (!chunk.ids.empty()) text += csv_field(chunk.ids[i]) + ',';
+        for (std::size_t c = 0; c < ids.size(); ++c)
+            text += csv_field(chunk.others.columns[c].text(ids[c][i])) + ',';
         for (std::size_t j = 0; j < trained.targets.size(); ++j)
             text += csv_field(trained.targets[j].classes[prediction.classes(i, j)]) + ',';
         if (with_scores) {
@@ -47,6 +53,31 @@ void append_predicted_rows(std::string& text, const TrainedModel& trained, const
 
 }  // namespace
 
+std::unique_ptr<TableReader> open_new_rows(const TrainedModel& trained, const std::filesystem::path& file,
+                                           TextFormat format) {
+    const std::vector<std::string>& missing = trained.training.missing_words;
+    format.missing.insert(format.missing.end(), missing.begin(), missing.end());
+    return open_table(file_source(file), file, format);
+}
+
+PredictSummary predict_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader,
+                            const std::vector<std::size_t>& others,
+                            const std::function<void(const FeatureChunk&, const Prediction&)>& take) {
+    FeatureStream stream(std::move(reader), trained.encoding, others);
+    PredictSummary summary;
+    std::set<std::string> model_warnings;
+    while (const std::optional<FeatureChunk> chunk = stream.next()) {
+        // A context keeps the work done on its rows, so each chunk gets its own.
+        Context context(trained.training.seed);
+        take(*chunk, trained.model->predict(chunk->x, context));
+        summary.rows += chunk->x.rows();
+        for (std::string& warning : context.warnings()) model_warnings.insert(std::move(warning));
+    }
+    summary.warnings = stream.warnings();
+    summary.warnings.insert(summary.warnings.end(), model_warnings.begin(), model_warnings.end());
+    return summary;
+}
+
 PredictSummary write_predictions(const TrainedModel& trained, const std::filesystem::path& file,
                                  const PredictOptions& options,
                                  const std::function<void(std::string_view)>& write) {
@@ -56,29 +87,19 @@ PredictSummary write_predictions(const TrainedModel& trained, const std::filesys
                           .cure = "leave out --scores, or train another method"});
     }
     std::string text = prediction_header(trained, options);
-    TextFormat format = options.format;
-    const std::vector<std::string>& missing = trained.training.missing_words;
-    format.missing.insert(format.missing.end(), missing.begin(), missing.end());
-    FeatureStream stream(file, trained.encoding, format, options.id_column);
-
-    PredictSummary summary;
-    std::vector<std::string> model_warnings;
-    while (const std::optional<FeatureChunk> chunk = stream.next()) {
-        // A context keeps the work done on its rows, so each chunk gets its own.
-        Context context(trained.training.seed);
-        append_predicted_rows(text, trained, *chunk, trained.model->predict(chunk->x, context),
-                              options.scores);
-        write(text);
-        text.clear();
-        summary.rows += chunk->x.rows();
-        for (std::string& warning : context.warnings()) {
-            if (std::count(model_warnings.begin(), model_warnings.end(), warning) == 0)
-                model_warnings.push_back(std::move(warning));
-        }
-    }
+    std::unique_ptr<TableReader> reader = open_new_rows(trained, file, options.format);
+    std::vector<std::size_t> ids;
+    if (!options.id_column.empty())
+        ids = {ColumnFinder(reader->facts().names, reader->file())
+                   .listed({&options.id_column, 1}, "id")
+                   .front()};
+    PredictSummary summary = predict_rows(
+        trained, std::move(reader), ids, [&](const FeatureChunk& chunk, const Prediction& prediction) {
+            append_predicted_rows(text, trained, chunk, prediction, options.scores);
+            write(text);
+            text.clear();
+        });
     write(text);
-    summary.warnings = stream.warnings();
-    summary.warnings.insert(summary.warnings.end(), model_warnings.begin(), model_warnings.end());
     return summary;
 }
 

@@ -21,7 +21,7 @@ struct UnitTools {
     bool explain = false;       ///< whether a figure needs the model's explanation
 };
 
-struct Attempt {
+struct FoldPrediction {
     Prediction prediction;
     UnitSeconds seconds;
     std::vector<std::string> warnings;
@@ -30,24 +30,26 @@ struct Attempt {
 };
 
 /// A column of the tables: anything that turns a fold's task into predictions.
-class Predictor {
+class SuiteMethod {
 public:
-    Predictor() = default;
-    Predictor(const Predictor&) = delete;
-    Predictor& operator=(const Predictor&) = delete;
-    virtual ~Predictor() = default;
+    SuiteMethod() = default;
+    SuiteMethod(const SuiteMethod&) = delete;
+    SuiteMethod& operator=(const SuiteMethod&) = delete;
+    virtual ~SuiteMethod() = default;
 
     /// Throws if the unit fails. Several threads may call it at once.
-    [[nodiscard]] virtual Attempt run(const FoldTask& task, const UnitTools& tools) const = 0;
+    [[nodiscard]] virtual FoldPrediction run(const FoldTask& task, const UnitTools& tools) const = 0;
     /// Everything besides the fold's data and seed that the result depends on, for the unit's key.
     [[nodiscard]] virtual std::string identity(const std::string& dataset, std::size_t fold) const = 0;
+    /// Whether a stored unit with the same identity may stand in for a run.
+    [[nodiscard]] virtual bool reusable() const { return true; }
     /// See Method::neighbours.
     [[nodiscard]] virtual std::size_t neighbours() const { return 0; }
 };
 
-/// The predictor of a method that expand_grid gave. Its paths start at `folder`.
-[[nodiscard]] std::unique_ptr<const Predictor> make_predictor(const MethodConfig& method,
-                                                              const std::filesystem::path& folder,
-                                                              const Protocol& protocol);
+/// For a method that expand_grid gave. Its paths start at `folder`.
+[[nodiscard]] std::unique_ptr<const SuiteMethod> make_suite_method(const MethodConfig& method,
+                                                                   const std::filesystem::path& folder,
+                                                                   const Protocol& protocol);
 
 }  // namespace mdcbench

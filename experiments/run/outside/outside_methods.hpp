@@ -4,18 +4,18 @@
 #include <memory>
 #include <vector>
 
-#include "experiments/run/plan/predictor.hpp"
+#include "experiments/run/plan/suite_method.hpp"
 
 // In all of these, `folder` is the config's.
 
 namespace mdcbench {
 
 /// Runs the program once per task. Its whole time counts as fitting.
-[[nodiscard]] std::unique_ptr<const Predictor> program_predictor(const OutsideProgram& program,
-                                                                 const std::filesystem::path& folder);
+[[nodiscard]] std::unique_ptr<const SuiteMethod> program_suite_method(const OutsideProgram& program,
+                                                                      const std::filesystem::path& folder);
 
-[[nodiscard]] std::unique_ptr<const Predictor> imported_predictor(const ImportedPredictions& imported,
-                                                                  const std::filesystem::path& folder);
+[[nodiscard]] std::unique_ptr<const SuiteMethod> imported_suite_method(const ImportedPredictions& imported,
+                                                                       const std::filesystem::path& folder);
 
 /// The user's code: the files that the command's words name, and those under "files".
 [[nodiscard]] std::vector<std::filesystem::path> script_files(const OutsideProgram& program,

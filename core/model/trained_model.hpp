@@ -7,9 +7,8 @@
 #include <vector>
 
 #include "core/model/registry.hpp"
+#include "core/table/dimension.hpp"
 #include "core/table/encoding.hpp"
-#include "experiments/results/model_summary.hpp"
-#include "experiments/suite/catalog/catalog.hpp"
 
 namespace mdcbench {
 
@@ -23,17 +22,27 @@ struct TrainingRecord {
     std::vector<std::string> warnings;       ///< the fit's own
 };
 
-/// A model with all that it takes to go from a file's cells to the user's class names.
+/// What a Pipeline holds: a model with all that it takes to go from a file's cells to the user's class names.
 struct TrainedModel {
     TrainingRecord training;
-    MethodSettings settings;
+    MethodSettings settings;  ///< of a tuned method, those that won; own_method() if it is not built in
     Encoding encoding;
     std::vector<DimensionRecord> targets;
-    std::unique_ptr<const Model> model;
+    std::shared_ptr<const Model> model;
+};
+
+/// Stands in a model file for a Method that a user's program defines.
+[[nodiscard]] const MethodEntry& own_method();
+
+struct TrainingRequest {
+    std::string dataset;  ///< its name
+    Scaling scaling = Scaling::fold;
+    std::uint64_t seed = 0;
+    std::vector<std::string> missing_words;
 };
 
 /// Encodes all rows and fits the method on them. Throws InputError if the method cannot take them.
-[[nodiscard]] TrainedModel train_model(const LoadedDataset& dataset, const MethodSettings& settings,
-                                       std::uint64_t seed = 0);
+[[nodiscard]] TrainedModel train_model(const Method& method, LabelledTable data,
+                                       const TrainingRequest& request);
 
 }  // namespace mdcbench

@@ -1,4 +1,4 @@
-#include "experiments/run/plan/tuned_predictor.hpp"
+#include "experiments/run/plan/tuned_suite_method.hpp"
 
 #include <fmt/format.h>
 
@@ -25,46 +25,46 @@ FoldTask inner_task(const FoldTask& outer, const InnerFold& fold, std::uint64_t 
     return inner;
 }
 
-class TunedPredictor final : public Predictor {
+class TunedSuiteMethod final : public SuiteMethod {
 public:
-    TunedPredictor(std::vector<TuningCandidate> candidates, const Tuning& tuning)
+    TunedSuiteMethod(std::vector<TuningCandidate> candidates, const Tuning& tuning)
         : candidates_(std::move(candidates)), tuning_(tuning) {
         std::string identities;
         for (const TuningCandidate& candidate : candidates_) {
-            identities += sha256(candidate.predictor->identity({}, 0));
+            identities += sha256(candidate.method->identity({}, 0));
             for (const Setting& setting : candidate.settings) identities += setting.name + '\n';
         }
         identity_ = fmt::format("tuned-{} {} {} {} {}", tuning_version, tuning.folds, tuning.metric->key,
                                 tuning.stratified, sha256(identities));
     }
 
-    [[nodiscard]] Attempt run(const FoldTask& task, const UnitTools& tools) const override {
+    [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& tools) const override {
         const Stopwatch clock;
         Context context(task.seed);
         const auto trial = [&](std::size_t candidate, const InnerFold& fold, Context& inner) {
-            Attempt attempt = candidates_[candidate].predictor->run(
+            FoldPrediction result = candidates_[candidate].method->run(
                 inner_task(task, fold, inner.seed()), {.shared = SharedWork::of(inner), .log = tools.log});
-            for (std::string& warning : attempt.warnings) inner.warn(std::move(warning));
-            return std::move(attempt.prediction);
+            for (std::string& warning : result.warnings) inner.warn(std::move(warning));
+            return std::move(result.prediction);
         };
         const TuningCandidate& best = candidates_[best_candidate(
             task.train_x, task.train_y, candidates_.size(), tuning_, trial, context)];
         const double search_seconds = clock.seconds();
-        Attempt attempt = best.predictor->run(task, tools);
-        attempt.seconds.fit += search_seconds;
-        attempt.chosen = best.settings;
-        for (std::string& warning : context.warnings()) attempt.warnings.push_back(std::move(warning));
-        return attempt;
+        FoldPrediction result = best.method->run(task, tools);
+        result.seconds.fit += search_seconds;
+        result.chosen = best.settings;
+        for (std::string& warning : context.warnings()) result.warnings.push_back(std::move(warning));
+        return result;
     }
 
     [[nodiscard]] std::string identity(const std::string& dataset, std::size_t fold) const override {
-        return identity_ + candidates_[0].predictor->identity(dataset, fold);
+        return identity_ + candidates_[0].method->identity(dataset, fold);
     }
 
     [[nodiscard]] std::size_t neighbours() const override {
         std::size_t most = 0;
         for (const TuningCandidate& candidate : candidates_)
-            most = std::max(most, candidate.predictor->neighbours());
+            most = std::max(most, candidate.method->neighbours());
         return most;
     }
 
@@ -76,9 +76,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<const Predictor> tuned_predictor(std::vector<TuningCandidate> candidates,
-                                                 const Tuning& tuning) {
-    return std::make_unique<TunedPredictor>(std::move(candidates), tuning);
+std::unique_ptr<const SuiteMethod> tuned_suite_method(std::vector<TuningCandidate> candidates,
+                                                      const Tuning& tuning) {
+    return std::make_unique<TunedSuiteMethod>(std::move(candidates), tuning);
 }
 
 }  // namespace mdcbench

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/io/read_options.hpp"
-#include "experiments/model_file/trained_model.hpp"
+#include "core/io/feature_stream.hpp"
+#include "core/model/trained_model.hpp"
 
 namespace mdcbench {
 
@@ -23,7 +23,17 @@ struct PredictSummary {
     std::vector<std::string> warnings;
 };
 
-/// Predicts the rows of `file`, a few thousand at a time, and hands `write` the CSV text in their order.
+/// Opens a file of rows for the model, with what training learnt of their format added to `format`.
+[[nodiscard]] std::unique_ptr<TableReader> open_new_rows(const TrainedModel& trained,
+                                                         const std::filesystem::path& file,
+                                                         TextFormat format);
+
+/// Predicts the reader's rows, a few thousand at a time and in their order. `others`: see FeatureStream.
+PredictSummary predict_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader,
+                            const std::vector<std::size_t>& others,
+                            const std::function<void(const FeatureChunk&, const Prediction&)>& take);
+
+/// Predicts the rows of `file`, and hands `write` the CSV text in their order.
 /// Throws InputError, perhaps after some calls of `write`.
 PredictSummary write_predictions(const TrainedModel& trained, const std::filesystem::path& file,
                                  const PredictOptions& options,

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "experiments/model_file/trained_model.hpp"
+#include "core/model/trained_model.hpp"
 
 // A model file is a frame around a body. The frame is the same in every version, so that any release
 // can tell a newer file from a damaged one. Numbers are 64 bits, little-endian.
@@ -20,12 +20,18 @@ constexpr std::size_t model_checksum_length = 64;
 /// Replaces `path` atomically. Equal models give equal bytes.
 void save_model(const TrainedModel& trained, const std::filesystem::path& path);
 /// Throws InputError, naming the file, if it is no model, is cut short or altered, or is too new.
-[[nodiscard]] TrainedModel load_model(const std::filesystem::path& path);
+/// `own` reads the state of a model whose method is not built in.
+[[nodiscard]] TrainedModel load_model(const std::filesystem::path& path, const Method* own = nullptr);
+
+struct ModelBody {
+    std::string_view bytes;
+    std::size_t version = model_format_version;
+};
 
 /// The two layers of those functions.
 [[nodiscard]] std::string model_body(const TrainedModel& trained);
-[[nodiscard]] TrainedModel read_model_body(std::string_view body);
+[[nodiscard]] TrainedModel read_model_body(const ModelBody& body, const Method* own = nullptr);
 [[nodiscard]] std::string framed_model(std::string_view body, std::size_t version = model_format_version);
-[[nodiscard]] std::string_view unframed_model(std::string_view bytes);
+[[nodiscard]] ModelBody unframed_model(std::string_view bytes);
 
 }  // namespace mdcbench

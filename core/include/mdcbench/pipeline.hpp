@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "mdcbench/dataset.hpp"
+#include "mdcbench/export.hpp"
+#include "mdcbench/frame.hpp"
+#include "mdcbench/methods.hpp"
+
+namespace mdcbench {
+
+/// How a table is read, by the keys of a config's data set; a list's key is repeated for each item:
+/// {{"decimal", "comma"}, {"group", "patient"}, {"ignore", "id"}, {"ignore", "notes"}}.
+using ReadingOptions = std::multimap<std::string, std::string>;
+
+struct TrainOptions {
+    std::vector<std::string> targets;  ///< may be empty if the file names its own
+    std::uint64_t seed = 0;
+    ReadingOptions reading;
+};
+
+/// A prediction for every row of a table, in its order.
+struct TablePrediction : Prediction {
+    std::vector<std::string> warnings;  ///< such as a category that training did not have
+};
+
+/// A trained model with all that leads from a table's cells to class names: how each column is read, the
+/// encoding and the classes. It is what `mdcbench train` writes and `mdcbench predict` reads. It never
+/// changes, copies share their storage, and it may be used from several threads. Every fault in a table, an
+/// option or a model file is an InputError.
+class MDCBENCH_API Pipeline {
+public:
+    /// Reads and encodes all rows, and fits `method` on them.
+    [[nodiscard]] static Pipeline fit(const Method& method, const std::filesystem::path& file,
+                                      const TrainOptions& options = {});
+    [[nodiscard]] static Pipeline fit(const Method& method, const Frame& frame, const TrainOptions& options);
+
+    [[nodiscard]] static Pipeline load(const std::filesystem::path& file);
+    /// For a model that a Method of your own trained: `method` reads its state.
+    [[nodiscard]] static Pipeline load(const std::filesystem::path& file, const Method& method);
+    /// Replaces `file` atomically.
+    void save(const std::filesystem::path& file) const;
+
+    /// Columns are found by name and read as in training; others, the targets included, are not needed.
+    [[nodiscard]] TablePrediction predict(const std::filesystem::path& file,
+                                          const ReadingOptions& reading = {}) const;
+    [[nodiscard]] TablePrediction predict(const Frame& frame) const;
+
+    /// A test file's features and targets, on the scales and with the class numbers of training. A class that
+    /// training did not have is numbered after those that it had. Rows with a missing target are left out.
+    [[nodiscard]] Dataset read(const std::filesystem::path& file, const ReadingOptions& reading = {}) const;
+
+    /// It takes the features that `read` gives.
+    [[nodiscard]] const Model& model() const;
+    /// The built-in method and all its parameters; of a tuned one, those that won. Both are empty for a
+    /// Method of your own.
+    [[nodiscard]] std::string method_name() const;
+    [[nodiscard]] Parameters parameters() const;
+    [[nodiscard]] std::vector<std::string> target_names() const;
+    /// Per target, by ClassId.
+    [[nodiscard]] std::vector<std::vector<std::string>> class_names() const;
+    /// What reading the training rows and fitting gave cause to say. A model file keeps the fit's alone.
+    [[nodiscard]] std::vector<std::string> warnings() const;
+
+private:
+    struct State;
+    explicit Pipeline(State state);
+
+    std::shared_ptr<const State> state_;
+};
+
+}  // namespace mdcbench

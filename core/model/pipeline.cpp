@@ -1,0 +1,148 @@
+#include "mdcbench/pipeline.hpp"
+
+#include "core/io/frame_reader.hpp"
+#include "core/io/read.hpp"
+#include "core/io/read_keys.hpp"
+#include "core/model/model_file.hpp"
+#include "core/model/predictions.hpp"
+#include "core/model/test_rows.hpp"
+#include "core/support/place.hpp"
+
+namespace mdcbench {
+namespace {
+
+ReadOptions read_options_of(const ReadingOptions& reading, bool training) {
+    ReadOptions options;
+    for (auto at = reading.begin(); at != reading.end();) {
+        const std::string& name = at->first;
+        std::vector<std::string> values;
+        for (; at != reading.end() && at->first == name; ++at) values.push_back(at->second);
+        try {
+            const DatasetKey& key = key_named(read_keys(), name);
+            if (training ? name == "test" : !key.text_format) {
+                throw InputError({.cause = training ? "is for a suite" : "is settled by training",
+                                  .cure = "leave it out"});
+            }
+            set_read_option(options, name, values);
+        } catch (const InputError& error) {
+            throw placed(error, {.key = name});
+        }
+    }
+    return options;
+}
+
+ReadOptions training_options(const TrainOptions& options) {
+    ReadOptions read = read_options_of(options.reading, true);
+    read.targets.insert(read.targets.begin(), options.targets.begin(), options.targets.end());
+    return read;
+}
+
+TablePrediction predict_whole(const TrainedModel& trained, std::unique_ptr<TableReader> reader) {
+    TablePrediction whole;
+    whole.kind = trained.settings.scores();
+    std::vector<ClassId> classes;
+    std::vector<double> scores;
+    const PredictSummary summary =
+        predict_rows(trained, std::move(reader), {}, [&](const FeatureChunk&, const Prediction& part) {
+            classes.insert(classes.end(), part.classes.values().begin(), part.classes.values().end());
+            scores.insert(scores.end(), part.scores.values().begin(), part.scores.values().end());
+            whole.kind = part.kind;
+        });
+    whole.classes = Matrix<ClassId>::from_values(summary.rows, trained.targets.size(), std::move(classes));
+    if (whole.kind != ScoreKind::none) {
+        whole.scores = Matrix<double>::from_values(
+            summary.rows, trained.model->shape().score_offsets().back(), std::move(scores));
+    }
+    whole.warnings = summary.warnings;
+    return whole;
+}
+
+}  // namespace
+
+struct Pipeline::State {
+    std::vector<std::string> reading_warnings;
+    TrainedModel trained;
+
+    static State of(const Method& method, LabelledTable data, const std::string& name,
+                    const ReadOptions& read, std::uint64_t seed) {
+        std::vector<std::string> warnings = data.warnings;
+        return {std::move(warnings),
+                train_model(method, std::move(data), {name, Scaling::fold, seed, read.format.missing})};
+    }
+};
+
+Pipeline::Pipeline(State state) : state_(std::make_shared<const State>(std::move(state))) {}
+
+Pipeline Pipeline::fit(const Method& method, const std::filesystem::path& file, const TrainOptions& options) {
+    const ReadOptions read = training_options(options);
+    return Pipeline(
+        State::of(method, read_labelled_table(file, read), dataset_name(file), read, options.seed));
+}
+
+Pipeline Pipeline::fit(const Method& method, const Frame& frame, const TrainOptions& options) {
+    const ReadOptions read = training_options(options);
+    return Pipeline(State::of(method, label_table(FrameReader::table(frame), FrameReader::name, read),
+                              FrameReader::name, read, options.seed));
+}
+
+Pipeline Pipeline::load(const std::filesystem::path& file) {
+    return Pipeline(State{.trained = load_model(file)});
+}
+
+Pipeline Pipeline::load(const std::filesystem::path& file, const Method& method) {
+    return Pipeline(State{.trained = load_model(file, &method)});
+}
+
+void Pipeline::save(const std::filesystem::path& file) const {
+    save_model(state_->trained, file);
+}
+
+TablePrediction Pipeline::predict(const std::filesystem::path& file, const ReadingOptions& reading) const {
+    return predict_whole(state_->trained,
+                         open_new_rows(state_->trained, file, read_options_of(reading, false).format));
+}
+
+TablePrediction Pipeline::predict(const Frame& frame) const {
+    return predict_whole(state_->trained, open_table(FrameReader::table(frame), FrameReader::name));
+}
+
+Dataset Pipeline::read(const std::filesystem::path& file, const ReadingOptions& reading) const {
+    return read_test_rows(state_->trained,
+                          open_new_rows(state_->trained, file, read_options_of(reading, false).format));
+}
+
+const Model& Pipeline::model() const {
+    return *state_->trained.model;
+}
+
+std::string Pipeline::method_name() const {
+    const MethodEntry& entry = state_->trained.settings.entry();
+    return &entry == &own_method() ? "" : entry.name;
+}
+
+Parameters Pipeline::parameters() const {
+    Parameters parameters;
+    for (const BoundParameter& one : state_->trained.settings.bound())
+        parameters[one.parameter.name] = value_text(one.value);
+    return parameters;
+}
+
+std::vector<std::string> Pipeline::target_names() const {
+    std::vector<std::string> names;
+    for (const DimensionRecord& target : state_->trained.targets) names.push_back(target.name);
+    return names;
+}
+
+std::vector<std::vector<std::string>> Pipeline::class_names() const {
+    std::vector<std::vector<std::string>> names;
+    for (const DimensionRecord& target : state_->trained.targets) names.push_back(target.classes);
+    return names;
+}
+
+std::vector<std::string> Pipeline::warnings() const {
+    std::vector<std::string> all = state_->reading_warnings;
+    all.insert(all.end(), state_->trained.training.warnings.begin(), state_->trained.training.warnings.end());
+    return all;
+}
+
+}  // namespace mdcbench

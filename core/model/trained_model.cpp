@@ -1,0 +1,51 @@
+#include "core/model/trained_model.hpp"
+
+#include "core/model/built_in_method.hpp"
+#include "core/model/tuning.hpp"
+#include "core/support/embedded.hpp"
+#include "core/support/limits.hpp"
+#include "core/table/footprint.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// The built-in method's model that `model` is or that tuning chose; null for a user's own method.
+const BuiltInModel* built_in_part(const Model& model) {
+    if (const auto* tuned = dynamic_cast<const TunedModel*>(&model)) return built_in_part(tuned->model());
+    return dynamic_cast<const BuiltInModel*>(&model);
+}
+
+}  // namespace
+
+const MethodEntry& own_method() {
+    static const MethodEntry entry{.name = "(own)",
+                                   .build = [](ParameterBinder&) { return std::unique_ptr<const Method>(); }};
+    return entry;
+}
+
+TrainedModel train_model(const Method& method, LabelledTable data, const TrainingRequest& request) {
+    const std::vector<std::size_t> rows = all_rows(data.y.rows());
+    TrainedModel trained{.training = {.program_version = std::string(program_version()),
+                                      .dataset = request.dataset,
+                                      .rows = rows.size(),
+                                      .seed = request.seed,
+                                      .missing_words = request.missing_words},
+                         .settings = MethodSettings(own_method()),
+                         .encoding = Encoding(data, rows, request.scaling),
+                         .targets = dimensions_of(data)};
+    require_memory(fit_bytes(data, trained.encoding.cols()), "training on " + request.dataset);
+
+    const auto table = std::make_shared<const Table>(std::move(data.features));
+    const Features x = request.scaling == Scaling::fold ? RowOrigin::encoded(table, trained.encoding, rows)
+                                                        : trained.encoding.apply(*table, rows);
+    Context context(request.seed);
+    trained.model = method.fit(x, RowOrigin::grouped(data.y, std::move(data.groups)), context);
+    trained.training.warnings = context.warnings();
+    if (const BuiltInModel* built_in = built_in_part(*trained.model)) {
+        trained.settings = built_in->settings();
+        trained.model = {trained.model, &built_in->model()};
+    }
+    return trained;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,105 @@
+#include "experiments/run/plan/suite_method.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/support/shared_work.hpp"
+#include "core/support/stopwatch.hpp"
+#include "core/support/text.hpp"
+#include "experiments/run/outside/outside_methods.hpp"
+#include "experiments/run/plan/tuned_suite_method.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// A user's own Method may give anything, and what is scored and stored must fit the fold.
+void require_whole(const Prediction& prediction, const FoldTask& task) {
+    const Shape shape = Shape::of(task.train_x, task.train_y);
+    const std::size_t rows = task.test_x.rows();
+    bool whole =
+        prediction.classes.rows() == rows && prediction.classes.cols() == shape.dimensions() &&
+        (prediction.kind == ScoreKind::none ||
+         (prediction.scores.rows() == rows && prediction.scores.cols() == shape.score_offsets().back()));
+    for (std::size_t i = 0; whole && i < rows; ++i) {
+        for (std::size_t j = 0; j < shape.dimensions(); ++j)
+            whole = whole && prediction.classes(i, j) < shape.class_counts[j];
+    }
+    if (!whole)
+        throw std::runtime_error(
+            "its prediction lacks a valid class, or the scores, for some row and target");
+}
+
+class InProcessMethod final : public SuiteMethod {
+public:
+    InProcessMethod(std::shared_ptr<const Method> method, std::string identity, bool reusable)
+        : method_(std::move(method)), identity_(std::move(identity)), reusable_(reusable) {}
+
+    [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& tools) const override {
+        Context context(task.seed);
+        SharedWork::attach(context, tools.shared);
+        const Stopwatch clock;
+        const auto own_seconds = [&] {
+            return std::max(0.0, clock.seconds() - SharedWork::seconds(context).spent);
+        };
+
+        FoldPrediction result;
+        const std::unique_ptr<const Model> model = method_->fit(task.train_x, task.train_y, context);
+        result.seconds.fit = own_seconds();
+        result.prediction = model->predict(task.test_x, context);
+        require_whole(result.prediction, task);
+        result.seconds.predict = std::max(0.0, own_seconds() - result.seconds.fit);
+        result.seconds.shared = SharedWork::seconds(context).charged;
+        result.warnings = context.warnings();
+        if (tools.explain) result.explanation = model->explain();
+        return result;
+    }
+
+    [[nodiscard]] std::string identity(const std::string& /*dataset*/, std::size_t /*fold*/) const override {
+        return identity_;
+    }
+    [[nodiscard]] bool reusable() const override { return reusable_; }
+    [[nodiscard]] std::size_t neighbours() const override { return method_->neighbours(); }
+
+private:
+    std::shared_ptr<const Method> method_;
+    std::string identity_;
+    bool reusable_;
+};
+
+std::unique_ptr<const SuiteMethod> suite_method_of(const MethodSource& source,
+                                                   const std::filesystem::path& folder) {
+    if (const auto* program = std::get_if<OutsideProgram>(&source))
+        return program_suite_method(*program, folder);
+    if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
+        return imported_suite_method(*imported, folder);
+    }
+    if (const auto* own = std::get_if<OwnMethod>(&source)) {
+        return std::make_unique<InProcessMethod>(
+            own->method, fmt::format("own {}\n{}", own->name, own->version), !own->version.empty());
+    }
+    const auto& settings = std::get<MethodSettings>(source);
+    std::vector<std::string> parameters = settings.to_text();
+    std::sort(parameters.begin(), parameters.end());
+    return std::make_unique<InProcessMethod>(
+        settings.make(),
+        fmt::format("{} {} {}", settings.entry().name, settings.entry().version, join(parameters, " ")),
+        true);
+}
+
+}  // namespace
+
+std::unique_ptr<const SuiteMethod> make_suite_method(const MethodConfig& method,
+                                                     const std::filesystem::path& folder,
+                                                     const Protocol& protocol) {
+    if (!method.tuning) return suite_method_of(method.candidates[0], folder);
+    std::vector<TuningCandidate> candidates;
+    for (std::size_t i = 0; i < method.candidates.size(); ++i) {
+        candidates.push_back({suite_method_of(method.candidates[i], folder), method.points[i]});
+    }
+    Tuning tuning = *method.tuning;
+    tuning.stratified = protocol.folds.stratified;
+    return tuned_suite_method(std::move(candidates), tuning);
+}
+
+}  // namespace mdcbench
