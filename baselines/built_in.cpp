@@ -1,15 +1,33 @@
-#include "baselines/families.hpp"
+#include "core/model/registry.hpp"
+#include "core/support/listed.hpp"
 
 namespace mdcbench {
 
 const std::vector<MethodEntry>& registered_methods() {
-    static const std::vector<MethodEntry> entries = [] {
-        std::vector<MethodEntry> all;
-        for (const auto family : {sfam_methods, baseline_methods, tree_methods, multilabel_methods}) {
-            for (MethodEntry& entry : family()) all.push_back(std::move(entry));
-        }
-        return all;
-    }();
+    // clang-format off
+    static const std::vector<MethodEntry> entries{
+        MDCBENCH_LISTED(MethodEntry, sfam_entry),
+        MDCBENCH_LISTED(MethodEntry, dev1_entry),
+        MDCBENCH_LISTED(MethodEntry, dev2_entry),
+        MDCBENCH_LISTED(MethodEntry, dev3_entry),
+        MDCBENCH_LISTED(MethodEntry, br_entry),
+        MDCBENCH_LISTED(MethodEntry, cp_entry),
+        MDCBENCH_LISTED(MethodEntry, ecc_entry),
+        MDCBENCH_LISTED(MethodEntry, esc_entry),
+        MDCBENCH_LISTED(MethodEntry, gmml_entry),
+        MDCBENCH_LISTED(MethodEntry, seem_entry),
+        MDCBENCH_LISTED(MethodEntry, mdknn_entry),
+        MDCBENCH_LISTED(MethodEntry, knn_entry),
+        MDCBENCH_LISTED(MethodEntry, majority_entry),
+        MDCBENCH_LISTED(MethodEntry, sfam_plus_entry),
+        MDCBENCH_LISTED(MethodEntry, sfam_plus_joint_entry),
+        MDCBENCH_LISTED(MethodEntry, br_forest_entry),
+        MDCBENCH_LISTED(MethodEntry, br_boost_entry),
+        MDCBENCH_LISTED(MethodEntry, ml_ls_entry),
+        MDCBENCH_LISTED(MethodEntry, cmlfs_entry),
+        MDCBENCH_LISTED(MethodEntry, slef_ml_entry),
+    };
+    // clang-format on
     return entries;
 }
 

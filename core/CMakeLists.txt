@@ -6,6 +6,7 @@ find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
+find_library(LIBSVM_LIBRARY svm REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mdcbench_hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 pkg_check_modules(mdcbench_matio REQUIRED IMPORTED_TARGET GLOBAL matio)
@@ -19,3 +20,4 @@ target_compile_definitions(mdcbench_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(mdcbench_core PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenMP::OpenMP_CXX OpenSSL::Crypto
   ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy PkgConfig::mdcbench_matio
   Iconv::Iconv PkgConfig::mdcbench_utf8proc)
+target_link_libraries(mdcbench_core PRIVATE ${LIBSVM_LIBRARY})

@@ -2,7 +2,16 @@
 
 #include <algorithm>
 
+#include "core/model/registry.hpp"
+
 namespace mdcbench {
+namespace {
+
+std::unique_ptr<const Method> build_ecc(ParameterBinder& bind) {
+    return make_ecc(bind_chains(bind));
+}
+
+}  // namespace
 
 ChainDraw draw_chain(std::size_t rows, std::size_t dimensions, double sample_share, Random& random) {
     std::vector<std::size_t> sample = sample_rows(rows, sample_share, random);
@@ -19,9 +28,18 @@ std::unique_ptr<const Method> make_ecc(const ChainOptions& options) {
         for (const std::size_t j : draw.order) result.links.push_back(plain_labels(sample, j));
         return result;
     };
-    return make_chain_ensemble(plan, options,
-                               "Chains of logistic regressions vote, and each link also sees the classes "
-                               "predicted before it; the weights are means over the chains.");
+    return make_chain_ensemble(
+        plan, options,
+        {"Chains vote, and each link, which predicts by " + options.learner->traits().description +
+             ", also sees the classes predicted before it",
+         "the weights are means over the chains"});
+}
+
+MethodEntry ecc_entry() {
+    return {.name = "ECC",
+            .help = "Ensemble of classifier chains, each over a random order of the dimensions.",
+            .scores = ScoreKind::share,
+            .build = build_ecc};
 }
 
 }  // namespace mdcbench

@@ -4,7 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "baselines/parts/independent_blocks.hpp"
+#include "baselines/parts/independent_classifiers.hpp"
+#include "core/model/registry.hpp"
 
 namespace mdcbench {
 namespace {
@@ -20,10 +21,12 @@ Matrix<std::uint8_t> held_out_mistakes(const Features& x, const Targets& y,
 
     const std::span<const std::size_t> inner = sample.first(fitted);
     const std::span<const std::size_t> held_out = sample.subspan(fitted);
-    const std::vector<BlockClassifier> classifiers = learn_blocks(
-        x.select_rows(inner), joint_labels_of_each(y.select_rows(inner), single_blocks(y.dimensions())),
-        options.chains.learner, context);
-    const Prediction predicted = predict_blocks(classifiers, x.select_rows(held_out), Shape::of(x, y));
+    const Learner& learner = *options.chains.learner;
+    const JointClassifiers classifiers =
+        learn_joint(learner, x, y, plain_labels_of_each(y.select_rows(inner)), context, inner);
+    Context unshared(context.seed());  // shared work would keep these classifiers alive
+    const Prediction predicted =
+        predict_independently(classifiers, learner, x.select_rows(held_out), Shape::of(x, y), unshared);
     Matrix<std::uint8_t> mistakes(held_out.size(), y.dimensions());
     for (std::size_t i = 0; i < held_out.size(); ++i) {
         for (std::size_t j = 0; j < y.dimensions(); ++j) {
@@ -47,35 +50,46 @@ double chi_squared(double rows, double first, double second, double both) {
     return sum;
 }
 
-std::vector<Block> random_partition(std::size_t q, Random& random) {
+std::vector<DimensionSet> random_partition(std::size_t q, Random& random) {
     const std::vector<std::size_t> order = random.permutation(q);
-    std::vector<Block> blocks(1 + random.below(q));
+    std::vector<DimensionSet> sets(1 + random.below(q));
     for (std::size_t at = 0; at < q; ++at) {
-        blocks[at < blocks.size() ? at : random.below(blocks.size())].push_back(order[at]);
+        sets[at < sets.size() ? at : random.below(sets.size())].push_back(order[at]);
     }
-    return blocks;
+    return sets;
 }
 
-double dependence_on(const Block& block, std::span<const double> dependence) {
+double dependence_on(const DimensionSet& set, std::span<const double> dependence) {
     double sum = 0;
-    for (const std::size_t j : block) sum += dependence[j];
+    for (const std::size_t j : set) sum += dependence[j];
     return sum;
 }
 
 ChainPlan plan_member(const Features& x, const Targets& y, const EscOptions& options, Random& random,
                       Context& context) {
     std::vector<std::size_t> rows = sample_rows(y.rows(), options.chains.sample_share, random);
-    std::vector<Block> blocks = random_partition(y.dimensions(), random);
+    std::vector<DimensionSet> sets = random_partition(y.dimensions(), random);
     if (y.dimensions() > 1 && options.annealing_steps > 0) {
         const std::optional<Matrix<double>> dependence =
             mistake_dependence(held_out_mistakes(x, y, rows, options, context), options.critical_value);
-        if (dependence) blocks = anneal(std::move(blocks), *dependence, options.annealing_steps, random);
+        if (dependence) sets = anneal(std::move(sets), *dependence, options.annealing_steps, random);
     }
-    random.shuffle<Block>(blocks);
-    for (Block& block : blocks) std::sort(block.begin(), block.end());
+    random.shuffle<DimensionSet>(sets);
+    for (DimensionSet& set : sets) std::sort(set.begin(), set.end());
     std::sort(rows.begin(), rows.end());
-    std::vector<JointLabels> links = joint_labels_of_each(y.select_rows(rows), blocks);
+    std::vector<JointLabels> links = joint_labels_of_each(y.select_rows(rows), sets);
     return {std::move(rows), std::move(links)};
+}
+
+std::unique_ptr<const Method> build_esc(ParameterBinder& bind) {
+    EscOptions options{.chains = bind_chains(bind)};
+    bind.number("inner_share", options.inner_share, Range::share(),
+                "share of a chain's rows that is fitted to find the mistakes on the rest");
+    bind.integer("annealing_steps", options.annealing_steps, Range::at_least(0),
+                 "moves tried in the search for sets of dimensions");
+    bind.number("critical_value", options.critical_value, Range::at_least(0),
+                "chi-squared above which two dimensions count as dependent");
+    return make_esc(options);
 }
 
 }  // namespace
@@ -102,22 +116,22 @@ std::optional<Matrix<double>> mistake_dependence(const Matrix<std::uint8_t>& mis
     return dependence;
 }
 
-std::vector<Block> anneal(std::vector<Block> blocks, const Matrix<double>& dependence, std::size_t steps,
-                          Random& random) {
+std::vector<DimensionSet> anneal(std::vector<DimensionSet> sets, const Matrix<double>& dependence,
+                                 std::size_t steps, Random& random) {
     for (std::size_t step = 0; step < steps; ++step) {
-        const std::size_t from = random.below(blocks.size());
-        const std::size_t j = blocks[from][random.below(blocks[from].size())];
-        const std::size_t to = random.below(blocks.size());  // `from` itself stands for a new block
-        const double joined = to == from ? 0 : dependence_on(blocks[to], dependence.row(j));
-        const double gain = 2 * (joined - dependence_on(blocks[from], dependence.row(j)));
+        const std::size_t from = random.below(sets.size());
+        const std::size_t j = sets[from][random.below(sets[from].size())];
+        const std::size_t to = random.below(sets.size());  // `from` itself stands for a new set
+        const double joined = to == from ? 0 : dependence_on(sets[to], dependence.row(j));
+        const double gain = 2 * (joined - dependence_on(sets[from], dependence.row(j)));
         const double cooling = static_cast<double>(step) / static_cast<double>(steps);
         if (gain <= 0 && random.uniform() >= 2 / (1 + std::exp(-gain * cooling))) continue;
 
-        std::erase(blocks[from], j);
-        (to == from ? blocks.emplace_back() : blocks[to]).push_back(j);
-        std::erase(blocks, Block{});
+        std::erase(sets[from], j);
+        (to == from ? sets.emplace_back() : sets[to]).push_back(j);
+        std::erase(sets, DimensionSet{});
     }
-    return blocks;
+    return sets;
 }
 
 std::unique_ptr<const Method> make_esc(const EscOptions& options) {
@@ -125,8 +139,17 @@ std::unique_ptr<const Method> make_esc(const EscOptions& options) {
         return plan_member(x, y, options, random, context);
     };
     return make_chain_ensemble(plan, options.chains,
-                               "Chains of logistic regressions over blocks of dependent dimensions vote; a "
-                               "class's weights are means over the chains and its class combinations.");
+                               {"Chains over sets of dependent dimensions vote, and each link predicts by " +
+                                    options.chains.learner->traits().description,
+                                "a class's weights are means over the chains and its class combinations"});
+}
+
+MethodEntry esc_entry() {
+    return {.name = "ESC",
+            .help = "Ensemble of super-class classifiers: chains over sets of dependent dimensions.",
+            .note = "follows the program in MEKA, not the method's paper",
+            .scores = ScoreKind::share,
+            .build = build_esc};
 }
 
 }  // namespace mdcbench

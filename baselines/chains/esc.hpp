@@ -22,13 +22,14 @@ struct EscOptions {
 [[nodiscard]] std::optional<Matrix<double>> mistake_dependence(const Matrix<std::uint8_t>& mistakes,
                                                                double critical_value);
 
-/// Moves one dimension at a time so as to raise the dependence within blocks and lower it between
+/// Moves one dimension at a time so as to raise the dependence within sets and lower it between
 /// them, accepting a loss less readily at each step. Gives the last partition, not the best.
-[[nodiscard]] std::vector<Block> anneal(std::vector<Block> blocks, const Matrix<double>& dependence,
-                                        std::size_t steps, Random& random);
+[[nodiscard]] std::vector<DimensionSet> anneal(std::vector<DimensionSet> sets,
+                                               const Matrix<double>& dependence, std::size_t steps,
+                                               Random& random);
 
 /// Ensemble of super-class classifiers (Read, Bielza and Larranaga, 2014): each member merges the
-/// dimensions whose mistakes go together, and runs a chain over the resulting blocks.
+/// dimensions whose mistakes go together, and runs a chain over the resulting sets.
 [[nodiscard]] std::unique_ptr<const Method> make_esc(const EscOptions& options = {});
 
 }  // namespace mdcbench

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "baselines/parts/dense.hpp"
 #include "baselines/parts/linear_method.hpp"
 #include "baselines/parts/ridge.hpp"
+#include "core/model/registry.hpp"
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 
@@ -79,6 +80,17 @@ LinearFit fit_gmml(const Features& x, const Matrix<double>& z, const GmmlOptions
             design.biases(w)};
 }
 
+std::unique_ptr<const Method> build_gmml(ParameterBinder& bind) {
+    GmmlOptions options;
+    bind.number("lambda", options.lambda, Range::positive(), "ridge penalty, against the mean loss");
+    bind.number("gamma", options.gamma, Range::positive(), "pull of the metric towards the identity");
+    bind.number("t", options.t, Range::between(0, 1),
+                "weight of the neighbours' scatter against the residuals' in the metric");
+    bind.integer("k", options.k, Range::at_least(1), "nearest training rows");
+    bind.integer("rounds", options.rounds, Range::at_least(1), "regressions; 1 is plain ridge regression");
+    return make_gmml(options);
+}
+
 }  // namespace
 
 Matrix<double> output_metric(Matrix<double> own, Matrix<double> neighbours, double gamma, double t) {
@@ -103,6 +115,15 @@ std::unique_ptr<const Method> make_gmml(const GmmlOptions& options) {
          .summary = "Regresses each class's indicator on the features, under a learned metric on the "
                     "outputs, and predicts each dimension's highest output.",
          .neighbours = options.rounds > 1 ? options.k : 0});
+}
+
+MethodEntry gmml_entry() {
+    return {
+        .name = "gMML",
+        .help = "Regression on the class indicators under a learned output metric.",
+        .note = "built without the method's paper; its details and defaults are fitted to published figures",
+        .scores = ScoreKind::decision,
+        .build = build_gmml};
 }
 
 }  // namespace mdcbench

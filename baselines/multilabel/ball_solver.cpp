@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "baselines/multilabel/label_covariance.hpp"
-#include "baselines/parts/dense.hpp"
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 
 namespace mdcbench {

@@ -8,8 +8,9 @@
 
 #include "baselines/multilabel/label_covariance.hpp"
 #include "baselines/multilabel/ranking_hinge.hpp"
-#include "baselines/parts/dense.hpp"
 #include "baselines/parts/regression_design.hpp"
+#include "core/model/registry.hpp"
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 #include "mdcbench/error.hpp"
 
@@ -89,6 +90,22 @@ LinearFit thresholded_model(const RegressionDesign& design, const Matrix<double>
     return model;
 }
 
+std::unique_ptr<const Method> build_cmlfs(ParameterBinder& bind) {
+    CmlfsOptions options;
+    bind.number("alpha", options.alpha, Range::positive(), "ridge penalty, against the summed loss");
+    bind.number("beta", options.beta, Range::at_least(0),
+                "weight of the label covariance; auto is 0.5 / labels");
+    bind.integer("r", options.r, Range::at_least(1), "encoded features to keep; auto goes by feature_share");
+    bind.number("feature_share", options.feature_share, Range::share(),
+                "share of the encoded features to keep where r is auto");
+    bind.number("tolerance", options.stop.tolerance, Range::share(),
+                "stop once ten iterations lower the objective by at most this share");
+    bind.integer("max_iterations", options.stop.max_iterations, Range::at_least(1),
+                 "limit for each set of features");
+    bind.require([options](const Shape& shape) { require_enough_features(options, shape.features); });
+    return make_cmlfs(options);
+}
+
 }  // namespace
 
 void require_enough_features(const CmlfsOptions& options, std::size_t d) {
@@ -135,6 +152,17 @@ std::unique_ptr<const Method> make_cmlfs(const CmlfsOptions& options) {
                           Context& context) { return fit_cmlfs(x, indicators, options, context).model; },
          .summary = "Ranks the labels by linear scores on one selection of features that they all share, "
                     "chosen greedily, which simplifies the authors' algorithm."});
+}
+
+MethodEntry cmlfs_entry() {
+    return {
+        .name = "CMLFS",
+        .help = "Label ranking with learned label correlations, on features selected for all labels at once.",
+        .note =
+            "a simplification: the authors' objective, smoothed, with a greedy choice of features; no "
+            "published figure is claimed",
+        .scores = ScoreKind::decision,
+        .build = build_cmlfs};
 }
 
 }  // namespace mdcbench

@@ -5,7 +5,7 @@
 #include <deque>
 #include <optional>
 
-#include "baselines/parts/dense.hpp"
+#include "core/numeric/linear_algebra.hpp"
 
 namespace mdcbench {
 namespace {

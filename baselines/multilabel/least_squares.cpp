@@ -1,6 +1,6 @@
 #include "baselines/multilabel/least_squares.hpp"
 
-#include "baselines/parts/dense.hpp"
+#include "core/numeric/linear_algebra.hpp"
 
 namespace mdcbench {
 

@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "baselines/multilabel/least_squares.hpp"
-#include "baselines/parts/dense.hpp"
 #include "baselines/parts/ridge.hpp"
+#include "core/model/registry.hpp"
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 
 namespace mdcbench {
@@ -15,6 +16,15 @@ Matrix<double> leading_projector(SymmetricEigen eigen, std::size_t r) {
     const std::size_t l = eigen.values.size();
     for (std::size_t c = 0; c < l; ++c) eigen.values[c] = l - c <= r ? 1 : 0;
     return map_eigenvalues(eigen, [](double kept) { return kept; });
+}
+
+std::unique_ptr<const Method> build_ml_ls(ParameterBinder& bind) {
+    MlLsOptions options;
+    bind.number("alpha", options.alpha, Range::positive(), "ridge penalty; auto is 3 / rows");
+    bind.number("beta", options.beta, Range::at_least(0),
+                "penalty on weights outside the shared subspace; auto is 10 / rows");
+    bind.integer("r", options.r, Range::at_least(0), "size of the shared subspace; auto is half the labels");
+    return make_ml_ls(options);
 }
 
 }  // namespace
@@ -52,6 +62,16 @@ std::unique_ptr<const Method> make_ml_ls(const MlLsOptions& options) {
                           Context& context) { return fit_ml_ls(x, indicators, options, context); },
          .summary = "Scores each label by ridge regression on all features, drawn towards a subspace that "
                     "the labels share."});
+}
+
+MethodEntry ml_ls_entry() {
+    return {
+        .name = "ML_LS",
+        .help = "Multi-label least squares with a subspace that the labels share.",
+        .note =
+            "the authors' objective with an intercept and defaults of ours; no published figure is claimed",
+        .scores = ScoreKind::decision,
+        .build = build_ml_ls};
 }
 
 }  // namespace mdcbench

@@ -3,9 +3,27 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "baselines/parts/dense.hpp"
+#include "core/model/registry.hpp"
+#include "core/numeric/linear_algebra.hpp"
 
 namespace mdcbench {
+namespace {
+
+std::unique_ptr<const Method> build_slef_ml(ParameterBinder& bind) {
+    SlefOptions options;
+    bind.number("alpha", options.alpha, Range::at_least(0), "ridge penalty; auto is 1 / rows");
+    bind.number("beta", options.beta, Range::at_least(0),
+                "weight of the label covariance; auto is 1 / (rows * labels)");
+    bind.number("rho", options.rho, Range::at_least(0),
+                "a label's L1 budget, relative to its ridge weights; lower keeps fewer features");
+    bind.number("tolerance", options.stop.tolerance, Range::share(),
+                "stop once a round lowers the objective by at most this share");
+    bind.integer("max_rounds", options.stop.max_rounds, Range::at_least(1),
+                 "limit on rounds of 30 gradient steps");
+    return make_slef_ml(options);
+}
+
+}  // namespace
 
 SlefFit fit_slef_ml(const Features& x, const Matrix<double>& indicators, const SlefOptions& options,
                     Context& context) {
@@ -38,6 +56,16 @@ std::unique_ptr<const Method> make_slef_ml(const SlefOptions& options) {
                           Context& context) { return fit_slef_ml(x, indicators, options, context).model; },
          .summary = "Scores each label by least squares on a selection of features of its own, tied by "
                     "learned label correlations; a reconstruction, not the authors' model."});
+}
+
+MethodEntry slef_ml_entry() {
+    return {.name = "SLEF_ML",
+            .help = "Least squares with learned label correlations, on features selected for each label.",
+            .note =
+                "a reconstruction from the first two pages of its paper, not the authors' model; no "
+                "published figure is claimed",
+            .scores = ScoreKind::decision,
+            .build = build_slef_ml};
 }
 
 }  // namespace mdcbench

@@ -4,6 +4,7 @@
 
 #include "baselines/parts/neighbour_counts.hpp"
 #include "baselines/transformation/br.hpp"
+#include "core/model/registry.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/support/parallel.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 struct FirstLevel {
     TrainingRows training;
     TrackRecord record;
-    std::vector<BlockClassifier> pairs;
+    JointClassifiers pairs;
     ClassColumns columns{training.y};
 
     [[nodiscard]] std::size_t stacked_width(std::size_t j) const {
@@ -22,7 +23,7 @@ struct FirstLevel {
     }
 
     /// n x stacked_width(j), for the rows that have these opinions and neighbours.
-    [[nodiscard]] Features stacked(std::size_t j, const Matrix<ClassId>& opinions,
+    [[nodiscard]] Features stacked(std::size_t j, const Opinions& opinions,
                                    const NeighbourLists& neighbours) const {
         const std::size_t classes = columns.count(j);
         const double k = std::max(1.0, static_cast<double>(neighbours.cols()));
@@ -40,58 +41,54 @@ struct FirstLevel {
     }
 };
 
-Matrix<ClassId> opinions_on(const Features& x, std::span<const BlockClassifier> pairs, std::size_t q) {
-    return gather_opinions(
-        pairs, [&](const Block& /*pair*/) { return x; }, x.rows(), q);
-}
-
 class SeemModel final : public Model {
 public:
-    SeemModel(FirstLevel first, std::vector<BlockClassifier> second, std::size_t k)
+    SeemModel(FirstLevel first, JointClassifiers second, const PairwiseOptions& options)
         : Model(Shape::of(first.training.x, first.training.y)),
           first_(std::move(first)),
           second_(std::move(second)),
-          k_(std::min(k, first_.training.x.rows() - 1)) {}
+          learner_(options.learner),
+          k_(std::min(options.k, first_.training.x.rows() - 1)) {}
 
     void save(ArchiveWriter& archive) const override {
         first_.training.save(archive);
         first_.record.save(archive);
-        for (const BlockClassifier& pair : first_.pairs) pair.save(archive);
-        for (const BlockClassifier& dimension : second_) dimension.save(archive);
+        save_each(archive, first_.pairs);
+        save_each(archive, second_);
     }
 
     [[nodiscard]] Explanation explain() const override {
-        return explain_blocks(first_.pairs, shape(),
-                              "A logistic regression per pair of dimensions gives opinions, which a second "
-                              "level weighs by their accuracy on the nearest training rows; the weights are "
-                              "the pairs' means.");
+        return explain_joint(
+            first_.pairs, *learner_, shape(),
+            {"Each pair of dimensions gives opinions by " + learner_->traits().description +
+                 ", which a second level weighs by their accuracy on the nearest training rows",
+             "the weights are the pairs' means"});
     }
 
 private:
     [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
-        const Matrix<ClassId> opinions = opinions_on(x, first_.pairs, second_.size());
+        Opinions opinions(second_.size(), x.rows());
+        opinions.ask(first_.pairs, *learner_, x, context);
         const auto neighbours = query_neighbours(first_.training.x, x, k_, context);
         const std::vector<std::size_t> offsets = shape().score_offsets();
-        Prediction prediction = blank_decisions(x.rows(), shape());
+        Prediction prediction = blank_prediction(x.rows(), shape(), learner_->traits().scores);
         parallel_for(second_.size(), [&](std::size_t j) {
             const Matrix<double> scores =
-                second_[j].classifier.scores(first_.stacked(j, opinions, *neighbours));
-            for (std::size_t i = 0; i < x.rows(); ++i) {
-                prediction.classes(i, j) =
-                    second_[j].decode(scores.row(i), 0, prediction.scores.row(i).subspan(offsets[j]));
-            }
+                second_[j].classifier->scores(first_.stacked(j, opinions, *neighbours), {});
+            for (std::size_t i = 0; i < x.rows(); ++i) second_[j].decode(scores, i, 0, offsets, prediction);
         });
         return prediction;
     }
 
     FirstLevel first_;
-    std::vector<BlockClassifier> second_;
+    JointClassifiers second_;
+    SharedLearner learner_;
     std::size_t k_;
 };
 
 class Seem final : public Method {
 public:
-    explicit Seem(const PairwiseOptions& options) : options_(options) {}
+    explicit Seem(PairwiseOptions options) : options_(std::move(options)) {}
 
     [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
                                                     const Shape& shape) const override {
@@ -99,13 +96,14 @@ public:
         TrainingRows training = TrainingRows::load(archive, shape);
         TrackRecord record = TrackRecord::load(archive, training.x.rows(), shape.dimensions());
         FirstLevel first{std::move(training), std::move(record),
-                         load_pairs(archive, shape, [&](const Block& /*pair*/) { return shape.features; })};
-        std::vector<BlockClassifier> second;
+                         load_pairs(archive, *options_.learner, shape,
+                                    [&](const DimensionSet& /*pair*/) { return shape.features; })};
+        JointClassifiers second;
         for (std::size_t j = 0; j < shape.dimensions(); ++j) {
-            second.push_back(BlockClassifier::load(archive, shape, first.stacked_width(j)));
-            ArchiveReader::require(second.back().joint.dimensions == Block{j}, "the second level");
+            load_next(archive, *options_.learner, shape, first.stacked_width(j), second);
+            ArchiveReader::require(second.back().joint.dimensions == DimensionSet{j}, "the second level");
         }
-        return std::make_unique<SeemModel>(std::move(first), std::move(second), options_.k);
+        return std::make_unique<SeemModel>(std::move(first), std::move(second), options_);
     }
 
     [[nodiscard]] std::size_t neighbours() const override { return options_.k; }
@@ -116,22 +114,25 @@ private:
         const std::size_t q = y.dimensions();
         if (q == 1) return make_br(options_.learner)->fit(x, y, context);
         require_memory_for_pairs(y, x.cols());
-        std::vector<BlockClassifier> pairs =
-            learn_blocks(x, joint_labels_of_each(y, pair_blocks(q)), options_.learner, context);
-        const Matrix<ClassId> opinions = opinions_on(x, pairs, q);
+        Opinions opinions(q, y.rows());
+        JointClassifiers pairs = learn_pairs(*options_.learner, x, y, all_pairs(q), context, opinions);
         FirstLevel first{{x, y}, TrackRecord(opinions, y), std::move(pairs)};
 
         const auto neighbours = training_neighbours(x, options_.k, context);
-        const auto stacked = [&](const Block& single) {
-            return first.stacked(single[0], opinions, *neighbours);
-        };
-        std::vector<BlockClassifier> second =
-            learn_blocks_apart(stacked, y, single_blocks(q), options_.learner, context);
-        return std::make_unique<SeemModel>(std::move(first), std::move(second), options_.k);
+        JointClassifiers second(q);
+        parallel_for(q, [&](std::size_t j) {
+            const Features stacked = first.stacked(j, opinions, *neighbours);
+            second[j] = learn_joint(*options_.learner, stacked, y, {plain_labels(y, j)}, context).front();
+        });
+        return std::make_unique<SeemModel>(std::move(first), std::move(second), options_);
     }
 
     PairwiseOptions options_;
 };
+
+std::unique_ptr<const Method> build_seem(ParameterBinder& bind) {
+    return make_seem(bind_pairwise(bind));
+}
 
 }  // namespace
 
@@ -141,6 +142,14 @@ void stack_opinion(std::size_t named, double accuracy, std::span<double> feature
 
 std::unique_ptr<const Method> make_seem(const PairwiseOptions& options) {
     return std::make_unique<Seem>(options);
+}
+
+MethodEntry seem_entry() {
+    return {.name = "SEEM",
+            .help = "Stacked dependency exploitation: pairwise classifiers, stacked by their local accuracy.",
+            .note = "built from the method's outline, not checked against its paper",
+            .scores = ScoreKind::decision,
+            .build = build_seem};
 }
 
 }  // namespace mdcbench

@@ -2,10 +2,9 @@
 
 #include <functional>
 #include <memory>
-#include <string>
 #include <vector>
 
-#include "baselines/parts/block_classifier.hpp"
+#include "baselines/parts/joint_classifier.hpp"
 #include "core/numeric/random.hpp"
 
 namespace mdcbench {
@@ -20,8 +19,10 @@ struct ChainOptions {
     std::size_t members = 10;
     double sample_share = 0.67;
     ChainEncoding chain_encoding = ChainEncoding::one_hot;
-    LearnerOptions learner;
+    SharedLearner learner = default_learner();
 };
+
+[[nodiscard]] ChainOptions bind_chains(ParameterBinder& bind);
 
 /// A member's training rows, and what its links learn on them, in the chain's order.
 struct ChainPlan {
@@ -40,7 +41,6 @@ using ChainPlanner = std::function<ChainPlan(const Features&, const Targets&, Ra
 /// An ensemble of classifier chains. A link sees the features and the classes of the earlier links:
 /// the true ones in training, the predicted ones later. Each dimension goes by the members' votes.
 [[nodiscard]] std::unique_ptr<const Method> make_chain_ensemble(ChainPlanner plan,
-                                                                const ChainOptions& options,
-                                                                std::string summary);
+                                                                const ChainOptions& options, Summary summary);
 
 }  // namespace mdcbench

@@ -6,12 +6,12 @@
 namespace mdcbench {
 namespace {
 
-/// The rows in lexicographic order of their classes in `block`, by a radix sort.
-std::vector<std::size_t> sorted_rows(const Targets& y, const Block& block) {
+/// The rows in lexicographic order of their classes in `set`, by a radix sort.
+std::vector<std::size_t> sorted_rows(const Targets& y, const DimensionSet& set) {
     std::vector<std::size_t> order(y.rows());
     std::iota(order.begin(), order.end(), std::size_t{0});
     std::vector<std::size_t> next(y.rows());
-    for (auto j = block.rbegin(); j != block.rend(); ++j) {
+    for (auto j = set.rbegin(); j != set.rend(); ++j) {
         std::vector<std::size_t> starts(y.class_counts()[*j] + 1);
         for (std::size_t i = 0; i < y.rows(); ++i) ++starts[y(i, *j) + 1];
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -31,7 +31,7 @@ JointClasses JointClasses::load(ArchiveReader& archive, const Shape& shape) {
                            "the class combinations");
     for (std::size_t at = 0; at < joint.dimensions.size(); ++at) {
         const std::size_t j = joint.dimensions[at];
-        ArchiveReader::require(j < shape.dimensions(), "a block's dimension");
+        ArchiveReader::require(j < shape.dimensions(), "a set's dimension");
         for (std::size_t t = 0; t < joint.size(); ++t) {
             ArchiveReader::require(joint.tuples(t, at) < shape.class_counts[j], "a combination's class");
         }
@@ -45,46 +45,50 @@ void JointClasses::save(ArchiveWriter& archive) const {
     archive.write_vector(counts);
 }
 
-JointLabels joint_labels(const Targets& y, Block block) {
+JointLabels joint_labels(const Targets& y, DimensionSet set) {
     std::vector<ClassId> labels(y.rows());
     std::vector<ClassId> tuples;
     std::vector<std::size_t> counts;
     std::size_t previous = 0;
-    for (const std::size_t i : sorted_rows(y, block)) {
+    for (const std::size_t i : sorted_rows(y, set)) {
         const auto differs = [&](std::size_t j) { return y(i, j) != y(previous, j); };
-        if (counts.empty() || std::any_of(block.begin(), block.end(), differs)) {
-            for (const std::size_t j : block) tuples.push_back(y(i, j));
+        if (counts.empty() || std::any_of(set.begin(), set.end(), differs)) {
+            for (const std::size_t j : set) tuples.push_back(y(i, j));
             counts.push_back(0);
             previous = i;
         }
         ++counts.back();
         labels[i] = static_cast<ClassId>(counts.size() - 1);
     }
-    auto table = Matrix<ClassId>::from_values(counts.size(), block.size(), std::move(tuples));
-    return {{std::move(block), std::move(table), std::move(counts)}, std::move(labels)};
+    auto table = Matrix<ClassId>::from_values(counts.size(), set.size(), std::move(tuples));
+    return {{std::move(set), std::move(table), std::move(counts)}, std::move(labels)};
+}
+
+JointClasses plain_classes(std::size_t dimension, std::vector<std::size_t> counts) {
+    Matrix<ClassId> tuples(counts.size(), 1);
+    std::iota(tuples.values().begin(), tuples.values().end(), ClassId{0});
+    return {{dimension}, std::move(tuples), std::move(counts)};
 }
 
 JointLabels plain_labels(const Targets& y, std::size_t dimension) {
-    const std::size_t count = y.class_counts()[dimension];
-    JointLabels result{{{dimension}, Matrix<ClassId>(count, 1), std::vector<std::size_t>(count)},
-                       y.classes().column(dimension)};
-    const std::span<ClassId> classes = result.classes.tuples.values();
-    std::iota(classes.begin(), classes.end(), ClassId{0});
-    for (const ClassId label : result.labels) ++result.classes.counts[label];
-    return result;
+    std::vector<ClassId> labels = y.classes().column(dimension);
+    std::vector<std::size_t> counts(y.class_counts()[dimension]);
+    for (const ClassId label : labels) ++counts[label];
+    return {plain_classes(dimension, std::move(counts)), std::move(labels)};
 }
 
-std::vector<JointLabels> joint_labels_of_each(const Targets& y, std::span<const Block> blocks) {
+std::vector<JointLabels> joint_labels_of_each(const Targets& y, std::span<const DimensionSet> sets) {
     std::vector<JointLabels> result;
-    result.reserve(blocks.size());
-    for (const Block& block : blocks) result.push_back(joint_labels(y, block));
+    result.reserve(sets.size());
+    for (const DimensionSet& set : sets) result.push_back(joint_labels(y, set));
     return result;
 }
 
-std::vector<Block> single_blocks(std::size_t q) {
-    std::vector<Block> blocks(q);
-    for (std::size_t j = 0; j < q; ++j) blocks[j] = {j};
-    return blocks;
+std::vector<JointLabels> plain_labels_of_each(const Targets& y) {
+    std::vector<JointLabels> result;
+    result.reserve(y.dimensions());
+    for (std::size_t j = 0; j < y.dimensions(); ++j) result.push_back(plain_labels(y, j));
+    return result;
 }
 
 }  // namespace mdcbench

@@ -9,11 +9,11 @@
 namespace mdcbench {
 
 /// Dimensions that are predicted together, in rising order.
-using Block = std::vector<std::size_t>;
+using DimensionSet = std::vector<std::size_t>;
 
-/// The class combinations of a block, numbered from 0 in lexicographic order.
+/// The class combinations of a set, numbered from 0 in lexicographic order.
 struct JointClasses {
-    Block dimensions;
+    DimensionSet dimensions;
     Matrix<ClassId> tuples;           ///< row t holds the classes that joint class t stands for
     std::vector<std::size_t> counts;  ///< the training rows of each joint class
 
@@ -28,14 +28,16 @@ struct JointLabels {
     std::vector<ClassId> labels;  ///< each row's joint class
 };
 
-/// Numbers the combinations that the rows of `y` have in `block`.
-[[nodiscard]] JointLabels joint_labels(const Targets& y, Block block);
+/// Numbers the combinations that the rows of `y` have in `set`.
+[[nodiscard]] JointLabels joint_labels(const Targets& y, DimensionSet set);
 /// One dimension with its classes numbered as they are, whether or not a row has them.
+[[nodiscard]] JointClasses plain_classes(std::size_t dimension, std::vector<std::size_t> counts);
 [[nodiscard]] JointLabels plain_labels(const Targets& y, std::size_t dimension);
 
-/// joint_labels for each block.
-[[nodiscard]] std::vector<JointLabels> joint_labels_of_each(const Targets& y, std::span<const Block> blocks);
-/// A block for each of q dimensions.
-[[nodiscard]] std::vector<Block> single_blocks(std::size_t q);
+/// joint_labels for each set.
+[[nodiscard]] std::vector<JointLabels> joint_labels_of_each(const Targets& y,
+                                                            std::span<const DimensionSet> sets);
+/// plain_labels for each dimension.
+[[nodiscard]] std::vector<JointLabels> plain_labels_of_each(const Targets& y);
 
 }  // namespace mdcbench

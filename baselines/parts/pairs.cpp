@@ -3,13 +3,21 @@
 #include <algorithm>
 
 #include "core/support/limits.hpp"
-#include "core/support/parallel.hpp"
+#include "core/support/parameters/binder.hpp"
 
 namespace mdcbench {
 
-std::vector<Block> pair_blocks(std::size_t q) {
-    if (q == 1) return single_blocks(1);
-    std::vector<Block> pairs;
+PairwiseOptions bind_pairwise(ParameterBinder& bind) {
+    PairwiseOptions options;
+    bind.integer("k", options.k, Range::at_least(1), "nearest training rows");
+    options.learner = bind_learner(bind);
+    bind.scores(options.learner->traits().scores);
+    return options;
+}
+
+std::vector<DimensionSet> all_pairs(std::size_t q) {
+    if (q == 1) return {DimensionSet{0}};
+    std::vector<DimensionSet> pairs;
     for (std::size_t r = 0; r < q; ++r) {
         for (std::size_t s = r + 1; s < q; ++s) pairs.push_back({r, s});
     }
@@ -20,46 +28,59 @@ std::size_t opinions_per_dimension(std::size_t q) {
     return q == 1 ? 1 : q - 1;
 }
 
-std::size_t opinion_number(const Block& pair, std::size_t at, std::size_t q) {
+std::size_t opinion_number(const DimensionSet& pair, std::size_t at, std::size_t q) {
     if (q == 1) return 0;
     return pair[at] * (q - 1) + (at == 0 ? pair[1] - 1 : pair[0]);
 }
 
 void require_memory_for_pairs(const Targets& y, std::size_t inputs) {
     const std::size_t q = y.dimensions();
-    const std::size_t per_opinion = y.rows() * (sizeof(ClassId) + sizeof(char)) + inputs * sizeof(double);
+    const std::size_t per_opinion = y.rows() * (2 * sizeof(ClassId) + sizeof(char)) + inputs * sizeof(double);
     require_memory(static_cast<double>(q * opinions_per_dimension(q)) * static_cast<double>(per_opinion),
                    "a classifier for every pair of " + std::to_string(q) + " targets");
 }
 
-std::vector<BlockClassifier> load_pairs(ArchiveReader& archive, const Shape& shape,
-                                        const std::function<std::size_t(const Block&)>& inputs) {
-    std::vector<BlockClassifier> pairs;
-    for (const Block& pair : pair_blocks(shape.dimensions())) {
-        pairs.push_back(BlockClassifier::load(archive, shape, inputs(pair)));
+JointClassifiers load_pairs(ArchiveReader& archive, const Learner& learner, const Shape& shape,
+                            const std::function<std::size_t(const DimensionSet&)>& inputs) {
+    JointClassifiers pairs;
+    for (const DimensionSet& pair : all_pairs(shape.dimensions())) {
+        load_next(archive, learner, shape, inputs(pair), pairs);
         ArchiveReader::require(pairs.back().joint.dimensions == pair, "the pairs of dimensions");
     }
     return pairs;
 }
 
-Matrix<ClassId> gather_opinions(std::span<const BlockClassifier> pairs, const BlockInputs& inputs,
-                                std::size_t rows, std::size_t q) {
-    Matrix<ClassId> opinions(q * opinions_per_dimension(q), rows);
-    parallel_for(pairs.size(), [&](std::size_t p) {
-        const JointClasses& joint = pairs[p].joint;
-        const std::vector<ClassId> labels = pairs[p].classifier.predict(inputs(joint.dimensions));
-        for (std::size_t at = 0; at < joint.dimensions.size(); ++at) {
-            const std::span<ClassId> opinion = opinions.row(opinion_number(joint.dimensions, at, q));
-            for (std::size_t i = 0; i < rows; ++i) opinion[i] = joint.tuples(labels[i], at);
-        }
-    });
-    return opinions;
+void Opinions::note(const JointClassifier& pair, const Matrix<double>& scores) {
+    const std::vector<ClassId> labels = pair.classifier->best_labels(scores);
+    for (std::size_t at = 0; at < pair.joint.dimensions.size(); ++at) {
+        const std::span<ClassId> opinion = classes_.row(opinion_number(pair.joint.dimensions, at, q_));
+        for (std::size_t i = 0; i < labels.size(); ++i) opinion[i] = pair.joint.tuples(labels[i], at);
+    }
 }
 
-TrackRecord::TrackRecord(const Matrix<ClassId>& opinions, const Targets& y)
-    : right_(y.rows(), opinions.rows()) {
+void Opinions::ask(const JointClassifiers& pairs, const Learner& learner, const Features& x,
+                   Context& context) {
+    learner.score_each(classifiers_of(pairs), x, context,
+                       [&](std::size_t p, const Matrix<double>& scores) { note(pairs[p], scores); });
+}
+
+JointClassifiers learn_pairs(const Learner& learner, const Features& x, const Targets& y,
+                             std::span<const DimensionSet> pairs, Context& context, Opinions& opinions) {
+    std::vector<JointLabels> targets = joint_labels_of_each(y, pairs);
+    if (!learner.traits().memorises) {
+        JointClassifiers list = learn_joint(learner, x, y, std::move(targets), context);
+        opinions.ask(list, learner, x, context);
+        return list;
+    }
+    const HonestFit fit = learner.fit_honestly(joint_batch(x, y, targets), context);
+    JointClassifiers list = with_joint_classes(std::move(targets), fit.classifiers);
+    for (std::size_t p = 0; p < list.size(); ++p) opinions.note(list[p], fit.scores[p]);
+    return list;
+}
+
+TrackRecord::TrackRecord(const Opinions& opinions, const Targets& y) : right_(y.rows(), opinions.size()) {
     const std::size_t each = opinions_per_dimension(y.dimensions());
-    for (std::size_t o = 0; o < opinions.rows(); ++o) {
+    for (std::size_t o = 0; o < opinions.size(); ++o) {
         const std::vector<ClassId> truth = y.classes().column(o / each);
         for (std::size_t i = 0; i < truth.size(); ++i) right_(i, o) = opinions(o, i) == truth[i] ? 1 : 0;
     }

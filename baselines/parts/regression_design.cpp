@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "baselines/parts/dense.hpp"
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baselines/parts/neighbour_counts.hpp"
+#include "core/model/registry.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 
 namespace mdcbench {
@@ -57,10 +58,23 @@ private:
     KnnOptions options_;
 };
 
+std::unique_ptr<const Method> build_knn(ParameterBinder& bind) {
+    KnnOptions options;
+    bind.integer("k", options.k, Range::at_least(1), "nearest training rows that vote");
+    return make_knn(options);
+}
+
 }  // namespace
 
 std::unique_ptr<const Method> make_knn(const KnnOptions& options) {
     return std::make_unique<Knn>(options);
+}
+
+MethodEntry knn_entry() {
+    return {.name = "KNN",
+            .help = "The most frequent class of each dimension among the nearest training rows.",
+            .scores = ScoreKind::share,
+            .build = build_knn};
 }
 
 }  // namespace mdcbench

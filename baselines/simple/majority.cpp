@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/registry.hpp"
 #include "core/table/class_columns.hpp"
 
 namespace mdcbench {
@@ -57,10 +58,21 @@ private:
     }
 };
 
+std::unique_ptr<const Method> build_majority(ParameterBinder& /*bind*/) {
+    return make_majority();
+}
+
 }  // namespace
 
 std::unique_ptr<const Method> make_majority() {
     return std::make_unique<Majority>();
+}
+
+MethodEntry majority_entry() {
+    return {.name = "Majority",
+            .help = "The most frequent training class of each dimension; shows what a score is worth.",
+            .scores = ScoreKind::probability,
+            .build = build_majority};
 }
 
 }  // namespace mdcbench

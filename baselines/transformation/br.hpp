@@ -7,6 +7,6 @@
 namespace mdcbench {
 
 /// Binary relevance: one base learner per dimension.
-[[nodiscard]] std::unique_ptr<const Method> make_br(const LearnerOptions& options = {});
+[[nodiscard]] std::unique_ptr<const Method> make_br(const SharedLearner& learner = default_learner());
 
 }  // namespace mdcbench

@@ -2,23 +2,38 @@
 
 #include <numeric>
 
-#include "baselines/parts/independent_blocks.hpp"
+#include "baselines/parts/independent_classifiers.hpp"
+#include "core/model/registry.hpp"
 
 namespace mdcbench {
 namespace {
 
-std::vector<Block> one_block(std::size_t q) {
-    Block all(q);
+std::vector<JointLabels> powerset_labels(const Targets& y) {
+    DimensionSet all(y.dimensions());
     std::iota(all.begin(), all.end(), std::size_t{0});
-    return {all};
+    return {joint_labels(y, std::move(all))};
+}
+
+std::unique_ptr<const Method> build_cp(ParameterBinder& bind) {
+    const SharedLearner learner = bind_learner(bind);
+    bind.scores(learner->traits().scores);
+    return make_cp(learner);
 }
 
 }  // namespace
 
-std::unique_ptr<const Method> make_cp(const LearnerOptions& options) {
-    return make_independent_blocks(one_block, options,
-                                   "Picks one of the class combinations seen in training by logistic "
-                                   "regression; a class's weights are the mean over its combinations.");
+std::unique_ptr<const Method> make_cp(const SharedLearner& learner) {
+    return std::make_unique<IndependentClassifiers>(
+        powerset_labels, learner,
+        Summary{"Picks one of the class combinations seen in training by " + learner->traits().description,
+                "a class's weights are the mean over its combinations"});
+}
+
+MethodEntry cp_entry() {
+    return {.name = "CP",
+            .help = "Class powerset: one base learner over the class combinations seen in training.",
+            .scores = ScoreKind::decision,
+            .build = build_cp};
 }
 
 }  // namespace mdcbench

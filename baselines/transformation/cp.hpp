@@ -7,6 +7,6 @@
 namespace mdcbench {
 
 /// Class powerset: one base learner over the class combinations of the training rows.
-[[nodiscard]] std::unique_ptr<const Method> make_cp(const LearnerOptions& options = {});
+[[nodiscard]] std::unique_ptr<const Method> make_cp(const SharedLearner& learner = default_learner());
 
 }  // namespace mdcbench

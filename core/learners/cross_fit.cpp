@@ -8,26 +8,38 @@
 
 namespace mdcbench {
 
-Matrix<double> cross_fit(const Targets& y, std::uint64_t seed,
-                         const std::function<Matrix<double>(const InnerFold&)>& predict) {
-    const ClassColumns columns(y);
-    if (y.rows() == 1) return {1, columns.size(), 1};
-    Matrix<double> result(y.rows(), columns.size());
+std::vector<Split> cross_fit_splits(const Targets& y, std::uint64_t seed) {
+    if (y.rows() < 2) return {};
+    if (!RowOrigin::groups(y).empty()) {
+        std::vector<Split> by_group = inner_splits(y, {.folds = cross_fit_parts, .seed = seed});
+        if (!by_group.empty()) return by_group;
+    }
+    std::vector<Split> splits(std::min(cross_fit_parts, y.rows()));
     const std::vector<std::size_t> place = Random(seed).permutation(y.rows());
-    parallel_for(std::min(cross_fit_parts, y.rows()), [&](std::size_t part) {
-        InnerFold fold;
+    for (std::size_t part = 0; part < splits.size(); ++part) {
         for (std::size_t i = 0; i < y.rows(); ++i) {
-            (place[i] % cross_fit_parts == part ? fold.held : fold.rest).push_back(i);
+            (place[i] % cross_fit_parts == part ? splits[part].test : splits[part].train).push_back(i);
         }
-        fold.y = y.select_rows(fold.rest);
-        const ClassColumns present(fold.y);
-        for (const ClassRef& ref : present.classes())
-            fold.columns.push_back(columns.column(ref.dimension, ref.class_id));
+    }
+    return splits;
+}
 
-        const Matrix<double> probabilities = predict(fold);
-        for (std::size_t i = 0; i < fold.held.size(); ++i) {
-            for (std::size_t c = 0; c < fold.columns.size(); ++c)
-                result(fold.held[i], fold.columns[c]) = probabilities(i, c);
+Matrix<double> cross_fit(const Features& x, const Targets& y, std::uint64_t seed,
+                         const FoldPredictor& predict) {
+    const ClassColumns all(y);
+    const std::vector<Split> splits = cross_fit_splits(y, seed);
+    Matrix<double> result(y.rows(), all.size(), splits.empty() ? 1 : 0);
+    parallel_for(splits.size(), [&](std::size_t part) {
+        const InnerFold fold(x, y, splits[part]);
+        const ClassColumns present(fold.train_y);
+        std::vector<std::size_t> columns;
+        for (const ClassRef& ref : present.classes())
+            columns.push_back(all.column(ref.dimension, ref.class_id));
+
+        const Matrix<double> probabilities = predict(fold, columns);
+        for (std::size_t i = 0; i < fold.rows.test.size(); ++i) {
+            for (std::size_t c = 0; c < columns.size(); ++c)
+                result(fold.rows.test[i], columns[c]) = probabilities(i, c);
         }
     });
     return result;

@@ -3,25 +3,25 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
-#include "mdcbench/targets.hpp"
+#include "core/table/inner_folds.hpp"
 
 namespace mdcbench {
 
 inline constexpr std::size_t cross_fit_parts = 3;
 
-/// One part of the training rows, held out from the others.
-struct InnerFold {
-    std::vector<std::size_t> rest;
-    std::vector<std::size_t> held;
-    Targets y;                         ///< of the rest
-    std::vector<std::size_t> columns;  ///< where each class that the rest have is among all L columns
-};
+/// Deals the groups of `y` into random parts, or its rows if it has under two groups. One row gives no split.
+[[nodiscard]] std::vector<Split> cross_fit_splits(const Targets& y, std::uint64_t seed);
 
-/// n x L probabilities, each from a fit that did not see its row. The rows are dealt into random
-/// parts, and predict(fold) gives held.size() x columns.size(); a class that the rest lack gets 0.
-[[nodiscard]] Matrix<double> cross_fit(const Targets& y, std::uint64_t seed,
-                                       const std::function<Matrix<double>(const InnerFold&)>& predict);
+/// Gives the probabilities of a fold's test rows, for the classes that its training rows have. `columns` says
+/// where each of those is among all L.
+using FoldPredictor = std::function<Matrix<double>(const InnerFold&, std::span<const std::size_t> columns)>;
+
+/// n x L probabilities, each from a fit that saw neither its row nor its group. A class that the other parts
+/// lack gets 0.
+[[nodiscard]] Matrix<double> cross_fit(const Features& x, const Targets& y, std::uint64_t seed,
+                                       const FoldPredictor& predict);
 
 }  // namespace mdcbench

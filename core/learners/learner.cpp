@@ -1,79 +1,96 @@
 #include "core/learners/learner.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+#include <limits>
 
-#include "core/numeric/logistic/one_vs_rest.hpp"
+#include "core/learners/cross_fit.hpp"
+#include "core/support/parallel.hpp"
 #include "core/table/class_columns.hpp"
 
 namespace mdcbench {
+namespace {
 
-LinearClassifier::LinearClassifier(std::vector<ClassId> classes, Matrix<double> weights)
-    : classes_(std::move(classes)), weights_(std::move(weights)) {}
+/// Writes `scores`, which have a column for each of `some`, to the listed rows of `to`, which has one for
+/// each of `all`. The other classes get `absent`.
+void spread_scores(const Matrix<double>& scores, std::span<const ClassId> some, std::span<const ClassId> all,
+                   double absent, std::span<const std::size_t> rows, Matrix<double>& to) {
+    for (std::size_t c = 0, from = 0; c < all.size(); ++c) {
+        const bool present = from < some.size() && some[from] == all[c];
+        for (std::size_t i = 0; i < rows.size(); ++i) to(rows[i], c) = present ? scores(i, from) : absent;
+        if (present) ++from;
+    }
+}
 
-LinearClassifier LinearClassifier::load(ArchiveReader& archive, std::size_t inputs, std::size_t class_count) {
+/// Fills the scores of the run's tasks in `fit`, which has their classifiers.
+void cross_fit_run(const Learner& learner, const TaskBatch& batch, const TaskRun& run, HonestFit& fit,
+                   Context& context) {
+    const bool decisions = learner.traits().scores == ScoreKind::decision;
+    const double absent = decisions ? -std::numeric_limits<double>::infinity() : 0;
+    const std::vector<std::size_t> rows = batch.rows_of(batch.tasks[run.first]);
+    for (std::size_t t = run.first; t < run.first + run.count; ++t) {
+        // A lone row is in no split, and keeps the score of a lone class.
+        fit.scores[t] = Matrix<double>(rows.size(), fit.classifiers[t]->classes().size(), decisions ? 0 : 1);
+    }
+    const auto appended_of = [&](std::span<const std::size_t> some) {
+        return batch.appended.cols() > 0 ? batch.appended.select_rows(some) : Matrix<double>();
+    };
+    const std::vector<Split> splits = cross_fit_splits(batch.y.select_rows(rows), context.seed());
+    parallel_for(splits.size(), [&](std::size_t part) {
+        Split in_batch = splits[part];
+        for (std::size_t& row : in_batch.train) row = rows[row];
+        for (std::size_t& row : in_batch.test) row = rows[row];
+        const InnerFold fold(batch.x, batch.y, std::move(in_batch));
+        TaskBatch rest{fold.train_x, fold.train_y, appended_of(fold.rows.train)};
+        for (const LearningTask& task : std::span(batch.tasks).subspan(run.first, run.count)) {
+            rest.tasks.push_back({task.target, task.appended});
+        }
+        const Classifiers classifiers = learner.fit(rest, context);
+        const Matrix<double> appended = appended_of(fold.rows.test);
+        parallel_for(run.count, [&](std::size_t at) {
+            const std::size_t t = run.first + at;
+            spread_scores(classifiers[at]->scores(fold.test_x, appended), classifiers[at]->classes(),
+                          fit.classifiers[t]->classes(), absent, splits[part].test, fit.scores[t]);
+        });
+    });
+}
+
+}  // namespace
+
+std::vector<ClassId> Classifier::best_labels(const Matrix<double>& scores) const {
+    std::vector<ClassId> labels(scores.rows());
+    for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = classes_[argmax(scores.row(i))];
+    return labels;
+}
+
+std::vector<ClassId> ClassifierShape::read_classes(ArchiveReader& archive) const {
     std::vector<ClassId> classes = archive.read_vector<ClassId>();
-    Matrix<double> weights = archive.read_matrix<double>();
     ArchiveReader::require(
         !classes.empty() && classes.back() < class_count &&
             std::adjacent_find(classes.begin(), classes.end(), std::greater_equal<>()) == classes.end(),
         "a classifier's classes");
-    ArchiveReader::require(
-        weights.rows() > 0 && weights.rows() - 1 == inputs && weights.cols() == classes.size(),
-        "a classifier's weights");
-    return {std::move(classes), std::move(weights)};
+    return classes;
 }
 
-void LinearClassifier::save(ArchiveWriter& archive) const {
-    archive.write_vector(classes_);
-    archive.write_matrix(weights_);
+Classifiers Learner::fit(const TaskBatch& batch, Context& context) const {
+    batch.check();
+    return do_fit(batch, context);
 }
 
-Matrix<double> LinearClassifier::scores(const Features& x, const Matrix<double>& appended) const {
-    return linear_scores(x, appended, weights_);
+HonestFit Learner::fit_honestly(const TaskBatch& batch, Context& context) const {
+    batch.check();
+    return do_fit_honestly(batch, context);
 }
 
-std::vector<ClassId> LinearClassifier::predict(const Features& x, const Matrix<double>& appended) const {
-    const Matrix<double> all = scores(x, appended);
-    std::vector<ClassId> labels(x.rows());
-    for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = classes_[argmax(all.row(i))];
-    return labels;
+HonestFit Learner::do_fit_honestly(const TaskBatch& batch, Context& context) const {
+    HonestFit fit{do_fit(batch, context), std::vector<Matrix<double>>(batch.tasks.size())};
+    const std::vector<TaskRun> runs = batch.runs(TaskBatch::Alike::rows);
+    parallel_for(runs.size(), [&](std::size_t r) { cross_fit_run(*this, batch, runs[r], fit, context); });
+    return fit;
 }
 
-std::vector<LinearClassifier> learn_all(const Features& x, const Matrix<double>& appended,
-                                        std::span<const LearningTask> tasks, const LearnerOptions& options,
-                                        Context& context) {
-    std::vector<LogisticProblem> problems;
-    std::vector<OneVsRest> splits;
-    for (const LearningTask& task : tasks) {
-        if (x.rows() == 0 || task.labels.size() != x.rows() || task.appended > appended.cols() ||
-            (appended.cols() > 0 && appended.rows() != x.rows())) {
-            throw std::invalid_argument("a learning task does not fit its data");
-        }
-        splits.emplace_back(task.labels, LogisticProblem{.ridge_columns = x.cols() + task.appended},
-                            problems);
-    }
-    const LogisticOptions logistic{.ridge = 1 / options.cost,
-                                   .bias_ridge = 1 / options.cost,
-                                   .rule = StoppingRule::relative_gradient,
-                                   .tolerance = options.tolerance,
-                                   .max_iterations = options.max_iterations};
-    const std::vector<LogisticFit> fits = fit_logistic(x, appended, problems, logistic);
-    warn_if_unsolved(fits, "logistic regression", logistic, context);
-
-    std::vector<LinearClassifier> classifiers;
-    for (std::size_t t = 0; t < tasks.size(); ++t) {
-        Matrix<double> weights(x.cols() + tasks[t].appended + 1, splits[t].classes().size());
-        splits[t].collect(fits, weights, 0);
-        classifiers.emplace_back(splits[t].classes(), std::move(weights));
-    }
-    return classifiers;
-}
-
-LinearClassifier learn(const Features& x, std::vector<ClassId> labels, const LearnerOptions& options,
-                       Context& context) {
-    const LearningTask task{.labels = std::move(labels)};
-    return std::move(learn_all(x, {}, {&task, 1}, options, context).front());
+void Learner::score_each(const Classifiers& classifiers, const Features& x, Context& /*context*/,
+                         const ScoreVisitor& visit) const {
+    parallel_for(classifiers.size(), [&](std::size_t t) { visit(t, classifiers[t]->scores(x, {})); });
 }
 
 }  // namespace mdcbench

@@ -1,64 +1,136 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
+#include "core/learners/batch.hpp"
 #include "mdcbench/method.hpp"
 
-// The base learner of BR, CP, ECC, ESC, SEEM and MDKNN: one-vs-rest logistic regression, minimising
-//     |w|^2 / 2 + cost * sum_i log(1 + exp(-y_i w.x_i))
-// with a constant 1 appended to x, so that the bias is penalised (LIBLINEAR's -s 0 -B 1).
+// The base learner of BR, CP, ECC, ESC, SEEM and MDKNN: what learns one target.
 
 namespace mdcbench {
 
-struct LearnerOptions {
-    double cost = 1;
-    /// Stops at |gradient| <= tolerance * min(positives, negatives) / rows * |gradient at 0|.
-    double tolerance = 1e-3;
-    std::size_t max_iterations = 1000;
-};
+class ParameterBinder;
 
-/// A linear score for each class that the training labels had.
-class LinearClassifier {
+/// What a learner made of one task. It never changes.
+class Classifier {
 public:
-    /// classes: K rising labels. weights: (inputs + 1) x K, with the biases in the last row.
-    LinearClassifier(std::vector<ClassId> classes, Matrix<double> weights);
-    /// Checks that the classifier has `inputs` inputs and that its labels are below `class_count`.
-    [[nodiscard]] static LinearClassifier load(ArchiveReader& archive, std::size_t inputs,
-                                               std::size_t class_count);
-    void save(ArchiveWriter& archive) const;
+    virtual ~Classifier() = default;
 
+    /// The K labels that the task's rows had, rising.
     [[nodiscard]] const std::vector<ClassId>& classes() const { return classes_; }
-    [[nodiscard]] const Matrix<double>& weights() const { return weights_; }
-    [[nodiscard]] std::size_t inputs() const { return weights_.rows() - 1; }
+    /// The features and the appended columns that it sees.
+    [[nodiscard]] std::size_t inputs() const { return inputs_; }
 
-    /// n x K. The inputs are the columns of x, then as many leading columns of `appended` as are
-    /// needed. Two classes score (-s, s), and a single class scores 0.
-    [[nodiscard]] Matrix<double> scores(const Features& x, const Matrix<double>& appended = {}) const;
-    /// The label with the best score in each row; ties go to the lower label.
-    [[nodiscard]] std::vector<ClassId> predict(const Features& x, const Matrix<double>& appended = {}) const;
+    /// n x K, of the learner's kind. It reads as many leading columns of `appended` as it needs.
+    [[nodiscard]] virtual Matrix<double> scores(const Features& x, const Matrix<double>& appended) const = 0;
+    /// The label with the best of each row's `scores`; ties go to the lower label.
+    [[nodiscard]] std::vector<ClassId> best_labels(const Matrix<double>& scores) const;
+    /// K x inputs, of the kind that the learner's traits name.
+    [[nodiscard]] virtual Matrix<double> input_weights() const = 0;
+
+    /// previous: the classifier saved just before this one, or null. What they share is written once.
+    virtual void save(ArchiveWriter& archive, const Classifier* previous) const = 0;
+
+protected:
+    Classifier(std::vector<ClassId> classes, std::size_t inputs)
+        : classes_(std::move(classes)), inputs_(inputs) {}
+    Classifier(const Classifier&) = default;
+    Classifier(Classifier&&) = default;
+    Classifier& operator=(const Classifier&) = default;
+    Classifier& operator=(Classifier&&) = default;
 
 private:
     std::vector<ClassId> classes_;
-    Matrix<double> weights_;
+    std::size_t inputs_;
 };
 
-struct LearningTask {
-    std::vector<ClassId> labels;  ///< one per row; they need not be consecutive
-    std::size_t appended = 0;     ///< how many leading appended columns this task sees
+using Classifiers = std::vector<std::shared_ptr<const Classifier>>;
+
+/// What a saved classifier must be.
+struct ClassifierShape {
+    std::size_t inputs = 0;
+    std::size_t class_count = 0;  ///< its labels are below this
+
+    /// Reads the labels that write_vector(classes()) wrote, and checks them.
+    [[nodiscard]] std::vector<ClassId> read_classes(ArchiveReader& archive) const;
 };
 
-/// Fits a classifier for each task, on x (n x d) and the task's share of `appended` (n x e, or empty).
-/// All their binary problems share each pass over the data, so one call with many tasks (all
-/// dimensions, all pairs, all links of a chain) is much faster than many calls. A problem that stops
-/// short of the tolerance leaves a warning in `context`.
-[[nodiscard]] std::vector<LinearClassifier> learn_all(const Features& x, const Matrix<double>& appended,
-                                                      std::span<const LearningTask> tasks,
-                                                      const LearnerOptions& options, Context& context);
+enum class InputWeights {
+    none,         ///< Classifier::input_weights is empty
+    linear,       ///< signed, and each class has its own
+    importances,  ///< shares of what the splits gained, the same for each class
+};
 
-/// learn_all for a single task on x alone.
-[[nodiscard]] LinearClassifier learn(const Features& x, std::vector<ClassId> labels,
-                                     const LearnerOptions& options, Context& context);
+struct LearnerTraits {
+    std::string description;  ///< completes "predicts by ..."
+    ScoreKind scores = ScoreKind::decision;
+    InputWeights weights = InputWeights::none;
+    /// Whether it is nearly always right on its own training rows, so that a stack must use honest values.
+    bool memorises = false;
+};
+
+struct HonestFit {
+    Classifiers classifiers;
+    /// For each task, its rows x the classifier's K classes. No value rests on its own row's label.
+    std::vector<Matrix<double>> scores;
+};
+
+/// A way to learn one target, with its parameters. Its results depend on the batch and the seed alone.
+class Learner {
+public:
+    using ScoreVisitor = std::function<void(std::size_t, const Matrix<double>&)>;
+
+    explicit Learner(LearnerTraits traits) : traits_(std::move(traits)) {}
+    Learner(const Learner&) = delete;
+    Learner& operator=(const Learner&) = delete;
+    virtual ~Learner() = default;
+
+    [[nodiscard]] const LearnerTraits& traits() const { return traits_; }
+
+    /// A classifier for each task. One call with many tasks is much faster than many calls.
+    [[nodiscard]] Classifiers fit(const TaskBatch& batch, Context& context) const;
+    /// The same classifiers, with honest values: cross-fitted, unless the learner has a cheaper way.
+    [[nodiscard]] HonestFit fit_honestly(const TaskBatch& batch, Context& context) const;
+
+    /// Calls visit(t, the scores of classifiers[t] on x) for each t, on any thread. They must be this
+    /// learner's, and see no appended columns.
+    virtual void score_each(const Classifiers& classifiers, const Features& x, Context& context,
+                            const ScoreVisitor& visit) const;
+
+    /// Reads what Classifier::save wrote; `previous` is the one that was read just before, or null. Throws
+    /// InputError unless it is consistent with itself and with `shape`.
+    [[nodiscard]] virtual std::shared_ptr<const Classifier> load(ArchiveReader& archive,
+                                                                 const ClassifierShape& shape,
+                                                                 const Classifier* previous) const = 0;
+
+protected:
+    [[nodiscard]] virtual Classifiers do_fit(const TaskBatch& batch, Context& context) const = 0;
+    [[nodiscard]] virtual HonestFit do_fit_honestly(const TaskBatch& batch, Context& context) const;
+
+private:
+    LearnerTraits traits_;
+};
+
+using SharedLearner = std::shared_ptr<const Learner>;
+
+/// A learner's file defines a function that returns this, and built_in.cpp lists it.
+struct LearnerEntry {
+    std::string name;
+    std::string help;  ///< one sentence
+    /// Declares the parameters and makes the learner: see binder.hpp.
+    SharedLearner (*build)(ParameterBinder&) = nullptr;
+};
+
+[[nodiscard]] const std::vector<LearnerEntry>& registered_learners();
+/// Declares the parameter "learner", and those of the learner that it chooses.
+[[nodiscard]] SharedLearner bind_learner(ParameterBinder& bind);
+/// What bind_learner gives if nothing is set.
+[[nodiscard]] SharedLearner default_learner();
 
 }  // namespace mdcbench

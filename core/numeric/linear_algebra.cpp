@@ -2,9 +2,11 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
+#include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
 
 namespace mdcbench {
@@ -19,6 +21,14 @@ Eigen::Map<const Eigen::MatrixXd> transposed_view(const Matrix<double>& a) {
     return {a.values().data(), static_cast<Eigen::Index>(a.cols()), static_cast<Eigen::Index>(a.rows())};
 }
 
+Eigen::Map<Eigen::VectorXd> vector_view(std::vector<double>& v) {
+    return {v.data(), static_cast<Eigen::Index>(v.size())};
+}
+
+Eigen::Map<const Eigen::VectorXd> vector_view(std::span<const double> v) {
+    return {v.data(), static_cast<Eigen::Index>(v.size())};
+}
+
 /// Replaces the matrix by (U'U)^-1 times it, for an upper triangular U.
 void solve_on_the_right(const Eigen::Ref<const Eigen::MatrixXd>& upper, Matrix<double>& matrix) {
     Eigen::Map<Eigen::MatrixXd> b = transposed_view(matrix);
@@ -27,6 +37,40 @@ void solve_on_the_right(const Eigen::Ref<const Eigen::MatrixXd>& upper, Matrix<d
 }
 
 }  // namespace
+
+double finite_or_throw(double value) {
+    if (std::isfinite(value)) return value;
+    throw std::runtime_error("the fit overflowed; scale the features or use less extreme parameters");
+}
+
+void add_scaled(Matrix<double>& a, double factor, const Matrix<double>& b) {
+    transposed_view(a) += factor * transposed_view(b);
+}
+
+void add_to_diagonal(Matrix<double>& a, double value) {
+    transposed_view(a).diagonal().array() += value;
+}
+
+void add_to_rows(Matrix<double>& a, double factor, std::span<const double> row) {
+    transposed_view(a).colwise() += factor * vector_view(row);
+}
+
+double inner_product(const Matrix<double>& a, const Matrix<double>& b) {
+    return dot(a.values(), b.values());
+}
+
+std::vector<double> column_sums(const Matrix<double>& a) {
+    std::vector<double> sums(a.cols());
+    for (std::size_t i = 0; i < a.rows(); ++i) vector_view(sums) += vector_view(a.row(i));
+    return sums;
+}
+
+std::vector<double> column_products(const Matrix<double>& a, const Matrix<double>& b) {
+    std::vector<double> sums(a.cols());
+    for (std::size_t i = 0; i < a.rows(); ++i)
+        vector_view(sums) += vector_view(a.row(i)).cwiseProduct(vector_view(b.row(i)));
+    return sums;
+}
 
 std::optional<Cholesky> Cholesky::of(Matrix<double> a) {
     if (a.rows() != a.cols()) throw std::invalid_argument("only a square matrix has a Cholesky factor");
@@ -73,6 +117,14 @@ SymmetricEigen symmetric_eigen(const Matrix<double>& a) {
     SymmetricEigen result{{solver.eigenvalues().begin(), solver.eigenvalues().end()}, {a.rows(), a.rows()}};
     transposed_view(result.vectors) = solver.eigenvectors().transpose();
     return result;
+}
+
+Matrix<double> map_eigenvalues(const SymmetricEigen& eigen, const std::function<double(double)>& function) {
+    std::vector<double> values(eigen.values.size());
+    std::transform(eigen.values.begin(), eigen.values.end(), values.begin(), function);
+    Matrix<double> scaled(eigen.vectors.cols(), eigen.vectors.rows());
+    transposed_view(scaled) = transposed_view(eigen.vectors).transpose() * vector_view(values).asDiagonal();
+    return multiply(eigen.vectors, scaled);
 }
 
 }  // namespace mdcbench

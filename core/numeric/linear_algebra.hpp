@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,6 +10,23 @@
 // The only place that includes Eigen, whose headers are slow to compile and to lint.
 
 namespace mdcbench {
+
+/// Gives `value` back, or throws std::runtime_error if a fit has overflowed into it.
+double finite_or_throw(double value);
+
+/// a += factor * b.
+void add_scaled(Matrix<double>& a, double factor, const Matrix<double>& b);
+void add_to_diagonal(Matrix<double>& a, double value);
+/// Adds factor * row to every row of `a`.
+void add_to_rows(Matrix<double>& a, double factor, std::span<const double> row);
+
+// These three add in a fixed order. That of Eigen's own reductions depends on the instruction set.
+
+/// The sum of the entrywise products.
+[[nodiscard]] double inner_product(const Matrix<double>& a, const Matrix<double>& b);
+[[nodiscard]] std::vector<double> column_sums(const Matrix<double>& a);
+/// For each column, the sum of the entrywise products.
+[[nodiscard]] std::vector<double> column_products(const Matrix<double>& a, const Matrix<double>& b);
 
 /// The factorisation A = L L' of a symmetric positive definite matrix.
 class Cholesky {
@@ -36,5 +54,9 @@ struct SymmetricEigen {
 
 /// Decomposes (a + a') / 2. Throws std::runtime_error if that fails, as on a non-finite entry.
 [[nodiscard]] SymmetricEigen symmetric_eigen(const Matrix<double>& a);
+
+/// The decomposed matrix with `function` applied to each eigenvalue.
+[[nodiscard]] Matrix<double> map_eigenvalues(const SymmetricEigen& eigen,
+                                             const std::function<double(double)>& function);
 
 }  // namespace mdcbench

@@ -37,7 +37,7 @@ NeighbourLists run(const Search& search) {
     if (search.k == 0 || search.queries.rows() == 0) return {search.queries.rows(), search.k};
     require_moderate(search.reference);
     if (!search.skip_self) require_moderate(search.queries);
-    return very_sparse(search.reference) ? search_by_columns(search) : search_by_blocks(search);
+    return very_sparse(search.reference) ? search_by_columns(search) : search_by_leaves(search);
 }
 
 }  // namespace

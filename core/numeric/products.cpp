@@ -50,7 +50,7 @@ void require_match(std::size_t left, std::size_t right) {
 /// Fills a rows x cols result block by block: add(block, first, count) adds to rows first to first + count
 /// - 1.
 template <typename Add>
-Matrix<double> by_row_blocks(std::size_t rows, std::size_t cols, std::size_t terms_per_row, const Add& add) {
+Matrix<double> by_row_chunks(std::size_t rows, std::size_t cols, std::size_t terms_per_row, const Add& add) {
     Matrix<double> result(rows, cols);
     const std::size_t blocks = 1 + multiplications_per_task / (1 + block_rows * terms_per_row * cols);
     parallel_chunks(rows, blocks * block_rows, [&](std::size_t first, std::size_t last) {
@@ -66,7 +66,7 @@ Matrix<double> by_row_blocks(std::size_t rows, std::size_t cols, std::size_t ter
 
 Matrix<double> dense_product(Strided<double> a, std::size_t rows, const Matrix<double>& b) {
     const Padded right(b);
-    return by_row_blocks(rows, b.cols(), b.rows(), [&](Padded& block, std::size_t first, std::size_t count) {
+    return by_row_chunks(rows, b.cols(), b.rows(), [&](Padded& block, std::size_t first, std::size_t count) {
         for (std::size_t k = 0; k < b.rows(); k += block_depth) {
             const Strided<double> left{a.data + first * a.row_stride + k * a.column_stride, a.row_stride,
                                        a.column_stride};
@@ -92,7 +92,7 @@ Matrix<double> multiply(const Features& a, const Matrix<double>& b) {
     if (sparse == nullptr) return multiply(*a.dense(), b);
     require_match(a.cols(), b.rows());
     const Padded right(b);
-    return by_row_blocks(a.rows(), b.cols(), sparse->values.size() / (a.rows() + 1),
+    return by_row_chunks(a.rows(), b.cols(), sparse->values.size() / (a.rows() + 1),
                          [&](Padded& block, std::size_t first, std::size_t count) {
                              product_kernels<double>().sparse(block.at(0), view(*sparse, first, count),
                                                               right.at(0), right.width());

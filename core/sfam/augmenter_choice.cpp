@@ -6,7 +6,7 @@ namespace {
 /// One of each; they hold only their options.
 Augmenters every_augmenter(const AugmenterChoice& choice) {
     return {knn_count(choice.neighbours), knn_weighted(choice.neighbours), svm_margin(choice.svm),
-            forest_votes(choice.forest), boost_votes(choice.boost)};
+            forest_log_odds(choice.forest), boost_log_odds(choice.boost)};
 }
 
 }  // namespace

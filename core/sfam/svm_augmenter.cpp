@@ -5,9 +5,9 @@
 #include "core/numeric/logistic/one_vs_rest.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/svm.hpp"
+#include "core/sfam/augmenter_choice.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/shared_work.hpp"
-#include "core/support/text.hpp"
 #include "core/table/class_columns.hpp"
 #include "mdcbench/sfam.hpp"
 
@@ -54,16 +54,16 @@ Augmentation fit_margins(const Features& x, const Targets& y, double gamma, Cont
 
 class MarginAugmenter final : public Augmenter {
 public:
-    explicit MarginAugmenter(const SvmOptions& options) : gamma_(options.gamma) {
-        if (!(gamma_ > 0)) throw std::invalid_argument("gamma must be above 0");
+    explicit MarginAugmenter(const SvmOptions& options) : options_(options) {
+        if (!(options.gamma > 0)) throw std::invalid_argument("gamma must be above 0");
     }
 
     [[nodiscard]] std::string name() const override { return "svm_margin"; }
 
     [[nodiscard]] Augmentation fit(const Features& x, const Targets& y, Context& context) const override {
         return *SharedWork::share<Augmentation>(
-            context, "svm margins " + exact_number(gamma_), {x.identity(), y.identity()},
-            [&](Context& inner) { return fit_margins(x, y, gamma_, inner); });
+            context, work_key("svm margins", options_, bind_svm), {x.identity(), y.identity()},
+            [&](Context& inner) { return fit_margins(x, y, options_.gamma, inner); });
     }
 
     [[nodiscard]] std::shared_ptr<const FittedAugmenter> load(ArchiveReader& archive,
@@ -76,7 +76,7 @@ public:
     }
 
 private:
-    double gamma_;
+    SvmOptions options_;
 };
 
 }  // namespace

@@ -31,8 +31,8 @@ class TreeAugmenter final : public Augmenter {
 public:
     using Fit = std::function<HeldOutTrees(const Features&, const Targets&, Context&)>;
 
-    TreeAugmenter(std::string name, Votes votes, Fit fit)
-        : name_(std::move(name)), votes_(votes), fit_(std::move(fit)) {}
+    TreeAugmenter(std::string name, TreeOutput output, Fit fit)
+        : name_(std::move(name)), output_(output), fit_(std::move(fit)) {}
 
     [[nodiscard]] std::string name() const override { return name_; }
 
@@ -43,26 +43,26 @@ public:
 
     [[nodiscard]] std::shared_ptr<const FittedAugmenter> load(ArchiveReader& archive,
                                                               const Shape& shape) const override {
-        return std::make_shared<FittedTrees>(TreeEnsemble::load(archive, shape, votes_));
+        return std::make_shared<FittedTrees>(TreeEnsemble::load(archive, shape, output_));
     }
 
 private:
     std::string name_;
-    Votes votes_;
+    TreeOutput output_;
     Fit fit_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Augmenter> forest_votes(const ForestOptions& options) {
-    return std::make_shared<TreeAugmenter>("forest", Votes::shares,
+std::shared_ptr<const Augmenter> forest_log_odds(const ForestOptions& options) {
+    return std::make_shared<TreeAugmenter>("forest", TreeOutput::shares,
                                            [options](const Features& x, const Targets& y, Context& context) {
-                                               return out_of_bag_forest(x, y, options, context);
+                                               return held_out_forest(x, y, options, context);
                                            });
 }
 
-std::shared_ptr<const Augmenter> boost_votes(const BoostOptions& options) {
-    return std::make_shared<TreeAugmenter>("boost", Votes::log_odds,
+std::shared_ptr<const Augmenter> boost_log_odds(const BoostOptions& options) {
+    return std::make_shared<TreeAugmenter>("boost", TreeOutput::log_odds,
                                            [options](const Features& x, const Targets& y, Context& context) {
                                                return cross_fitted_boosting(x, y, options, context);
                                            });
@@ -73,7 +73,7 @@ const TreeEnsemble* trees_of(const FittedAugmenter& fitted) {
     return known != nullptr ? &known->trees() : nullptr;
 }
 
-double probability_of_vote(double value) {
+double probability_of_log_odds(double value) {
     return std::clamp((1 + 2 * softening) / (1 + std::exp(-value)) - softening, 0.0, 1.0);
 }
 

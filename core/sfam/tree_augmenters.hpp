@@ -10,14 +10,14 @@
 
 namespace mdcbench {
 
-/// "forest": a random forest per dimension, out of bag on the training rows.
-[[nodiscard]] std::shared_ptr<const Augmenter> forest_votes(const ForestOptions& options = {});
+/// "forest": a random forest per dimension, out of bag on training rows without groups.
+[[nodiscard]] std::shared_ptr<const Augmenter> forest_log_odds(const ForestOptions& options = {});
 /// "boost": gradient boosting per dimension, cross-fitted on the training rows.
-[[nodiscard]] std::shared_ptr<const Augmenter> boost_votes(const BoostOptions& options = {});
+[[nodiscard]] std::shared_ptr<const Augmenter> boost_log_odds(const BoostOptions& options = {});
 
 /// The trees behind one of these augmenters; null for any other.
 [[nodiscard]] const TreeEnsemble* trees_of(const FittedAugmenter& fitted);
 /// The probability that a value in their blocks stands for.
-[[nodiscard]] double probability_of_vote(double value);
+[[nodiscard]] double probability_of_log_odds(double value);
 
 }  // namespace mdcbench

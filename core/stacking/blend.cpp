@@ -10,7 +10,7 @@ namespace mdcbench {
 namespace {
 
 /// A clean linear border needs large weights, which the ridge that suits the blocks would not allow.
-constexpr double wide_stretch = 4;
+constexpr double wide_scale = 4;
 constexpr std::size_t weight_steps = 20;
 /// The prior on the tree weight counts as this many rows on each side.
 constexpr double weight_prior_rows = 2;
@@ -25,12 +25,12 @@ struct Candidate {
     Matrix<double> selective;  // held-out probabilities
 };
 
-Features stretched(const Features& x, double stretch) {
-    if (stretch == 1) return x;
+Features scaled_features(const Features& x, double feature_scale) {
+    if (feature_scale == 1) return x;
     // A new row may lie anywhere, and Features must stay finite.
-    const auto apply = [stretch](std::span<double> values) {
-        const double limit = std::numeric_limits<double>::max() / stretch;
-        for (double& value : values) value = std::clamp(value, -limit, limit) * stretch;
+    const auto apply = [feature_scale](std::span<double> values) {
+        const double limit = std::numeric_limits<double>::max() / feature_scale;
+        for (double& value : values) value = std::clamp(value, -limit, limit) * feature_scale;
     };
     if (x.sparse() != nullptr) {
         SparseRows rows = *x.sparse();
@@ -50,21 +50,21 @@ Matrix<double> selective_probabilities(const SelectiveModel& model, const Featur
     const ClassColumns& columns = model.columns();
     for (std::size_t i = 0; i < values.rows(); ++i) {
         for (std::size_t j = 0; j < columns.dimensions(); ++j) {
-            to_probabilities(values.row(i).subspan(columns.first(j), columns.count(j)), Votes::log_odds);
+            to_probabilities(values.row(i).subspan(columns.first(j), columns.count(j)), TreeOutput::log_odds);
         }
     }
     return values;
 }
 
 /// Empty if there is no tree block.
-Matrix<double> tree_probabilities(const VotedBlocks& votes) {
+Matrix<double> tree_probabilities(const AugmentedBlocks& augmented) {
     Matrix<double> mean;
-    for (const std::size_t at : votes.of_trees) {
-        const Matrix<double>& block = votes.blocks[at];
+    for (const std::size_t at : augmented.of_trees) {
+        const Matrix<double>& block = augmented.blocks[at];
         if (mean.empty()) mean = Matrix<double>(block.rows(), block.cols());
         for (std::size_t e = 0; e < block.values().size(); ++e) {
             mean.values()[e] +=
-                probability_of_vote(block.values()[e]) / static_cast<double>(votes.of_trees.size());
+                probability_of_log_odds(block.values()[e]) / static_cast<double>(augmented.of_trees.size());
         }
     }
     return mean;
@@ -91,15 +91,16 @@ std::vector<Matrix<double>> parts_of(std::span<const Matrix<double>> blocks,
 }
 
 Matrix<double> held_out_selective(const Features& x, std::span<const Matrix<double>> blocks, const Targets& y,
-                                  double lambda, Context& context) {
+                                  const BlendChoice& choice, Context& context) {
     // The loss is a sum, so on fewer rows a smaller lambda strikes the same balance.
-    const SfamOptions options{.lambda = lambda * (cross_fit_parts - 1) / cross_fit_parts,
+    const SfamOptions options{.lambda = choice.lambda * (cross_fit_parts - 1) / cross_fit_parts,
                               .tolerance = inner_tolerance};
-    return cross_fit(y, context.seed(), [&](const InnerFold& fold) {
-        const SelectiveModel model = SelectiveModel::fit(
-            x.select_rows(fold.rest), parts_of(blocks, fold.rest, fold.columns), fold.y, options, context);
-        return selective_probabilities(model, x.select_rows(fold.held),
-                                       parts_of(blocks, fold.held, fold.columns));
+    return cross_fit(x, y, context.seed(), [&](const InnerFold& fold, std::span<const std::size_t> columns) {
+        const SelectiveModel model =
+            SelectiveModel::fit(scaled_features(fold.train_x, choice.feature_scale),
+                                parts_of(blocks, fold.rows.train, columns), fold.train_y, options, context);
+        return selective_probabilities(model, scaled_features(fold.test_x, choice.feature_scale),
+                                       parts_of(blocks, fold.rows.test, columns));
     });
 }
 
@@ -136,17 +137,23 @@ void weigh(Candidate& candidate, const Matrix<double>& trees, const Targets& y, 
 
 }  // namespace
 
+void bind_blend(ParameterBinder& bind, BlendOptions& options) {
+    bind.number("lambda", options.lambda, Range::positive(),
+                "weight of the penalties; auto chooses 4, 2, 1 or 0.5 on the training rows");
+    bind.number("tree_weight", options.tree_weight, Range::between(0, 1),
+                "the trees' part in the probabilities; auto chooses it on the training rows");
+}
+
 Blend::Blend(SelectiveModel selective, const BlendChoice& choice)
     : selective_(std::move(selective)), choice_(choice) {}
 
-Blend Blend::fit(const Features& x, const VotedBlocks& votes, const Targets& y, const BlendOptions& options,
-                 Context& context, Matrix<double>& held_out) {
-    const Matrix<double> trees = tree_probabilities(votes);
+Blend Blend::fit(const Features& x, const AugmentedBlocks& augmented, const Targets& y,
+                 const BlendOptions& options, Context& context, Matrix<double>& held_out) {
+    const Matrix<double> trees = tree_probabilities(augmented);
     Candidate best;
-    const auto improves = [&](double lambda, double stretch) {
-        Candidate next{
-            .choice = {lambda, stretch},
-            .selective = held_out_selective(stretched(x, stretch), votes.blocks, y, lambda, context)};
+    const auto improves = [&](double lambda, double feature_scale) {
+        Candidate next{.choice = {lambda, feature_scale}};
+        next.selective = held_out_selective(x, augmented.blocks, y, next.choice, context);
         weigh(next, trees, y, options.tree_weight);
         if (next.loss >= best.loss) return false;
         best = std::move(next);
@@ -156,19 +163,20 @@ Blend Blend::fit(const Features& x, const VotedBlocks& votes, const Targets& y, 
          options.lambda ? std::vector{*options.lambda} : std::vector{4.0, 2.0, 1.0, 0.5}) {
         if (!improves(lambda, 1)) break;
     }
-    if (!options.lambda) improves(best.choice.lambda, wide_stretch);
+    if (!options.lambda) improves(best.choice.lambda, wide_scale);
 
     const BlendChoice choice = best.choice;
     held_out = blended(std::move(best.selective), trees, choice.tree_weight);
-    return {SelectiveModel::fit(stretched(x, choice.stretch), votes.blocks, y, {.lambda = choice.lambda},
-                                context),
+    return {SelectiveModel::fit(scaled_features(x, choice.feature_scale), augmented.blocks, y,
+                                {.lambda = choice.lambda}, context),
             choice};
 }
 
 Blend Blend::load(ArchiveReader& archive, const Shape& shape, std::size_t blocks) {
     SelectiveModel selective = SelectiveModel::load(archive, shape, blocks);
     const BlendChoice choice{archive.read_number(), archive.read_number(), archive.read_number()};
-    ArchiveReader::require(choice.lambda > 0 && (choice.stretch == 1 || choice.stretch == wide_stretch) &&
+    ArchiveReader::require(choice.lambda > 0 &&
+                               (choice.feature_scale == 1 || choice.feature_scale == wide_scale) &&
                                choice.tree_weight >= 0 && choice.tree_weight <= 1,
                            "the choices of SFAM+");
     return {std::move(selective), choice};
@@ -176,20 +184,20 @@ Blend Blend::load(ArchiveReader& archive, const Shape& shape, std::size_t blocks
 
 void Blend::save(ArchiveWriter& archive) const {
     selective_.save(archive);
-    for (const double number : {choice_.lambda, choice_.stretch, choice_.tree_weight})
+    for (const double number : {choice_.lambda, choice_.feature_scale, choice_.tree_weight})
         archive.write_number(number);
 }
 
 Explanation Blend::explain(std::span<const std::string> block_names) const {
     Explanation explanation = selective_.explain(block_names);
-    for (double& weight : explanation.feature_weights.values()) weight *= choice_.stretch;
+    for (double& weight : explanation.feature_weights.values()) weight *= choice_.feature_scale;
     return explanation;
 }
 
-Matrix<double> Blend::probabilities(const Features& x, const VotedBlocks& votes) const {
+Matrix<double> Blend::probabilities(const Features& x, const AugmentedBlocks& augmented) const {
     Matrix<double> selective =
-        selective_probabilities(selective_, stretched(x, choice_.stretch), votes.blocks);
-    return blended(std::move(selective), tree_probabilities(votes), choice_.tree_weight);
+        selective_probabilities(selective_, scaled_features(x, choice_.feature_scale), augmented.blocks);
+    return blended(std::move(selective), tree_probabilities(augmented), choice_.tree_weight);
 }
 
 }  // namespace mdcbench

@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "core/model/registry.hpp"
+#include "core/sfam/augmenter_choice.hpp"
 #include "core/sfam/augmenter_set.hpp"
 #include "core/sfam/tree_augmenters.hpp"
 #include "core/stacking/combinations.hpp"
@@ -41,7 +43,7 @@ public:
         explanation.summary =
             fmt::format("Predicts the likeliest {} by a selective linear model (lasso {:g}, ridge {:g})",
                         combinations_ ? "combination of classes" : "class of each dimension", choice.lambda,
-                        choice.lambda / (choice.stretch * choice.stretch));
+                        choice.lambda / (choice.feature_scale * choice.feature_scale));
         // The trees' block stands in for the features, so the linear weights would not show which matter.
         if (const std::vector<std::size_t> trees = tree_places(augmenters_); !trees.empty()) {
             explanation.feature_weights = trees_of(augmenters_[trees.front()])->importances();
@@ -74,12 +76,11 @@ struct FittedBlend {
 };
 
 /// An augmenter's options are its own affair, so a fit is known by the values that it starts from.
-std::string blend_key(const VotedBlocks& votes, const BlendOptions& options) {
+std::string blend_key(const AugmentedBlocks& augmented, const BlendOptions& options) {
     ArchiveWriter inputs;
-    for (const Matrix<double>& block : votes.blocks) inputs.write_matrix(block);
-    inputs.write_vector(votes.of_trees);
-    return fmt::format("blend {} {} {}", options.lambda.value_or(-1), options.tree_weight.value_or(-1),
-                       sha256(inputs.bytes()));
+    for (const Matrix<double>& block : augmented.blocks) inputs.write_matrix(block);
+    inputs.write_vector(augmented.of_trees);
+    return work_key("blend of " + sha256(inputs.bytes()), options, bind_blend);
 }
 
 class SfamPlus final : public Method {
@@ -104,13 +105,13 @@ public:
 private:
     [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
                                                       Context& context) const override {
-        VotedBlocks votes;
-        AugmenterSet set = AugmenterSet::fit(augmenters_, x, y, context, votes.blocks);
-        votes.of_trees = tree_places(set);
+        AugmentedBlocks augmented;
+        AugmenterSet set = AugmenterSet::fit(augmenters_, x, y, context, augmented.blocks);
+        augmented.of_trees = tree_places(set);
         const auto fitted = SharedWork::share<FittedBlend>(
-            context, blend_key(votes, options_), {x.identity(), y.identity()}, [&](Context& inner) {
+            context, blend_key(augmented, options_), {x.identity(), y.identity()}, [&](Context& inner) {
                 Matrix<double> held_out;
-                Blend blend = Blend::fit(x, votes, y, options_, inner, held_out);
+                Blend blend = Blend::fit(x, augmented, y, options_, inner, held_out);
                 return FittedBlend{std::move(blend), std::move(held_out)};
             });
         std::optional<Combinations> combinations;
@@ -124,6 +125,28 @@ private:
     Decoding decoding_;
 };
 
+template <Decoding decoding>
+std::unique_ptr<const Method> build_sfam_plus(ParameterBinder& bind) {
+    BlendOptions options;
+    bind_blend(bind, options);
+    AugmenterChoice choice{.names = {"knn_weighted", "forest"}};
+    bind_augmenters(bind, choice);
+    bind_forest(bind, choice.forest);
+    bind_boosting_but_min_leaf(bind, choice.boost);
+    return make_sfam_plus(choice.make(), options, decoding);
+}
+
+template <Decoding decoding>
+MethodEntry sfam_plus_variant(std::string name, std::string help) {
+    return {
+        .name = std::move(name),
+        .help = std::move(help),
+        .note = "not in the SFAM paper; the defaults were chosen while looking at the paper's ten data sets",
+        .version = 2,
+        .scores = ScoreKind::probability,
+        .build = build_sfam_plus<decoding>};
+}
+
 }  // namespace
 
 std::unique_ptr<const Method> make_sfam_plus(Augmenters augmenters, const BlendOptions& options,
@@ -133,6 +156,18 @@ std::unique_ptr<const Method> make_sfam_plus(Augmenters augmenters, const BlendO
         throw std::invalid_argument("lambda must be above 0, and the tree weight from 0 to 1");
     }
     return std::make_unique<SfamPlus>(std::move(augmenters), options, decoding);
+}
+
+MethodEntry sfam_plus_entry() {
+    return sfam_plus_variant<Decoding::by_dimension>("SFAM+",
+                                                     "SFAM over neighbour and random-forest features, "
+                                                     "blended with the forest; for the most labels right.");
+}
+
+MethodEntry sfam_plus_joint_entry() {
+    return sfam_plus_variant<Decoding::joint>(
+        "SFAM+joint",
+        "SFAM+ predicting the likeliest combination of classes; for the most whole rows right.");
 }
 
 }  // namespace mdcbench

@@ -15,6 +15,7 @@
 #include "tests/methods/helpers.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/generated.hpp"
+#include "tests/support/one_task.hpp"
 
 // Each method is compared with a plain reading of its definition, one base learner at a time.
 
@@ -23,7 +24,8 @@ namespace {
 
 using Tuple = std::vector<ClassId>;
 
-constexpr LearnerOptions converged{.tolerance = 1e-6};
+constexpr LogisticLearnerOptions tight{.tolerance = 1e-6};
+const SharedLearner converged = make_logistic_learner(tight);
 
 class Baseline : public ::testing::Test {
 protected:
@@ -37,12 +39,12 @@ protected:
     Features test_ = generate({.rows = 60, .seed = 2}).x;
 };
 
-/// The tuples that the base learner, fitted to the classes in `block`, gives to the rows of `queries`.
-std::vector<Tuple> plain_joint(const Features& x, const Targets& y, const Block& block,
+/// The tuples that the base learner, fitted to the classes in `set`, gives to the rows of `queries`.
+std::vector<Tuple> plain_joint(const Features& x, const Targets& y, const DimensionSet& set,
                                const Features& queries) {
     std::vector<Tuple> rows(y.rows());
     for (std::size_t i = 0; i < y.rows(); ++i) {
-        for (const std::size_t j : block) rows[i].push_back(y(i, j));
+        for (const std::size_t j : set) rows[i].push_back(y(i, j));
     }
     const std::set<Tuple> distinct(rows.begin(), rows.end());
     std::vector<ClassId> labels(rows.size());
@@ -51,7 +53,8 @@ std::vector<Tuple> plain_joint(const Features& x, const Targets& y, const Block&
     }
     Context context;
     std::vector<Tuple> predicted;
-    for (const ClassId label : learn(x, labels, converged, context).predict(queries)) {
+    const LinearClassifier classifier = learn(x, labels, tight, context);
+    for (const ClassId label : classifier.best_labels(classifier.scores(queries, {}))) {
         predicted.push_back(*std::next(distinct.begin(), label));
     }
     return predicted;
@@ -60,10 +63,10 @@ std::vector<Tuple> plain_joint(const Features& x, const Targets& y, const Block&
 /// What the classifier of the dimensions j and `partner` says about j; j itself means no partner.
 std::vector<ClassId> plain_opinion(const Features& x, const Targets& y, std::size_t j, std::size_t partner,
                                    const Features& queries) {
-    const Block block = j == partner ? Block{j} : Block{std::min(j, partner), std::max(j, partner)};
+    const DimensionSet set =
+        j == partner ? DimensionSet{j} : DimensionSet{std::min(j, partner), std::max(j, partner)};
     std::vector<ClassId> opinion;
-    for (const Tuple& tuple : plain_joint(x, y, block, queries))
-        opinion.push_back(tuple[j > partner ? 1 : 0]);
+    for (const Tuple& tuple : plain_joint(x, y, set, queries)) opinion.push_back(tuple[j > partner ? 1 : 0]);
     return opinion;
 }
 
@@ -145,8 +148,8 @@ TEST_F(Baseline, BrIsTheBaseLearnerOnEachDimension) {
         EXPECT_EQ(prediction.classes.column(j), plain_opinion(x_, y_, j, j, test_));
     }
     Context context;
-    const LinearClassifier last = learn(x_, y_.classes().column(2), converged, context);
-    EXPECT_NEAR(prediction.scores(7, 3 + 2 + 1), last.scores(test_)(7, 1), 1e-3);
+    const LinearClassifier last = learn(x_, y_.classes().column(2), tight, context);
+    EXPECT_NEAR(prediction.scores(7, 3 + 2 + 1), last.scores(test_, {})(7, 1), 1e-3);
     EXPECT_NEAR(model->explain().feature_weights(3 + 2 + 1, 4), last.weights()(4, 1), 1e-3);
 }
 
@@ -219,7 +222,7 @@ TEST(Esc, MeasuresTheDependenceOfMistakes) {
     EXPECT_FALSE(mistake_dependence(mistakes, 4.605));
 }
 
-TEST(Esc, AnnealingFindsPlantedBlocks) {
+TEST(Esc, AnnealingFindsPlantedSets) {
     Matrix<double> dependence(6, 6);
     for (std::size_t r = 0; r < 6; ++r) {
         for (std::size_t s = 0; s < 6; ++s) dependence(r, s) = r == s ? 0 : r % 3 == s % 3 ? 30 : -20;
@@ -227,15 +230,15 @@ TEST(Esc, AnnealingFindsPlantedBlocks) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         Random random(seed);
         std::set<std::set<std::size_t>> found;
-        for (const Block& block : anneal({{0, 1, 2, 3, 4}, {5}}, dependence, 1000, random)) {
-            found.emplace(block.begin(), block.end());
+        for (const DimensionSet& set : anneal({{0, 1, 2, 3, 4}, {5}}, dependence, 1000, random)) {
+            found.emplace(set.begin(), set.end());
         }
         EXPECT_EQ(found, (std::set<std::set<std::size_t>>{{0, 3}, {1, 4}, {2, 5}}));
     }
 }
 
 TEST_F(Baseline, EscMergesDimensionsWhoseMistakesGoTogether) {
-    // Twin dimensions err together, so they form one block and the lone member is CP on its rows.
+    // Twin dimensions err together, so they form one set and the lone member is CP on its rows.
     Matrix<ClassId> twins(y_.rows(), 2);
     for (std::size_t i = 0; i < y_.rows(); ++i) twins(i, 0) = twins(i, 1) = y_(i, 2);
     const Targets y(twins, {4, 4});

@@ -2,16 +2,21 @@
 
 #include <numeric>
 
+#include "core/learners/learner.hpp"
 #include "core/model/registry.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/numeric/sparse.hpp"
 #include "core/support/parallel.hpp"
+#include "core/support/text.hpp"
+#include "core/table/folds.hpp"
+#include "mdcbench/dataset.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/methods/helpers.hpp"
 #include "tests/support/generated.hpp"
+#include "tests/support/paths.hpp"
 
-// What every registered method must do, with its defaults.
+// What every registered method must do, with its defaults and over every learner that it takes.
 
 namespace mdcbench::testing {
 namespace {
@@ -57,12 +62,49 @@ void expect_valid_scores(std::span<const double> scores, ScoreKind kind) {
     EXPECT_GE(*std::min_element(scores.begin(), scores.end()), 0);
 }
 
-class EveryMethod : public ::testing::TestWithParam<std::string> {
+/// A method's name, then its settings.
+using Variant = std::vector<std::string>;
+
+std::vector<Variant> every_variant() {
+    std::vector<Variant> variants;
+    for (const MethodEntry& method : registered_methods()) {
+        variants.push_back({method.name});
+        if (MethodSettings(method).find("learner") == nullptr) continue;
+        variants.push_back({method.name, "learner=svm", "learner.kernel=linear"});
+        for (const LearnerEntry& learner : std::span(registered_learners()).subspan(1)) {
+            Variant& variant = variants.emplace_back(Variant{method.name, "learner=" + learner.name});
+            const MethodSettings settings = MethodSettings::from_text(method, {variant.back()});
+            for (const std::string size :
+                 {"learner.trees=15", "learner.rounds=15", "members=3"}) {  // for speed
+                if (settings.find(size.substr(0, size.find('='))) != nullptr) variant.push_back(size);
+            }
+        }
+    }
+    return variants;
+}
+
+double hamming_of(const Method& method, const Generated& data, std::size_t training_rows) {
+    const std::vector<std::size_t> train = rows_between(0, training_rows);
+    const std::vector<std::size_t> test = rows_between(training_rows, data.y.rows());
+    const Prediction prediction =
+        method.fit(data.x.select_rows(train), data.y.select_rows(train))->predict(data.x.select_rows(test));
+    const Matrix<ClassId> truth = data.y.classes().select_rows(test);
+    return std::inner_product(truth.values().begin(), truth.values().end(),
+                              prediction.classes.values().begin(), 0.0, std::plus<>(), std::equal_to<>()) /
+           static_cast<double>(truth.values().size());
+}
+
+class EveryMethod : public ::testing::TestWithParam<Variant> {
 protected:
     void TearDown() override { set_thread_count(threads_); }
 
     [[nodiscard]] Prediction run(const HeldOut& data) const {
         return method_->fit(data.x, data.y)->predict(data.test);
+    }
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive, const Shape& shape) const {
+        archive.set_version(settings_.entry().version);
+        return method_->load(archive, shape);
     }
 
     /// Fits, and checks all that holds on any data, saving and loading included.
@@ -72,7 +114,7 @@ protected:
         const Prediction prediction = model->predict(test);
         ASSERT_EQ(prediction.classes.rows(), test.rows());
         ASSERT_EQ(prediction.classes.cols(), y.dimensions());
-        ASSERT_EQ(prediction.kind, entry_.scores);
+        ASSERT_EQ(prediction.kind, settings_.scores());
         const std::vector<std::size_t> offsets = model->shape().score_offsets();
         ASSERT_EQ(prediction.scores.cols(), offsets.back());
         for (std::size_t j = 0; j < y.dimensions(); ++j) {
@@ -86,7 +128,7 @@ protected:
 
         const std::string state = state_of(*model);
         ArchiveReader archive(state);
-        const std::unique_ptr<const Model> loaded = method_->load(archive, model->shape());
+        const std::unique_ptr<const Model> loaded = load(archive, model->shape());
         EXPECT_TRUE(archive.at_end());
         EXPECT_TRUE(state_of(*loaded) == state);
         expect_identical(loaded->predict(test), prediction);
@@ -104,10 +146,47 @@ protected:
         expect_sound(data.x, data.y, data.test);
     }
 
-    const MethodEntry& entry_ = find_method(GetParam());
-    std::unique_ptr<const Method> method_ = MethodSettings(entry_).make();
+    MethodSettings settings_ = MethodSettings::from_text(find_method(GetParam().front()),
+                                                         {GetParam().begin() + 1, GetParam().end()});
+    std::unique_ptr<const Method> method_ = settings_.make();
     std::size_t threads_ = thread_count();
 };
+
+TEST_P(EveryMethod, BeatsMajorityOnLearnableData) {
+    // Each class is a range of one feature, or of its opposite; the ranges are equally long.
+    for (const std::vector<std::size_t>& counts : {std::vector<std::size_t>{3, 2, 2}, {2, 2, 2}}) {
+        const Features x = generate({.rows = 400, .numeric = 2}).x;
+        Matrix<ClassId> classes(x.rows(), 3);
+        for (std::size_t i = 0; i < x.rows(); ++i) {
+            const std::span<const double> row = x.dense()->row(i);
+            const std::array by{row[0], row[1], 1 - row[0]};
+            for (std::size_t j = 0; j < 3; ++j)
+                classes(i, j) = static_cast<ClassId>(by[j] * static_cast<double>(counts[j]));
+        }
+        const Generated data{x, Targets(classes, counts)};
+        const double gain = hamming_of(*method_, data, 250) - hamming_of(*make_method("Majority"), data, 250);
+        EXPECT_EQ(gain > 0.15, settings_.entry().name != "Majority") << gain;
+    }
+}
+
+TEST_P(EveryMethod, SurvivesTheOddCases) {
+    const std::vector<std::pair<std::string, std::vector<std::string>>> cases{
+        {"rare_class.arff", {}},
+        {"constant_target.arff", {}},
+        {"single_target.arff", {}},
+        {"sparse_first_value.arff", {}},
+        {"knn_offset.csv", {"zone", "team"}},
+        {"knn_ties.csv", {"letter", "answer"}},
+        {"repeated_rows.csv", {"left", "right"}}};
+    for (const auto& [file, targets] : cases) {
+        SCOPED_TRACE(file);
+        const Dataset data = load_dataset(source_path("tests/cases") / file, targets);
+        for (const Split& split : make_folds(data.y, {.folds = 2})) {
+            expect_sound(data.x.select_rows(split.train), data.y.select_rows(split.train),
+                         data.x.select_rows(split.test));
+        }
+    }
+}
 
 TEST_P(EveryMethod, PredictsExactlyAsBeforeAfterSavingAndLoading) {
     for (const HeldOut& data : both_kinds_of_data()) expect_sound(data.x, data.y, data.test);
@@ -120,11 +199,11 @@ TEST_P(EveryMethod, RefusesATruncatedOrMismatchedState) {
         const std::size_t stride = 1 + state.size() / 100;
         for (std::size_t cut = 1; cut <= state.size(); cut += stride) {
             ArchiveReader archive(std::string_view(state).substr(0, state.size() - cut));
-            EXPECT_THROW((void)method_->load(archive, shape), InputError) << cut;
+            EXPECT_THROW((void)load(archive, shape), InputError) << cut;
         }
         shape.class_counts.push_back(2);
         ArchiveReader archive(state);
-        EXPECT_THROW((void)method_->load(archive, shape), InputError);
+        EXPECT_THROW((void)load(archive, shape), InputError);
     }
 }
 
@@ -138,7 +217,7 @@ TEST_P(EveryMethod, AnAlteredStateIsRefusedOrStillGivesValidClasses) {
             altered[random.below(state.size() / 4) * 4] = static_cast<char>(random.below(8));
             try {
                 ArchiveReader archive(altered);
-                const std::unique_ptr<const Model> model = method_->load(archive, shape);
+                const std::unique_ptr<const Model> model = load(archive, shape);
                 EXPECT_FALSE(model->explain().summary.empty());
                 EXPECT_NO_THROW(Targets(model->predict(data.test).classes, shape.class_counts));
             } catch (const InputError&) {
@@ -231,9 +310,9 @@ TEST_P(EveryMethod, LearnsWithoutFeatures) {
     expect_sound_on({.rows = 50, .numeric = 0, .binary = 3, .density = 0});
 }
 
-INSTANTIATE_TEST_SUITE_P(Registered, EveryMethod, ::testing::ValuesIn(method_names()),
+INSTANTIATE_TEST_SUITE_P(Registered, EveryMethod, ::testing::ValuesIn(every_variant()),
                          [](const auto& tested) {
-                             std::string name = tested.param;
+                             std::string name = join(tested.param, "_");
                              std::replace_if(
                                  name.begin(), name.end(),
                                  [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');

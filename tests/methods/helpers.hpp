@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <limits>
 
-#include "baselines/parts/dense.hpp"
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 
 namespace mdcbench::testing {

@@ -8,6 +8,7 @@
 #include "tests/numeric/instruction_sets.hpp"
 #include "tests/support/generated.hpp"
 #include "tests/support/liblinear.hpp"
+#include "tests/support/one_task.hpp"
 
 namespace mdcbench::testing {
 namespace {
@@ -23,7 +24,7 @@ std::vector<Recipe> solver_recipes() {
 }
 
 void expect_liblinear_objective(const Features& x, const std::vector<ClassId>& labels,
-                                const LearnerOptions& options, double relative_gap) {
+                                const LogisticLearnerOptions& options, double relative_gap) {
     const LinearClassifier oracle = LiblinearRows(x).train(labels, L2R_LR, 1e-9, options.cost);
     const std::vector<double> best = logistic_objectives(oracle, x, {}, labels, options.cost);
     on_every_instruction_set([&] {
@@ -59,29 +60,27 @@ TEST(Learner, GivesEachTaskItsOwnColumns) {
     Matrix<double> appended(data.x.rows(), 2);
     for (std::size_t at = 0; at < appended.values().size(); ++at)
         appended.values()[at] = data.y(at / 2, at % 2) + 1;
-    std::vector<LearningTask> tasks;
-    for (std::size_t j = 0; j < 3; ++j) tasks.push_back({data.y.classes().column(j), j});
     Context context;
-    const std::vector<LinearClassifier> chain =
-        learn_all(data.x, appended, tasks, {.tolerance = 1e-7}, context);
+    const Classifiers chain = make_logistic_learner({.tolerance = 1e-7})
+                                  ->fit({data.x, data.y, appended, {{0, 0}, {1, 1}, {2, 2}}}, context);
     for (std::size_t j = 0; j < 3; ++j) {
         const LinearClassifier oracle =
-            LiblinearRows(data.x, appended, j).train(tasks[j].labels, L2R_LR, 1e-9);
-        ASSERT_EQ(chain[j].inputs(), oracle.inputs());
+            LiblinearRows(data.x, appended, j).train(data.y.classes().column(j), L2R_LR, 1e-9);
+        ASSERT_EQ(chain[j]->inputs(), oracle.inputs());
         for (std::size_t at = 0; at < oracle.weights().values().size(); ++at) {
-            EXPECT_NEAR(chain[j].weights().values()[at], oracle.weights().values()[at], 1e-4);
+            EXPECT_NEAR(as_linear(chain[j]).weights().values()[at], oracle.weights().values()[at], 1e-4);
         }
     }
 }
 
 TEST(Learner, DependsOnNeitherThreadsNorStorageNorOtherTasks) {
     const Generated data = generate({.rows = 5000, .numeric = 10, .binary = 20, .class_counts = {5, 40}});
-    const std::vector<LearningTask> tasks{{data.y.classes().column(1)}, {data.y.classes().column(0)}};
+    const TaskBatch both{to_sparse(data.x), data.y, {}, {{.target = 1}, {.target = 0}}};
     Context context;
     set_thread_count(1);
-    const Matrix<double> alone = learn(data.x, tasks[1].labels, {}, context).weights();
+    const Matrix<double> alone = learn(data.x, data.y.classes().column(0), {}, context).weights();
     set_thread_count(3);
-    EXPECT_EQ(learn_all(to_sparse(data.x), {}, tasks, {}, context)[1].weights(), alone);
+    EXPECT_EQ(as_linear(make_logistic_learner()->fit(both, context)[1]).weights(), alone);
     set_thread_count(0);
 }
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "core/learners/learner.hpp"
+#include "core/learners/logistic_learner.hpp"
 
 // LIBLINEAR as an oracle and a peer, and the objectives by which it and our solvers are judged.
 
@@ -92,7 +92,7 @@ inline std::vector<double> logistic_objectives(const LinearClassifier& classifie
 /// The Crammer-Singer objective, for labels that count the classifier's columns.
 inline double svm_objective(const Matrix<double>& weights, const Features& x, std::span<const ClassId> labels,
                             double cost = 1) {
-    const Matrix<double> scores = LinearClassifier({}, weights).scores(x);
+    const Matrix<double> scores = LinearClassifier({}, weights).scores(x, {});
     const std::span<const double> w = weights.values();
     double objective = std::inner_product(w.begin(), w.end(), w.begin(), 0.0) / 2;
     for (std::size_t i = 0; i < x.rows(); ++i) {

@@ -17,10 +17,11 @@ using testing::curved_problem;
 using testing::Generated;
 using testing::share_right;
 
-class TreeKinds : public ::testing::TestWithParam<Votes> {
+class TreeKinds : public ::testing::TestWithParam<TreeOutput> {
 protected:
     static HeldOutTrees fit(const Generated& data, Context& context, std::size_t size = 60) {
-        if (GetParam() == Votes::shares) return out_of_bag_forest(data.x, data.y, {.trees = size}, context);
+        if (GetParam() == TreeOutput::shares)
+            return held_out_forest(data.x, data.y, {.trees = size}, context);
         return cross_fitted_boosting(data.x, data.y, {.rounds = size, .rate = 0.2}, context);
     }
     static HeldOutTrees fit(const Generated& data, std::size_t size = 60) {
@@ -38,9 +39,9 @@ protected:
     }
 };
 
-INSTANTIATE_TEST_SUITE_P(Trees, TreeKinds, ::testing::Values(Votes::shares, Votes::log_odds),
+INSTANTIATE_TEST_SUITE_P(Trees, TreeKinds, ::testing::Values(TreeOutput::shares, TreeOutput::log_odds),
                          [](const auto& kind) {
-                             return kind.param == Votes::shares ? "forest" : "boosting";
+                             return kind.param == TreeOutput::shares ? "forest" : "boosting";
                          });
 
 TEST_P(TreeKinds, LearnCurvedBordersAndCreditTheRightFeatures) {
@@ -124,8 +125,7 @@ TEST_P(TreeKinds, LoadExactlyOrRefuseOrStayValidWhenDamaged) {
 TEST(Forest, OutOfBagSharesDoNotDependOnARowsOwnClass) {
     const Generated data = testing::generate({.rows = 30, .numeric = 0, .class_counts = {2}, .noise = 1e6});
     Context context;
-    const std::vector<double> shares =
-        out_of_bag_forest(data.x, data.y, {}, context).probabilities->column(0);
+    const std::vector<double> shares = held_out_forest(data.x, data.y, {}, context).probabilities->column(0);
     for (const double share : shares) EXPECT_NEAR(share, shares[0], 1e-12);
 }
 
@@ -157,14 +157,14 @@ TEST(Boosting, ConvergesToTheClassSharesOfEachGroup) {
 TEST(TreeAugmenter, GivesLogOddsThatStandForTheTreesProbabilities) {
     const Generated data = curved_problem(80, 1);
     Context context;
-    const Augmentation block = forest_votes()->fit(data.x, data.y, context);
-    const HeldOutTrees forest = out_of_bag_forest(data.x, data.y, {}, context);
+    const Augmentation block = forest_log_odds()->fit(data.x, data.y, context);
+    const HeldOutTrees forest = held_out_forest(data.x, data.y, {}, context);
     const Matrix<double> fresh = block.fitted->transform(data.x, context);
     const Matrix<double> seen = forest.trees->probabilities(data.x);
     for (std::size_t at = 0; at < fresh.values().size(); ++at) {
         const double p = forest.probabilities->values()[at];
         EXPECT_NEAR(block.training_values.values()[at], std::log((p + 0.01) / (1.01 - p)), 1e-12);
-        EXPECT_NEAR(probability_of_vote(fresh.values()[at]), seen.values()[at], 1e-12);
+        EXPECT_NEAR(probability_of_log_odds(fresh.values()[at]), seen.values()[at], 1e-12);
     }
 }
 

@@ -148,7 +148,8 @@ void expect_best_gini_splits(const testing::Generated& data, std::size_t min_lea
         const std::map<ClassId, double> shares = shares_in(rows[at]);
         EXPECT_TRUE(shares.size() == 1 || best == 0);
         ASSERT_EQ(tree.leaves[node.link].size(), shares.size());
-        for (const Vote& vote : tree.leaves[node.link]) EXPECT_NEAR(vote.value, shares.at(vote.column), 1e-6);
+        for (const LeafValue& entry : tree.leaves[node.link])
+            EXPECT_NEAR(entry.value, shares.at(entry.column), 1e-6);
     }
 }
 
@@ -206,7 +207,7 @@ TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
     }
 }
 
-TEST(Grove, SumsWhatWalkingEachRowDownEachTreeGives) {
+TEST(TargetTrees, SumsWhatWalkingEachRowDownEachTreeGives) {
     const testing::Generated data = mixed_columns(4, true);
     const Matrix<double> x = data.x.to_dense();
     const BinBorders borders(data.x, {});
@@ -225,11 +226,11 @@ TEST(Grove, SumsWhatWalkingEachRowDownEachTreeGives) {
                            ? node + 1
                            : &tree.nodes[node->link];
             }
-            for (const Vote& vote : tree.leaves[node->link])
-                expected(row, vote.column) += allowed(t, row) ? vote.value : 0;
+            for (const LeafValue& entry : tree.leaves[node->link])
+                expected(row, entry.column) += allowed(t, row) ? entry.value : 0;
         }
     }
-    EXPECT_EQ(Grove(trees, x.cols(), 4).sums(binned, allowed), expected);
+    EXPECT_EQ(TargetTrees(trees, x.cols(), 4).sums(binned, allowed), expected);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ using testing::share_right;
 
 std::unique_ptr<const Method> small_plus(Decoding decoding = Decoding::by_dimension,
                                          const BlendOptions& options = {}, std::size_t trees = 50) {
-    return make_sfam_plus({knn_weighted(), forest_votes({.trees = trees})}, options, decoding);
+    return make_sfam_plus({knn_weighted(), forest_log_odds({.trees = trees})}, options, decoding);
 }
 
 /// Fits on the first `rows` rows and tests on the others.
@@ -39,24 +39,41 @@ double accuracy_from_first(const Method& method, const Generated& data, std::siz
 BlendChoice forest_blend(const Generated& data, const BlendOptions& options = {}) {
     Context context;
     Matrix<double> held_out;
-    const VotedBlocks votes{{forest_votes({.trees = 50})->fit(data.x, data.y, context).training_values}, {0}};
-    return Blend::fit(data.x, votes, data.y, options, context, held_out).choice();
+    const AugmentedBlocks augmented{
+        {forest_log_odds({.trees = 50})->fit(data.x, data.y, context).training_values}, {0}};
+    return Blend::fit(data.x, augmented, data.y, options, context, held_out).choice();
 }
 
 TEST(CrossFit, PredictsEveryRowOnceWithoutItsLabel) {
     const Targets y(Matrix<ClassId>::from_values(7, 1, {3, 0, 3, 2, 3, 2, 2}), {4});
-    const Matrix<double> result = cross_fit(y, 1, [&](const InnerFold& fold) {
-        EXPECT_EQ(fold.rest.size() + fold.held.size(), 7);
-        EXPECT_EQ(fold.y.classes(), y.classes().select_rows(fold.rest));
-        Matrix<double> values(fold.held.size(), fold.columns.size());
-        for (std::size_t i = 0; i < fold.held.size(); ++i) {
-            EXPECT_EQ(std::count(fold.rest.begin(), fold.rest.end(), fold.held[i]), 0);
-            std::fill(values.row(i).begin(), values.row(i).end(), static_cast<double>(fold.held[i] + 1));
+    const Features x(Matrix<double>::from_values(7, 1, {1, 2, 3, 4, 5, 6, 7}));
+    const Matrix<double> result = cross_fit(x, y, 1, [&](const InnerFold& fold, auto columns) {
+        const auto& [rest, held] = fold.rows;
+        EXPECT_EQ(rest.size() + held.size(), 7);
+        EXPECT_EQ(fold.train_y.classes(), y.classes().select_rows(rest));
+        Matrix<double> values(held.size(), columns.size());
+        for (std::size_t i = 0; i < held.size(); ++i) {
+            EXPECT_EQ(std::count(rest.begin(), rest.end(), held[i]), 0);
+            std::fill(values.row(i).begin(), values.row(i).end(), (*fold.test_x.dense())(i, 0));
         }
         return values;
     });
     EXPECT_EQ(result.column(2), (std::vector<double>{1, 2, 3, 4, 5, 6, 7}));
     EXPECT_EQ(result(1, 0), 0) << "the only row of its class";
+}
+
+TEST(CrossFit, KeepsGroupsTogetherUnlessThereIsOnlyOne) {
+    const Targets y = testing::generate({.rows = 12}).y;
+    const std::vector<std::size_t> groups{5, 5, 9, 9, 9, 1, 1, 5, 2, 2, 7, 7};
+    const std::vector<Split> splits = cross_fit_splits(RowOrigin::grouped(y, groups), 3);
+    ASSERT_EQ(splits.size(), 3);
+    for (const Split& split : splits) {
+        for (const std::size_t i : split.test) {
+            for (const std::size_t other : split.train) EXPECT_NE(groups[i], groups[other]);
+        }
+    }
+    EXPECT_EQ(cross_fit_splits(RowOrigin::grouped(y, std::vector<std::size_t>(12)), 3),
+              cross_fit_splits(y, 3));
 }
 
 TEST(SfamPlus, HoldsOnCurvedAndOnLinearProblems) {
@@ -84,12 +101,12 @@ TEST(SfamPlus, AdaptsLambdaAndTheBlendUnlessTheyAreGiven) {
     const Generated linear = testing::generate({.rows = 500, .numeric = 20, .noise = 0.05});
     const BlendChoice clean = forest_blend(linear);
     EXPECT_EQ(clean.lambda, 0.5);
-    EXPECT_EQ(clean.stretch, 4);
+    EXPECT_EQ(clean.feature_scale, 4);
     EXPECT_LT(clean.tree_weight, 0.2);
     EXPECT_GE(forest_blend(testing::generate({.rows = 500, .numeric = 20, .noise = 1e6})).lambda, 2);
     const BlendChoice given = forest_blend(linear, {.lambda = 7, .tree_weight = 0.33});
     EXPECT_EQ(given.lambda, 7);
-    EXPECT_EQ(given.stretch, 1);
+    EXPECT_EQ(given.feature_scale, 1);
     EXPECT_EQ(given.tree_weight, 0.33);
 }
 
@@ -116,7 +133,7 @@ TEST(SfamPlus, GivesProbabilitiesForRowsFarFromTheTrainingRows) {
 
 TEST(SfamPlus, BlendsTheSelectiveModelWithTheMeanOfTheTrees) {
     const Generated data = curved_problem(90, 1);
-    const Augmenters both{forest_votes({.trees = 9}), knn_count(), boost_votes({.rounds = 9})};
+    const Augmenters both{forest_log_odds({.trees = 9}), knn_count(), boost_log_odds({.rounds = 9})};
     const Matrix<double> logits = make_sfam(both, {.lambda = 2})->fit(data.x, data.y)->predict(data.x).scores;
     const Matrix<double> scores =
         make_sfam_plus(both, {.lambda = 2, .tree_weight = 0.4})->fit(data.x, data.y)->predict(data.x).scores;
@@ -132,7 +149,8 @@ TEST(SfamPlus, BlendsTheSelectiveModelWithTheMeanOfTheTrees) {
 }
 
 TEST(SfamPlus, GivesProbabilitiesOnTinySetsWithAnyAugmenters) {
-    for (const Augmenters& augmenters : {Augmenters{}, {knn_weighted()}, {forest_votes(), boost_votes()}}) {
+    for (const Augmenters& augmenters :
+         {Augmenters{}, {knn_weighted()}, {forest_log_odds(), boost_log_odds()}}) {
         for (const std::size_t rows : {1U, 2U, 3U, 8U}) {
             const Generated data = testing::generate({.rows = rows, .class_counts = {6, 1, 2}, .noise = 9});
             const Prediction prediction =
@@ -190,7 +208,7 @@ TEST(SfamPlusJoint, PrefersTheCommonestRowToTheCommonestClasses) {
     }
     const Features x(Matrix<double>(200, 1));
     const auto predict = [&](Decoding decoding) {
-        return make_sfam_plus({forest_votes()}, {}, decoding)
+        return make_sfam_plus({forest_log_odds()}, {}, decoding)
             ->fit(x, Targets(y, {2, 3}))
             ->predict(Features(Matrix<double>(1, 1)));
     };
@@ -206,7 +224,7 @@ Matrix<double> random_probabilities(std::size_t rows, std::size_t dimensions, Ra
     Matrix<double> p(rows, 3 * dimensions);
     for (double& value : p.values()) value = std::pow(random.uniform(), 2);
     for (std::size_t at = 0; at < p.values().size(); at += 3)
-        to_probabilities(p.values().subspan(at, 3), Votes::shares);
+        to_probabilities(p.values().subspan(at, 3), TreeOutput::shares);
     return p;
 }
 

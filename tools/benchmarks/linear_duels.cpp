@@ -9,40 +9,34 @@
 #include "core/numeric/random.hpp"
 #include "core/numeric/svm.hpp"
 #include "tests/support/liblinear.hpp"
+#include "tests/support/one_task.hpp"
 #include "tools/benchmarks/duel.hpp"
 
 namespace mdcbench::benchmarks {
 namespace {
 
-/// The regressions that a method solves on one sample of rows.
-struct Regressions {
-    Features x;
-    Matrix<double> appended;
-    std::vector<LearningTask> tasks;
-};
+/// The regressions that a method solves: a batch for each sample of rows.
+using RegressionsOf = std::function<std::vector<TaskBatch>(const Features&, const Targets&)>;
 
-using RegressionsOf = std::function<std::vector<Regressions>(const Features&, const Targets&)>;
-
-std::vector<Regressions> br_regressions(const Features& x, const Targets& y) {
-    Regressions all{.x = x};
-    for (std::size_t j = 0; j < y.dimensions(); ++j) all.tasks.push_back({y.classes().column(j)});
-    return {all};
+std::vector<TaskBatch> br_regressions(const Features& x, const Targets& y) {
+    return {TaskBatch::of_each_target(x, y)};
 }
 
-std::vector<Regressions> cp_regressions(const Features& x, const Targets& y) {
-    return {{.x = x, .tasks = {{joint_labels(y, all_rows(y.dimensions())).labels}}}};
+std::vector<TaskBatch> cp_regressions(const Features& x, const Targets& y) {
+    return {joint_batch(x, y, std::vector{joint_labels(y, all_rows(y.dimensions()))})};
 }
 
-std::vector<Regressions> ecc_regressions(const Features& x, const Targets& y) {
+std::vector<TaskBatch> ecc_regressions(const Features& x, const Targets& y) {
     const ChainOptions options;
-    std::vector<Regressions> chains;
+    std::vector<TaskBatch> chains;
     for (std::size_t member = 0; member < options.members; ++member) {
         Random random = member_random(0, member);
         const ChainDraw draw = draw_chain(y.rows(), y.dimensions(), options.sample_share, random);
         const Targets sample = y.select_rows(draw.rows);
-        Regressions chain{x.select_rows(draw.rows), Matrix<double>(sample.rows(), y.dimensions() - 1), {}};
+        TaskBatch chain{
+            x.select_rows(draw.rows), sample, Matrix<double>(sample.rows(), y.dimensions() - 1), {}};
         for (std::size_t link = 0; link < y.dimensions(); ++link) {
-            chain.tasks.push_back({sample.classes().column(draw.order[link]), link});
+            chain.tasks.push_back({draw.order[link], link});
             if (link == chain.appended.cols()) break;
             for (std::size_t i = 0; i < sample.rows(); ++i)
                 chain.appended(i, link) = sample(i, draw.order[link]) + 1;
@@ -52,21 +46,22 @@ std::vector<Regressions> ecc_regressions(const Features& x, const Targets& y) {
     return chains;
 }
 
-void judge_regressions(const Regressions& regressions, Figures& figures) {
+void judge_regressions(const TaskBatch& regressions, Figures& figures) {
     constexpr double default_tolerance = 0.01;
     const Features& x = regressions.x;
     const Matrix<double>& appended = regressions.appended;
     const std::vector<LearningTask>& tasks = regressions.tasks;
     Context context;
-    const std::vector<LinearClassifier> ours = learn_all(x, appended, tasks, {}, context);
+    const Classifiers ours = make_logistic_learner()->fit(regressions, context);
     for (std::size_t t = 0; t < tasks.size(); ++t) {
+        const std::vector<ClassId> labels = regressions.y.classes().column(tasks[t].target);
         testing::LiblinearRows rows(x, appended, tasks[t].appended);
         std::optional<LinearClassifier> peer;
-        figures["peer_s"] +=
-            cpu_seconds([&] { peer = rows.train(tasks[t].labels, L2R_LR, default_tolerance); });
-        if (ours[t].classes().size() == 1) continue;
-        const std::vector<double> own = testing::logistic_objectives(ours[t], x, appended, tasks[t].labels);
-        const std::vector<double> other = testing::logistic_objectives(*peer, x, appended, tasks[t].labels);
+        figures["peer_s"] += cpu_seconds([&] { peer = rows.train(labels, L2R_LR, default_tolerance); });
+        if (ours[t]->classes().size() == 1) continue;
+        const std::vector<double> own =
+            testing::logistic_objectives(testing::as_linear(ours[t]), x, appended, labels);
+        const std::vector<double> other = testing::logistic_objectives(*peer, x, appended, labels);
         double excess = 0;
         for (std::size_t a = own.size() == 2 ? 1 : 0; a < own.size(); ++a) {
             figures["ours_quality"] += own[a];
@@ -83,7 +78,7 @@ Figures method_duel(const Workload& workload, const Method& method, const Regres
         const Features x = workload.x.select_rows(split.train);
         const Targets y = workload.y.select_rows(split.train);
         figures["ours_s"] += cpu_seconds([&] { static_cast<void>(method.fit(x, y)); });
-        for (const Regressions& regressions : regressions_of(x, y)) judge_regressions(regressions, figures);
+        for (const TaskBatch& regressions : regressions_of(x, y)) judge_regressions(regressions, figures);
     }
     return figures;
 }

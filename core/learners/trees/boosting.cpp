@@ -1,13 +1,13 @@
 #include "core/learners/trees/boosting.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <stdexcept>
 
 #include "core/learners/cross_fit.hpp"
 #include "core/learners/trees/gradient_tree.hpp"
+#include "core/learners/trees/tree_learner.hpp"
 #include "core/support/parallel.hpp"
+#include "core/support/parameters/binder.hpp"
 #include "core/support/shared_work.hpp"
 
 namespace mdcbench {
@@ -21,13 +21,13 @@ constexpr std::size_t rows_per_bin = 12;
 GrownTree prior_tree(const ClassLabels& labels, Matrix<double>& scores) {
     std::vector<double> counts(labels.classes);
     for (const ClassId label : labels.of_row) counts[label] += 1;
-    std::vector<Vote> votes;
+    std::vector<LeafValue> entries;
     for (std::uint32_t k = 0; k < labels.classes; ++k) {
-        votes.push_back({k, static_cast<float>(std::log(counts[k] / static_cast<double>(scores.rows())))});
-        for (std::size_t i = 0; i < scores.rows(); ++i) scores(i, k) = votes.back().value;
+        entries.push_back({k, static_cast<float>(std::log(counts[k] / static_cast<double>(scores.rows())))});
+        for (std::size_t i = 0; i < scores.rows(); ++i) scores(i, k) = entries.back().value;
     }
     GrownTree tree{.gains = {0}};
-    tree.nodes.push_back({.link = tree.leaves.add(votes)});
+    tree.nodes.push_back({.link = tree.leaves.add(entries)});
     return tree;
 }
 
@@ -44,7 +44,7 @@ std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const ClassL
     const double damping = labels.classes == 2 ? 1 : classes / (classes - 1);
     for (std::size_t round = 0; round < rounds; ++round) {
         Matrix<double> probabilities = scores;
-        for (std::size_t i = 0; i < rows; ++i) to_probabilities(probabilities.row(i), Votes::log_odds);
+        for (std::size_t i = 0; i < rows; ++i) to_probabilities(probabilities.row(i), TreeOutput::log_odds);
         const std::size_t grown = trees.size();
         trees.resize(grown + labels.classes - first);
         parallel_for(labels.classes - first, [&](std::size_t t) {
@@ -71,20 +71,31 @@ TreeEnsemble boost(const Features& x, const Targets& y, const BoostOptions& opti
     const BinnedFeatures binned(x, borders);
     const GradientTrees grower(binned,
                                {.leaves = options.leaves, .min_leaf = min_leaf, .rate = options.rate});
-    std::vector<Grove> groves(y.dimensions());
+    std::vector<TargetTrees> targets(y.dimensions());
     parallel_for(y.dimensions(), [&](std::size_t j) {
-        groves[j] = Grove(boost_dimension(grower, labels_of(y, columns, j), options.rounds), x.cols(),
-                          columns.count(j));
+        targets[j] = TargetTrees(boost_dimension(grower, labels_of(y, columns, j), options.rounds), x.cols(),
+                                 columns.count(j));
     });
-    return {Votes::log_odds, std::move(columns), std::move(borders), std::move(groves)};
+    return {TreeOutput::log_odds, std::move(columns), std::move(borders), std::move(targets)};
 }
 
 }  // namespace
 
+void bind_boosting_but_min_leaf(ParameterBinder& bind, BoostOptions& options) {
+    bind.integer("rounds", options.rounds, Range::between(1, most_trees), "rounds of boosting");
+    bind.number("rate", options.rate, Range::share(), "learning rate of boosting");
+    bind.integer("leaves", options.leaves, Range::between(2, 1024), "most leaves of a boosted tree");
+}
+
+void bind_boosting(ParameterBinder& bind, BoostOptions& options) {
+    bind_boosting_but_min_leaf(bind, options);
+    bind.integer("min_leaf", options.min_leaf, Range::at_least(1),
+                 "fewest rows in a leaf, or a tenth of all rows if that is less");
+}
+
 std::shared_ptr<const TreeEnsemble> fit_boosting(const Features& x, const Targets& y,
                                                  const BoostOptions& options, Context& context) {
-    const std::string key =
-        fmt::format("boosting {} {} {} {}", options.rounds, options.rate, options.leaves, options.min_leaf);
+    const std::string key = work_key("boosting", options, bind_boosting);
     return SharedWork::share<TreeEnsemble>(context, key, {x.identity(), y.identity()},
                                            [&](Context&) { return boost(x, y, options); });
 }
@@ -93,11 +104,24 @@ HeldOutTrees cross_fitted_boosting(const Features& x, const Targets& y, const Bo
                                    Context& context) {
     const std::shared_ptr<const TreeEnsemble> trees = fit_boosting(x, y, options, context);
     return {trees, SharedWork::share<Matrix<double>>(context, "cross-fitted", {trees}, [&](Context& inner) {
-                return cross_fit(y, inner.seed(), [&](const InnerFold& fold) {
-                    return boost(x.select_rows(fold.rest), fold.y, options)
-                        .probabilities(x.select_rows(fold.held));
+                return cross_fit(x, y, inner.seed(), [&](const InnerFold& fold, auto /*columns*/) {
+                    return boost(fold.train_x, fold.train_y, options).probabilities(fold.test_x);
                 });
             })};
+}
+
+SharedLearner build_boost_learner(ParameterBinder& bind) {
+    BoostOptions options;
+    bind_boosting(bind, options);
+    return make_tree_learner({.description = "gradient-boosted trees",
+                              .output = TreeOutput::log_odds,
+                              .fit = [options](const Features& x, const Targets& y, Context& context) {
+                                  return fit_boosting(x, y, options, context);
+                              }});
+}
+
+LearnerEntry boost_learner_entry() {
+    return {"boost", "Gradient-boosted trees.", build_boost_learner};
 }
 
 }  // namespace mdcbench

@@ -107,12 +107,12 @@ private:
     }
 
     void add_leaf(GrownTree& tree) {
-        votes_.clear();
+        entries_.clear();
         for (std::size_t k = 0; k < present_.size(); ++k) {
-            votes_.push_back(
+            entries_.push_back(
                 {present_[k], static_cast<float>(totals_[k]) / static_cast<float>(rows_.size())});
         }
-        tree.nodes.push_back({.link = tree.leaves.add(votes_)});
+        tree.nodes.push_back({.link = tree.leaves.add(entries_)});
         tree.gains.push_back(0);
     }
 
@@ -257,7 +257,7 @@ private:
     std::vector<ClassId> renumbered_;
     std::vector<Count> histogram_;  // bins x the node's classes
     std::vector<std::int64_t> left_;
-    std::vector<Vote> votes_;
+    std::vector<LeafValue> entries_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/learners/trees/grove.hpp"
+#include "core/learners/trees/target_trees.hpp"
 #include "core/numeric/random.hpp"
 #include "mdcbench/targets.hpp"
 

@@ -7,11 +7,11 @@
 
 namespace mdcbench {
 
-void to_probabilities(std::span<double> sums, Votes votes) {
+void to_probabilities(std::span<double> sums, TreeOutput output) {
     const double highest = sums[argmax(sums)];
     double total = 0;
     for (double& sum : sums) {
-        sum = votes == Votes::log_odds ? std::exp(sum - highest) : std::max(sum, 0.0);
+        sum = output == TreeOutput::log_odds ? std::exp(sum - highest) : std::max(sum, 0.0);
         total += sum;
     }
     for (double& sum : sums) sum = total > 0 ? sum / total : 1 / static_cast<double>(sums.size());
@@ -25,45 +25,61 @@ ClassLabels labels_of(const Targets& y, const ClassColumns& columns, std::size_t
     return labels;
 }
 
-TreeEnsemble::TreeEnsemble(Votes votes, ClassColumns columns, BinBorders borders, std::vector<Grove> groves)
-    : votes_(votes), columns_(std::move(columns)), borders_(std::move(borders)), groves_(std::move(groves)) {}
+TreeEnsemble::TreeEnsemble(TreeOutput output, ClassColumns columns, BinBorders borders,
+                           std::vector<TargetTrees> targets)
+    : output_(output),
+      columns_(std::move(columns)),
+      borders_(std::move(borders)),
+      targets_(std::move(targets)) {}
 
 std::shared_ptr<const TreeEnsemble> TreeEnsemble::load(ArchiveReader& archive, const Shape& shape,
-                                                       Votes votes) {
+                                                       TreeOutput output) {
     ClassColumns columns = ClassColumns::load(archive, shape);
     BinBorders borders = BinBorders::load(archive, shape.features);
-    std::vector<Grove> groves;
-    groves.reserve(columns.dimensions());
+    std::vector<TargetTrees> targets;
+    targets.reserve(columns.dimensions());
     for (std::size_t j = 0; j < columns.dimensions(); ++j) {
-        groves.push_back(Grove::load(archive, borders, columns.count(j)));
+        targets.push_back(TargetTrees::load(archive, borders, columns.count(j)));
     }
-    return std::make_shared<const TreeEnsemble>(votes, std::move(columns), std::move(borders),
-                                                std::move(groves));
+    return std::make_shared<const TreeEnsemble>(output, std::move(columns), std::move(borders),
+                                                std::move(targets));
 }
 
 void TreeEnsemble::save(ArchiveWriter& archive) const {
     columns_.save(archive);
     borders_.save(archive);
-    for (const Grove& grove : groves_) grove.save(archive, borders_);
+    for (const TargetTrees& target : targets_) target.save(archive, borders_);
 }
 
-Matrix<double> TreeEnsemble::probabilities(const Features& x, std::span<const Grove::Filter> filters) const {
+Matrix<double> TreeEnsemble::probabilities(const Features& x,
+                                           std::span<const TargetTrees::Filter> filters) const {
     const BinnedFeatures binned(x, borders_);
     Matrix<double> result(x.rows(), columns_.size());
-    parallel_for(groves_.size(), [&](std::size_t j) {
-        Matrix<double> sums = groves_[j].sums(binned, filters.empty() ? Grove::Filter() : filters[j]);
+    parallel_for(targets_.size(), [&](std::size_t j) {
+        const Matrix<double> part =
+            probabilities_of(j, binned, filters.empty() ? TargetTrees::Filter() : filters[j]);
         for (std::size_t i = 0; i < x.rows(); ++i) {
-            to_probabilities(sums.row(i), votes_);
-            std::copy(sums.row(i).begin(), sums.row(i).end(), &result(i, columns_.first(j)));
+            std::copy(part.row(i).begin(), part.row(i).end(), &result(i, columns_.first(j)));
         }
     });
     return result;
 }
 
+Matrix<double> TreeEnsemble::probabilities_of(std::size_t j, const Features& x) const {
+    return probabilities_of(j, BinnedFeatures(x, borders_), {});
+}
+
+Matrix<double> TreeEnsemble::probabilities_of(std::size_t j, const BinnedFeatures& x,
+                                              const TargetTrees::Filter& filter) const {
+    Matrix<double> sums = targets_[j].sums(x, filter);
+    for (std::size_t i = 0; i < sums.rows(); ++i) to_probabilities(sums.row(i), output_);
+    return sums;
+}
+
 Matrix<double> TreeEnsemble::importances() const {
     Matrix<double> result(columns_.size(), borders_.features());
     for (std::size_t c = 0; c < columns_.size(); ++c) {
-        const std::vector<float>& shares = groves_[columns_.classes()[c].dimension].importances();
+        const std::vector<float>& shares = importances_of(columns_.classes()[c].dimension);
         std::copy(shares.begin(), shares.end(), result.row(c).begin());
     }
     return result;

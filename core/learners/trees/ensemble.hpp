@@ -6,19 +6,22 @@
 #include <vector>
 
 #include "core/learners/trees/class_tree.hpp"
-#include "core/learners/trees/grove.hpp"
+#include "core/learners/trees/target_trees.hpp"
 #include "core/table/class_columns.hpp"
 
 namespace mdcbench {
 
-/// How the sums of a dimension's votes become probabilities.
-enum class Votes {
+/// The most trees, or rounds of boosting, that a user may ask for.
+inline constexpr double most_trees = 100000;
+
+/// How the sums of a dimension's leaf values become probabilities.
+enum class TreeOutput {
     shares,    ///< a forest's: divided by their total
     log_odds,  ///< boosting's: softmax
 };
 
-/// Replaces one row's sums for one dimension by probabilities. No votes at all give equal ones.
-void to_probabilities(std::span<double> sums, Votes votes);
+/// Replaces one row's sums for one dimension by probabilities. Shares that are all 0 give equal ones.
+void to_probabilities(std::span<double> sums, TreeOutput output);
 
 /// Dimension j of y, numbered as its columns are.
 [[nodiscard]] ClassLabels labels_of(const Targets& y, const ClassColumns& columns, std::size_t j);
@@ -26,23 +29,32 @@ void to_probabilities(std::span<double> sums, Votes votes);
 /// Trained trees for every dimension.
 class TreeEnsemble {
 public:
-    TreeEnsemble(Votes votes, ClassColumns columns, BinBorders borders, std::vector<Grove> groves);
+    TreeEnsemble(TreeOutput output, ClassColumns columns, BinBorders borders,
+                 std::vector<TargetTrees> targets);
     [[nodiscard]] static std::shared_ptr<const TreeEnsemble> load(ArchiveReader& archive, const Shape& shape,
-                                                                  Votes votes);
+                                                                  TreeOutput output);
     void save(ArchiveWriter& archive) const;
 
     [[nodiscard]] const ClassColumns& columns() const { return columns_; }
     /// n x L. If there are `filters`, one for each dimension, only the trees that they allow vote.
     [[nodiscard]] Matrix<double> probabilities(const Features& x,
-                                               std::span<const Grove::Filter> filters = {}) const;
+                                               std::span<const TargetTrees::Filter> filters = {}) const;
+    /// Dimension j's columns of that.
+    [[nodiscard]] Matrix<double> probabilities_of(std::size_t j, const Features& x) const;
     /// L x d: each feature's share of the gain of the splits in the class's dimension.
     [[nodiscard]] Matrix<double> importances() const;
+    [[nodiscard]] const std::vector<float>& importances_of(std::size_t j) const {
+        return targets_[j].importances();
+    }
 
 private:
-    Votes votes_;
+    [[nodiscard]] Matrix<double> probabilities_of(std::size_t j, const BinnedFeatures& x,
+                                                  const TargetTrees::Filter& filter) const;
+
+    TreeOutput output_;
     ClassColumns columns_;
     BinBorders borders_;
-    std::vector<Grove> groves_;
+    std::vector<TargetTrees> targets_;
 };
 
 /// Trees, and probabilities for their training rows that do not rest on the row's own label.

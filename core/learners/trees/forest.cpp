@@ -4,7 +4,10 @@
 #include <stdexcept>
 #include <string>
 
+#include "core/learners/cross_fit.hpp"
+#include "core/learners/trees/tree_learner.hpp"
 #include "core/support/parallel.hpp"
+#include "core/support/parameters/binder.hpp"
 #include "core/support/shared_work.hpp"
 
 namespace mdcbench {
@@ -57,7 +60,7 @@ Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& opt
         .features_per_split = static_cast<std::size_t>(std::sqrt(static_cast<double>(x.cols()))),
         .min_leaf = options.min_leaf};
 
-    std::vector<Grove> groves(y.dimensions());
+    std::vector<TargetTrees> targets(y.dimensions());
     std::vector<std::vector<Bag>> bags(y.dimensions(), std::vector<Bag>(options.trees, Bag(x.rows())));
     parallel_for(y.dimensions(), [&](std::size_t j) {
         const ClassLabels labels = labels_of(y, columns, j);
@@ -68,17 +71,25 @@ Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& opt
             for (const RowId row : rows) bags[j][t][row] = true;
             trees[t] = grow_class_tree(binned, labels, std::move(rows), tree_options, random);
         });
-        groves[j] = Grove(std::move(trees), x.cols(), labels.classes);
+        targets[j] = TargetTrees(std::move(trees), x.cols(), labels.classes);
     });
-    return {std::make_shared<const TreeEnsemble>(Votes::shares, std::move(columns), std::move(borders),
-                                                 std::move(groves)),
+    return {std::make_shared<const TreeEnsemble>(TreeOutput::shares, std::move(columns), std::move(borders),
+                                                 std::move(targets)),
             std::move(bags)};
+}
+
+Matrix<double> out_of_bag(const Forest& forest, const Features& x) {
+    std::vector<TargetTrees::Filter> unseen;
+    unseen.reserve(forest.bags.size());
+    for (const std::vector<Bag>& bags : forest.bags) {
+        unseen.emplace_back([&bags](std::size_t tree, RowId row) { return !bags[tree][row]; });
+    }
+    return forest.trees->probabilities(x, unseen);
 }
 
 std::shared_ptr<const Forest> shared_forest(const Features& x, const Targets& y, const ForestOptions& options,
                                             Context& context) {
-    const std::string key =
-        "forest " + std::to_string(options.trees) + " " + std::to_string(options.min_leaf);
+    const std::string key = work_key("forest", options, bind_forest);
     return SharedWork::share<Forest>(context, key, {x.identity(), y.identity()}, [&](Context& inner) {
         return grow_forest(x, y, options, inner.seed());
     });
@@ -86,22 +97,44 @@ std::shared_ptr<const Forest> shared_forest(const Features& x, const Targets& y,
 
 }  // namespace
 
+void bind_forest(ParameterBinder& bind, ForestOptions& options) {
+    bind.integer("trees", options.trees, Range::between(1, most_trees), "trees in each dimension's forest");
+    bind.integer("min_leaf", options.min_leaf, Range::at_least(1), "fewest rows in a leaf of the forest");
+}
+
 std::shared_ptr<const TreeEnsemble> fit_forest(const Features& x, const Targets& y,
                                                const ForestOptions& options, Context& context) {
     return shared_forest(x, y, options, context)->trees;
 }
 
-HeldOutTrees out_of_bag_forest(const Features& x, const Targets& y, const ForestOptions& options,
-                               Context& context) {
+HeldOutTrees held_out_forest(const Features& x, const Targets& y, const ForestOptions& options,
+                             Context& context) {
     const std::shared_ptr<const Forest> forest = shared_forest(x, y, options, context);
-    auto probabilities = SharedWork::share<Matrix<double>>(context, "out of bag", {forest}, [&](Context&) {
-        std::vector<Grove::Filter> unseen;
-        for (const std::vector<Bag>& bags : forest->bags) {
-            unseen.emplace_back([&bags](std::size_t tree, RowId row) { return !bags[tree][row]; });
-        }
-        return forest->trees->probabilities(x, unseen);
-    });
+    const auto held_out = [&](Context& inner) {
+        if (RowOrigin::groups(y).empty()) return out_of_bag(*forest, x);
+        return cross_fit(x, y, inner.seed(), [&](const InnerFold& fold, auto /*columns*/) {
+            return grow_forest(fold.train_x, fold.train_y, options, inner.seed())
+                .trees->probabilities(fold.test_x);
+        });
+    };
+    auto probabilities = SharedWork::share<Matrix<double>>(context, "held out", {forest}, held_out);
     return {forest->trees, std::move(probabilities)};
+}
+
+SharedLearner build_forest_learner(ParameterBinder& bind) {
+    ForestOptions options;
+    bind_forest(bind, options);
+    return make_tree_learner(
+        {.description = "a random forest",
+         .output = TreeOutput::shares,
+         .fit = [options](const Features& x, const Targets& y,
+                          Context& context) { return fit_forest(x, y, options, context); },
+         .fit_held_out = [options](const Features& x, const Targets& y,
+                                   Context& context) { return held_out_forest(x, y, options, context); }});
+}
+
+LearnerEntry forest_learner_entry() {
+    return {"forest", "A random forest.", build_forest_learner};
 }
 
 }  // namespace mdcbench

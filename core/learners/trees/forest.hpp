@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "core/learners/learner.hpp"
 #include "core/learners/trees/ensemble.hpp"
 
 namespace mdcbench {
@@ -12,6 +13,8 @@ struct ForestOptions {
     std::size_t min_leaf = 3;  ///< the fewest rows in a leaf
 };
 
+void bind_forest(ParameterBinder& bind, ForestOptions& options);
+
 /// A random forest for each dimension, with sqrt(d) features a split. A tree sees 63.2% of each
 /// class's rows, as many distinct rows as a bootstrap sample has. The share is fixed per class so that
 /// the trees that miss a row are not short of its class, which would give its label away.
@@ -19,8 +22,12 @@ struct ForestOptions {
 [[nodiscard]] std::shared_ptr<const TreeEnsemble> fit_forest(const Features& x, const Targets& y,
                                                              const ForestOptions& options, Context& context);
 
-/// That forest, with each training row's probabilities from the trees that did not see the row.
-[[nodiscard]] HeldOutTrees out_of_bag_forest(const Features& x, const Targets& y,
-                                             const ForestOptions& options, Context& context);
+/// That forest, with each training row's probabilities from the trees that did not see the row. Those
+/// may have seen the rest of its group, so rows with groups get theirs from cross_fit.
+[[nodiscard]] HeldOutTrees held_out_forest(const Features& x, const Targets& y, const ForestOptions& options,
+                                           Context& context);
+
+/// Declares the parameters of such forests, and makes their learner.
+[[nodiscard]] SharedLearner build_forest_learner(ParameterBinder& bind);
 
 }  // namespace mdcbench

@@ -160,10 +160,10 @@ GrownTree GradientTrees::grow(std::span<const Derivatives> derivatives, std::uin
             pending.emplace_back(branch.children, TreeNode::none);
             continue;
         }
-        const Vote vote{column, static_cast<float>(-options_.rate * branch.total.gradient /
-                                                   (branch.total.curvature + ridge))};
-        tree.nodes.push_back({.link = tree.leaves.add({&vote, 1})});
-        for (const RowId row : branch.rows) scores(row, column) += vote.value;
+        const LeafValue entry{column, static_cast<float>(-options_.rate * branch.total.gradient /
+                                                         (branch.total.curvature + ridge))};
+        tree.nodes.push_back({.link = tree.leaves.add({&entry, 1})});
+        for (const RowId row : branch.rows) scores(row, column) += entry.value;
     }
     return tree;
 }

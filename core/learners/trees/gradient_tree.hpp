@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/learners/trees/grove.hpp"
+#include "core/learners/trees/target_trees.hpp"
 
 namespace mdcbench {
 

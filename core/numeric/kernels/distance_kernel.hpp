@@ -1,7 +1,7 @@
 // The filters of the neighbour search. kernels.cpp includes this once per instruction set.
 
 template <std::size_t Height, std::size_t Count>
-HWY_INLINE void close_tile(const float* const* queries, const float* floors, const PointBlock& points,
+HWY_INLINE void close_tile(const float* const* queries, const float* floors, const PackedPoints& points,
                            std::size_t first, float* closeness, std::uint64_t* hits) {
     const Tag<float> d;
     Tile<float, Height, Count> tile;
@@ -19,8 +19,8 @@ HWY_INLINE void close_tile(const float* const* queries, const float* floors, con
 }
 
 template <std::size_t Height>
-void close_rows(const float* const* queries, const float* floors, std::size_t count, const PointBlock& points,
-                float* closeness, std::uint64_t* hits) {
+void close_rows(const float* const* queries, const float* floors, std::size_t count,
+                const PackedPoints& points, float* closeness, std::uint64_t* hits) {
     std::size_t i = 0;
     for (; i + Height <= count; i += Height) {
         std::size_t r = 0;
@@ -37,12 +37,12 @@ void close_rows(const float* const* queries, const float* floors, std::size_t co
 }
 
 void close_points(const float* const* queries, const float* floors, std::size_t count,
-                  const PointBlock& points, float* closeness, std::uint64_t* hits) {
+                  const PackedPoints& points, float* closeness, std::uint64_t* hits) {
     std::fill_n(hits, count, 0);
     close_rows<6>(queries, floors, count, points, closeness, hits);
 }
 
-void box_distances(const PointBlock& points, const float* low, const float* high, float* distances) {
+void box_distances(const PackedPoints& points, const float* low, const float* high, float* distances) {
     const Tag<float> d;
     constexpr std::size_t count = 16 / lanes<float>;
     for (std::size_t r = 0; r < points.width; r += 16) {

@@ -57,7 +57,7 @@ struct ProductKernels {
 };
 
 /// At most 64 points, stored coordinate by coordinate and padded to a multiple of 16 points.
-struct PointBlock {
+struct PackedPoints {
     const float* coordinates;  ///< dimensions x width
     const float* offsets;      ///< one per point; -infinity in the padding
     std::size_t width;
@@ -80,9 +80,9 @@ struct Kernels {
     /// For each query i and point r, computes closeness = query.point + offset. Sets bit r of hits[i]
     /// where that is at least floors[i], and writes it to closeness[64 i + r].
     void (*close_points)(const float* const* queries, const float* floors, std::size_t count,
-                         const PointBlock& points, float* closeness, std::uint64_t* hits);
+                         const PackedPoints& points, float* closeness, std::uint64_t* hits);
     /// The squared distance from each point to the box with corners `low` and `high`.
-    void (*box_distances)(const PointBlock& points, const float* low, const float* high, float* distances);
+    void (*box_distances)(const PackedPoints& points, const float* low, const float* high, float* distances);
 
     /// scores = row * weights, for `width` columns of weights.
     void (*row_scores)(SparseRow row, const float* weights, std::size_t width, float* scores);

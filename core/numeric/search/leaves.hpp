@@ -32,7 +32,7 @@ struct Leaf {
     AlignedVector<float> coordinates;
     AlignedVector<float> offsets;  ///< -(1 - error) * norm / 2
 
-    [[nodiscard]] PointBlock points() const {
+    [[nodiscard]] PackedPoints points() const {
         return {coordinates.data(), offsets.data(), offsets.size(), low.size()};
     }
 };

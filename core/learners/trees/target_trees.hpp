@@ -24,24 +24,24 @@ struct TreeNode {
 };
 
 /// What a leaf adds to the sum of one class, numbered among the classes that the training rows have.
-struct Vote {
+struct LeafValue {
     std::uint32_t column;
     float value;
 };
 
-/// The votes of each leaf.
+/// The values of each leaf.
 class Leaves {
 public:
     /// Returns the new leaf's number.
-    std::uint32_t add(std::span<const Vote> votes);
+    std::uint32_t add(std::span<const LeafValue> entries);
     [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
-    [[nodiscard]] std::span<const Vote> operator[](std::size_t leaf) const {
-        return std::span(votes_).subspan(starts_[leaf], starts_[leaf + 1] - starts_[leaf]);
+    [[nodiscard]] std::span<const LeafValue> operator[](std::size_t leaf) const {
+        return std::span(entries_).subspan(starts_[leaf], starts_[leaf + 1] - starts_[leaf]);
     }
 
 private:
     std::vector<std::size_t> starts_{0};
-    std::vector<Vote> votes_;
+    std::vector<LeafValue> entries_;
 };
 
 /// A tree as it comes from training.
@@ -52,24 +52,25 @@ struct GrownTree {
 };
 
 /// The trees of one dimension. Equal leaves are kept once, which is most of them in a forest.
-class Grove {
+class TargetTrees {
 public:
     /// Whether a tree may vote on a row.
     using Filter = std::function<bool(std::size_t tree, RowId row)>;
 
-    Grove() = default;
-    Grove(std::vector<GrownTree> trees, std::size_t features, std::size_t classes);
-    [[nodiscard]] static Grove load(ArchiveReader& archive, const BinBorders& borders, std::size_t classes);
+    TargetTrees() = default;
+    TargetTrees(std::vector<GrownTree> trees, std::size_t features, std::size_t classes);
+    [[nodiscard]] static TargetTrees load(ArchiveReader& archive, const BinBorders& borders,
+                                          std::size_t classes);
     void save(ArchiveWriter& archive, const BinBorders& borders) const;
 
-    /// n x classes: each row's votes, added in the order of the trees.
+    /// n x classes: each row's leaf values, added in the order of the trees.
     [[nodiscard]] Matrix<double> sums(const BinnedFeatures& x, const Filter& filter = {}) const;
     /// Each feature's share of the gain of all splits.
     [[nodiscard]] const std::vector<float>& importances() const { return importances_; }
 
 private:
-    void add_votes(const std::vector<TreeNode>& tree, const BinnedFeatures& x, std::span<RowId> rows,
-                   std::span<RowId> spare, Matrix<double>& sums) const;
+    void add_leaf_values(const std::vector<TreeNode>& tree, const BinnedFeatures& x, std::span<RowId> rows,
+                         std::span<RowId> spare, Matrix<double>& sums) const;
 
     std::size_t classes_ = 0;
     std::vector<std::vector<TreeNode>> trees_;

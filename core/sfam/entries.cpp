@@ -1,4 +1,6 @@
-#include "baselines/families.hpp"
+// SFAM and its paper's three reduced variants, by name.
+
+#include "core/model/registry.hpp"
 #include "core/sfam/augmenter_choice.hpp"
 
 namespace mdcbench {
@@ -40,19 +42,35 @@ std::unique_ptr<const Method> build_with_margins(ParameterBinder& bind) {
 
 }  // namespace
 
-std::vector<MethodEntry> sfam_methods() {
-    const auto entry = [](const char* name, const char* help, auto build) {
-        return MethodEntry{.name = name, .help = help, .scores = ScoreKind::decision, .build = build};
-    };
-    return {
-        entry("SFAM",
-              "Logistic regression that selects among features from neighbours and SVM margins (Jia and "
-              "Zhang).",
-              build_sfam),
-        entry("DeV1", "SFAM with knn_count alone.", build_with_neighbours<knn_count>),
-        entry("DeV2", "SFAM with knn_weighted alone.", build_with_neighbours<knn_weighted>),
-        entry("DeV3", "SFAM with svm_margin alone.", build_with_margins),
-    };
+MethodEntry sfam_entry() {
+    return {.name = "SFAM",
+            .help =
+                "Logistic regression that selects among features from neighbours and SVM margins (Jia and "
+                "Zhang).",
+            .version = 2,
+            .scores = ScoreKind::decision,
+            .build = build_sfam};
+}
+
+MethodEntry dev1_entry() {
+    return {.name = "DeV1",
+            .help = "SFAM with knn_count alone.",
+            .scores = ScoreKind::decision,
+            .build = build_with_neighbours<knn_count>};
+}
+
+MethodEntry dev2_entry() {
+    return {.name = "DeV2",
+            .help = "SFAM with knn_weighted alone.",
+            .scores = ScoreKind::decision,
+            .build = build_with_neighbours<knn_weighted>};
+}
+
+MethodEntry dev3_entry() {
+    return {.name = "DeV3",
+            .help = "SFAM with svm_margin alone.",
+            .scores = ScoreKind::decision,
+            .build = build_with_margins};
 }
 
 }  // namespace mdcbench

@@ -1,4 +1,4 @@
-#include "core/learners/trees/grove.hpp"
+#include "core/learners/trees/target_trees.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -74,9 +74,9 @@ void save_leaves(ArchiveWriter& archive, const Leaves& leaves) {
     std::vector<float> values;
     for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
         put_number(columns, leaves[leaf].size());
-        for (const Vote& vote : leaves[leaf]) {
-            put_number(columns, vote.column);
-            values.push_back(vote.value);
+        for (const LeafValue& entry : leaves[leaf]) {
+            put_number(columns, entry.column);
+            values.push_back(entry.value);
         }
     }
     archive.write_text(columns);
@@ -91,13 +91,13 @@ Leaves load_leaves(ArchiveReader& archive, std::size_t classes) {
     for (std::string_view columns = text; !columns.empty();) {
         const std::size_t count = take_number(columns);
         ArchiveReader::require(count <= classes && count <= values.size() - used, "a leaf's size");
-        std::vector<Vote> votes(count);
-        for (Vote& vote : votes) {
+        std::vector<LeafValue> entries(count);
+        for (LeafValue& entry : entries) {
             const std::size_t column = take_number(columns);
-            vote = {static_cast<std::uint32_t>(column), values[used++]};
-            ArchiveReader::require(column < classes && std::isfinite(vote.value), "a leaf's vote");
+            entry = {static_cast<std::uint32_t>(column), values[used++]};
+            ArchiveReader::require(column < classes && std::isfinite(entry.value), "a leaf's value");
         }
-        leaves.add(votes);
+        leaves.add(entries);
     }
     return leaves;
 }
@@ -117,22 +117,22 @@ std::vector<float> gain_shares(const std::vector<GrownTree>& trees, std::size_t 
 
 }  // namespace
 
-std::uint32_t Leaves::add(std::span<const Vote> votes) {
-    votes_.insert(votes_.end(), votes.begin(), votes.end());
-    starts_.push_back(votes_.size());
+std::uint32_t Leaves::add(std::span<const LeafValue> entries) {
+    entries_.insert(entries_.end(), entries.begin(), entries.end());
+    starts_.push_back(entries_.size());
     return static_cast<std::uint32_t>(size() - 1);
 }
 
-Grove::Grove(std::vector<GrownTree> trees, std::size_t features, std::size_t classes)
+TargetTrees::TargetTrees(std::vector<GrownTree> trees, std::size_t features, std::size_t classes)
     : classes_(classes), importances_(gain_shares(trees, features)) {
     std::unordered_map<std::string_view, std::uint32_t> known;
     for (GrownTree& tree : trees) {
         for (TreeNode& node : tree.nodes) {
             if (!node.is_leaf()) continue;
-            const std::span<const Vote> votes = tree.leaves[node.link];
+            const std::span<const LeafValue> entries = tree.leaves[node.link];
             const auto [place, is_new] =
-                known.try_emplace({reinterpret_cast<const char*>(votes.data()), votes.size_bytes()});
-            if (is_new) place->second = leaves_.add(votes);
+                known.try_emplace({reinterpret_cast<const char*>(entries.data()), entries.size_bytes()});
+            if (is_new) place->second = leaves_.add(entries);
             node.link = place->second;
         }
         trees_.push_back(std::move(tree.nodes));
@@ -140,29 +140,29 @@ Grove::Grove(std::vector<GrownTree> trees, std::size_t features, std::size_t cla
     }
 }
 
-Grove Grove::load(ArchiveReader& archive, const BinBorders& borders, std::size_t classes) {
-    Grove grove;
-    grove.classes_ = classes;
-    grove.leaves_ = load_leaves(archive, classes);
+TargetTrees TargetTrees::load(ArchiveReader& archive, const BinBorders& borders, std::size_t classes) {
+    TargetTrees target;
+    target.classes_ = classes;
+    target.leaves_ = load_leaves(archive, classes);
     for (std::size_t left = archive.read_count(); left > 0; --left) {
-        grove.trees_.push_back(decode(archive.read_text(), borders, grove.leaves_.size()));
+        target.trees_.push_back(decode(archive.read_text(), borders, target.leaves_.size()));
     }
-    grove.importances_ = archive.read_vector<float>();
-    ArchiveReader::require(grove.importances_.size() == borders.features() &&
-                               std::all_of(grove.importances_.begin(), grove.importances_.end(),
+    target.importances_ = archive.read_vector<float>();
+    ArchiveReader::require(target.importances_.size() == borders.features() &&
+                               std::all_of(target.importances_.begin(), target.importances_.end(),
                                            [](float share) { return share >= 0 && share <= 1; }),
                            "the importances");
-    return grove;
+    return target;
 }
 
-void Grove::save(ArchiveWriter& archive, const BinBorders& borders) const {
+void TargetTrees::save(ArchiveWriter& archive, const BinBorders& borders) const {
     save_leaves(archive, leaves_);
     archive.write_size(trees_.size());
     for (const std::vector<TreeNode>& tree : trees_) archive.write_text(encode(tree, borders));
     archive.write_vector(importances_);
 }
 
-Matrix<double> Grove::sums(const BinnedFeatures& x, const Filter& filter) const {
+Matrix<double> TargetTrees::sums(const BinnedFeatures& x, const Filter& filter) const {
     Matrix<double> result(x.rows, classes_);
     parallel_chunks(x.rows, rows_at_once, [&](std::size_t first, std::size_t last) {
         std::vector<RowId> rows(last - first);
@@ -173,14 +173,14 @@ Matrix<double> Grove::sums(const BinnedFeatures& x, const Filter& filter) const 
                 rows[count] = row;
                 count += !filter || filter(t, row) ? 1U : 0U;
             }
-            add_votes(trees_[t], x, std::span(rows).first(count), spare, result);
+            add_leaf_values(trees_[t], x, std::span(rows).first(count), spare, result);
         }
     });
     return result;
 }
 
-void Grove::add_votes(const std::vector<TreeNode>& tree, const BinnedFeatures& x, std::span<RowId> rows,
-                      std::span<RowId> spare, Matrix<double>& sums) const {
+void TargetTrees::add_leaf_values(const std::vector<TreeNode>& tree, const BinnedFeatures& x,
+                                  std::span<RowId> rows, std::span<RowId> spare, Matrix<double>& sums) const {
     std::vector<std::pair<std::size_t, std::span<RowId>>> pending{{0, rows}};
     while (!pending.empty()) {
         auto [at, here] = pending.back();
@@ -196,8 +196,8 @@ void Grove::add_votes(const std::vector<TreeNode>& tree, const BinnedFeatures& x
             here = here.first(left);
             ++at;
         }
-        for (const Vote& vote : leaves_[tree[at].link]) {
-            for (const RowId row : here) sums(row, vote.column) += vote.value;
+        for (const LeafValue& entry : leaves_[tree[at].link]) {
+            for (const RowId row : here) sums(row, entry.column) += entry.value;
         }
     }
 }

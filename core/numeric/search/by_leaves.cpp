@@ -66,10 +66,10 @@ public:
           to_frame_(frame.scale * frame.scale),
           from_frame_(1 / to_frame_),
           points_(queries.rows.size(), queries.low.size()) {
-        const PointBlock block = queries.points();
+        const PackedPoints packed = queries.points();
         for (std::size_t i = 0; i < points_.rows(); ++i) {
             for (std::size_t j = 0; j < points_.cols(); ++j)
-                points_(i, j) = block.coordinates[j * block.width + i];
+                points_(i, j) = packed.coordinates[j * packed.width + i];
             candidates_.emplace_back(search, queries.rows[i]);
         }
         limits_.fill(std::numeric_limits<float>::max());
@@ -142,7 +142,7 @@ private:
 
 }  // namespace
 
-NeighbourLists search_by_blocks(const Search& search) {
+NeighbourLists search_by_leaves(const Search& search) {
     const Frame frame = Frame::around(search.reference, search.queries);
     const std::vector<Leaf> reference = split_into_leaves(search.reference, frame);
     const std::vector<Leaf> others =

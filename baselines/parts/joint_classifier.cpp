@@ -1,0 +1,154 @@
+#include "baselines/parts/joint_classifier.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/numeric/linear_algebra.hpp"
+#include "core/numeric/vectors.hpp"
+#include "core/table/class_columns.hpp"
+#include "core/table/inner_folds.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// Adds the classifier's feature weights to the rows of `sums` that stand for its classes.
+void add_weights(const JointClassifier& one, const std::vector<std::size_t>& offsets, Matrix<double>& sums,
+                 std::vector<double>& totals) {
+    const std::vector<ClassId>& labels = one.classifier->classes();
+    const Matrix<double> weights = one.classifier->input_weights();
+    for (std::size_t c = 0; c < labels.size(); ++c) {
+        const auto rows = static_cast<double>(one.joint.counts[labels[c]]);
+        for (std::size_t at = 0; at < one.joint.dimensions.size(); ++at) {
+            const std::size_t to = offsets[one.joint.dimensions[at]] + one.joint.tuples(labels[c], at);
+            totals[to] += rows;
+            add_scaled(sums.row(to), rows, weights.row(c));
+        }
+    }
+}
+
+/// One-vs-rest weights of combinations have a large part in common, which favours no class.
+void centre_rows(Matrix<double>& weights, std::span<const std::size_t> rows) {
+    const std::vector<double> sums = column_sums(weights.select_rows(rows));
+    for (const std::size_t at : rows)
+        add_scaled(weights.row(at), -1 / static_cast<double>(rows.size()), sums);
+}
+
+std::string sentence_of(const Summary& summary, InputWeights weights) {
+    if (weights == InputWeights::none) return summary.how + "; the features have no weights.";
+    if (weights == InputWeights::importances) {
+        return summary.how + "; a feature's weight is its share of what the splits gained.";
+    }
+    return summary.how + (summary.linear_weights.empty() ? "" : "; ") + summary.linear_weights + ".";
+}
+
+}  // namespace
+
+void JointClassifier::decode(const Matrix<double>& scores, std::size_t i, std::size_t at,
+                             std::span<const std::size_t> offsets, Prediction& prediction) const {
+    const std::size_t j = joint.dimensions[at];
+    const std::vector<ClassId>& labels = classifier->classes();
+    for (std::size_t c = 0; c < labels.size(); ++c) {
+        double& score = prediction.scores(i, offsets[j] + joint.tuples(labels[c], at));
+        score = prediction.kind == ScoreKind::decision ? std::max(score, scores(i, c))
+                                                       : std::min(score + scores(i, c), 1.0);
+    }
+    prediction.classes(i, j) = joint.tuples(labels[argmax(scores.row(i))], at);
+}
+
+TaskBatch joint_batch(const Features& x, const Targets& y, std::span<const JointLabels> targets,
+                      TaskRows rows) {
+    TaskBatch batch{x, y};
+    Matrix<ClassId> labels(y.rows(), targets.size());
+    std::vector<std::size_t> counts;
+    for (std::size_t t = 0; t < targets.size(); ++t) {
+        const std::vector<ClassId>& own = targets[t].labels;
+        for (std::size_t i = 0; i < own.size(); ++i) labels(rows ? (*rows)[i] : i, t) = own[i];
+        counts.push_back(targets[t].classes.size());
+        batch.tasks.push_back({.target = t, .rows = rows});
+    }
+    // Keeping y itself where nothing differs lets the learner share its work with other methods.
+    if (counts != y.class_counts() || labels != y.classes()) {
+        batch.y = RowOrigin::grouped({std::move(labels), std::move(counts)}, RowOrigin::groups(y));
+    }
+    return batch;
+}
+
+JointClassifiers with_joint_classes(std::vector<JointLabels> targets, const Classifiers& classifiers) {
+    JointClassifiers list;
+    for (std::size_t t = 0; t < targets.size(); ++t)
+        list.push_back({std::move(targets[t].classes), classifiers[t]});
+    return list;
+}
+
+JointClassifiers learn_joint(const Learner& learner, const Features& x, const Targets& y,
+                             std::vector<JointLabels> targets, Context& context, TaskRows rows) {
+    const Classifiers classifiers = learner.fit(joint_batch(x, y, targets, rows), context);
+    return with_joint_classes(std::move(targets), classifiers);
+}
+
+Classifiers classifiers_of(const JointClassifiers& list) {
+    Classifiers classifiers;
+    for (const JointClassifier& one : list) classifiers.push_back(one.classifier);
+    return classifiers;
+}
+
+void save_each(ArchiveWriter& archive, const JointClassifiers& list) {
+    const Classifier* previous = nullptr;
+    for (const JointClassifier& one : list) {
+        one.joint.save(archive);
+        one.classifier->save(archive, previous);
+        previous = one.classifier.get();
+    }
+}
+
+void load_next(ArchiveReader& archive, const Learner& learner, const Shape& shape, std::size_t inputs,
+               JointClassifiers& list) {
+    JointClasses joint = JointClasses::load(archive, shape);
+    auto classifier =
+        learner.load(archive, {inputs, joint.size()}, list.empty() ? nullptr : list.back().classifier.get());
+    list.push_back({std::move(joint), std::move(classifier)});
+}
+
+void require_partition(const JointClassifiers& list, const Shape& shape) {
+    std::vector<std::size_t> uses(shape.dimensions());
+    for (const JointClassifier& one : list) {
+        for (const std::size_t j : one.joint.dimensions) ++uses[j];
+    }
+    ArchiveReader::require(uses == std::vector<std::size_t>(uses.size(), 1), "the sets of dimensions");
+}
+
+Prediction blank_prediction(std::size_t rows, const Shape& shape, ScoreKind kind) {
+    const double absent = kind == ScoreKind::decision ? -std::numeric_limits<double>::infinity() : 0;
+    return {Matrix<ClassId>(rows, shape.dimensions()),
+            Matrix<double>(rows, shape.score_offsets().back(), absent), kind};
+}
+
+Explanation explain_joint(const JointClassifiers& list, const Learner& learner, const Shape& shape,
+                          const Summary& summary) {
+    const InputWeights kind = learner.traits().weights;
+    Explanation explanation{.summary = sentence_of(summary, kind)};
+    if (kind == InputWeights::none) return explanation;
+
+    const std::vector<std::size_t> offsets = shape.score_offsets();
+    Matrix<double> sums(offsets.back(), shape.features);
+    std::vector<double> totals(offsets.back());
+    for (const JointClassifier& one : list) add_weights(one, offsets, sums, totals);
+
+    const bool combined = std::any_of(
+        list.begin(), list.end(), [](const JointClassifier& one) { return one.joint.dimensions.size() > 1; });
+    std::vector<std::size_t> present;
+    for (std::size_t j = 0; j < shape.dimensions(); ++j) {
+        const std::size_t first = present.size();
+        for (std::size_t at = offsets[j]; at < offsets[j + 1]; ++at) {
+            if (totals[at] == 0) continue;
+            for (double& sum : sums.row(at)) sum /= totals[at];
+            present.push_back(at);
+            explanation.classes.push_back({j, static_cast<ClassId>(at - offsets[j])});
+        }
+        if (combined && kind == InputWeights::linear) centre_rows(sums, std::span(present).subspan(first));
+    }
+    explanation.feature_weights = sums.select_rows(present);
+    return explanation;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,94 @@
+#include "core/learners/batch.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "core/table/inner_folds.hpp"
+
+namespace mdcbench {
+namespace {
+
+bool same_list(const TaskRows& a, const TaskRows& b) {
+    return a && b ? a->data() == b->data() && a->size() == b->size() : !a && !b;
+}
+
+/// `y` itself if the tasks name its dimensions in order.
+Targets targets_of(const Targets& y, std::span<const LearningTask> tasks) {
+    Matrix<ClassId> classes(y.rows(), tasks.size());
+    std::vector<std::size_t> counts;
+    bool in_order = tasks.size() == y.dimensions();
+    for (std::size_t t = 0; t < tasks.size(); ++t) {
+        for (std::size_t i = 0; i < y.rows(); ++i) classes(i, t) = y(i, tasks[t].target);
+        counts.push_back(y.class_counts()[tasks[t].target]);
+        in_order = in_order && tasks[t].target == t;
+    }
+    return in_order ? y : RowOrigin::grouped({std::move(classes), std::move(counts)}, RowOrigin::groups(y));
+}
+
+}  // namespace
+
+TaskBatch TaskBatch::of_each_target(const Features& x, const Targets& y) {
+    TaskBatch batch{x, y};
+    for (std::size_t j = 0; j < y.dimensions(); ++j) batch.tasks.push_back({.target = j});
+    return batch;
+}
+
+void TaskBatch::check() const {
+    const auto exists = [&](std::size_t row) { return row < x.rows(); };
+    const auto fits = [&](const LearningTask& task) {
+        return task.target < y.dimensions() && task.appended <= appended.cols() &&
+               (!task.rows ||
+                (!task.rows->empty() && std::all_of(task.rows->begin(), task.rows->end(), exists)));
+    };
+    if (x.rows() == 0 || y.rows() != x.rows() || (appended.cols() > 0 && appended.rows() != x.rows()) ||
+        !std::all_of(tasks.begin(), tasks.end(), fits)) {
+        throw std::invalid_argument("a learning task does not fit its data");
+    }
+}
+
+std::vector<std::size_t> TaskBatch::rows_of(const LearningTask& task) const {
+    return task.rows ? std::vector(task.rows->begin(), task.rows->end()) : all_rows(x.rows());
+}
+
+std::vector<TaskRun> TaskBatch::runs(Alike alike) const {
+    std::vector<TaskRun> found;
+    for (std::size_t t = 0; t < tasks.size(); ++t) {
+        const bool joins = t > 0 && same_list(tasks[t - 1].rows, tasks[t].rows) &&
+                           (alike == Alike::rows || tasks[t - 1].appended == tasks[t].appended);
+        if (!joins) found.push_back({.first = t});
+        ++found.back().count;
+    }
+    return found;
+}
+
+TaskBatch TaskBatch::packed(const TaskRun& run) const {
+    const std::span<const LearningTask> own = std::span(tasks).subspan(run.first, run.count);
+    const TaskRows& rows = own.front().rows;
+    TaskBatch batch{rows ? x.select_rows(*rows) : x, targets_of(rows ? y.select_rows(*rows) : y, own)};
+    if (appended.cols() > 0) batch.appended = rows ? appended.select_rows(*rows) : appended;
+    for (std::size_t t = 0; t < own.size(); ++t) batch.tasks.push_back({t, own[t].appended});
+    return batch;
+}
+
+Features with_appended(const Features& x, const Matrix<double>& appended, std::size_t count) {
+    if (count == 0) return x;
+    if (count > appended.cols() || appended.rows() != x.rows()) {
+        throw std::invalid_argument("a classifier was given the wrong number of inputs");
+    }
+    SparseRows joined{.cols = x.cols() + count};
+    const auto add = [&](std::size_t column, double value) {
+        joined.columns.push_back(static_cast<std::uint32_t>(column));
+        joined.values.push_back(value);
+    };
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        x.for_each_nonzero(i, add);
+        for (std::size_t j = 0; j < count; ++j) {
+            if (appended(i, j) != 0) add(x.cols() + j, appended(i, j));
+        }
+        joined.starts.push_back(joined.values.size());
+    }
+    const Features sparse(std::move(joined));
+    return x.sparse() != nullptr ? sparse : Features(sparse.to_dense());
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,29 @@
+#include "core/learners/learner.hpp"
+#include "core/support/listed.hpp"
+#include "core/support/parameters/binder.hpp"
+
+namespace mdcbench {
+
+const std::vector<LearnerEntry>& registered_learners() {
+    static const std::vector<LearnerEntry> entries{
+        MDCBENCH_LISTED(LearnerEntry, logistic_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, svm_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, forest_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, boost_learner_entry),
+    };
+    return entries;
+}
+
+SharedLearner bind_learner(ParameterBinder& bind) {
+    return bind.part("learner", registered_learners(),
+                     {.help = "the base learner",
+                      .default_kind = "logistic",
+                      .aliases = {"cost", "tolerance", "max_iterations"}});
+}
+
+SharedLearner default_learner() {
+    ParameterBinder defaults;
+    return bind_learner(defaults);
+}
+
+}  // namespace mdcbench

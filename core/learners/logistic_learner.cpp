@@ -1,0 +1,111 @@
+#include "core/learners/logistic_learner.hpp"
+
+#include "core/numeric/logistic/one_vs_rest.hpp"
+#include "core/support/limits.hpp"
+#include "core/support/parallel.hpp"
+#include "core/support/parameters/binder.hpp"
+
+namespace mdcbench {
+namespace {
+
+void require_memory_for_weights(const TaskBatch& batch) {
+    std::size_t classes = 0;
+    for (const LearningTask& task : batch.tasks) classes += batch.y.class_counts()[task.target];
+    require_memory(static_cast<double>(classes) * static_cast<double>(batch.x.cols() * sizeof(double)),
+                   "a weight per feature for " + std::to_string(classes) + " classes or class combinations");
+}
+
+class LogisticLearner final : public Learner {
+public:
+    explicit LogisticLearner(const LogisticLearnerOptions& options)
+        : Learner({.description = "logistic regression", .weights = InputWeights::linear}),
+          options_{.ridge = 1 / options.cost,
+                   .bias_ridge = 1 / options.cost,
+                   .rule = StoppingRule::relative_gradient,
+                   .tolerance = options.tolerance,
+                   .max_iterations = options.max_iterations} {}
+
+    [[nodiscard]] std::shared_ptr<const Classifier> load(ArchiveReader& archive, const ClassifierShape& shape,
+                                                         const Classifier* /*previous*/) const override {
+        std::vector<ClassId> classes = shape.read_classes(archive);
+        Matrix<double> weights = archive.read_matrix<double>();
+        ArchiveReader::require(
+            weights.rows() > 0 && weights.rows() - 1 == shape.inputs && weights.cols() == classes.size(),
+            "a classifier's weights");
+        return std::make_shared<LinearClassifier>(std::move(classes), std::move(weights));
+    }
+
+private:
+    [[nodiscard]] Classifiers do_fit(const TaskBatch& batch, Context& context) const override {
+        require_memory_for_weights(batch);
+        Classifiers classifiers(batch.tasks.size());
+        const std::vector<TaskRun> runs = batch.runs(TaskBatch::Alike::rows);
+        parallel_for(runs.size(), [&](std::size_t r) {
+            solve(batch.packed(runs[r]), std::span(classifiers).subspan(runs[r].first), context);
+        });
+        return classifiers;
+    }
+
+    /// The solver streams through whole matrices, so every task of `packed` has all of its rows.
+    void solve(const TaskBatch& packed, std::span<std::shared_ptr<const Classifier>> classifiers,
+               Context& context) const {
+        std::vector<LogisticProblem> problems;
+        std::vector<OneVsRest> splits;
+        splits.reserve(packed.tasks.size());
+        for (const LearningTask& task : packed.tasks) {
+            splits.emplace_back(packed.y.classes().column(task.target),
+                                LogisticProblem{.ridge_columns = packed.x.cols() + task.appended}, problems);
+        }
+        const std::vector<LogisticFit> fits = fit_logistic(packed.x, packed.appended, problems, options_);
+        warn_if_unsolved(fits, "logistic regression", options_, context);
+        for (std::size_t t = 0; t < splits.size(); ++t) {
+            Matrix<double> weights(packed.x.cols() + packed.tasks[t].appended + 1,
+                                   splits[t].classes().size());
+            splits[t].collect(fits, weights, 0);
+            classifiers[t] = std::make_shared<LinearClassifier>(splits[t].classes(), std::move(weights));
+        }
+    }
+
+    LogisticOptions options_;
+};
+
+SharedLearner build_logistic_learner(ParameterBinder& bind) {
+    LogisticLearnerOptions options;
+    bind.number("cost", options.cost, Range::positive(), "weight of the logistic loss, LIBLINEAR's C");
+    bind.number("tolerance", options.tolerance, Range::share(),
+                "gradient at which the base learner stops, as LIBLINEAR's -e");
+    bind.integer("max_iterations", options.max_iterations, Range::at_least(1), "limit of the base learner");
+    return make_logistic_learner(options);
+}
+
+}  // namespace
+
+LinearClassifier::LinearClassifier(std::vector<ClassId> classes, Matrix<double> weights)
+    : Classifier(std::move(classes), weights.rows() - 1), weights_(std::move(weights)) {}
+
+Matrix<double> LinearClassifier::scores(const Features& x, const Matrix<double>& appended) const {
+    return linear_scores(x, appended, weights_);
+}
+
+Matrix<double> LinearClassifier::input_weights() const {
+    Matrix<double> by_class(weights_.cols(), inputs());
+    for (std::size_t j = 0; j < inputs(); ++j) {
+        for (std::size_t c = 0; c < weights_.cols(); ++c) by_class(c, j) = weights_(j, c);
+    }
+    return by_class;
+}
+
+void LinearClassifier::save(ArchiveWriter& archive, const Classifier* /*previous*/) const {
+    archive.write_vector(classes());
+    archive.write_matrix(weights_);
+}
+
+SharedLearner make_logistic_learner(const LogisticLearnerOptions& options) {
+    return std::make_shared<LogisticLearner>(options);
+}
+
+LearnerEntry logistic_learner_entry() {
+    return {"logistic", "One-vs-rest logistic regression with a ridge penalty.", build_logistic_learner};
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "core/learners/learner.hpp"
+
+// LIBSVM's classifier. For each pair of classes a < b, a duel, it minimises on the rows of those two
+//     |w|^2 / 2 + cost * sum_i max(0, 1 - y_i (w.phi(x_i) + bias)),
+// where the bias is not penalised. A value of 0 or more votes for a, and any other for b. A class scores its
+// votes, except that two classes score their duel's value, as (s, -s).
+
+namespace mdcbench {
+
+enum class SvmKernel {
+    linear,
+    rbf,  ///< exp(-gamma |x - x'|^2)
+};
+
+struct SvmLearnerOptions {
+    SvmKernel kernel = SvmKernel::rbf;
+    double cost = 1;
+    double tolerance = 1e-3;
+    std::optional<double> gamma;  ///< by default 1 / the columns that a task sees
+};
+
+[[nodiscard]] SharedLearner make_svm_learner(const SvmLearnerOptions& options = {});
+
+}  // namespace mdcbench
