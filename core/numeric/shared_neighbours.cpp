@@ -9,7 +9,6 @@
 namespace mdcbench {
 namespace {
 
-constexpr const char* served_key = "neighbour ranking";
 constexpr std::uint32_t not_training = std::numeric_limits<std::uint32_t>::max();
 
 /// Where one part of a fold, its training or its test rows, stands in a whole-set ranking.
@@ -59,10 +58,9 @@ std::shared_ptr<const NeighbourLists> shared_lists(const Features& training, con
     return SharedWork::share<NeighbourLists>(
         context, "neighbours " + std::to_string(k), inputs, [&](Context& inner) {
             const std::shared_ptr<SharedWork> work = SharedWork::of(inner);
-            const auto served =
-                std::static_pointer_cast<const Served>(work ? work->find(served_key, inputs) : nullptr);
-            if (!served) return search(training, queries, k);
-            SharedWork::charge(inner, served->ranking.get(), served->seconds);
+            const Served* served = work ? work->provided<Served>(inputs) : nullptr;
+            if (served == nullptr) return search(training, queries, k);
+            SharedWork::clock(inner).charge({{served->ranking.get(), served->seconds}});
             return from_ranking(*served, training, queries, k);
         });
 }
@@ -119,9 +117,8 @@ void NeighbourRanking::serve(SharedWork& work, const Features& training,
         return;
     }
     const auto provide = [&](std::shared_ptr<const void> queries, std::span<const std::size_t> rows) {
-        work.provide(served_key, {training.identity(), std::move(queries)},
-                     std::make_shared<const Served>(
-                         Served{lists_, position, {rows.begin(), rows.end()}, seconds_per_fold_}));
+        work.provide({training.identity(), std::move(queries)},
+                     Served{lists_, position, {rows.begin(), rows.end()}, seconds_per_fold_});
     };
     provide(nullptr, training_rows);
     provide(test.identity(), test_rows);

@@ -6,17 +6,13 @@
 #include <mutex>
 #include <string>
 #include <tuple>
+#include <typeindex>
 #include <vector>
 
+#include "core/support/shared_clock.hpp"
 #include "mdcbench/context.hpp"
 
 namespace mdcbench {
-
-/// How shared work bears on one context's clock.
-struct SharedSeconds {
-    double spent = 0;    ///< passed inside shared work, computing or waiting: take it off the unit's own time
-    double charged = 0;  ///< what the shared results it used cost, whoever computed them
-};
 
 /// Results that several methods on one fold need: neighbour lists, SVM margins, forests. Each is
 /// computed by the first unit that asks, and lives as long as this object.
@@ -29,9 +25,8 @@ public:
     static void attach(Context& context, std::shared_ptr<SharedWork> work);
     /// The shared work that `context` draws on, or null.
     [[nodiscard]] static std::shared_ptr<SharedWork> of(const Context& context);
-    [[nodiscard]] static SharedSeconds seconds(const Context& context);
-    /// Charges `context` once for work done ahead of the fold, under a name for that work.
-    static void charge(Context& context, const void* work, double seconds);
+    [[nodiscard]] static SharedClock& clock(const Context& context);
+    [[nodiscard]] static SharedSeconds seconds(const Context& context) { return clock(context).seconds(); }
 
     /// The value of compute(context), which must depend on `key`, `inputs` and the seed alone. Without
     /// attached shared work it is simply computed. Its warnings reach every context that asks.
@@ -39,26 +34,36 @@ public:
     [[nodiscard]] static std::shared_ptr<const T> share(Context& context, const std::string& key,
                                                         const Inputs& inputs,
                                                         const std::function<T(Context&)>& compute) {
-        return std::static_pointer_cast<const T>(share_erased(
-            context, key, inputs, [&](Context& inner) { return std::make_shared<const T>(compute(inner)); }));
+        return std::static_pointer_cast<const T>(
+            share_erased(context, {typeid(T), key, inputs, context.seed()},
+                         [&](Context& inner) { return std::make_shared<const T>(compute(inner)); }));
     }
 
-    /// Stores a value that `find` gives back, such as a search done ahead for all folds.
-    void provide(const std::string& key, Inputs inputs, std::shared_ptr<const void> value);
-    /// The value that `provide` stored, or null.
-    [[nodiscard]] std::shared_ptr<const void> find(const std::string& key, Inputs inputs) const;
+    /// Keeps what was worked out ahead for `inputs`, such as a search for all folds. Call it before the work
+    /// is used.
+    template <typename T>
+    void provide(const Inputs& inputs, T value) {
+        provided_[{typeid(T), inputs}] = std::make_shared<const T>(std::move(value));
+    }
+    /// The T that `provide` kept for `inputs`, or null.
+    template <typename T>
+    [[nodiscard]] const T* provided(const Inputs& inputs) const {
+        const auto found = provided_.find({typeid(T), inputs});
+        return found == provided_.end() ? nullptr : static_cast<const T*>(found->second.get());
+    }
 
 private:
+    // A key holds its value's type, and owns its inputs so that an address cannot come to mean other data.
+    using Key = std::tuple<std::type_index, std::string, Inputs, std::uint64_t>;
     using Compute = std::function<std::shared_ptr<const void>(Context&)>;
     struct Entry;
 
-    static std::shared_ptr<const void> share_erased(Context& context, const std::string& key, Inputs inputs,
-                                                    const Compute& compute);
+    static std::shared_ptr<const void> share_erased(Context& context, Key key, const Compute& compute);
+    std::shared_ptr<Entry> entry(Key key);
 
-    mutable std::mutex mutex_;
-    // The keys own their inputs, so an address cannot come to mean other data.
-    std::map<std::tuple<std::string, Inputs, std::uint64_t>, std::shared_ptr<Entry>> entries_;
-    std::map<std::pair<std::string, Inputs>, std::shared_ptr<const void>> provided_;
+    std::mutex mutex_;  // guards the entries
+    std::map<Key, std::shared_ptr<Entry>> entries_;
+    std::map<std::pair<std::type_index, Inputs>, std::shared_ptr<const void>> provided_;
 };
 
 }  // namespace mdcbench
