@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(mdcbench VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Multi-dimensional and multi-label classification: methods, experiments and reports")
 

@@ -1,5 +1,10 @@
 # Settings that every target of this project shares.
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11)
+  message(FATAL_ERROR "mdcbench needs GCC 11 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Remove the build folder and set CXX to a newer one; docs/guides/install.md shows how to get one without root.")
+endif()
+
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

@@ -1,11 +1,11 @@
 #include "core/support/process.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -56,34 +56,67 @@ std::vector<std::string> environment_with(const std::vector<std::string>& ours) 
     return entries;
 }
 
+/// What a child needs between fork and exec, where it may not allocate.
+struct Launch {
+    const char* program;
+    char* const* words;
+    char* const* environment;
+    const char* folder;
+    const char* log;
+};
+
+bool redirect(int stream, const char* path, int flags) {
+    const int file = ::open(path, flags, 0666);
+    return file == stream || (file >= 0 && ::dup2(file, stream) >= 0 && ::close(file) == 0);
+}
+
+/// Turns the child into the program, or else writes errno to `failure`. posix_spawn would do this, but
+/// cannot set the folder before glibc 2.29.
+[[noreturn]] void become(const Launch& launch, int failure) {
+    if (::setpgid(0, 0) == 0 && redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+        redirect(STDOUT_FILENO, launch.log, O_WRONLY | O_CREAT | O_TRUNC) &&
+        ::dup2(STDOUT_FILENO, STDERR_FILENO) >= 0 && ::chdir(launch.folder) == 0) {
+        ::execve(launch.program, launch.words, launch.environment);
+    }
+    const int error = errno;
+    ::_exit(::write(failure, &error, sizeof error) < 0 ? 126 : 127);
+}
+
+int reap(pid_t child) {
+    int status = 0;
+    while (::waitpid(child, &status, 0) < 0) {
+        if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "waiting for a program");
+    }
+    return status;
+}
+
 pid_t start(const ProcessRequest& request) {
     const std::optional<fs::path> program = find_program(request.words.at(0), request.folder);
     if (!program) throw std::runtime_error("the program '" + request.words[0] + "' was not found");
+    const auto not_started = [&](int error) {
+        return std::runtime_error("'" + request.words[0] + "' cannot be started (" +
+                                  std::generic_category().message(error) + ")");
+    };
     std::vector<std::string> words = request.words;
     std::vector<std::string> environment = environment_with(request.environment);
     const std::vector<char*> word_pointers = pointers_to(words);
     const std::vector<char*> environment_pointers = pointers_to(environment);
+    const Launch launch{program->c_str(), word_pointers.data(), environment_pointers.data(),
+                        request.folder.c_str(), request.log.c_str()};
     Running& all = running();
     const std::scoped_lock lock(all.mutex);
 
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, request.log.c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addchdir_np(&actions, fs::absolute(request.folder).c_str());
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    pid_t child = 0;
-    const int error = posix_spawn(&child, program->c_str(), &actions, &attributes, word_pointers.data(),
-                                  environment_pointers.data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    std::array<int, 2> failure{};  // a pipe that closes unwritten once the program runs
+    if (::pipe2(failure.data(), O_CLOEXEC) != 0) throw not_started(errno);
+    const pid_t child = ::fork();
+    if (child == 0) become(launch, failure[1]);
+    int error = child < 0 ? errno : 0;
+    ::close(failure[1]);
+    while (::read(failure[0], &error, sizeof error) < 0 && errno == EINTR) continue;
+    ::close(failure[0]);
     if (error != 0) {
-        throw std::runtime_error("'" + request.words[0] + "' cannot be started (" +
-                                 std::generic_category().message(error) + ")");
+        if (child > 0) reap(child);
+        throw not_started(error);
     }
     all.leaders.insert(child);
     return child;
@@ -139,10 +172,7 @@ ProcessEnd run_process(const ProcessRequest& request) {
         ::kill(-child, SIGKILL);
         running().leaders.erase(child);
     }
-    int status = 0;
-    while (::waitpid(child, &status, 0) < 0) {
-        if (errno != EINTR) throw std::system_error(errno, std::generic_category(), request.words[0]);
-    }
+    const int status = reap(child);
     if (!in_time) return {.kind = ProcessEnd::Kind::timed_out};
     if (WIFSIGNALED(status)) return {.kind = ProcessEnd::Kind::signalled, .code = WTERMSIG(status)};
     return {.kind = ProcessEnd::Kind::exited, .code = WEXITSTATUS(status)};

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(custom_augmenter LANGUAGES CXX)
 
 find_package(mdcbench 1.0 REQUIRED)

@@ -101,6 +101,13 @@ TEST_F(OutsideMethod, EachKindOfWrongAnswerFailsWithItsCause) {
     EXPECT_TRUE(mentions(run().err, "was stopped at its time limit"));
 }
 
+TEST_F(OutsideMethod, AProgramThatCannotStartFailsWithTheReason) {
+    std::filesystem::permissions(folder.write("mine", "#!/no/such/interpreter\n"),
+                                 std::filesystem::perms::owner_all);
+    write_suite(R"({"name": "Mine", "command": ["./mine"]})");
+    EXPECT_TRUE(mentions(run().err, "'./mine' cannot be started (No such file or directory)"));
+}
+
 TEST_F(OutsideMethod, ItsScoresFeedTheMetricsThatNeedThem) {
     const auto with_scores = [&](const std::string& row) {
         folder.write("mine.sh", std::string(zeros_script) + "awk '{ print \"" + row +

@@ -1,4 +1,4 @@
-find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 
 # Each commands/NAME.cpp defines NAME_commands(). --help lists these files first, then any others.
 set(order run report verify compare score train predict explain data methods slurm)

@@ -1,6 +1,6 @@
 # libFuzzer targets, as a project of their own: tools/fuzz/run builds and runs them.
 # Each NAME_fuzz.cpp becomes the program fuzz_NAME.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(mdcbench_fuzz LANGUAGES C CXX)
 
 set(root "${PROJECT_SOURCE_DIR}/../..")

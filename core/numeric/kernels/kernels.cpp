@@ -8,8 +8,13 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/numeric/kernels/kernels.cpp"
 #ifndef HWY_DISABLED_TARGETS
-// Arm's scalable vectors cannot be kept in arrays; the two x86 sets would add only compile time.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#ifdef __aarch64__
+// Scalable vectors cannot be kept in arrays.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#else
+// These would add only compile time.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL)
+#endif
 #endif
 #include <hwy/foreach_target.h>
 //
@@ -55,16 +60,16 @@ const Kernels& kernels() {
 }
 
 std::vector<std::string> instruction_sets() {
-    static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+    static const auto targets = hwy::SupportedAndGeneratedTargets();
     std::vector<std::string> names;
     names.reserve(targets.size());
-    for (const std::int64_t target : targets) names.emplace_back(hwy::TargetName(target));
+    for (const auto target : targets) names.emplace_back(hwy::TargetName(target));
     return names;
 }
 
 void use_instruction_set(const std::string& name) {
     hwy::SetSupportedTargetsForTest(0);
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
         if (name == hwy::TargetName(target)) return hwy::SetSupportedTargetsForTest(target);
     }
     throw std::invalid_argument("this CPU has no instruction set " + name);

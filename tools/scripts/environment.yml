@@ -1,0 +1,23 @@
+# The groups build and test of packages.txt, as conda-forge names them. It has no LIBLINEAR, which only tests need.
+name: mdcbench
+channels:
+  - conda-forge
+dependencies:
+  - gxx
+  - sysroot_linux-64=2.28  # the oldest glibc that mdcbench supports
+  - cmake
+  - ninja
+  - pkg-config
+  - eigen
+  - fmt
+  - gtest
+  - libboost-devel
+  - libcurl
+  - libhwy
+  - libmatio
+  - libsvm
+  - libutf8proc
+  - nlohmann_json
+  - openssl
+  - pugixml
+  - zlib
