@@ -1,6 +1,8 @@
 #include "mdcbench/error.hpp"
 
+#include <filesystem>
 #include <utility>
+
 #include "core/support/place.hpp"
 
 namespace mdcbench {
@@ -26,6 +28,8 @@ InputError placed(const InputError& error, const ErrorPlace& place) {
     if (details.file.empty()) {
         details.file = place.file;
         if (place.line != 0) details.line = place.line;
+    } else if (!place.folder.empty()) {
+        details.file = place.folder / std::filesystem::path(details.file).filename();
     }
     if (!place.key.empty() && !details.key.empty()) details.key.insert(0, place.separator);
     details.key.insert(0, place.key);

@@ -14,6 +14,7 @@ struct ErrorPlace {
     std::size_t line = 0;
     std::string key;
     std::string_view separator = ": ";  ///< between this key and the error's own
+    std::string folder;                 ///< shown in place of the folder of the error's own file
 };
 
 /// `error` with its key below the place's, and with the place's file and line unless it names a file.

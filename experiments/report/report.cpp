@@ -13,6 +13,7 @@
 #include "experiments/report/model_figures.hpp"
 #include "experiments/report/score_tables.hpp"
 #include "experiments/report/suite_tables.hpp"
+#include "experiments/results/figure_contents.hpp"
 #include "experiments/results/result_folder.hpp"
 
 namespace mdcbench {

@@ -117,7 +117,7 @@ std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vec
     std::vector<std::string> notes;
     std::vector<std::string> rebuilt;
     for (const DatasetRecord& dataset : suite.datasets) {
-        if (dataset.origin == DataOrigin::rebuilt) rebuilt.push_back(dataset.name);
+        if (dataset.kind == DatasetKind::rebuilt) rebuilt.push_back(dataset.name);
     }
     if (!rebuilt.empty()) notes.push_back("Rebuilt, not the authors' own files: " + listed(rebuilt) + ".");
     if (auto positive = positive_class_note(suite)) notes.push_back(std::move(*positive));

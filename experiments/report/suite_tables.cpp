@@ -120,16 +120,16 @@ doc::Table dataset_table(const SuiteResults& suite) {
                               {std::to_string(dataset.dimensions.size())},
                               {class_counts_text(dataset)},
                               {feature_counts_text(dataset)},
-                              {stored::origins.at(static_cast<std::size_t>(dataset.origin))},
+                              {kind_name(dataset.kind)},
                               {folds_text(dataset.protocol)}});
     }
-    const auto has = [&](DataOrigin origin) {
+    const auto has = [&](DatasetKind kind) {
         return std::any_of(suite.datasets.begin(), suite.datasets.end(),
-                           [&](const DatasetRecord& dataset) { return dataset.origin == origin; });
+                           [&](const DatasetRecord& dataset) { return dataset.kind == kind; });
     };
     std::string note = "Features: n numeric, x nominal.";
-    if (has(DataOrigin::original)) note += " Original: the file that its authors published.";
-    if (has(DataOrigin::rebuilt))
+    if (has(DatasetKind::original)) note += " Original: the file that its authors published.";
+    if (has(DatasetKind::rebuilt))
         note += " Rebuilt: made from public sources to the shape that the SFAM paper gives, with our folds.";
     return {.caption = "Data sets", .panels = {panel}, .notes = {note}};
 }

@@ -16,7 +16,7 @@ std::string difference_text(const CheckedMean& mean) {
 }
 
 std::string_view origin_word(const CheckedMean& mean) {
-    return mean.origin == DataOrigin::original ? "original" : "rebuilt";
+    return kind_name(mean.kind);
 }
 
 std::string difference_line(const CheckedMean& mean) {
@@ -35,19 +35,18 @@ std::string difference_line(const CheckedMean& mean) {
 
 doc::List verification_summary(const Verification& verification) {
     doc::List summary{{verification_sentence(verification)}};
-    for (const DataOrigin origin : {DataOrigin::original, DataOrigin::rebuilt}) {
+    for (const DatasetKind kind : {DatasetKind::original, DatasetKind::rebuilt}) {
         std::vector<double> sizes;
         std::size_t within = 0;
         for (const CheckedMean& mean : verification.means) {
-            if (mean.origin != origin || !mean.ours.scored()) continue;
+            if (mean.kind != kind || !mean.ours.scored()) continue;
             sizes.push_back(std::abs(mean.ours.mean - mean.published.mean));
             within += mean.agreement == Agreement::within ? 1U : 0U;
         }
         if (sizes.empty()) continue;
         summary.items.push_back(
             fmt::format("On the {} sets, {} of {} are within it; the mean absolute difference is {}.",
-                        origin == DataOrigin::original ? "original" : "rebuilt", within, sizes.size(),
-                        score_text(mean_of(sizes), 4)));
+                        kind_name(kind), within, sizes.size(), score_text(mean_of(sizes), 4)));
     }
     const auto agreeing = std::count_if(
         verification.tests.begin(), verification.tests.end(),

@@ -36,7 +36,7 @@ struct FigureRequest {
 /// The name of a type in configs.
 [[nodiscard]] const std::string& figure_type_name(FigureType type);
 
-/// Reads one entry, or throws InputError. check_figures() in suite_results.hpp checks the names in it.
+/// Reads one entry, or throws InputError. check_figures() in figure_contents.hpp checks the names in it.
 [[nodiscard]] FigureRequest read_figure_request(const JsonValue& entry);
 [[nodiscard]] nlohmann::json figure_request_json(const FigureRequest& request);
 /// The JSON Schema of one entry.

@@ -9,6 +9,7 @@
 #include "core/io/csv/csv_write.hpp"
 #include "core/support/files.hpp"
 #include "core/support/numbers.hpp"
+#include "experiments/results/figure_contents.hpp"
 #include "experiments/results/stored_format.hpp"
 
 namespace mdcbench {

@@ -14,7 +14,6 @@ namespace mdcbench::stored {
 constexpr std::size_t format_version = 1;
 
 // Each list is in the order of its enumeration.
-inline const std::vector<std::string> origins{"user", "original", "rebuilt"};
 inline const std::vector<std::string> split_sources{"random", "stratified", "grouped", "stored",
                                                     "train_test"};
 inline const std::vector<std::string> score_kinds{"none", "decision", "share", "probability"};

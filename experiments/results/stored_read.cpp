@@ -74,7 +74,7 @@ ProtocolRecord read_protocol_record(const JsonValue& entry) {
 
 DatasetRecord read_dataset_record(const JsonValue& entry) {
     DatasetRecord dataset{.name = entry.at("name").text(),
-                          .origin = static_cast<DataOrigin>(choice(entry.at("kind"), origins)),
+                          .kind = static_cast<DatasetKind>(choice(entry.at("kind"), dataset_kind_names)),
                           .credit = entry.at("credit").text(),
                           .rows = read_count(entry.at("rows")),
                           .numeric_features = read_count(entry.at("numeric_features")),

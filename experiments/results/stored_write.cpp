@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "experiments/results/figure_contents.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "experiments/results/stored_format.hpp"
 
@@ -59,7 +60,7 @@ json dataset_record_json(const DatasetRecord& dataset) {
         return json{{"file", file.file}, {"sha256", file.sha256}};
     };
     return {{"name", dataset.name},
-            {"kind", stored_name(stored::origins, dataset.origin)},
+            {"kind", kind_name(dataset.kind)},
             {"credit", dataset.credit},
             {"rows", dataset.rows},
             {"numeric_features", dataset.numeric_features},

@@ -1,72 +1,10 @@
 #include "experiments/results/suite_results.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/support/text.hpp"
-#include "mdcbench/error.hpp"
 
 namespace mdcbench {
-namespace {
-
-template <typename T>
-bool is_among(const T& item, const std::vector<T>& items) {
-    return std::find(items.begin(), items.end(), item) != items.end();
-}
-
-/// Checks the names in one entry of "figures".
-class FigureCheck {
-public:
-    FigureCheck(const SuiteResults& suite, std::size_t index, const std::string& file)
-        : suite_(suite), figure_(suite.figures[index]), index_(index), file_(file) {}
-
-    void run() const {
-        for (const std::string& name : figure_.datasets)
-            require_name("datasets", name, dataset_names(suite_));
-        for (const std::string& name : figure_.reference)
-            require_name("reference", name, method_names(suite_));
-        if (!figure_.is_curve()) return require_name("method", figure_.method, method_names(suite_));
-        const std::vector<std::size_t> methods = figure_methods(suite_, figure_);
-        if (methods.empty()) refuse_missing_grid();
-        if (figure_.type != FigureType::curve) return;
-        for (const std::size_t method : methods) {
-            const std::optional<double> x = suite_.methods[method].number(figure_.parameter);
-            if (!x) refuse("parameter", "its grid has a value that is no number", "a curve needs numbers");
-            if (figure_.log && *x <= 0)
-                refuse("log", "the grid has a value of 0 or less", "use a linear axis");
-        }
-    }
-
-private:
-    [[noreturn]] void refuse(std::string_view key, std::string cause, std::string cure) const {
-        throw InputError({.file = file_,
-                          .key = fmt::format("figures[{}].{}", index_, key),
-                          .cause = std::move(cause),
-                          .cure = std::move(cure)});
-    }
-
-    [[noreturn]] void refuse_missing_grid() const {
-        const std::string whose = figure_.method.empty() ? "" : " of '" + figure_.method + "'";
-        const std::string over = figure_.parameter.empty() ? "" : " over '" + figure_.parameter + "'";
-        refuse("method", "the suite has no grid" + whose + over,
-               R"(name a registered method whose entry in "methods" has such a "grid")");
-    }
-
-    void require_name(std::string_view key, const std::string& name,
-                      const std::vector<std::string>& names) const {
-        if (position_of(name, names)) return;
-        refuse(key, "'" + name + "' is not in this suite",
-               "did you mean '" + nearest_name(name, names) + "'?");
-    }
-
-    const SuiteResults& suite_;
-    const FigureRequest& figure_;
-    std::size_t index_;
-    const std::string& file_;
-};
-
-}  // namespace
 
 bool DatasetRecord::is_multi_label() const {
     return std::all_of(dimensions.begin(), dimensions.end(),
@@ -80,12 +18,6 @@ std::optional<double> MethodRecord::number(const std::string& parameter) const {
         if (const auto* whole = std::get_if<std::size_t>(&setting.value)) return static_cast<double>(*whole);
     }
     return std::nullopt;
-}
-
-UnitScores score_unit(const Metrics& metrics, const Targets& truth, const Prediction& prediction) {
-    UnitScores scores{.accuracy = dimension_accuracy(truth.classes(), prediction.classes)};
-    for (const Metric* metric : metrics) scores.metrics.push_back(measure(*metric, truth, prediction));
-    return scores;
 }
 
 std::optional<std::size_t> position_of(const std::string& name, const std::vector<std::string>& names) {
@@ -132,48 +64,6 @@ UnitCounts count_units(const SuiteResults& suite) {
         if (!unit.warnings.empty()) ++counts.warned;
     }
     return counts;
-}
-
-std::vector<std::size_t> figure_datasets(const SuiteResults& suite, const FigureRequest& figure) {
-    const std::vector<std::string> names = dataset_names(suite);
-    std::vector<std::size_t> datasets;
-    for (const std::string& name : figure.datasets.empty() ? names : figure.datasets) {
-        const std::optional<std::size_t> dataset = position_of(name, names);
-        if (dataset && !is_among(*dataset, datasets)) datasets.push_back(*dataset);
-    }
-    return datasets;
-}
-
-std::vector<std::size_t> figure_methods(const SuiteResults& suite, const FigureRequest& figure) {
-    std::vector<std::size_t> methods;
-    if (!figure.is_curve()) {
-        if (const auto method = position_of(figure.method, method_names(suite))) methods.push_back(*method);
-        return methods;
-    }
-    for (std::size_t m = 0; m < suite.methods.size(); ++m) {
-        const MethodRecord& method = suite.methods[m];
-        const bool named = figure.method.empty() || lower_case(figure.method) == lower_case(method.base);
-        const bool varied =
-            figure.type == FigureType::curve ? is_among(figure.parameter, method.grid) : !method.grid.empty();
-        if (named && varied) methods.push_back(m);
-    }
-    return methods;
-}
-
-bool needs_model(const SuiteResults& suite, std::size_t dataset, std::size_t method) {
-    return std::any_of(suite.figures.begin(), suite.figures.end(), [&](const FigureRequest& figure) {
-        return figure.type != FigureType::curve && figure_draws(suite, figure, dataset, method);
-    });
-}
-
-bool figure_draws(const SuiteResults& suite, const FigureRequest& figure, std::size_t dataset,
-                  std::size_t method) {
-    return is_among(dataset, figure_datasets(suite, figure)) &&
-           is_among(method, figure_methods(suite, figure));
-}
-
-void check_figures(const SuiteResults& suite, const std::string& file) {
-    for (std::size_t index = 0; index < suite.figures.size(); ++index) FigureCheck(suite, index, file).run();
 }
 
 }  // namespace mdcbench

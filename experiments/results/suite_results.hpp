@@ -8,18 +8,12 @@
 
 #include "core/metrics/metric.hpp"
 #include "core/support/parameters/parameter.hpp"
+#include "experiments/results/dataset_kind.hpp"
 #include "experiments/results/figure_request.hpp"
 #include "experiments/results/model_summary.hpp"
 
 // Everything a result folder stores. Put no absolute path or host name in it: folders get published.
 namespace mdcbench {
-
-/// Where a data set comes from.
-enum class DataOrigin {
-    user,      ///< a file named in the config
-    original,  ///< the file that its authors published
-    rebuilt,   ///< rebuilt to the shape that the paper gives
-};
 
 enum class SplitSource { random, stratified, grouped, stored, train_test };
 
@@ -45,7 +39,7 @@ struct FileChecksum {
 
 struct DatasetRecord {
     std::string name;
-    DataOrigin origin = DataOrigin::user;
+    DatasetKind kind = DatasetKind::user;
     std::string credit;
     std::size_t rows = 0;
     std::size_t numeric_features = 0;  ///< Table 1's "n"
@@ -82,9 +76,6 @@ struct UnitScores {
     std::vector<std::optional<double>> metrics;  ///< in the order of SuiteResults::metrics
     std::vector<double> accuracy;                ///< one per dimension
 };
-
-[[nodiscard]] UnitScores score_unit(const Metrics& metrics, const Targets& truth,
-                                    const Prediction& prediction);
 
 struct UnitSeconds {
     double fit = 0;      ///< without shared work
@@ -151,19 +142,5 @@ struct UnitCounts {
     std::size_t warned = 0;
 };
 [[nodiscard]] UnitCounts count_units(const SuiteResults& suite);
-
-/// The data sets and the methods that a figure draws, less a curve's reference.
-[[nodiscard]] std::vector<std::size_t> figure_datasets(const SuiteResults& suite,
-                                                       const FigureRequest& figure);
-[[nodiscard]] std::vector<std::size_t> figure_methods(const SuiteResults& suite, const FigureRequest& figure);
-[[nodiscard]] bool figure_draws(const SuiteResults& suite, const FigureRequest& figure, std::size_t dataset,
-                                std::size_t method);
-
-/// Whether a figure draws this method's model of this data set. Needs no units.
-[[nodiscard]] bool needs_model(const SuiteResults& suite, std::size_t dataset, std::size_t method);
-
-/// Throws InputError, naming `file`, if a figure names a data set, method or parameter that the suite
-/// lacks. Reads only `figures`, `methods` and the data sets' names, so call it before any work.
-void check_figures(const SuiteResults& suite, const std::string& file);
 
 }  // namespace mdcbench

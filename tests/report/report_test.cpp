@@ -107,7 +107,7 @@ TEST(ScoreTable, ManyMethodsAreSplitAndNoneIsLost) {
 TEST(Report, HasThePapersFiveTables) {
     SuiteResults suite = example_suite({"a", "b", "c", "d", "e", "f"}, {"A", "B", "C", "D"});
     suite.comparisons = {{"A", {"B"}}, {"C", {"A"}}};
-    suite.datasets[1].origin = DataOrigin::rebuilt;
+    suite.datasets[1].kind = DatasetKind::rebuilt;
     suite.methods[1].note = "A reconstruction";
     const Reported report(suite);
     EXPECT_MENTIONS(report.terminal,
@@ -266,7 +266,7 @@ TEST(HostileNames, CompileInLatex) {
 
 SuiteResults paper_like_suite() {
     SuiteResults suite = example_suite({"Enb", "Voice"}, {"SFAM", "BR"});
-    suite.datasets[0].origin = DataOrigin::original;
+    suite.datasets[0].kind = DatasetKind::original;
     return suite;
 }
 

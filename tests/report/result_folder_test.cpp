@@ -7,6 +7,7 @@
 #include "core/support/files.hpp"
 #include "core/support/json.hpp"
 #include "experiments/report/report.hpp"
+#include "experiments/results/figure_contents.hpp"
 #include "tests/report/example_suite.hpp"
 #include "tests/support/paths.hpp"
 
@@ -20,7 +21,7 @@ const std::vector<std::string> stored_files{"manifest.json", "scores.csv", "timi
 SuiteResults full_suite() {
     SuiteResults suite = testing::example_suite({"a", "b"}, {"A", "B", "C"});
     suite.description = "A made-up suite.";
-    suite.datasets[0].origin = DataOrigin::rebuilt;
+    suite.datasets[0].kind = DatasetKind::rebuilt;
     suite.datasets[0].credit = "Made up";
     suite.datasets[0].checksums = {{"a.csv", std::string(64, '0')}};
     suite.datasets[0].warnings = {"2 cells are missing"};

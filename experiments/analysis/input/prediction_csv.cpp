@@ -285,7 +285,9 @@ ScoredPredictions score_prediction_csv(const std::filesystem::path& truth_path,
     Prediction prediction{.classes = class_matrix(pairs, &ClassPair::predicted, result.dimensions)};
     add_class_scores(prediction, predicted, result.dimensions);
     result.metrics = applicable_metrics(y.is_multi_label(), prediction.kind);
-    result.scores = score_unit(result.metrics, y, prediction);
+    result.scores.accuracy = dimension_accuracy(y.classes(), prediction.classes);
+    for (const Metric* metric : result.metrics)
+        result.scores.metrics.push_back(measure(*metric, y, prediction));
     return result;
 }
 

@@ -15,8 +15,8 @@ struct PaperNames {
     [[nodiscard]] std::optional<std::size_t> dataset(const std::string& name) const {
         const std::optional<std::size_t> found = position_of(name, board.datasets);
         if (!found) return found;
-        const DataOrigin origin = suite.datasets[*found].origin;
-        return origin == DataOrigin::original || origin == DataOrigin::rebuilt ? found : std::nullopt;
+        const DatasetKind kind = suite.datasets[*found].kind;
+        return kind == DatasetKind::original || kind == DatasetKind::rebuilt ? found : std::nullopt;
     }
 
     [[nodiscard]] std::optional<std::size_t> method(const std::string& name) const {
@@ -43,7 +43,7 @@ Agreement agreement_of(const CheckedMean& checked, double tolerance) {
 bool follows_paper(const DatasetRecord& dataset) {
     const ProtocolRecord& protocol = dataset.protocol;
     const SplitSource source =
-        dataset.origin == DataOrigin::original ? SplitSource::stored : SplitSource::random;
+        dataset.kind == DatasetKind::original ? SplitSource::stored : SplitSource::random;
     return protocol.source == source && dataset.splits.size() == ProtocolRecord{}.folds &&
            protocol.repeats == 1 && !protocol.scaled_per_fold;
 }
@@ -84,8 +84,7 @@ Verification verify(const SuiteResults& suite, const Published& published, doubl
         const MetricScores* metric = names.metric(mean.cell.metric);
         if (!dataset || !method || metric == nullptr) continue;
         const DatasetRecord& record = suite.datasets[*dataset];
-        CheckedMean checked{
-            .published = mean, .origin = record.origin, .ours = metric->cells(*dataset, *method)};
+        CheckedMean checked{.published = mean, .kind = record.kind, .ours = metric->cells(*dataset, *method)};
         for (const KnownDifference& known : published.known_differences) {
             if (known.cell == mean.cell) checked.listed = known;
         }

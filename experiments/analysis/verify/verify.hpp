@@ -20,7 +20,7 @@ enum class Agreement {
 
 struct CheckedMean {
     PublishedMean published;
-    DataOrigin origin = DataOrigin::rebuilt;
+    DatasetKind kind = DatasetKind::rebuilt;
     ScoreCell ours;
     Agreement agreement = Agreement::within;
     std::optional<KnownDifference> listed;

@@ -4,6 +4,7 @@
 #include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/suite_tables.hpp"
+#include "experiments/results/figure_contents.hpp"
 
 namespace mdcbench {
 namespace {

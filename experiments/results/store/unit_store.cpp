@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "experiments/results/figure_contents.hpp"
 #include "experiments/results/store/sealed.hpp"
 #include "mdcbench/archive.hpp"
 #include "mdcbench/error.hpp"

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/support/files.hpp"
+#include "core/support/place.hpp"
 #include "core/support/process.hpp"
 #include "core/support/sha256.hpp"
 #include "core/support/stopwatch.hpp"
@@ -142,9 +143,7 @@ public:
             return {.prediction = read_answers(folder_ / shown, task.test_x.rows(),
                                                Shape::of(task.train_x, task.train_y), imported_.scores)};
         } catch (const InputError& error) {
-            InputError::Details details = error.details();
-            details.file = (shown / fs::path(details.file).filename()).string();
-            throw InputError(details);
+            throw placed(error, {.folder = shown});
         }
     }
 

@@ -13,11 +13,6 @@
 namespace mdcbench {
 namespace {
 
-DataOrigin origin_of(DatasetKind kind) {
-    if (kind == DatasetKind::original) return DataOrigin::original;
-    return kind == DatasetKind::rebuilt ? DataOrigin::rebuilt : DataOrigin::user;
-}
-
 DatasetRecord describe_table(const LabelledTable& data) {
     DatasetRecord record{.rows = data.y.rows(),
                          .numeric_features = data.feature_counts.numeric,
@@ -70,7 +65,7 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
       unit_cost_(fit_cost(*data_)),
       fold_bytes_(fit_bytes(*data_, whole_encoding_.cols())) {
     record_.name = dataset.name;
-    record_.origin = origin_of(dataset.kind);
+    record_.kind = dataset.kind;
     record_.credit = dataset.credit;
     record_.encoded_features = whole_encoding_.cols();
     record_.protocol = {.seed = protocol.folds.seed,

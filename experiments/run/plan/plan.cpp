@@ -9,6 +9,7 @@
 #include "core/support/limits.hpp"
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
+#include "experiments/results/figure_contents.hpp"
 #include "experiments/run/outside/outside_methods.hpp"
 #include "experiments/run/plan/environment.hpp"
 

@@ -67,10 +67,6 @@ LabelledTable read_catalog_set(const CatalogEntry& entry, const std::vector<Posi
 
 }  // namespace
 
-std::string_view kind_name(DatasetKind kind) {
-    return kind == DatasetKind::original ? "original" : kind == DatasetKind::rebuilt ? "rebuilt" : "user";
-}
-
 std::filesystem::path data_folder(const std::filesystem::path& option) {
     return option.empty() ? default_data_folder() : option;
 }

@@ -7,18 +7,10 @@
 #include <vector>
 
 #include "core/io/read.hpp"
+#include "experiments/results/dataset_kind.hpp"
 #include "experiments/suite/catalog/dataset_options.hpp"
 
 namespace mdcbench {
-
-enum class DatasetKind {
-    original,  ///< the file that the set's authors, or the paper's, published
-    rebuilt,   ///< made from public sources to match the paper's Table 1, with our folds
-    user,      ///< not from the catalog
-};
-
-/// "original", "rebuilt" or "user".
-[[nodiscard]] std::string_view kind_name(DatasetKind kind);
 
 struct LoadedDataset {
     std::string name;

@@ -5,10 +5,10 @@
 
 #include "core/io/formats.hpp"
 #include "core/support/phrases.hpp"
+#include "experiments/report/inspection.hpp"
 #include "experiments/run/export.hpp"
 #include "experiments/suite/catalog/data_store.hpp"
 #include "experiments/suite/catalog/download.hpp"
-#include "experiments/suite/catalog/inspection.hpp"
 #include "experiments/suite/config/config.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"

@@ -1,4 +1,4 @@
-#include "experiments/suite/catalog/inspection.hpp"
+#include "experiments/report/inspection.hpp"
 
 #include <fmt/format.h>
 
