@@ -13,15 +13,18 @@ find_package(pugixml REQUIRED)
 find_library(LIBSVM_LIBRARY svm REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mdcbench_hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy)
-pkg_check_modules(mdcbench_matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 pkg_check_modules(mdcbench_utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+# Not by pkg-config, as conda-forge's matio.pc asks for an hdf5.pc that is not there.
+find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
+find_library(MATIO_LIBRARY matio REQUIRED)
 
 add_library(mdcbench_core OBJECT)
 mdcbench_target(mdcbench_core)
 mdcbench_embed(mdcbench_core configs/catalog.json configs/published/* experiments/document/assets/*)
 target_include_directories(mdcbench_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_include_directories(mdcbench_core SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
 target_compile_definitions(mdcbench_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(mdcbench_core PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenMP::OpenMP_CXX OpenSSL::Crypto
-  ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy PkgConfig::mdcbench_matio
+  ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy ${MATIO_LIBRARY}
   Iconv::Iconv PkgConfig::mdcbench_utf8proc)
 target_link_libraries(mdcbench_core PRIVATE ${LIBSVM_LIBRARY})

@@ -114,7 +114,7 @@ void write_mat_variable(matvar_t* variable, const std::string& name, std::size_t
 
 /// Runs in the child process, which ends at matio's first complaint.
 std::string mat_file_as_archive(const std::filesystem::path& path) {
-    Mat_LogInitFunc("mdcbench", [](int level, char* /*message*/) {
+    Mat_LogInitFunc("mdcbench", [](int level, auto* /*message: const in some releases*/) {
         if (level == MATIO_LOG_LEVEL_ERROR || level == MATIO_LOG_LEVEL_CRITICAL) std::_Exit(1);
     });
     const std::unique_ptr<mat_t, int (*)(mat_t*)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
