@@ -6,6 +6,7 @@
 
 #include "core/support/files.hpp"
 #include "core/support/safe_name.hpp"
+#include "core/support/text.hpp"
 #include "tests/support/paths.hpp"
 
 namespace mdcbench {
@@ -65,6 +66,21 @@ TEST(Config, RefusesEachKindOfMistakeWithItsCause) {
         {with_methods(R"({"method": "KNN", "grid": {"k": []}})"), "has no values"},
         {with_methods(R"({"method": "KNN", "grid": {"k": [1, 1.0]}})"), "lists a value twice"},
         {with_methods(R"({"method": "KNN", "grid": {"k": [1], "K": [2]}})"), "is in the grid twice"},
+        {with_methods(R"({"method": "BR", "learner": "forrest"})"),
+         "methods[0].learner: \"forrest\" is not a valid value; did you mean 'forest'?"},
+        {with_methods(R"({"method": "BR", "learner": {"name": "svm", "cots": 1}})"),
+         "methods[0].learner.cots: BR has no such parameter; did you mean 'learner.cost'?"},
+        {with_methods(R"({"method": "BR", "learner": {"name": "svm", "cost": 0}})"),
+         "methods[0].learner.cost: 0 is not a valid value"},
+        {with_methods(R"({"method": "BR", "learner.trees": 5})"), "it has with learner=forest"},
+        {with_methods(R"({"method": "BR", "learner": "forest", "trees": 5})"),
+         "did you mean 'learner.trees'?"},
+        {with_methods(R"({"method": "BR", "learner": "forest", "cost": 5})"), "it has with learner=logistic"},
+        {with_methods(R"({"method": "BR", "cost": 1, "learner.cost": 2})"),
+         "is another name for learner.cost"},
+        {with_methods(R"({"method": "BR", "learner": {"cost": 1}, "grid": {"cost": [1, 2]}})"),
+         "is set here and in the grid"},
+        {with_methods(R"({"method": "BR", "gird": {"cost": [1, 2]}})"), "did you mean 'grid'?"},
         {with_methods(R"({"method": "KNN", "grid": {"kk": [1]}})"), "did you mean 'k'?"},
         {with_methods(R"({"method": "KNN", "k": 2, "grid": {"k": [1]}})"), "is set here and in the grid"},
         {with_methods(R"({"method": "KNN", "tune": true})"), "nothing to choose from"},
@@ -119,6 +135,47 @@ TEST(Config, AGridGivesOneMethodPerCombination) {
     const auto& second = std::get<MethodSettings>(config.methods[1].candidates[1]);
     EXPECT_EQ(second.setting("lambda").value, ParameterValue(10.0));
     EXPECT_EQ(second.setting("k").value, ParameterValue(std::size_t{3}));
+}
+
+std::string settings_in(const std::string& entry) {
+    const Config config = parse_config(with_methods(entry), "suite.json");
+    return join(std::get<MethodSettings>(config.methods[0].candidates[0]).to_text(), " ");
+}
+
+TEST(Config, ALearnersParametersHaveOneMeaningInEverySpelling) {
+    const std::string svm =
+        settings_in(R"({"method": "BR", "learner": {"name": "svm", "kernel": "linear", "cost": 10}})");
+    EXPECT_TRUE(svm.starts_with("learner=svm ") && svm.find(" learner.cost=10") != std::string::npos) << svm;
+    EXPECT_EQ(settings_in(R"({"method": "BR", "learner.kernel": "linear", "cost": 10, "learner": "SVM"})"),
+              svm);
+    EXPECT_EQ(
+        join(MethodSettings::from_text(find_method("BR"), {"learner.cost=10", "learner=svm(kernel=linear)"})
+                 .to_text(),
+             " "),
+        svm);
+    // The keys of stored units hold this text, so it stays as it was before the learner could be chosen.
+    for (const char* entry : {R"({"method": "BR", "cost": 2})", R"({"method": "BR", "learner": {"cost": 2}})",
+                              R"({"method": "BR", "learner": "logistic", "learner.cost": 2})"})
+        EXPECT_EQ(settings_in(entry), "cost=2 tolerance=0.001 max_iterations=1000");
+}
+
+TEST(Config, AGridVariesTheLearnerOrItsParametersUnderTheUsersNames) {
+    const Config config = parse_config(with_methods(R"({"method": "BR", "grid": {"cost": [1, 2]}},
+        {"method": "CP", "learner": "svm", "grid": {"learner.cost": [0.1, 1]}},
+        {"method": "BR", "name": "B", "grid": {"learner": ["logistic", "forest", {"name": "svm", "cost": 10}]}})"),
+                                       "suite.json");
+    EXPECT_EQ(
+        column_names(config),
+        (std::vector<std::string>{"BR(cost=1)", "BR(cost=2)", "CP(learner.cost=0.1)", "CP(learner.cost=1)",
+                                  "B(learner=logistic)", "B(learner=forest)", "B(learner=svm(cost=10))"}));
+    const std::vector<MethodConfig> by_learner = expand_grid(config.methods[2]);
+    EXPECT_EQ(score_kind_of(by_learner[0]), ScoreKind::decision);
+    EXPECT_EQ(score_kind_of(by_learner[1]), ScoreKind::probability);
+    EXPECT_EQ(std::get<MethodSettings>(by_learner[2].candidates[0]).setting("learner.cost").value,
+              ParameterValue(10.0));
+    const Config again = parse_config(config_text(config), "suite.json");
+    EXPECT_EQ(column_names(again), column_names(config));
+    EXPECT_EQ(config_text(again), config_text(config));
 }
 
 TEST(Config, TheFilledInTextReadsBackAsTheSameSuite) {
