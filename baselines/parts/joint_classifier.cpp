@@ -33,6 +33,15 @@ void centre_rows(Matrix<double>& weights, std::span<const std::size_t> rows) {
         add_scaled(weights.row(at), -1 / static_cast<double>(rows.size()), sums);
 }
 
+/// An importance belongs to a dimension, so no class of it may seem to differ from another.
+void level_rows(Matrix<double>& weights, std::span<const std::size_t> rows) {
+    const std::vector<double> sums = column_sums(weights.select_rows(rows));
+    for (const std::size_t at : rows) {
+        for (std::size_t f = 0; f < sums.size(); ++f)
+            weights(at, f) = sums[f] / static_cast<double>(rows.size());
+    }
+}
+
 std::string sentence_of(const Summary& summary, InputWeights weights) {
     if (weights == InputWeights::none) return summary.how + "; the features have no weights.";
     if (weights == InputWeights::importances) {
@@ -145,7 +154,9 @@ Explanation explain_joint(const JointClassifiers& list, const Learner& learner, 
             present.push_back(at);
             explanation.classes.push_back({j, static_cast<ClassId>(at - offsets[j])});
         }
-        if (combined && kind == InputWeights::linear) centre_rows(sums, std::span(present).subspan(first));
+        const std::span<const std::size_t> own = std::span(present).subspan(first);
+        if (kind == InputWeights::importances) level_rows(sums, own);
+        if (kind == InputWeights::linear && combined) centre_rows(sums, own);
     }
     explanation.feature_weights = sums.select_rows(present);
     return explanation;

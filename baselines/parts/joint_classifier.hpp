@@ -56,7 +56,7 @@ struct Summary {
 
 /// Gives each class the mean feature weights of the joint classes that contain it, weighted by their training
 /// rows. If a set has several dimensions, linear weights are then centred over each dimension's classes.
-/// The first inputs of each classifier must be the features.
+/// Importances are averaged over them. The first inputs of each classifier must be the features.
 [[nodiscard]] Explanation explain_joint(const JointClassifiers& list, const Learner& learner,
                                         const Shape& shape, const Summary& summary);
 

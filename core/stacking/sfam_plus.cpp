@@ -137,10 +137,10 @@ std::unique_ptr<const Method> build_sfam_plus(ParameterBinder& bind) {
 }
 
 template <Decoding decoding>
-MethodEntry sfam_plus_variant(std::string name, std::string help) {
+MethodEntry sfam_plus_variant(const char* name, const char* help) {
     return {
-        .name = std::move(name),
-        .help = std::move(help),
+        .name = name,
+        .help = help,
         .note = "not in the SFAM paper; the defaults were chosen while looking at the paper's ten data sets",
         .version = 2,
         .scores = ScoreKind::probability,

@@ -9,6 +9,7 @@
 #include "core/model/registry.hpp"
 #include "core/support/shared_work.hpp"
 #include "core/support/text.hpp"
+#include "core/table/class_columns.hpp"
 #include "tests/methods/helpers.hpp"
 #include "tests/support/generated.hpp"
 
@@ -17,6 +18,7 @@ namespace {
 
 SharedLearner learner_with(const std::vector<std::string>& settings) {
     std::vector<Assignment> given;
+    given.reserve(settings.size());
     for (const std::string& text : settings) given.push_back(Assignment::from_text(text));
     ParameterBinder bind(given);
     return bind_learner(bind);
@@ -249,6 +251,20 @@ TEST(Pairs, GiveHonestOpinionsOnlyIfTheLearnerMemorises) {
     EXPECT_LT(right({"learner=forest"}), 125U);
     EXPECT_LT(right({"learner=boost", "learner.rounds=30"}), 125U);
     EXPECT_EQ(right({"learner=svm", "cost=1000", "learner.gamma=1"}), 200U);
+}
+
+TEST(Importances, NameTheDecidingFeatureAndAreEqualForADimensionsClasses) {
+    const Features x = generate({}).x;
+    Matrix<ClassId> classes(x.rows(), 2);
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        for (std::size_t j = 0; j < 2; ++j) classes(i, j) = static_cast<ClassId>(3 * (*x.dense())(i, 2 + j));
+    }
+    const auto ecc = settings_of("ECC", {"learner=forest", "learner.trees=9"}).make();
+    const Matrix<double> weights = ecc->fit(x, Targets(classes, {3, 3}))->explain().feature_weights;
+    for (std::size_t c = 0; c < 6; ++c) {
+        EXPECT_EQ(argmax(weights.row(c)), 2 + c / 3);
+        EXPECT_TRUE(std::ranges::equal(weights.row(c), weights.row(c / 3 * 3)));
+    }
 }
 
 TEST(Cp, GivesAClassTheSumOfItsCombinationsProbabilities) {
