@@ -52,7 +52,9 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
     for (std::size_t j = 0; j < requests.size(); ++j) {
         requests[j].index = finder.named(batch.table.columns[j].name, "the training file has");
         requests[j].kind = batch.table.columns[j].kind;
+        requests[j].spelling = batch.table.columns[j].spelling;
     }
+    test.reader->pass_over_empty_rows();
     Batch more = test.reader->read(requests);
     require_rows(more, test.reader->file());
     for (std::size_t j = 0; j < requests.size(); ++j) {
@@ -151,6 +153,7 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
     // Where kinds are inferred, a fault may go away once the targets are known.
     const bool lacks_targets = roles.targets == 0 && need == TargetNeed::required;
     if (lacks_targets && !facts.declares_kinds) refuse_without_targets(facts, "");
+    reader.pass_over_empty_rows();
     Batch batch = reader.read(roles.requests);
     require_rows(batch, reader.file());
     if (lacks_targets) refuse_without_targets(facts, "");

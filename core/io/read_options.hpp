@@ -6,19 +6,19 @@
 #include <string>
 #include <vector>
 
-#include "core/support/numbers.hpp"
+#include "core/table/spelling.hpp"
 
 namespace mdcbench {
 
-enum class DateOrder { day_first, month_first };
-
-/// How a delimited file is written. What is not set is worked out from the file.
+/// How a file is written. What is not set is worked out from the file.
 struct TextFormat {
     std::optional<char> delimiter;
     std::optional<std::size_t> header_line;  ///< from 1; 0 means none, and columns are named 1, 2, ...
     std::optional<DecimalMark> decimal;
     std::optional<DateOrder> dates;
     std::vector<std::string> missing;  ///< more words that mark a missing cell
+    std::string encoding;              ///< a name that iconv knows; a byte-order mark wins over it
+    std::string sheet;                 ///< of a workbook: its name, or its number from 1
     bool operator==(const TextFormat&) const = default;
 };
 
@@ -39,6 +39,7 @@ struct ReadOptions {
     std::filesystem::path test;    ///< a file of test rows, which gives the one stored fold
     std::filesystem::path labels;  ///< a Mulan XML file; by default, where the format has one
     TextFormat format;
+    bool names_leaks = true;  ///< warn of repeated rows and of features that give a target away
     bool operator==(const ReadOptions&) const = default;
 };
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/support/phrases.hpp"
 #include "core/support/place.hpp"
 
 namespace mdcbench {
@@ -44,10 +45,31 @@ Batch TableReader::read(std::span<const ColumnRequest> requests, std::size_t mos
         } else if (requests[j].kind) {
             make_numeric(batch.table.columns[j], batch.table.rows);
         }
+        if (requests[j].spelling) compare_percent(batch.table.columns[j], *requests[j].spelling);
     }
     return batch;
 } catch (const InputError& error) {
     throw placed(error, {.file = file_});
+}
+
+void TableReader::compare_percent(const Column& column, const Spelling& training) {
+    const auto matters = [](double value) { return value != 0 && !is_missing(value); };
+    if (column.kind != ColumnKind::numeric || column.spelling.percent == training.percent ||
+        std::none_of(column.values.begin(), column.values.end(), matters)) {
+        return;
+    }
+    const std::string warning =
+        "column " + in_quotes(column.name) + " has percent signs " +
+        (training.percent ? "in the training file but not here" : "here but not in the training file") +
+        ", and 50% is read as 0.5; write both alike, unless the plain numbers are such fractions";
+    if (std::find(warnings_.begin(), warnings_.end(), warning) == warnings_.end())
+        warnings_.push_back(warning);
+}
+
+std::vector<std::string> TableReader::warnings() const {
+    std::vector<std::string> messages = format_warnings();
+    messages.insert(messages.end(), warnings_.begin(), warnings_.end());
+    return messages;
 }
 
 std::unique_ptr<TableReader> open_table(Table table, std::string file, FileFacts facts) {
@@ -56,6 +78,7 @@ std::unique_ptr<TableReader> open_table(Table table, std::string file, FileFacts
 
 Table read_table(const std::filesystem::path& path, const TextFormat& format) {
     const std::unique_ptr<TableReader> reader = open_table(file_source(path), path, format);
+    reader->pass_over_empty_rows();
     std::vector<ColumnRequest> requests(reader->facts().names.size());
     for (std::size_t j = 0; j < requests.size(); ++j) requests[j].index = j;
     return reader->read(requests).table;

@@ -19,6 +19,8 @@ struct ColumnRequest {
     std::size_t index = 0;
     std::optional<ColumnKind> kind;  ///< by default, what the file declares or its cells suggest
     bool target = false;             ///< the reader may pass over a row in which this cell is empty
+    /// How training read this column. It settles what the cells leave open, unless TextFormat does.
+    std::optional<Spelling> spelling;
 };
 
 /// What a file says of itself, besides its cells.
@@ -26,6 +28,7 @@ struct FileFacts {
     std::vector<std::string> names;                  ///< of the columns
     std::vector<std::size_t> targets;                ///< the columns that it marks as targets
     std::vector<std::filesystem::path> label_files;  ///< where a file that names its targets may lie
+    std::vector<std::size_t> row_labels;             ///< columns that stand where a data frame puts its index
     bool declares_kinds = false;  ///< its header gives each column a kind, so no option mends a cell
     bool encoded = false;
     std::optional<FeatureCounts> feature_counts;  ///< those of the features before they were encoded
@@ -51,19 +54,25 @@ public:
     [[nodiscard]] const FileFacts& facts() const { return facts_; }
     /// facts().targets, unless the file's mark can be at fault, which matters only to those who ask.
     [[nodiscard]] virtual std::vector<std::size_t> marked_targets() const { return facts_.targets; }
-    /// The next rows, `most` at most; none at the end.
+    /// The next rows, `most` at most; none at the end. A row whose cells are all empty counts, unless a
+    /// target is requested or pass_over_empty_rows() was called.
     [[nodiscard]] Batch read(std::span<const ColumnRequest> requests, std::size_t most = all);
     /// What was skipped or assumed so far.
-    [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
+    [[nodiscard]] std::vector<std::string> warnings() const;
+    void pass_over_empty_rows() { keeps_empty_rows_ = false; }
 
 protected:
     FileFacts facts_;
+    bool keeps_empty_rows_ = true;
 
 private:
     /// The columns need not be of the requested kinds yet.
     [[nodiscard]] virtual Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) = 0;
+    [[nodiscard]] virtual std::vector<std::string> format_warnings() const { return {}; }
+    void compare_percent(const Column& column, const Spelling& training);
 
     std::string file_;
+    std::vector<std::string> warnings_;
 };
 
 /// Opens the file at `path`, whose bytes `source` gives, in the format that its content shows.

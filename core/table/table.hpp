@@ -10,6 +10,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/table/spelling.hpp"
+
 namespace mdcbench {
 
 enum class ColumnKind {
@@ -34,6 +36,7 @@ struct Column {
     bool sparse = false;                  ///< only the cells in `rows` are stored; the others are 0
     std::vector<std::uint32_t> rows;      ///< rising; empty unless sparse
     std::vector<double> values;
+    Spelling spelling;
 
     /// The cells of all `row_count` rows.
     [[nodiscard]] std::vector<double> dense_values(std::size_t row_count) const;

@@ -39,12 +39,12 @@ public:
         return meka_targets(relation_, attributes_.size());
     }
 
-    [[nodiscard]] std::vector<std::string> warnings() const override {
+private:
+    [[nodiscard]] std::vector<std::string> format_warnings() const override {
         if (weighted_line_ == 0) return {};
         return {fmt::format("line {}: rows have weights, which are not used", weighted_line_)};
     }
 
-private:
     [[noreturn]] void fail(std::string cause, std::string cure) const {
         throw tokens_.input().error(std::move(cause), std::move(cure));
     }

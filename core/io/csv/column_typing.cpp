@@ -76,26 +76,18 @@ bool words_are_strays(const Survey& survey) {
     return survey.some_values.size() > most_codes && !identifiers;
 }
 
-/// Whether the cells show the second notation, if they show one. With `unanimous`, none may show the other.
-std::optional<bool> shows_second(const NotationTally& tally, bool unanimous) {
-    if (tally.first_only + tally.second_only == 0) return std::nullopt;
-    if (unanimous && tally.first_only > 0 && tally.second_only > 0) return std::nullopt;
-    return tally.second_only > tally.first_only;
-}
-
-/// The same for a column within its file. The first will do if no cell depends on it.
-std::optional<bool> uses_second(const NotationTally& column, const NotationTally& file) {
-    if (const auto own = shows_second(column, false)) return own;
-    return column.ambiguous_row ? shows_second(file, true) : false;
-}
-
 std::string cell_in_column(const TextColumn& column, std::size_t row) {
     return fmt::format("{} in column {}", in_quotes(column.cell(row)), in_quotes(column.name));
 }
 
 template <typename Read>
 std::vector<double> read_values(const TextColumn& column, Lines lines, std::string_view expected,
-                                const Read& read) {
+                                std::string cure, const Read& read) {
+    if (cure.empty()) {
+        cure = column.kind
+                   ? "correct it, or list it under --missing"
+                   : "correct it, list it under --missing, or list the column under --nominal or --ignore";
+    }
     std::vector<double> values(lines.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
         const std::string_view cell = without_blanks(column.cell(i));
@@ -103,9 +95,7 @@ std::vector<double> read_values(const TextColumn& column, Lines lines, std::stri
         if (!value && !stands_for_no_number(cell)) {
             throw InputError({.line = lines[i],
                               .cause = fmt::format("{} is not {}", cell_in_column(column, i), expected),
-                              .cure = column.kind ? "correct it, or list it under --missing"
-                                                  : "correct it, list it under --missing, or list the column "
-                                                    "under --nominal or --ignore"});
+                              .cure = cure});
         }
         values[i] = value.value_or(missing_value);
     }
@@ -140,59 +130,97 @@ ColumnTyper::Typing ColumnTyper::infer(const TextColumn& column, Lines lines) {
     return {};
 }
 
-DecimalMark ColumnTyper::decimal_mark(const TextColumn& column, const NotationTally& tally, Lines lines) {
-    if (format_.decimal) return *format_.decimal;
-    if (const auto comma = uses_second(tally, file_numbers_))
-        return *comma ? DecimalMark::comma : DecimalMark::point;
-    const std::size_t row = *tally.ambiguous_row;
-    const bool has_comma = column.cell(row).find(',') != std::string_view::npos;
-    if (delimiter_ == ';' || (has_comma && delimiter_ != ',')) {
-        throw InputError(
-            {.line = lines[row],
-             .cause = cell_in_column(column, row) + " may have a decimal mark or a thousands separator",
-             .cure = "settle it with --decimal point or --decimal comma"});
+std::optional<DecimalMark> ColumnTyper::decimal_mark(const TextColumn& column, const NotationTally& tally,
+                                                     Lines lines) {
+    if (format_.decimal) return format_.decimal;
+    const std::optional<DecimalMark> trained = column.spelling.decimal;
+    std::optional<DecimalMark> mark = decimal_marks_.choose(column.name, tally, trained);
+    if (!mark && tally.ambiguous_row) {
+        const std::size_t row = *tally.ambiguous_row;
+        const bool has_comma = column.cell(row).find(',') != std::string_view::npos;
+        if (trained || delimiter_ == ';' || (has_comma && delimiter_ != ',')) {
+            throw InputError(
+                {.line = lines[row],
+                 .cause = cell_in_column(column, row) + " may have a decimal mark or a thousands separator",
+                 .cure = "settle it with --decimal point or --decimal comma"});
+        }
+        if (has_comma && !std::exchange(warned_of_commas_, true)) {
+            warnings_.push_back(
+                fmt::format("line {}: {} is read as thousands; use --decimal comma if it is a fraction",
+                            lines[row], cell_in_column(column, row)));
+        }
+        mark = DecimalMark::point;
     }
-    if (has_comma && !std::exchange(warned_of_commas_, true)) {
-        warnings_.push_back(
-            fmt::format("line {}: {} is read as thousands; use --decimal comma if it is a fraction",
-                        lines[row], cell_in_column(column, row)));
+    if (mark && decimal_marks_.use(column.name, *mark) && trained && mark != trained) {
+        warnings_.push_back(fmt::format("column {} is read with a decimal {}, unlike in the training file",
+                                        in_quotes(column.name),
+                                        mark == DecimalMark::point ? "point" : "comma"));
     }
-    return DecimalMark::point;
+    return mark;
 }
 
-DateOrder ColumnTyper::date_order(const TextColumn& column, const NotationTally& tally, Lines lines) const {
-    if (format_.dates) return *format_.dates;
-    if (const auto month = uses_second(tally, file_dates_))
-        return *month ? DateOrder::month_first : DateOrder::day_first;
-    throw InputError({.line = lines[*tally.ambiguous_row],
-                      .cause = "the date " + cell_in_column(column, *tally.ambiguous_row) +
-                               " may have the day or the month first",
-                      .cure = "settle it with --dates day-first or --dates month-first"});
+std::optional<DateOrder> ColumnTyper::date_order(const TextColumn& column, const NotationTally& tally,
+                                                 Lines lines) {
+    if (format_.dates) return format_.dates;
+    const std::optional<DateOrder> trained = column.spelling.dates;
+    const std::optional<DateOrder> order = date_orders_.choose(column.name, tally, trained);
+    if (!order && tally.ambiguous_row) {
+        throw InputError({.line = lines[*tally.ambiguous_row],
+                          .cause = "the date " + cell_in_column(column, *tally.ambiguous_row) +
+                                   " may have the day or the month first",
+                          .cure = "settle it with --dates day-first or --dates month-first"});
+    }
+    if (order && date_orders_.use(column.name, *order) && trained && order != trained) {
+        warnings_.push_back(fmt::format("column {} is read with the {} first, unlike in the training file",
+                                        in_quotes(column.name),
+                                        order == DateOrder::day_first ? "day" : "month"));
+    }
+    return order;
+}
+
+void ColumnTyper::read_numbers(const TextColumn& text, const NotationTally& tally, Lines lines,
+                               Column& column) {
+    column.spelling.decimal = decimal_mark(text, tally, lines);
+    const DecimalMark mark = column.spelling.decimal.value_or(DecimalMark::point);
+    const bool other_mark = (mark == DecimalMark::point ? tally.second_only : tally.first_only) > 0;
+    const std::string_view expected = mark == DecimalMark::comma ? "a number with a decimal comma"
+                                      : other_mark               ? "a number with a decimal point"
+                                                                 : "a number";
+    column.values =
+        read_values(text, lines, expected, other_mark ? "correct it, or set the mark with --decimal" : "",
+                    [&](std::string_view cell) { return written_number(cell, mark); });
+    column.spelling.percent = text.text.find('%') != std::string::npos;
+    for (std::size_t i = 0; column.spelling.percent && i < lines.size(); ++i) {
+        if (is_missing(column.values[i]) || column.values[i] == 0 || text.cell(i).find('%') != text.text.npos)
+            continue;
+        warnings_.push_back(
+            fmt::format("line {}: {} has no percent sign, though other cells do and 50% is read "
+                        "as 0.5",
+                        lines[i], cell_in_column(text, i)));
+        break;
+    }
 }
 
 Table ColumnTyper::type(std::vector<TextColumn> columns, Lines lines) {
     std::vector<Typing> typings;
     for (const TextColumn& text : columns) {
         const Typing& typing = typings.emplace_back(infer(text, lines));
-        NotationTally& file = typing.kind == ColumnKind::date ? file_dates_ : file_numbers_;
-        file.first_only += typing.tally.first_only;
-        file.second_only += typing.tally.second_only;
+        if (typing.kind == ColumnKind::numeric) decimal_marks_.add(typing.tally, text.spelling.decimal);
+        if (typing.kind == ColumnKind::date) date_orders_.add(typing.tally, text.spelling.dates);
     }
     Table table{.rows = lines.size()};
     for (std::size_t j = 0; j < columns.size(); ++j) {
         const TextColumn text = std::move(columns[j]);  // freed as soon as it is typed
-        Column& column = table.columns.emplace_back(Column{.name = text.name, .kind = typings[j].kind});
+        Column& column = table.columns.emplace_back(Column{
+            .name = text.name, .kind = typings[j].kind, .spelling = {.missing = text.spelling.missing}});
         if (column.kind == ColumnKind::nominal) {
             read_categories(text, column);
         } else if (column.kind == ColumnKind::numeric) {
-            const DecimalMark mark = decimal_mark(text, typings[j].tally, lines);
-            const std::string_view expected =
-                mark == DecimalMark::point ? "a number" : "a number with a decimal comma";
-            column.values = read_values(text, lines, expected,
-                                        [&](std::string_view cell) { return written_number(cell, mark); });
+            read_numbers(text, typings[j].tally, lines, column);
         } else {
-            const DateOrder order = date_order(text, typings[j].tally, lines);
-            column.values = read_values(text, lines, "a date like the others",
+            column.spelling.dates = date_order(text, typings[j].tally, lines);
+            const DateOrder order = column.spelling.dates.value_or(DateOrder::day_first);
+            column.values = read_values(text, lines, "a date like the others", "",
                                         [&](std::string_view cell) { return written_date(cell, order); });
         }
     }

@@ -149,8 +149,14 @@ bool CsvRecords::skip_footer(const CsvRecord& first) {
     return true;
 }
 
-bool CsvRecords::next(CsvRecord& row) {
-    if (!read_record(input_, delimiter_, row)) return false;
+bool CsvRecords::next(CsvRecord& row, bool empty_too) {
+    while (true) {
+        const auto line = input_.next();
+        if (!line) return false;
+        const bool blank = line->find_first_not_of(' ') == std::string_view::npos;
+        split_record(input_, delimiter_, *line, row);
+        if (row.filled() > 0 || (empty_too && !blank && row.cells.size() >= header_.size())) break;
+    }
     while (row.cells.size() > header_.size() && row.cells.back().empty()) row.cells.pop_back();
     if (row.cells.size() == header_.size()) return true;
     if (skip_footer(row)) return false;

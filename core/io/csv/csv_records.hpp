@@ -34,8 +34,9 @@ public:
     /// What was skipped, renamed or assumed so far.
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
-    /// Reads a row with as many cells as the header. False at the end.
-    [[nodiscard]] bool next(CsvRecord& row);
+    /// Reads a row with as many cells as the header. False at the end. With `empty_too`, a line of bare
+    /// delimiters is a row.
+    [[nodiscard]] bool next(CsvRecord& row, bool empty_too = false);
 
 private:
     void name_columns(std::vector<std::string> cells);

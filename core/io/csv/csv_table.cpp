@@ -19,6 +19,12 @@ bool heads_totals(std::string_view cell) {
     return word == "total" || word == "totals" || word == "grand total" || word == "sum";
 }
 
+bool is_gap(const std::string& cell, const TextColumn& column) {
+    const std::vector<std::string>& words = column.spelling.missing;
+    return without_blanks(cell).empty() || cell == "?" ||
+           std::find(words.begin(), words.end(), cell) != words.end();
+}
+
 class CsvTableReader final : public TableReader {
 public:
     CsvTableReader(TextInput input, const TextFormat& format)
@@ -29,7 +35,8 @@ public:
         facts_.names = records_.header();
     }
 
-    [[nodiscard]] std::vector<std::string> warnings() const override {
+private:
+    [[nodiscard]] std::vector<std::string> format_warnings() const override {
         std::vector<std::string> messages = records_.warnings();
         if (const std::size_t line = records_.input().first_legacy_line(); line > 0) {
             messages.push_back(fmt::format("line {} is not UTF-8 and was read as Windows-1252", line));
@@ -44,10 +51,13 @@ public:
         return messages;
     }
 
-private:
-    [[nodiscard]] bool is_gap(const std::string& cell) const {
-        return without_blanks(cell).empty() || cell == "?" ||
-               std::find(missing_words_.begin(), missing_words_.end(), cell) != missing_words_.end();
+    [[nodiscard]] TextColumn empty_column(const ColumnRequest& request) const {
+        TextColumn column{facts_.names[request.index], request.kind, request.spelling.value_or(Spelling())};
+        std::vector<std::string>& words = column.spelling.missing;
+        for (const std::string& word : missing_words_) {
+            if (std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
+        }
+        return column;
     }
 
     /// Blanks around every cell of a column are layout; around some of them, they deserve a word.
@@ -61,14 +71,20 @@ private:
 
     Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override {
         std::vector<TextColumn> columns;
-        for (const ColumnRequest& request : requests)
-            columns.push_back({facts_.names[request.index], request.kind});
+        std::vector<std::size_t> targets;
+        for (const ColumnRequest& request : requests) {
+            if (request.target) targets.push_back(columns.size());
+            columns.push_back(empty_column(request));
+        }
         std::vector<std::size_t> lines;
         std::size_t unlabelled = 0;
         std::size_t bytes = 0;
-        for (CsvRecord row; lines.size() < most && records_.next(row);) {
-            const auto lacks = [&](const ColumnRequest& r) { return r.target && is_gap(row.cells[r.index]); };
-            if (std::any_of(requests.begin(), requests.end(), lacks)) {
+        const bool empty_too = keeps_empty_rows_ && targets.empty();
+        for (CsvRecord row; lines.size() < most && records_.next(row, empty_too);) {
+            const auto lacks = [&](std::size_t j) {
+                return is_gap(row.cells[requests[j].index], columns[j]);
+            };
+            if (std::any_of(targets.begin(), targets.end(), lacks)) {
                 ++unlabelled;
                 continue;
             }
@@ -76,7 +92,7 @@ private:
             totals_line_ = heads_totals(row.cells.front()) ? row.line : 0;
             for (std::size_t j = 0; j < columns.size(); ++j) {
                 const std::string& cell = row.cells[requests[j].index];
-                columns[j].add(is_gap(cell) ? std::string_view() : cell);
+                columns[j].add(is_gap(cell, columns[j]) ? std::string_view() : cell);
                 bytes += cell.size() + sizeof(std::uint32_t);
                 if (requests[j].target) note_padding(row, requests[j].index);
             }
