@@ -65,6 +65,7 @@ void check_classes(const Column& target, std::size_t rows, std::vector<std::stri
                                        in_quotes(target.name), classes, counted(rows, "row")));
     }
     screen_spelling(target, warnings);
+    screen_missing_marks(target, warnings);
 }
 
 void choose_positive(const LabelledTable& data, const PositiveClass& choice, std::vector<ClassId>& positive) {
@@ -98,8 +99,7 @@ void clear_missing_marks(Column& target, std::size_t rows) {
     std::vector<double> kept;
     bool has_number = false;
     for (const std::string& name : target.categories) {
-        const bool number =
-            written_number(name, DecimalMark::point) || written_number(name, DecimalMark::comma);
+        const bool number = is_written_number(name);
         if (!number && !marks_missing_number(name)) return;
         has_number = has_number || number;
         kept.push_back(number ? static_cast<double>(kept.size()) : missing_value);

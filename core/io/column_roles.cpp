@@ -74,7 +74,7 @@ private:
 
 ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, LabelledTable& data) {
     const std::vector<std::string>& names = reader.facts().names;
-    const ColumnFinder finder(names, reader.file());
+    const ColumnFinder finder = reader.finder();
     const std::vector<std::size_t> targets = find_targets(reader, options, finder, data);
     if (targets.size() > max_targets) {
         throw InputError(

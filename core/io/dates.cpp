@@ -190,6 +190,10 @@ std::optional<double> written_date(std::string_view text, DateOrder order) {
     return take_symbol(text, "T ") && read_clock(text, m) ? days_of(m) : std::nullopt;
 }
 
+bool is_written_date(std::string_view text) {
+    return written_date(text, DateOrder::day_first) || written_date(text, DateOrder::month_first);
+}
+
 std::optional<double> patterned_date(std::string_view text, std::string_view pattern) {
     Moment m;
     bool literal = false;

@@ -14,6 +14,9 @@ namespace mdcbench {
 /// (17:30, 5:30:10 PM), or both. `order` settles dates that begin with two small numbers.
 [[nodiscard]] std::optional<double> written_date(std::string_view text, DateOrder order);
 
+/// Whether it is one in either order.
+[[nodiscard]] bool is_written_date(std::string_view text);
+
 /// A date in the pattern of an ARFF header, as Java's SimpleDateFormat has them ("yyyy-MM-dd'T'HH:mm").
 [[nodiscard]] std::optional<double> patterned_date(std::string_view text, std::string_view pattern);
 

@@ -14,6 +14,7 @@
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
 #include "core/table/column_finder.hpp"
+#include "core/table/leaks.hpp"
 #include "core/table/screening.hpp"
 #include "mdcbench/archive.hpp"
 
@@ -47,7 +48,8 @@ void require_rows(const Batch& batch, const std::string& file) {
 void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions& options,
                       LabelledTable& data) {
     const OpenFile test(options.test, options.format, data);
-    const ColumnFinder finder(test.reader->facts().names, test.reader->file());
+    test.reader->expect(batch.table.names());
+    const ColumnFinder finder = test.reader->finder();
     std::vector<ColumnRequest> requests = roles.requests;
     for (std::size_t j = 0; j < requests.size(); ++j) {
         requests[j].index = finder.named(batch.table.columns[j].name, "the training file has");
@@ -59,6 +61,9 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
     require_rows(more, test.reader->file());
     for (std::size_t j = 0; j < requests.size(); ++j) {
         NameIndex(batch.table.columns[j].categories).respell(more.table.columns[j].categories);
+        if (j >= roles.features + roles.targets) continue;  // groups ought to differ
+        screen_test_values(batch.table.columns[j], batch.table.rows, more.table.columns[j], more.table.rows,
+                           requests[j].target, data.warnings);
     }
     for (const std::string& warning : test.reader->warnings())
         data.warnings.push_back("test file: " + warning);
@@ -107,23 +112,33 @@ void drop_unlabelled_rows(Batch& batch, const ColumnRoles& roles, LabelledTable&
     }
 }
 
-void set_features(LabelledTable& data, Table& table, const ColumnRoles& roles) {
+/// Returns the features that look like row numbers.
+std::vector<std::size_t> set_features(LabelledTable& data, Table& table, const ColumnRoles& roles,
+                                      std::span<const std::size_t> row_labels) {
     data.features.rows = table.rows;
+    // A test file may number its rows afresh.
+    const std::size_t training_rows =
+        data.stored_folds.size() == 1 ? data.stored_folds[0].train.size() : table.rows;
+    std::vector<std::size_t> row_numbers;
     for (std::size_t j = 0; j < roles.features; ++j) {
         Column& column = table.columns[j];
         tidy_categories(column, table.rows);
         const bool inferred = !roles.requests[j].kind;
-        if (inferred && !screen_text(column, table.rows, data.warnings)) {
+        const bool labels_rows =
+            std::count(row_labels.begin(), row_labels.end(), roles.requests[j].index) > 0;
+        if (inferred && ((labels_rows && screen_index(column, data.warnings)) ||
+                         !screen_text(column, table.rows, data.warnings))) {
             data.left_out.push_back(column.name);
             continue;
         }
-        if (inferred) screen_numbers(column, table.rows, data.warnings);
+        if (inferred && screen_numbers(column, training_rows, data.warnings))
+            row_numbers.push_back(data.features.columns.size());
         if (!column.declared) screen_spelling(column, data.warnings);
         ++(column.kind == ColumnKind::nominal ? data.feature_counts.nominal : data.feature_counts.numeric);
         data.features.columns.push_back(std::move(column));
     }
     screen_missing(data.features, data.warnings);
-    if (!data.features.columns.empty()) return;
+    if (!data.features.columns.empty()) return row_numbers;
     throw InputError(
         {.cause = "no column is left as a feature" +
                   (data.left_out.empty() ? "" : " once " + some_names(data.left_out) + " are left out"),
@@ -169,7 +184,11 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
     for (Column& column : std::span(table.columns).subspan(roles.features, roles.targets))
         targets.columns.push_back(std::move(column));
     set_targets(data, std::move(targets), options.positive);
-    set_features(data, table, roles);
+    const std::vector<std::size_t> row_numbers = set_features(data, table, roles, facts.row_labels);
+    if (options.names_leaks && roles.targets > 0) {
+        for (const auto& found : {find_repeated_rows(data, row_numbers), find_target_copies(data)})
+            data.warnings.insert(data.warnings.end(), found.begin(), found.end());
+    }
     if (roles.targets == 0 && facts.declares_kinds && data.feature_counts.nominal == 0) {
         refuse_without_targets(facts, " and has only numeric or date attributes");
     }

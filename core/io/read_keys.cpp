@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/support/decoder.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
@@ -33,6 +34,11 @@ std::size_t line_number_of(const std::string& value) {
         return static_cast<std::size_t>(number);
     throw InputError({.cause = in_quotes(value) + " is not a line number",
                       .cure = "count from 1, or use 0 for no header"});
+}
+
+std::string known_encoding(const std::string& name) {
+    static_cast<void>(Decoder(name));
+    return name;
 }
 
 PositiveClass positive_of(const std::string& item) {
@@ -82,6 +88,16 @@ std::span<const DatasetKey> read_keys() {
         {"decimal", Type::text, "the decimal mark (default: detected)", decimal_choices, true},
         {"dates", Type::text, "how to read 01/02/2024 (default: detected)", date_choices, true},
         {"missing", Type::list, "more words that mark a missing cell in a delimited file", {}, true},
+        {"encoding",
+         Type::text,
+         "the encoding of a text file, such as CP932 or UTF-16LE (default: UTF-8, else Windows-1252)",
+         {},
+         true},
+        {"sheet",
+         Type::text,
+         "the sheet of a workbook, by name or number from 1 (default: the first with a table)",
+         {},
+         true},
     };
     return keys;
 }
@@ -126,6 +142,8 @@ void set_read_option(ReadOptions& read, std::string_view key, const Texts& value
     if (key == "header_line") read.format.header_line = line_number_of(value);
     if (key == "decimal") read.format.decimal = static_cast<DecimalMark>(choice_of(value, decimal_choices));
     if (key == "dates") read.format.dates = static_cast<DateOrder>(choice_of(value, date_choices));
+    if (key == "encoding") read.format.encoding = known_encoding(value);
+    if (key == "sheet") read.format.sheet = value;
 }
 
 void write_read_options(const ReadOptions& read, nlohmann::json& entry) {
@@ -142,6 +160,8 @@ void write_read_options(const ReadOptions& read, nlohmann::json& entry) {
     if (format.header_line) entry["header_line"] = *format.header_line;
     if (format.decimal) entry["decimal"] = decimal_choices[static_cast<std::size_t>(*format.decimal)];
     if (format.dates) entry["dates"] = date_choices[static_cast<std::size_t>(*format.dates)];
+    if (!format.encoding.empty()) entry["encoding"] = format.encoding;
+    if (!format.sheet.empty()) entry["sheet"] = format.sheet;
 }
 
 }  // namespace mdcbench

@@ -8,34 +8,28 @@
 #include "core/support/place.hpp"
 
 namespace mdcbench {
-namespace {
 
-class MemoryTableReader final : public TableReader {
-public:
-    MemoryTableReader(Table table, std::string file, FileFacts facts)
-        : TableReader(std::move(file)), table_(std::move(table)) {
-        facts_ = std::move(facts);
-        facts_.names = table_.names();
+MemoryTableReader::MemoryTableReader(Table table, std::string file, FileFacts facts)
+    : TableReader(std::move(file)), table_(std::move(table)) {
+    facts_ = std::move(facts);
+    facts_.names = table_.names();
+}
+
+Batch MemoryTableReader::do_read(std::span<const ColumnRequest> requests, std::size_t most) {
+    std::vector<std::size_t> rows(std::min(most, table_.rows - next_));
+    std::iota(rows.begin(), rows.end(), next_);
+    next_ += rows.size();
+    const RowSelection selection(table_, rows);
+    Batch batch{.table = {.rows = rows.size()}};
+    for (const ColumnRequest& request : requests) {
+        batch.table.columns.push_back(selection.select(table_.columns[request.index]));
     }
+    return batch;
+}
 
-private:
-    Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override {
-        std::vector<std::size_t> rows(std::min(most, table_.rows - next_));
-        std::iota(rows.begin(), rows.end(), next_);
-        next_ += rows.size();
-        const RowSelection selection(table_, rows);
-        Batch batch{.table = {.rows = rows.size()}};
-        for (const ColumnRequest& request : requests) {
-            batch.table.columns.push_back(selection.select(table_.columns[request.index]));
-        }
-        return batch;
-    }
-
-    Table table_;
-    std::size_t next_ = 0;
-};
-
-}  // namespace
+ColumnFinder TableReader::finder() const {
+    return {facts_.names, file_, format_warnings()};
+}
 
 Batch TableReader::read(std::span<const ColumnRequest> requests, std::size_t most) try {
     Batch batch = do_read(requests, most);

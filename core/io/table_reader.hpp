@@ -11,6 +11,7 @@
 
 #include "core/io/read.hpp"
 #include "core/support/text_input.hpp"
+#include "core/table/column_finder.hpp"
 
 namespace mdcbench {
 
@@ -33,6 +34,7 @@ struct FileFacts {
     bool encoded = false;
     std::optional<FeatureCounts> feature_counts;  ///< those of the features before they were encoded
     std::vector<Split> folds;
+    std::vector<std::string> warnings;  ///< of a file that is read whole when it is opened
 };
 
 struct Batch {
@@ -52,6 +54,11 @@ public:
 
     [[nodiscard]] const std::string& file() const { return file_; }
     [[nodiscard]] const FileFacts& facts() const { return facts_; }
+    /// Finds columns by name. When one is not there, its message says what the reader has assumed.
+    [[nodiscard]] ColumnFinder finder() const;
+    /// Tells the reader of the training file's columns, before finder(). A format that does not mention a
+    /// column of zeros then adds it.
+    virtual void expect(std::span<const std::string> /*names*/) {}
     /// facts().targets, unless the file's mark can be at fault, which matters only to those who ask.
     [[nodiscard]] virtual std::vector<std::size_t> marked_targets() const { return facts_.targets; }
     /// The next rows, `most` at most; none at the end. A row whose cells are all empty counts, unless a
@@ -68,18 +75,32 @@ protected:
 private:
     /// The columns need not be of the requested kinds yet.
     [[nodiscard]] virtual Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) = 0;
-    [[nodiscard]] virtual std::vector<std::string> format_warnings() const { return {}; }
+    [[nodiscard]] virtual std::vector<std::string> format_warnings() const { return facts_.warnings; }
     void compare_percent(const Column& column, const Spelling& training);
 
     std::string file_;
     std::vector<std::string> warnings_;
 };
 
+/// A reader over a table in memory; it fills in the names of `facts`.
+class MemoryTableReader : public TableReader {
+public:
+    MemoryTableReader(Table table, std::string file, FileFacts facts = {});
+
+protected:
+    Table table_;
+
+private:
+    [[nodiscard]] Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override;
+
+    std::size_t next_ = 0;
+};
+
 /// Opens the file at `path`, whose bytes `source` gives, in the format that its content shows.
 [[nodiscard]] std::unique_ptr<TableReader> open_table(ByteSource source, const std::filesystem::path& path,
                                                       const TextFormat& format);
 
-/// A reader over a table in memory; it fills in the names of `facts`.
+/// Makes a MemoryTableReader.
 [[nodiscard]] std::unique_ptr<TableReader> open_table(Table table, std::string file, FileFacts facts = {});
 
 /// All rows and columns of a file.

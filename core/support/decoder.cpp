@@ -5,6 +5,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <utility>
 
 #include "core/support/phrases.hpp"
 #include "core/support/unicode.hpp"
@@ -12,7 +13,7 @@
 
 namespace mdcbench {
 
-Decoder::Decoder(const std::string& encoding) {
+Decoder::Decoder(const std::string& encoding, std::string unreadable) : unreadable_(std::move(unreadable)) {
     iconv_t converter = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<std::intptr_t>(converter) == -1) {
         throw InputError({.cause = "the encoding " + in_quotes(encoding) + " is not known here",
@@ -35,7 +36,7 @@ std::string Decoder::decode(std::string_view bytes) {
         text.append(buffer.data(), out);
         if (reason == EINVAL) break;
         if (reason != EILSEQ) continue;
-        text += "\ufffd";
+        text += unreadable_;
         ++in;
         --left;
     }

@@ -6,17 +6,19 @@
 
 namespace mdcbench {
 
-/// Turns bytes into UTF-8 with iconv, piece by piece. A byte that the encoding lacks becomes U+FFFD.
+/// Turns bytes into UTF-8 with iconv, piece by piece.
 class Decoder {
 public:
-    /// Throws InputError, without a file, if iconv does not know the name.
-    explicit Decoder(const std::string& encoding);
+    /// A byte that the encoding lacks becomes `unreadable`. Throws InputError, without a file, if iconv does
+    /// not know the name.
+    explicit Decoder(const std::string& encoding, std::string unreadable = "\ufffd");
 
     /// A character that `bytes` ends within comes with the next piece.
     [[nodiscard]] std::string decode(std::string_view bytes);
 
 private:
     std::shared_ptr<void> converter_;
+    std::string unreadable_;
     std::string pending_;
 };
 

@@ -90,7 +90,10 @@ std::optional<double> written_number(std::string_view text, DecimalMark mark) {
     }
     std::optional<std::string> plain = take_whole_part(text, point ? "," : ".");
     if (!plain) return std::nullopt;
-    if (take_symbol(text, point ? "." : ",")) plain->append(".").append(take_digits(text));
+    if (take_symbol(text, point ? "." : ",")) {
+        plain->append(".").append(take_digits(text));
+        negative = negative || take_symbol(text, "-");  // as ledgers write it; 2- may be a grade
+    }
     if (text.starts_with('e') || text.starts_with('E')) plain->append(std::exchange(text, {}));
     take_prefix(text, number_blanks);
     if (take_symbol(text, "%")) {
@@ -103,11 +106,20 @@ std::optional<double> written_number(std::string_view text, DecimalMark mark) {
     return negative ? 0.0 - *value : *value;
 }
 
+bool is_written_number(std::string_view text) {
+    return written_number(text, DecimalMark::point) || written_number(text, DecimalMark::comma);
+}
+
 bool marks_missing_number(std::string_view text) {
     constexpr auto words = std::to_array<std::string_view>({"na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat",
                                                             "null", "\\n", ".", "#n/a", "#div/0!", "#value!",
                                                             "#num!", "#ref!", "#null!", "#name?"});
     return text.size() <= 7 && std::find(words.begin(), words.end(), lower_case(text)) != words.end();
+}
+
+bool stands_for_no_number(std::string_view text) {
+    return text.empty() || text == "-" || text == "--" || text == "–" || text == "—" ||
+           marks_missing_number(text) || (text.size() == 4 && lower_case(text) == "none");
 }
 
 }  // namespace mdcbench

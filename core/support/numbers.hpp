@@ -11,11 +11,17 @@ enum class DecimalMark { point, comma };
 [[nodiscard]] std::optional<double> plain_number(std::string_view text);
 
 /// A finite number as people write it: with this decimal mark, and perhaps with thousands separators,
-/// a currency or per-cent sign, or brackets for a negative amount.
+/// a currency or per-cent sign, or brackets or a final minus for a negative amount.
 [[nodiscard]] std::optional<double> written_number(std::string_view text, DecimalMark mark);
+
+/// Whether it is one with either mark.
+[[nodiscard]] bool is_written_number(std::string_view text);
 
 /// Whether `text` is how some program marks a missing number: NA, NaN, null, #N/A and the like.
 [[nodiscard]] bool marks_missing_number(std::string_view text);
+
+/// The same, or how a person leaves one out: nothing, a dash or "none".
+[[nodiscard]] bool stands_for_no_number(std::string_view text);
 
 /// Removes the digits at the front of `text` and returns them.
 std::string_view take_digits(std::string_view& text);

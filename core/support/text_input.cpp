@@ -18,6 +18,7 @@ namespace mdcbench {
 namespace {
 
 constexpr std::size_t chunk_bytes = 65536;
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 /// The source's first bytes, which it will then give again.
 std::string peek(ByteSource& source) {
@@ -33,23 +34,13 @@ std::string peek(ByteSource& source) {
     return head;
 }
 
-ByteSource converted(ByteSource source, const std::string& encoding) {
-    return [source = std::move(source), decoder = Decoder(encoding)]() mutable {
+ByteSource converted(ByteSource source, Decoder decoder) {
+    return [source = std::move(source), decoder = std::move(decoder)]() mutable {
         for (std::string bytes = source(); !bytes.empty(); bytes = source()) {
             if (std::string text = decoder.decode(bytes); !text.empty()) return text;
         }
         return std::string();
     };
-}
-
-ByteSource decoded(ByteSource source, const std::string& file) {
-    std::string head = peek(source);
-    if (head.starts_with("\x1f\x8b")) {
-        source = inflated(std::move(source), file);
-        head = peek(source);
-    }
-    const bool marked = head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff");
-    return marked ? converted(std::move(source), "UTF-16") : source;
 }
 
 }  // namespace
@@ -94,12 +85,21 @@ std::string read_data_file(const std::filesystem::path& path) {
     return bytes;
 }
 
-TextInput::TextInput(ByteSource source, std::string file)
-    : source_(decoded(std::move(source), file)), file_(std::move(file)) {
+TextInput::TextInput(ByteSource source, std::string file, std::string encoding)
+    : source_(std::move(source)), file_(std::move(file)), signature_(peek(source_)) {
+    if (signature_.starts_with("\x1f\x8b")) {
+        source_ = inflated(std::move(source_), file_);
+        signature_ = peek(source_);
+    }
+    if (signature_.starts_with("\xff\xfe") || signature_.starts_with("\xfe\xff")) {
+        source_ = converted(std::move(source_), Decoder("UTF-16"));
+    } else if (!encoding.empty() && !signature_.starts_with(byte_order_mark)) {
+        encoding_ = std::move(encoding);
+        // No UTF-8 has this byte, so next() will find its line.
+        source_ = converted(std::move(source_), Decoder(encoding_, "\xff"));
+    }
     while (buffer_.size() < chunk_bytes && fill()) {
     }
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    if (buffer_.starts_with(byte_order_mark)) buffer_.erase(0, byte_order_mark.size());
 }
 
 bool TextInput::fill() {
@@ -131,9 +131,18 @@ std::optional<std::string_view> TextInput::next() {
     if (rest.empty()) return std::nullopt;
     position_ += std::min(rest.size(), length + (rest.substr(length).starts_with("\r\n") ? 2 : 1));
     ++line_;
-    const std::string_view text = rest.substr(0, length);
+    std::string_view text = rest.substr(0, length);
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());  // of each joined file
     if (is_utf8(text)) return text;
-    if (first_legacy_line_ == 0) first_legacy_line_ = line_;
+    if (!encoding_.empty())
+        throw error("this line is not valid in the encoding " + encoding_,
+                    "give the right one with --encoding");
+    if (!std::exchange(fell_back_, true)) {
+        warn(fmt::format(
+            "line {} is not UTF-8 and was read as Windows-1252; if the file has another encoding, "
+            "name it with --encoding, such as CP932, GBK or CP1251",
+            line_));
+    }
     converted_ = as_utf8(text);
     return converted_;
 }

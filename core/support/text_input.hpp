@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "mdcbench/error.hpp"
 
@@ -24,14 +26,17 @@ using ByteSource = std::function<std::string()>;
 /// takes any line end, and reads a line that is not UTF-8 as Windows-1252.
 class TextInput {
 public:
-    /// `file` names the input in messages.
-    TextInput(ByteSource source, std::string file);
+    /// `file` names the input in messages. An `encoding` holds for a text without a byte-order mark, and a
+    /// line that is not valid in it is an InputError.
+    TextInput(ByteSource source, std::string file, std::string encoding = {});
 
     /// The next line without its end, valid until the next call; nothing at the end of the text.
     [[nodiscard]] std::optional<std::string_view> next();
     /// The number of the line that next() gave last, from 1.
     [[nodiscard]] std::size_t line() const { return line_; }
 
+    /// The first bytes of the file, unpacked but not converted.
+    [[nodiscard]] std::string_view signature() const { return signature_; }
     /// The first bytes of the text. This, offset() and rewind() work until release() is called.
     [[nodiscard]] std::string_view head() const { return buffer_; }
     /// The bytes of the lines read so far.
@@ -41,8 +46,9 @@ public:
     void release() { keeping_ = false; }
 
     [[nodiscard]] const std::string& file() const { return file_; }
-    /// The first line that was not UTF-8, or 0.
-    [[nodiscard]] std::size_t first_legacy_line() const { return first_legacy_line_; }
+    /// What was assumed in getting at the text.
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    void warn(std::string message) { warnings_.push_back(std::move(message)); }
     /// An error at the current line.
     [[nodiscard]] InputError error(std::string cause, std::string cure) const;
 
@@ -51,11 +57,14 @@ private:
 
     ByteSource source_;
     std::string file_;
+    std::string signature_;
+    std::string encoding_;
     std::string buffer_;
     std::string converted_;
     std::size_t position_ = 0;
     std::size_t line_ = 0;
-    std::size_t first_legacy_line_ = 0;
+    std::vector<std::string> warnings_;
+    bool fell_back_ = false;
     bool keeping_ = true;
     bool ended_ = false;
 };

@@ -63,13 +63,13 @@ std::string with_joined_accents(std::string_view text) {
 }
 
 std::string loose_key(std::string_view text) {
-    const std::string folded =
-        normalised(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+    const std::string folded = normalised(
+        text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE | UTF8PROC_LUMP);
     std::string key;
     for (std::string_view rest = folded; !rest.empty();) {
         const auto [code, length] = first_character(rest);
         const std::string_view letter = rest.substr(0, std::max<std::size_t>(length, 1));
-        if (length == 0 || (code > ' ' && !is_accent(code))) key += letter;
+        if (length == 0 || (code > ' ' && code != '_' && !is_accent(code))) key += letter;
         rest.remove_prefix(letter.size());
     }
     if (key.size() > 1 && key.back() == '.') key.pop_back();

@@ -16,8 +16,8 @@ namespace mdcbench {
 /// With each letter and the separate accent after it, as macOS writes them, as one character (NFC).
 [[nodiscard]] std::string with_joined_accents(std::string_view text);
 
-/// Equal for texts that a reader would take for the same: it ignores blanks, letter case, accents,
-/// character width and a final full stop.
+/// Equal for texts that a reader would take for the same: it ignores blanks, underscores, letter case,
+/// accents, character width, the shape of apostrophes and dashes, and a final full stop.
 [[nodiscard]] std::string loose_key(std::string_view text);
 
 }  // namespace mdcbench

@@ -54,17 +54,21 @@ void NameIndex::respell(std::vector<std::string>& texts) const {
     }
 }
 
-ColumnFinder::ColumnFinder(std::vector<std::string> names, std::string file)
-    : index_(std::move(names)), file_(std::move(file)) {}
+ColumnFinder::ColumnFinder(std::vector<std::string> names, std::string file,
+                           std::vector<std::string> assumptions)
+    : index_(std::move(names)), file_(std::move(file)), assumptions_(std::move(assumptions)) {}
 
 std::size_t ColumnFinder::named(const std::string& name, const std::string& purpose) const {
     if (const auto found = index_.find(name)) return *found;
-    throw InputError(
-        {.file = file_,
-         .cause = fmt::format("there is no column {}, which {}", in_quotes(name), purpose),
-         .cure = fmt::format("the nearest is {}, among {} (if these are not the column names, set "
-                             "--header-line or --delimiter)",
-                             in_quotes(nearest_name(name, index_.names())), some_names(index_.names()))});
+    const std::string doubt =
+        assumptions_.empty()
+            ? "if these are not the column names, set --header-line, --delimiter or --encoding"
+            : join(assumptions_, ". Also, ");
+    throw InputError({.file = file_,
+                      .cause = fmt::format("there is no column {}, which {}", in_quotes(name), purpose),
+                      .cure = fmt::format("the nearest is {}, among {} ({})",
+                                          in_quotes(nearest_name(name, index_.names())),
+                                          some_names(index_.names()), doubt)});
 }
 
 std::vector<std::size_t> ColumnFinder::listed(std::span<const std::string> items,

@@ -33,7 +33,8 @@ private:
 /// Finds the columns of a file. A column that is not there gives an InputError with the nearest name.
 class ColumnFinder {
 public:
-    ColumnFinder(std::vector<std::string> names, std::string file);
+    /// `assumptions` are the warnings of the reader that found the names.
+    ColumnFinder(std::vector<std::string> names, std::string file, std::vector<std::string> assumptions = {});
 
     /// By name alone. `purpose` completes "there is no column 'x', which ...".
     [[nodiscard]] std::size_t named(const std::string& name, const std::string& purpose) const;
@@ -44,6 +45,7 @@ public:
 private:
     NameIndex index_;
     std::string file_;
+    std::vector<std::string> assumptions_;
 };
 
 }  // namespace mdcbench

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "core/support/phrases.hpp"
-#include "core/support/unicode.hpp"
+#include "core/support/text.hpp"
 #include "core/table/column_finder.hpp"
+#include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
@@ -26,6 +27,23 @@ bool holds_units(const std::vector<std::string>& values) {
     return values.size() > 2 && !unit(values.front()).empty() &&
            std::all_of(values.begin(), values.end(),
                        [&](const std::string& v) { return unit(v) == unit(values.front()); });
+}
+
+/// The first `rows` values in rising order; none unless all are whole numbers.
+std::vector<double> sorted_whole_numbers(const Column& column, std::size_t rows) {
+    if (column.kind != ColumnKind::numeric || column.sparse) return {};
+    const auto values = std::span(column.values).first(rows);
+    if (!std::all_of(values.begin(), values.end(), [](double value) { return value == std::floor(value); }))
+        return {};
+    std::vector<double> sorted(values.begin(), values.end());
+    std::sort(sorted.begin(), sorted.end());
+    return sorted;
+}
+
+bool names_an_id(const std::string& name) {
+    const std::string key = lower_case(name);
+    return key == "id" || key == "index" || key == "level_0" || key == "rownames" || key.ends_with("_id") ||
+           key.ends_with(" id") || name.ends_with("ID") || name.ends_with("Id");
 }
 
 }  // namespace
@@ -51,20 +69,79 @@ bool screen_text(const Column& column, std::size_t rows, std::vector<std::string
     return false;
 }
 
-void screen_numbers(const Column& column, std::size_t rows, std::vector<std::string>& warnings) {
+bool screen_index(const Column& column, std::vector<std::string>& warnings) {
+    std::vector<double> values = sorted_whole_numbers(column, column.values.size());
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    // Joined or resampled frames repeat their index.
+    if (values.size() < std::clamp<std::size_t>(column.values.size() / 2, 2, 10)) return false;
+    warnings.push_back("column " + in_quotes(column.name) +
+                       " looks like a data frame's index and was left out; --numeric keeps it");
+    return true;
+}
+
+bool screen_numbers(const Column& column, std::size_t rows, std::vector<std::string>& warnings) {
     constexpr std::size_t least_rows = 10;
-    const auto whole = [](double value) { return value == std::floor(value); };
-    if (column.kind != ColumnKind::numeric || column.sparse || rows < least_rows ||
-        !std::all_of(column.values.begin(), column.values.end(), whole)) {
-        return;
-    }
-    std::vector<double> sorted = column.values;
-    std::sort(sorted.begin(), sorted.end());
-    if (std::adjacent_find(sorted.begin(), sorted.end()) != sorted.end()) return;
-    const bool consecutive = sorted.back() - sorted.front() < 1.2 * static_cast<double>(rows);
-    if (!consecutive && sorted != column.values && loose_key(column.name) != "id") return;
+    const std::vector<double> sorted = sorted_whole_numbers(column, rows);
+    if (sorted.size() < least_rows || std::adjacent_find(sorted.begin(), sorted.end()) != sorted.end())
+        return false;
+    const auto count = static_cast<double>(rows);
+    const double range = sorted.back() - sorted.front();
+    // Measurements in so narrow a range would have about count^2 / (2 range) ties.
+    const bool too_dense = range < 1.2 * count || count * count > 16 * range;
+    if (!too_dense && !std::equal(sorted.begin(), sorted.end(), column.values.begin()) &&
+        !names_an_id(column.name))
+        return false;
     warnings.push_back("column " + in_quotes(column.name) +
                        " looks like a row number but stays a feature; --ignore leaves it out");
+    return true;
+}
+
+void screen_missing_marks(const Column& target, std::vector<std::string>& warnings) {
+    const std::vector<std::string>& classes = target.categories;
+    const auto is_code = [](const std::string& name) {
+        return name.size() <= 4 &&
+               std::all_of(name.begin(), name.end(), [](char c) { return c >= 'A' && c <= 'Z'; });
+    };
+    const auto mark = std::find_if(classes.begin(), classes.end(), marks_missing_number);
+    if (target.declared || mark == classes.end()) return;
+    // Among EU and AS, or EMEA and APAC, it is a region.
+    const auto is_long_code = [&](const std::string& name) {
+        return name.size() > 1 && is_code(name) && name != "YES" && name != "TRUE";
+    };
+    if (std::all_of(classes.begin(), classes.end(), is_long_code)) return;
+    warnings.push_back(
+        fmt::format("{} in target {} counts as a class; list it under --missing if it marks a gap",
+                    in_quotes(*mark), in_quotes(target.name)));
+}
+
+void screen_test_values(const Column& training, std::size_t training_rows, const Column& test,
+                        std::size_t test_rows, bool is_target, std::vector<std::string>& warnings) {
+    if (training.kind != ColumnKind::nominal || training.categories.empty()) return;
+    const NameIndex known(training.categories);
+    const std::vector<std::size_t> counts = test.category_counts(test_rows);
+    std::vector<std::string> unknown;
+    std::size_t unknown_rows = 0;
+    bool shared = false;
+    for (std::size_t c = 0; c < counts.size(); ++c) {
+        if (counts[c] == 0 || marks_missing_number(test.categories[c])) continue;
+        if (known.find(test.categories[c])) {
+            shared = true;
+            continue;
+        }
+        unknown.push_back(test.categories[c]);
+        unknown_rows += counts[c];
+    }
+    const bool identifiers =
+        names_its_rows(training.categories.size(), training_rows - training.missing_cells());
+    if (unknown.empty() || (!is_target && (shared || identifiers))) return;
+    const std::string finding =
+        fmt::format("{} {} has {} in {} of the test file, but only {} in the training file",
+                    is_target ? "target" : "column", in_quotes(training.name), some_names(unknown),
+                    counted(unknown_rows, "row"), some_names(training.categories));
+    if (is_target && !shared && unknown.size() > 1)
+        throw InputError({.cause = finding, .cure = "write its classes alike in both files"});
+    warnings.push_back(finding +
+                       (is_target ? ", so no method gets those rows right" : ", so it tells nothing there"));
 }
 
 void screen_spelling(const Column& column, std::vector<std::string>& warnings) {

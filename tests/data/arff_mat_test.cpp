@@ -70,6 +70,8 @@ TEST(Arff, TargetsComeFromOptionsThenXmlThenTheRelation) {
     };
     EXPECT_EQ(targets("'a -C 1 b: -x 3 -C -2 -y'"), (Texts{"x", "c"}));
     EXPECT_EQ(targets("a:-C 2-weka.filters.Remove"), (Texts{"y", "x"}));
+    EXPECT_EQ(targets("'a: -c -1'"), Texts{"c"});
+    EXPECT_EQ(targets("'a: -c 2 -C 1'"), Texts{"y"});
     EXPECT_MENTIONS(refusal_of([&] { return targets("'a: -C 4'"); }), "marks 4 targets");
     EXPECT_MENTIONS(refusal_of([&] { return targets("a"); }), "--targets");
 
@@ -84,6 +86,12 @@ TEST(Arff, TargetsComeFromOptionsThenXmlThenTheRelation) {
     EXPECT_MENTIONS(refusal_of([&] { return read_labelled_table(path); }), "'gone', which set.xml names");
     folder.write("set.xml", "<labels>\n<label name=");
     EXPECT_MENTIONS(refusal_of([&] { return read_labelled_table(path); }), "set.xml:2:");
+}
+
+TEST(Arff, ARowMayFollowTheKeyword) {
+    const std::string start = arff_header.substr(0, arff_header.size() - 1);
+    EXPECT_EQ(feature_cells(read_bytes(start + " yes,5,1\nno,6,1\n", {}), 0), (Texts{"5", "6"}));
+    EXPECT_EQ(feature_cells(read_bytes(start + " % rows\nno,6,1\n", {}), 0), Texts{"6"});
 }
 
 TEST(Arff, FaultsAreReportedWithTheirLine) {
@@ -182,6 +190,41 @@ TEST(Mat, PlainSparseAndSplitLayoutsAreRead) {
                    {});
     EXPECT_EQ(feature_cells(split, 0), (Texts{"1", "3", "4"}));
     EXPECT_EQ(split.stored_folds, (std::vector<Split>{{{0, 1}, {2}}}));
+}
+
+TEST(Mat, NamesThatDifferInCaseAreDifferentVariables) {
+    for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
+        const LabelledTable data = read_bytes(
+            mat_bytes({mat_matrix("x", 2, {1, 2}), mat_matrix("Y", 2, {1, 2}), mat_matrix("y", 2, {7, 7})},
+                      version),
+            {});
+        EXPECT_EQ(class_tally(data, 0), "1 1, 2 1");
+        EXPECT_MENTIONS(warnings_of(data), "'Y', 'y', of which only 'Y' is read");
+    }
+    EXPECT_MENTIONS(refusal(mat_bytes({mat_matrix("Data", 1, {1}), mat_matrix("DATA", 1, {2})}), {}),
+                    "rename the one");
+}
+
+TEST(Mat, VariablesThatAreNotUsedAreNotDecoded) {
+    const std::string used = mat_bytes({mat_matrix("X", 2, {1, 2}), mat_matrix("Y", 2, {1, 2})});
+    constexpr std::size_t header = 128;
+    constexpr std::size_t class_byte = 16;
+    for (const matio_classes kind : {MAT_C_FUNCTION, MAT_C_OBJECT, MAT_C_OPAQUE}) {
+        std::string other = mat_bytes({mat_matrix("other", 1, {1, 2, 3})}).substr(header);
+        other[class_byte] = static_cast<char>(kind);
+        EXPECT_EQ(class_tally(read_bytes(used.substr(0, header) + other + used.substr(header), {}), 0),
+                  "1 1, 2 1");
+    }
+}
+
+TEST(Mat, FilesFromPythonAreReadOrTheCauseIsNamed) {
+    const LabelledTable data = read_case("hdf5storage_plain.mat");
+    EXPECT_EQ(feature_cells(data, 0), (Texts{"0.5", "2", "4"}));
+    EXPECT_EQ(class_tally(data, 0), "1 2, 2 1");
+    // Later versions of matio read the struct, and then find no target in it.
+    const std::string message = refusal_of([] { return read_case("hdf5storage_struct.mat"); });
+    if (message.find("names no target") != std::string::npos) return;
+    EXPECT_MENTIONS(message, "hdf5storage");
 }
 
 TEST(Mat, WrongContentIsNamed) {

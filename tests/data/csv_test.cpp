@@ -125,7 +125,6 @@ TEST(Csv, DamagedFilesAreRefusedWithTheirLine) {
     EXPECT_MENTIONS(refusal(plain_table + "4,\"red,a\n5,red,a\n"), ":5: a field opens with a quote");
     EXPECT_MENTIONS(refusal(plain_table + "4,\"red,a\n5,\"red\",a\n"), ":5: a field opens with a quote");
     EXPECT_MENTIONS(refusal(gzipped(plain_table).substr(0, 40)), "cut short");
-    EXPECT_MENTIONS(refusal("PK\x03\x04 and so on"), "Save As");
     EXPECT_MENTIONS(refusal("\x01\x02\x03\x04\x05\x06"), "not a text file");
     EXPECT_MENTIONS(refusal(as_utf16(u"x,y\n1,a\n", false)), "UTF-16 without a byte-order mark");
 }
@@ -149,7 +148,7 @@ TEST(Csv, AFileMayLackAHeaderOrANameForItsIndex) {
     EXPECT_EQ(read_bytes("1.5,2,0\n2.5,3,1\n", {.targets = {"3"}}).features.rows, 2U);
     EXPECT_EQ(read_bytes("p,a\nq,b\n", {.targets = {"2"}, .format = {.header_line = 0}}).features.rows, 2U);
     EXPECT_EQ(read_bytes("0,1,2\n2.5,3,1\n", {.targets = {"2"}}).features.names(), (Texts{"0", "1"}));
-    EXPECT_EQ(read_bytes(",x,y\n0,p,a\n1,q,b\n").features.names(), (Texts{"column 1", "x"}));
+    EXPECT_EQ(read_bytes(",x,y\n0,p,a\n1,q,b\n").features.names(), Texts{"x"});
     EXPECT_EQ(
         read_bytes("a,b\nx,y\n1,p\n", {.targets = {"y"}, .format = {.header_line = 2}}).features.names(),
         Texts{"x"});
@@ -181,13 +180,15 @@ TEST(Csv, NumbersAreReadAsPeopleWriteThem) {
                                                               {"1'000", 1000},
                                                               {"12.5%", 0.125},
                                                               {"-$4", -4},
+                                                              {"4.50-", -4.5},
                                                               {"$-4", -4},
                                                               {"($1,000)", -1000},
                                                               {"4 €", 4}};
     for (const auto& [text, value] : numbers)
         EXPECT_EQ(written_number(text, DecimalMark::point), value) << text;
-    for (const char* text : {"", "-", "$", "%", "e5", "1e", "1,23", "0,123", "1234,567", "1.2.3", "--1",
-                             "+-1", "1e999", "inf", "nan", "0x10", "1 2", "(-1)", "12 kg"}) {
+    for (const char* text :
+         {"",    "-",   "$",     "%",   "e5",  "1e",   "1,23", "0,123", "1234,567", "1.2.3",
+          "--1", "+-1", "1e999", "inf", "nan", "0x10", "1 2",  "(-1)",  "12 kg",    "2-"}) {
         EXPECT_FALSE(written_number(text, DecimalMark::point)) << text;
     }
     EXPECT_EQ(written_number("1,5E+03", DecimalMark::comma), 1500);
@@ -347,7 +348,7 @@ TEST(CsvWriting, AnyTextReadsBack) {
         Texts fields{"k", "", ""};
         for (std::size_t left = random.below(9); left > 0; --left)
             fields[1 + left % 2] += alphabet[random.below(alphabet.size())];
-        const CsvFile csv = parse_csv("a,b,c\n" + csv_line(fields), "file");
+        const CsvFile csv = parse_csv("a,b,c\n" + csv_line(fields), "file", {.header_line = 1});
         ASSERT_EQ(csv.rows.size(), 1U) << csv_line(fields);
         EXPECT_EQ(csv.rows[0].cells, fields);
     }

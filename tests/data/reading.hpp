@@ -18,6 +18,14 @@ inline LabelledTable read_bytes(std::string_view bytes, const ReadOptions& optio
     return read_labelled_table(TemporaryFolder().write("table", bytes), options);
 }
 
+inline std::filesystem::path case_path(const std::string& name) {
+    return source_path("tests/cases/" + name);
+}
+
+inline LabelledTable read_case(const std::string& name, const ReadOptions& options = {}) {
+    return read_labelled_table(case_path(name), options);
+}
+
 /// The message of the InputError that `action` throws.
 template <typename Action>
 std::string refusal_of(const Action& action) {

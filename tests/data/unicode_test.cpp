@@ -27,6 +27,8 @@ TEST(Unicode, LooseKeysIgnoreWhatAReaderWould) {
     EXPECT_EQ(loose_key(" GRÖßE\u00a0Nr."), loose_key("grosse nr"));
     EXPECT_EQ(loose_key("ＡＢ\u200b"), "ab");
     EXPECT_EQ(loose_key("ΆΛΦΑ Việt"), loose_key("αλφα viet"));
+    EXPECT_EQ(loose_key("It’s Dry – very"), loose_key("it's_dry - very"));
+    EXPECT_NE(loose_key("A-"), loose_key("A"));
     EXPECT_NE(loose_key("कम"), loose_key("काम"));
     EXPECT_NE(loose_key("かき"), loose_key("かぎ"));
     EXPECT_EQ(with_joined_accents("Vie\u0323\u0302t"), "Việt");

@@ -13,7 +13,7 @@ namespace mdcbench::cli {
 
 /// --targets, --nominal, --test and all the others, less those whose names are in `without`.
 [[nodiscard]] std::vector<Option> dataset_flags(const std::vector<std::string>& without = {});
-/// Only those on how a delimited file is written: --delimiter, --header-line, --decimal, --dates, --missing.
+/// Only those on how a file is written, which are the fields of TextFormat.
 [[nodiscard]] std::vector<Option> format_flags();
 /// --data-dir DIR.
 [[nodiscard]] Option data_dir_flag();

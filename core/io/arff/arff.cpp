@@ -41,8 +41,10 @@ public:
 
 private:
     [[nodiscard]] std::vector<std::string> format_warnings() const override {
-        if (weighted_line_ == 0) return {};
-        return {fmt::format("line {}: rows have weights, which are not used", weighted_line_)};
+        std::vector<std::string> messages = tokens_.input().warnings();
+        if (weighted_line_ > 0)
+            messages.push_back(fmt::format("line {}: rows have weights, which are not used", weighted_line_));
+        return messages;
     }
 
     [[noreturn]] void fail(std::string cause, std::string cure) const {
@@ -56,6 +58,7 @@ private:
             if (keyword == "@data") {
                 if (attributes_.empty())
                     fail("no attribute is declared before @data", "add @attribute lines");
+                row_follows_keyword_ = tokens_.advance() != Token::line_end;
                 return;
             }
             if (keyword == "@relation") {
@@ -209,7 +212,7 @@ private:
         stored_bytes_ = 0;
         Batch batch;
         std::size_t& rows = batch.table.rows;
-        while (rows < most && tokens_.next_line()) {
+        while (rows < most && (std::exchange(row_follows_keyword_, false) || tokens_.next_line())) {
             if (rows == 0) {
                 for (Attribute& attribute : attributes_)
                     attribute.column.sparse = tokens_.kind() == Token::open;
@@ -240,6 +243,7 @@ private:
     std::vector<Attribute> attributes_;
     std::size_t stored_bytes_ = 0;
     std::size_t weighted_line_ = 0;
+    bool row_follows_keyword_ = false;  // on the line of @data
 };
 
 /// Whether the first line that is no comment starts an ARFF header.

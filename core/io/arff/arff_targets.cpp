@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "core/support/inflate.hpp"
 #include "core/support/numbers.hpp"
@@ -10,25 +12,34 @@
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
+namespace {
+
+/// The whole number after `option`, among the options that follow the relation's name and its colon.
+std::optional<double> relation_option(std::string_view relation, std::string_view option) {
+    for (std::size_t at = relation.find(option, relation.find(':')); at != std::string_view::npos;
+         at = relation.find(option, at + 1)) {
+        std::string_view rest = trim(relation.substr(at + option.size()));
+        const double sign = take_symbol(rest, "-") ? -1 : 1;
+        const auto count = plain_number(take_digits(rest));
+        if (count && (relation[at - 1] == ' ' || relation[at - 1] == ':')) return sign * *count;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
 
 std::vector<std::size_t> meka_targets(std::string_view relation, std::size_t columns) {
-    for (std::size_t at = relation.find("-C ", relation.find(':')); at != std::string_view::npos;
-         at = relation.find("-C ", at + 1)) {
-        std::string_view rest = trim(relation.substr(at + 2));
-        const bool last = take_symbol(rest, "-");
-        const auto count = plain_number(take_digits(rest));
-        if (!count || (relation[at - 1] != ' ' && relation[at - 1] != ':')) continue;
-        if (*count > static_cast<double>(columns)) {
-            throw InputError(
-                {.cause = fmt::format("the relation's -C marks {} targets, but there are {} attributes",
-                                      *count, columns),
-                 .cure = "correct it, or name the targets with --targets"});
-        }
-        std::vector<std::size_t> targets(static_cast<std::size_t>(*count));
-        std::iota(targets.begin(), targets.end(), last ? columns - targets.size() : 0);
-        return targets;
+    const double mark =
+        relation_option(relation, "-C ").value_or(relation_option(relation, "-c ").value_or(0));
+    if (std::abs(mark) > static_cast<double>(columns)) {
+        throw InputError(
+            {.cause = fmt::format("the relation's -C marks {} targets, but there are {} attributes",
+                                  std::abs(mark), columns),
+             .cure = "correct it, or name the targets with --targets"});
     }
-    return {};
+    std::vector<std::size_t> targets(static_cast<std::size_t>(std::abs(mark)));
+    std::iota(targets.begin(), targets.end(), mark < 0 ? columns - targets.size() : 0);
+    return targets;
 }
 
 std::vector<std::filesystem::path> mulan_paths(const std::filesystem::path& arff) {

@@ -9,7 +9,7 @@
 
 namespace mdcbench {
 
-/// The columns that MEKA's "NAME: -C n" marks: the first n, or the last -n. None if there is no -C.
+/// The columns that MEKA's "NAME: -C n" or -c marks: the first n, or the last -n. None without it.
 /// Throws InputError, without a file, if there are not that many columns.
 [[nodiscard]] std::vector<std::size_t> meka_targets(std::string_view relation, std::size_t columns);
 

@@ -5,11 +5,10 @@
 #include <unordered_set>
 #include <utility>
 
-#include "core/io/csv/csv_records.hpp"
+#include "core/io/csv/csv_fields.hpp"
 #include "core/io/dates.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
-#include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -19,11 +18,6 @@ using Lines = std::span<const std::size_t>;
 
 /// A column with more distinct numbers than this is a measurement, whatever words it also has.
 constexpr std::size_t most_codes = 12;
-
-bool stands_for_no_number(std::string_view cell) {
-    return cell.empty() || cell == "-" || cell == "--" || cell == "–" || cell == "—" ||
-           marks_missing_number(cell) || (cell.size() == 4 && lower_case(cell) == "none");
-}
 
 struct Readings {
     std::optional<double> first;
@@ -112,6 +106,18 @@ void read_categories(const TextColumn& text, Column& column) {
     }
 }
 
+/// The first cell like 0042, if the column has nothing but digits.
+std::optional<std::size_t> padded_code(const TextColumn& column) {
+    std::optional<std::size_t> first;
+    for (std::size_t i = 0; i < column.ends.size(); ++i) {
+        std::string_view rest = column.cell(i);
+        const std::string_view digits = take_digits(rest);
+        if (!rest.empty() && !stands_for_no_number(column.cell(i))) return std::nullopt;
+        if (!first && digits.size() > 1 && digits.front() == '0') first = i;
+    }
+    return first;
+}
+
 }  // namespace
 
 ColumnTyper::Typing ColumnTyper::infer(const TextColumn& column, Lines lines) {
@@ -189,6 +195,12 @@ void ColumnTyper::read_numbers(const TextColumn& text, const NotationTally& tall
     column.values =
         read_values(text, lines, expected, other_mark ? "correct it, or set the mark with --decimal" : "",
                     [&](std::string_view cell) { return written_number(cell, mark); });
+    if (const auto code = text.kind ? std::nullopt : padded_code(text)) {
+        warnings_.push_back(
+            fmt::format("{} has a leading zero, like a code, but the column is read as a quantity; "
+                        "list it under --nominal, --ignore or --numeric",
+                        cell_in_column(text, *code)));
+    }
     column.spelling.percent = text.text.find('%') != std::string::npos;
     for (std::size_t i = 0; column.spelling.percent && i < lines.size(); ++i) {
         if (is_missing(column.values[i]) || column.values[i] == 0 || text.cell(i).find('%') != text.text.npos)

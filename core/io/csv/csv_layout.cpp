@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <span>
 #include <utility>
 
-#include "core/io/csv/csv_records.hpp"
+#include "core/io/csv/csv_header.hpp"
+#include "core/io/csv/row_likeness.hpp"
+#include "core/io/dates.hpp"
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
@@ -20,18 +23,12 @@ namespace {
 
 using Sample = std::vector<CsvRecord>;
 
-void refuse_other_formats(const TextInput& input) {
-    const std::string_view head = input.head();
-    if (head.starts_with("PK\x03\x04") || head.starts_with("\xd0\xcf\x11\xe0")) {
-        throw input.error(
-            "this is a spreadsheet workbook (.xlsx, .xls, .ods) or a zip archive, which is not read",
-            "export the sheet with File > Save As > CSV UTF-8, or unpack the archive");
-    }
-    const std::string_view start = head.substr(0, 1024);
+void refuse_binary(const TextInput& input) {
+    const std::string_view start = input.head().substr(0, 1024);
     const auto controls = std::count_if(start.begin(), start.end(), [](char c) { return c > 0 && c < '\b'; });
     if (controls > 4 || start.substr(0, 4).find('\0') != std::string_view::npos) {
         throw input.error("this is not a text file, or it is UTF-16 without a byte-order mark",
-                          "save the table as CSV in UTF-8, or give " + data_file_phrase());
+                          "give " + data_file_phrase() + ", or try --encoding UTF-16LE");
     }
 }
 
@@ -50,10 +47,12 @@ Sample sample_records(TextInput& input, std::size_t line, char delimiter) {
     go_to_line(input, line);
     Sample sample;
     try {
-        for (CsvRecord record; sample.size() < most_records &&
-                               input.offset() < (sample.size() < 5 ? most_bytes : enough_bytes) &&
+        std::size_t records = 0;  // a long comment must not fill the sample
+        for (CsvRecord record; records < most_records && sample.size() < 50 * most_records &&
+                               input.offset() < (records < 5 ? most_bytes : enough_bytes) &&
                                read_record(input, delimiter, record);) {
             sample.push_back(record);
+            if (!record.hashed) ++records;
         }
     } catch (const InputError&) {
         return sample;
@@ -63,15 +62,21 @@ Sample sample_records(TextInput& input, std::size_t line, char delimiter) {
 
 struct CommonWidth {
     std::size_t cells = 0;
-    std::size_t records = 0;
+    std::ptrdiff_t lead = 0;  ///< the records that have it, less those that do not
 };
 
+/// Lines that start with # have a say only if there are hardly any others.
 CommonWidth common_width(const Sample& sample) {
-    std::map<std::size_t, std::size_t> counts;
-    for (const CsvRecord& record : sample) ++counts[record.cells.size()];
-    CommonWidth common;
+    const auto plain =
+        std::count_if(sample.begin(), sample.end(), [](const CsvRecord& r) { return !r.hashed; });
+    const std::ptrdiff_t voters = plain >= 2 ? plain : std::ssize(sample);
+    std::map<std::size_t, std::ptrdiff_t> counts;
+    for (const CsvRecord& record : sample) {
+        if (plain < 2 || !record.hashed) ++counts[record.cells.size()];
+    }
+    CommonWidth common{.lead = -voters};
     for (const auto& [cells, records] : counts) {
-        if (records >= common.records) common = {cells, records};
+        if (2 * records - voters >= common.lead) common = {cells, 2 * records - voters};
     }
     return common;
 }
@@ -82,22 +87,13 @@ char likeliest_delimiter(TextInput& input, std::size_t line) {
     char best = ',';
     std::optional<std::ptrdiff_t> best_lead;
     for (const char delimiter : {'\t', ';', ',', '|'}) {
-        const Sample sample = sample_records(input, line, delimiter);
-        const CommonWidth common = common_width(sample);
-        const std::ptrdiff_t lead = 2 * static_cast<std::ptrdiff_t>(common.records) - std::ssize(sample);
-        if (common.cells > 1 && lead > best_lead) {
+        const CommonWidth common = common_width(sample_records(input, line, delimiter));
+        if (common.cells > 1 && common.lead > best_lead) {
             best = delimiter;
-            best_lead = lead;
+            best_lead = common.lead;
         }
     }
     return best;
-}
-
-std::size_t number_cells(const CsvRecord& record) {
-    return static_cast<std::size_t>(
-        std::count_if(record.cells.begin(), record.cells.end(), [](const auto& cell) {
-            return written_number(cell, DecimalMark::point) || written_number(cell, DecimalMark::comma);
-        }));
 }
 
 /// Per column, whether a record of the common width has something in it.
@@ -110,64 +106,62 @@ std::vector<bool> used_columns(const Sample& sample) {
     return used;
 }
 
-/// Passes over titles, which fill half of the columns at most, and over a line with gaps that stands
-/// above a fuller line of words.
-std::size_t header_index(const Sample& sample, std::size_t used) {
-    const auto names = [&](std::size_t i) {  // the column of row names may lack a name
-        return sample[i].filled() + (sample[i].cells.front().empty() ? 1 : 0);
+/// Whether the first cells of rows start with #, as colours and order numbers do.
+bool has_hashed_rows(std::span<const CsvRecord> sample, std::size_t width) {
+    const auto first =
+        std::find_if(sample.begin(), sample.end(), [](const CsvRecord& r) { return !r.hashed; });
+    if (first == sample.end()) return true;
+    std::size_t remarks = 0;
+    std::size_t others = 0;
+    for (const CsvRecord& record : std::span(first, sample.end())) {
+        if (record.hashed && record.fits(width) && (record.filled() > 1 || width == 1))
+            ++(record.remark ? remarks : others);
+    }
+    return 2 * remarks >= sample.size() || (others >= 2 && 10 * others >= sample.size());
+}
+
+/// Takes the comments out of the sample. The last one above the table stays if it names the columns.
+void remove_comments(Sample& sample, std::size_t used, const TextFormat& format, CsvLayout& layout) {
+    const std::size_t width = common_width(sample).cells;
+    layout.has_comments = !has_hashed_rows(sample, width);
+    if (!layout.has_comments) return;
+    const auto first =
+        std::find_if(sample.begin(), sample.end(), [](const CsvRecord& r) { return !r.hashed; });
+    Sample kept;
+    std::copy_if(first, sample.end(), std::back_inserter(kept),
+                 [&](const CsvRecord& record) { return !layout.is_comment(record, width, format); });
+    if (format.header_line.value_or(0) > 0) {
+        if (first != sample.begin()) kept.insert(kept.begin(), sample.front());
+    } else if (first != sample.begin()) {
+        const CsvRecord& last = *std::prev(first);
+        const bool fills_table = last.filled() >= used && last.fits(width);
+        if (fills_table &&
+            row_likeness(kept.front(), std::span(kept).subspan(1), format.missing).oddities == 0)
+            kept.insert(kept.begin(), last);
+        if (kept.front().line != sample.front().line) {
+            layout.warnings.push_back(fmt::format("the comments above line {} ({}) were skipped",
+                                                  kept.front().line,
+                                                  in_quotes(sample.front().cells.front())));
+        }
+    }
+    sample = std::move(kept);
+}
+
+/// R quotes every name and text, and nothing else.
+bool quotes_all_text(const CsvRecord& header, std::span<const CsvRecord> rows) {
+    const auto has_bare = [](const CsvRecord& record, const auto& is_text) {
+        for (std::size_t j = 0; j < record.cells.size(); ++j) {
+            if (record.forms[j] != CellForm::quoted && is_text(record.cells[j])) return true;
+        }
+        return false;
     };
-    const auto is_title = [&](std::size_t i) {
-        if (names(i) >= used) return false;
-        const bool words_follow = number_cells(sample[i + 1]) == 0;
-        if (words_follow && sample[i + 1].filled() > sample[i].filled()) return true;
-        return 2 * sample[i].filled() <= used;
+    const auto is_word = [](const std::string& cell) {
+        return !stands_for_no_number(cell) && cell != "TRUE" && cell != "FALSE" && !is_written_number(cell) &&
+               !is_written_date(cell);
     };
-    std::size_t index = 0;
-    while (index + 1 < sample.size() && is_title(index)) ++index;
-    return index + 1 < sample.size() || index == 0 || names(index) >= used ? index : 0;
-}
-
-/// Numbers alone are data, unless they count up as default column names and years do.
-bool holds_data(const CsvRecord& record) {
-    if (number_cells(record) < record.filled()) return false;
-    const std::span<const std::string> cells =
-        std::span(record.cells).subspan(record.cells.front().empty() ? 1 : 0);
-    for (std::size_t j = 1; j < cells.size(); ++j) {
-        const auto previous = plain_number(cells[j - 1]);
-        if (!previous || plain_number(cells[j]) != *previous + 1) return true;
-    }
-    return cells.size() < 3;
-}
-
-/// Whether `record` has a number wherever the row below it has one, as a row of data would.
-bool resembles_row(const CsvRecord& record, const CsvRecord& below) {
-    return number_cells(record) > 0 && number_cells(record) >= number_cells(below) &&
-           number_cells(record) < record.filled();
-}
-
-/// Chooses the header and returns its index in the sample, or that of the first row if there is none.
-std::size_t guess_header(const Sample& sample, std::size_t used, CsvLayout& layout) {
-    const std::size_t index = header_index(sample, used);
-    const CsvRecord& record = sample[index];
-    if (index > 0) {
-        layout.warnings.push_back(
-            fmt::format("the text above line {} ({}) was skipped as a title; --header-line overrides this",
-                        record.line, in_quotes(sample.front().cells.front())));
-    }
-    if (holds_data(record)) {
-        layout.warnings.push_back(
-            fmt::format("line {0} holds only numbers, so the columns are named 1, 2, ...; use --header-line "
-                        "{0} if it is the header",
-                        record.line));
-        return index;
-    }
-    layout.header_line = record.line;
-    if (index + 1 < sample.size() && resembles_row(record, sample[index + 1])) {
-        layout.warnings.push_back(fmt::format(
-            "line {} is read as the header but looks like a row; use --header-line 0 if there is no header",
-            record.line));
-    }
-    return index;
+    return !has_bare(header, [](const std::string& name) { return !name.empty(); }) &&
+           std::none_of(rows.begin(), rows.end(),
+                        [&](const CsvRecord& row) { return has_bare(row, is_word); });
 }
 
 /// R's write.table gives the column of row names no cell in the header.
@@ -183,7 +177,7 @@ bool lacks_row_name_cell(std::size_t header_cells, std::span<const CsvRecord> ro
 }  // namespace
 
 CsvLayout find_layout(TextInput& input, const TextFormat& format) {
-    refuse_other_formats(input);
+    refuse_binary(input);
     std::size_t start = format.header_line.value_or(1);
     std::optional<char> delimiter = format.delimiter;
     if (const std::string_view first = input.next().value_or("");
@@ -203,20 +197,18 @@ CsvLayout find_layout(TextInput& input, const TextFormat& format) {
         }
     }
     const std::vector<bool> used = used_columns(sample);
-    std::size_t index = 0;
-    if (!format.header_line) {
-        index = guess_header(sample, static_cast<std::size_t>(std::count(used.begin(), used.end(), true)),
-                             layout);
-    } else if (*format.header_line > 0) {
-        layout.header_line = sample.front().line;
-    }
-    go_to_line(input, sample[index].line);
-    if (CsvRecord header; layout.header_line > 0 && read_record(input, layout.delimiter, header)) {
-        layout.header = std::move(header.cells);
+    const auto used_count = static_cast<std::size_t>(std::count(used.begin(), used.end(), true));
+    remove_comments(sample, used_count, format, layout);
+    const std::size_t first_row = find_header(sample, used_count, format, layout);
+    const std::span<const CsvRecord> rows = std::span(sample).subspan(first_row);
+    if (layout.header_line == 0) {
+        layout.header.resize(rows.front().cells.size());
+        go_to_line(input, rows.front().line);
     } else {
-        layout.header.resize(sample[index].cells.size());
+        layout.quotes_all_text = quotes_all_text(sample[first_row - 1], rows);
+        go_to_line(input, sample[first_row - 1].last_line + 1);
     }
-    if (lacks_row_name_cell(layout.header.size(), std::span(sample).subspan(index + 1))) {
+    if (layout.header_line > 0 && lacks_row_name_cell(layout.header.size(), rows)) {
         layout.header.emplace(layout.header.begin());
         layout.warnings.emplace_back(
             "the header is one name short, so the first column is taken for row names, as R writes them");

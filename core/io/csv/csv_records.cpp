@@ -6,174 +6,177 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/io/csv/csv_layout.hpp"
-#include "core/io/csv/csv_write.hpp"
+#include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/phrases.hpp"
+#include "core/support/text.hpp"
 
 namespace mdcbench {
 namespace {
 
-/// Removes a quoted field from `rest`, which starts with its opening quote, reading more lines if need be.
-/// False if text follows the closing quote on the same line: such quotes are part of an unquoted field.
-bool take_quoted_field(TextInput& input, char delimiter, std::string_view& rest, std::string& cell) {
-    const std::size_t first_line = input.line();
-    const auto unclosed = [&] {
-        return InputError({.file = input.file(),
-                           .line = first_line,
-                           .cause = "a field opens with a quote that is never properly closed",
-                           .cure = "close it, and write a quote inside a quoted field twice"});
-    };
-    std::string_view text = rest.substr(1);
-    cell.clear();
-    while (true) {
-        const std::size_t quote = text.find('"');
-        cell += text.substr(0, quote);
-        if (quote == std::string_view::npos) {
-            const auto line = input.next();
-            if (!line || cell.size() > max_row_bytes) throw unclosed();
-            cell += '\n';
-            text = *line;
-            continue;
+/// Whether each line of a record that spans several would be a whole row, were its line breaks not quoted.
+bool lines_are_rows(const CsvRecord& record, char delimiter) {
+    std::vector<std::size_t> widths{0};
+    for (const std::string& cell : record.cells) {
+        ++widths.back();
+        if (cell.find('\n') == std::string::npos) continue;
+        for (std::size_t at = 0; at < cell.size(); ++at) {
+            if (cell[at] == delimiter) ++widths.back();
+            const bool blank_line = at > 0 && cell[at - 1] == '\n';
+            if (cell[at] == '\n' && !blank_line) widths.push_back(1);
         }
-        text.remove_prefix(quote + 1);
-        if (!text.starts_with('"')) break;
-        cell += '"';
-        text.remove_prefix(1);
     }
-    const std::string_view after = text.substr(0, text.find(delimiter));
-    if (!without_blanks(after).empty()) {
-        if (input.line() != first_line) throw unclosed();
-        return false;
-    }
-    rest = text.substr(after.size());
-    return true;
-}
-
-/// Removes one field, up to its delimiter. Returns whether blanks were taken off.
-bool take_csv_field(TextInput& input, char delimiter, std::string_view& rest, std::string& cell) {
-    const std::size_t length = rest.size();
-    while (rest.starts_with(' ')) rest.remove_prefix(1);
-    bool padded = false;
-    if (!rest.starts_with('"') || !take_quoted_field(input, delimiter, rest, cell)) {
-        const std::string_view field = rest.substr(0, rest.find(delimiter));
-        cell = without_blanks(field);
-        padded = length != rest.size() || cell.size() != field.size();
-        rest.remove_prefix(field.size());
-    }
-    if (without_guard(cell).size() != cell.size()) cell.erase(0, 1);
-    return padded;
-}
-
-void split_record(TextInput& input, char delimiter, std::string_view rest, CsvRecord& record) {
-    record.line = input.line();
-    record.padded.clear();
-    std::size_t bytes = 0;
-    for (std::size_t j = 0;; ++j) {
-        if (j == max_columns || bytes > max_row_bytes) {
-            throw input.error(fmt::format("the row is beyond the limit of {} columns or {} MB", max_columns,
-                                          max_row_bytes >> 20U),
-                              "check that this is a table with a row on each line");
-        }
-        if (j == record.cells.size()) record.cells.emplace_back();
-        record.padded.push_back(take_csv_field(input, delimiter, rest, record.cells[j]));
-        bytes += record.cells[j].size();
-        if (rest.empty()) break;
-        rest.remove_prefix(1);
-    }
-    record.cells.resize(record.padded.size());
+    return std::all_of(widths.begin(), widths.end(),
+                       [&](std::size_t width) { return width == record.cells.size(); });
 }
 
 }  // namespace
 
-std::string_view without_blanks(std::string_view text) {
-    constexpr std::string_view no_break_space = "\u00a0";
-    const auto blank = [](char letter) { return letter == ' ' || letter == '\t' || letter == '\0'; };
-    while (!text.empty() && (blank(text.front()) || text.starts_with(no_break_space))) {
-        text.remove_prefix(blank(text.front()) ? 1 : no_break_space.size());
-    }
-    while (!text.empty() && (blank(text.back()) || text.ends_with(no_break_space))) {
-        text.remove_suffix(blank(text.back()) ? 1 : no_break_space.size());
-    }
-    return text;
-}
-
-std::size_t CsvRecord::filled() const {
-    return cells.size() -
-           static_cast<std::size_t>(std::count(cells.begin(), cells.end(), std::string_view()));
-}
-
-bool read_record(TextInput& input, char delimiter, CsvRecord& record) {
-    while (const auto line = input.next()) {
-        split_record(input, delimiter, *line, record);
-        if (record.filled() > 0) return true;
-    }
-    return false;
-}
-
-CsvRecords::CsvRecords(TextInput input, const TextFormat& format) : input_(std::move(input)) {
-    CsvLayout layout = find_layout(input_, format);
-    delimiter_ = layout.delimiter;
-    header_line_ = layout.header_line;
-    warnings_ = std::move(layout.warnings);
-    name_columns(std::move(layout.header));
+CsvRecords::CsvRecords(TextInput input, TextFormat format)
+    : input_(std::move(input)), format_(std::move(format)), layout_(find_layout(input_, format_)) {
+    name_columns();
     input_.release();
+    if (layout_.header_line == 0 || layout_.header_may_be_a_row) return;
+    for (const std::string& cell : layout_.header) header_words_.insert(lower_case(cell));
 }
 
-void CsvRecords::name_columns(std::vector<std::string> cells) {
+void CsvRecords::name_columns() {
     std::unordered_map<std::string, std::size_t> uses;
     std::string repeated;
-    for (std::string& cell : cells) {
-        const std::string number = std::to_string(header_.size() + 1);
-        cell = without_blanks(cell);
-        if (cell.empty()) cell = header_line_ == 0 ? number : "column " + number;
+    for (const std::string& written : layout_.header) {
+        const std::string number = std::to_string(names_.size() + 1);
+        std::string cell(without_blanks(written));
+        if (cell.empty()) cell = layout_.header_line == 0 ? number : "column " + number;
         std::string name = cell;
         while (uses[name] > 0) name = fmt::format("{} ({})", cell, ++uses[cell]);
         uses[name] = 1;
         if (name != cell && repeated.empty()) repeated = name;
-        header_.push_back(std::move(name));
+        names_.push_back(std::move(name));
     }
     if (repeated.empty()) return;
-    warnings_.push_back(
+    layout_.warnings.push_back(
         fmt::format("column names repeat, so the later ones are numbered, as in {}", in_quotes(repeated)));
+}
+
+std::vector<std::string> CsvRecords::warnings() const {
+    std::vector<std::string> messages = input_.warnings();
+    messages.insert(messages.end(), layout_.warnings.begin(), layout_.warnings.end());
+    const auto report = [&](const Sighting& lines, std::string_view what) {
+        if (lines.count == 0) return;
+        const std::string more = lines.count > 1 ? fmt::format(" (like {} more)", lines.count - 1) : "";
+        messages.push_back(fmt::format("line {}{} {}", lines.first_line, more, what));
+    };
+    report(comments_, "is a comment and was skipped");
+    report(repeated_headers_, "repeats the header and was skipped");
+    report(doubtful_quotes_,
+           "opens a quote that makes one cell of what could be several rows; if it is a stray, remove it");
+    return messages;
+}
+
+bool CsvRecords::repeats_header(const CsvRecord& record) const {
+    const auto& heading = layout_.heading;
+    if (std::find(heading.begin(), heading.end(), record.cells) != heading.end()) return true;
+    const auto is_name = [&](const std::string& cell) {
+        return cell.empty() || header_words_.contains(lower_case(cell));
+    };
+    if (header_words_.empty() || !std::all_of(record.cells.begin(), record.cells.end(), is_name))
+        return false;
+    const auto words = [](const std::vector<std::string>& cells) {
+        std::vector<std::string> result;
+        for (const std::string& cell : cells) {
+            if (!cell.empty()) result.push_back(lower_case(cell));
+        }
+        return result;
+    };
+    std::vector<std::string> here = words(record.cells);
+    std::vector<std::string> above = words(layout_.header);
+    if (here == above) return true;
+    std::sort(here.begin(), here.end());
+    std::sort(above.begin(), above.end());
+    if (here != above) return false;
+    throw input_.error("this line repeats the header with the columns in another order",
+                       "give the joined files the same order");
+}
+
+/// Two stray quotes, such as ditto marks, pair up and make one cell of the rows between them.
+void CsvRecords::check_line_breaks(const CsvRecord& row) {
+    if (row.last_line == row.line || names_.size() < 2 || !lines_are_rows(row, layout_.delimiter)) return;
+    const bool stands_alone = std::any_of(row.cells.begin(), row.cells.end(), [&](const std::string& cell) {
+        return cell.starts_with('\n') ||
+               (cell.starts_with(layout_.delimiter) && cell.find('\n') != cell.npos);
+    });
+    if (format_.header_line || (!stands_alone && row.last_line == row.line + 1))
+        return doubtful_quotes_.add(row.line);
+    throw InputError(
+        {.file = input_.file(),
+         .line = row.line,
+         .cause = fmt::format("the quotes on line {} and line {} make one cell of lines that look like rows",
+                              row.line, row.last_line),
+         .cure = fmt::format(
+             "remove stray quotes and write out ditto marks; if it is one cell, give --header-line {}",
+             layout_.header_line)});
 }
 
 /// Whether `first` and all that follows are notes of one cell each, which it then reads.
 bool CsvRecords::skip_footer(const CsvRecord& first) {
     if (first.cells.size() > 1) return false;
-    for (CsvRecord note; read_record(input_, delimiter_, note);) {
-        if (note.cells.size() > 1) return false;
+    for (CsvRecord note; read_record(input_, layout_.delimiter, note);) {
+        if (note.cells.size() > 1 && !layout_.is_comment(note, names_.size(), format_)) return false;
     }
-    warnings_.push_back(fmt::format("the text from line {} on ({}) is not a row and was skipped", first.line,
-                                    in_quotes(first.cells.front())));
+    layout_.warnings.push_back(fmt::format("the text from line {} on ({}) is not a row and was skipped",
+                                           first.line, in_quotes(first.cells.front())));
     return true;
 }
 
-bool CsvRecords::next(CsvRecord& row, bool empty_too) {
-    while (true) {
-        const auto line = input_.next();
-        if (!line) return false;
-        const bool blank = line->find_first_not_of(' ') == std::string_view::npos;
-        split_record(input_, delimiter_, *line, row);
-        if (row.filled() > 0 || (empty_too && !blank && row.cells.size() >= header_.size())) break;
+bool CsvRecords::read_row(CsvRecord& row, bool empty_too) {
+    const std::size_t width = names_.size();
+    while (read_any_record(input_, layout_.delimiter, row)) {
+        if (row.blank && empty_too && width == 1) ++blank_lines_;
+        if (row.filled() == 0) {
+            if (empty_too && !row.blank && row.fits(width)) return true;
+        } else if (layout_.is_comment(row, width, format_)) {
+            comments_.add(row.line);
+        } else if (repeats_header(row)) {
+            repeated_headers_.add(row.line);
+        } else {
+            return row.fits(width) || !skip_footer(row);
+        }
     }
-    while (row.cells.size() > header_.size() && row.cells.back().empty()) row.cells.pop_back();
-    if (row.cells.size() == header_.size()) return true;
-    if (skip_footer(row)) return false;
+    return false;
+}
+
+bool CsvRecords::next(CsvRecord& row, bool empty_too) {
+    if (!held_) {
+        if (!read_row(row, empty_too)) return false;
+        if (blank_lines_ > 0) held_ = row;
+    }
+    if (held_ && blank_lines_ > 0) {
+        row = {{.line = held_->line - blank_lines_--, .cells = {""}}, {CellForm::bare}};
+        return true;
+    }
+    if (held_) row = *std::exchange(held_, std::nullopt);
+    if (row.fits(names_.size())) {
+        check_line_breaks(row);
+        row.cells.resize(names_.size());
+        return true;
+    }
+    while (row.cells.size() > names_.size() && row.cells.back().empty()) row.cells.pop_back();
     throw InputError(
         {.file = input_.file(),
          .line = row.line,
          .cause = fmt::format("this row has {}, but the table has {}", counted(row.cells.size(), "cell"),
-                              counted(header_.size(), "column")),
+                              counted(names_.size(), "column")),
          .cure =
-             row.cells.size() < header_.size()
+             row.cells.size() < names_.size()
                  ? "add the missing cells, or check whether the file was cut short"
                  : "put quotes around a cell that holds the delimiter, or set --delimiter or --header-line"});
 }
 
 CsvFile parse_csv(std::string_view bytes, const std::string& file, const TextFormat& format) {
-    CsvRecords records(TextInput(memory_source(bytes), file), format);
-    CsvFile csv{.header = records.header(), .delimiter = records.delimiter()};
+    TextFormat fitted = format;
+    TextInput input = as_delimited_text(TextInput(memory_source(bytes), file, format.encoding), fitted);
+    CsvRecords records(std::move(input), fitted);
+    CsvFile csv{.header = records.header(), .delimiter = records.layout().delimiter};
     double stored = 0;
     for (CsvRecord row; records.next(row);) {
         for (const std::string& cell : row.cells)

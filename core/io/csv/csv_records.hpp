@@ -1,52 +1,55 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
-#include <string_view>
+#include <unordered_set>
 #include <vector>
 
-#include "core/io/csv/csv_read.hpp"
-#include "core/support/text_input.hpp"
+#include "core/io/csv/csv_layout.hpp"
 
 namespace mdcbench {
 
-/// Without spaces, tabs, no-break spaces and NULs at either end.
-[[nodiscard]] std::string_view without_blanks(std::string_view text);
-
-struct CsvRecord : CsvRow {
-    std::vector<bool> padded;  ///< per cell, whether blanks were taken off
-
-    /// The number of cells that are not empty.
-    [[nodiscard]] std::size_t filled() const;
-};
-
-/// Reads the next record that is not blank, whatever its number of cells. False at the end.
-[[nodiscard]] bool read_record(TextInput& input, char delimiter, CsvRecord& record);
-
-/// The header and the rows of a delimited file, one row at a time.
+/// The header and the rows of a delimited file, one row at a time. It passes over what is no row: comments,
+/// a repeated header, and notes below the table.
 class CsvRecords {
 public:
-    CsvRecords(TextInput input, const TextFormat& format);
+    CsvRecords(TextInput input, TextFormat format);
 
-    [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
-    [[nodiscard]] char delimiter() const { return delimiter_; }
-    [[nodiscard]] const TextInput& input() const { return input_; }
+    /// Distinct names.
+    [[nodiscard]] const std::vector<std::string>& header() const { return names_; }
+    [[nodiscard]] const CsvLayout& layout() const { return layout_; }
     /// What was skipped, renamed or assumed so far.
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    [[nodiscard]] std::vector<std::string> warnings() const;
 
     /// Reads a row with as many cells as the header. False at the end. With `empty_too`, a line of bare
-    /// delimiters is a row.
+    /// delimiters is a row, and so is a blank line within a table of one column.
     [[nodiscard]] bool next(CsvRecord& row, bool empty_too = false);
 
 private:
-    void name_columns(std::vector<std::string> cells);
+    /// Lines of one sort, for one warning.
+    struct Sighting {
+        std::size_t first_line = 0;
+        std::size_t count = 0;
+        void add(std::size_t line) { first_line = count++ == 0 ? line : first_line; }
+    };
+
+    void name_columns();
+    [[nodiscard]] bool read_row(CsvRecord& row, bool empty_too);
+    [[nodiscard]] bool repeats_header(const CsvRecord& record) const;
+    void check_line_breaks(const CsvRecord& row);
     bool skip_footer(const CsvRecord& first);
 
     TextInput input_;
-    char delimiter_ = ',';
-    std::size_t header_line_ = 0;
-    std::vector<std::string> header_;
-    std::vector<std::string> warnings_;
+    TextFormat format_;
+    CsvLayout layout_;
+    std::vector<std::string> names_;
+    std::unordered_set<std::string> header_words_;  // in lower case; none if a row may equal the header
+    std::size_t blank_lines_ = 0;                   // to be given as rows before held_
+    std::optional<CsvRecord> held_;
+    Sighting comments_;
+    Sighting repeated_headers_;
+    Sighting doubtful_quotes_;
 };
 
 }  // namespace mdcbench

@@ -5,24 +5,32 @@
 
 #include "core/io/csv/column_typing.hpp"
 #include "core/io/csv/csv_records.hpp"
+#include "core/io/csv/summary_rows.hpp"
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/phrases.hpp"
-#include "core/support/text.hpp"
 
 namespace mdcbench {
 namespace {
 
-bool heads_totals(std::string_view cell) {
-    if (cell.ends_with(':')) cell.remove_suffix(1);
-    const std::string word = lower_case(cell);
-    return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+bool is_gap(const std::string& cell, const TextColumn& column) {
+    if (without_blanks(cell).empty() || cell == "?") return true;
+    const std::vector<std::string>& words = column.spelling.missing;
+    if (words.empty()) return false;
+    const std::optional<double> number = plain_number(cell);  // -999 also stands for -999.0
+    return std::any_of(words.begin(), words.end(), [&](const std::string& word) {
+        return word == cell || (number && column.kind != ColumnKind::nominal && plain_number(word) == number);
+    });
 }
 
-bool is_gap(const std::string& cell, const TextColumn& column) {
-    const std::vector<std::string>& words = column.spelling.missing;
-    return without_blanks(cell).empty() || cell == "?" ||
-           std::find(words.begin(), words.end(), cell) != words.end();
+/// The columns at the left that have no name, or the name that pandas or readr gives to such a column.
+std::vector<std::size_t> row_label_columns(const CsvLayout& layout) {
+    std::vector<std::size_t> columns;
+    for (const std::string& name : layout.header) {
+        if (!name.empty() && !name.starts_with("Unnamed: 0") && name != "...1") return columns;
+        columns.push_back(columns.size());
+    }
+    return {};
 }
 
 class CsvTableReader final : public TableReader {
@@ -30,43 +38,75 @@ public:
     CsvTableReader(TextInput input, const TextFormat& format)
         : TableReader(input.file()),
           records_(std::move(input), format),
-          typer_(format, records_.delimiter()),
-          missing_words_(format.missing) {
+          typer_(format, records_.layout().delimiter),
+          missing_words_(format.missing),
+          has_bare_na_(records_.header().size()) {
         facts_.names = records_.header();
+        facts_.row_labels = row_label_columns(records_.layout());
     }
 
 private:
     [[nodiscard]] std::vector<std::string> format_warnings() const override {
         std::vector<std::string> messages = records_.warnings();
-        if (const std::size_t line = records_.input().first_legacy_line(); line > 0) {
-            messages.push_back(fmt::format("line {} is not UTF-8 and was read as Windows-1252", line));
+        for (const std::string& message : {summary_warning_, padded_class_}) {
+            if (!message.empty()) messages.push_back(message);
         }
-        if (totals_line_ > 0) {
-            messages.push_back(
-                fmt::format("line {} looks like a row of totals but is read as data; delete it if it is one",
-                            totals_line_));
-        }
-        if (!padded_class_.empty()) messages.push_back(padded_class_);
         messages.insert(messages.end(), typer_.warnings().begin(), typer_.warnings().end());
         return messages;
     }
 
     [[nodiscard]] TextColumn empty_column(const ColumnRequest& request) const {
         TextColumn column{facts_.names[request.index], request.kind, request.spelling.value_or(Spelling())};
-        std::vector<std::string>& words = column.spelling.missing;
-        for (const std::string& word : missing_words_) {
-            if (std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
-        }
+        for (const std::string& word : missing_words_) add_missing_word(column.spelling, word);
         return column;
+    }
+
+    static void add_missing_word(Spelling& spelling, const std::string& word) {
+        std::vector<std::string>& words = spelling.missing;
+        if (std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
+    }
+
+    /// In a file that quotes all its text, a bare NA is a missing cell.
+    void clear_bare_na(CsvRecord& row) {
+        if (!records_.layout().quotes_all_text) return;
+        for (std::size_t j = 0; j < row.cells.size(); ++j) {
+            if (row.forms[j] == CellForm::quoted || row.cells[j] != "NA") continue;
+            row.cells[j].clear();
+            has_bare_na_[j] = true;
+        }
+    }
+
+    void record_bare_na(std::span<const ColumnRequest> requests, Table& table) const {
+        for (std::size_t j = 0; j < requests.size(); ++j) {
+            const std::vector<std::string>& texts = table.columns[j].categories;
+            if (has_bare_na_[requests[j].index] && std::find(texts.begin(), texts.end(), "NA") == texts.end())
+                add_missing_word(table.columns[j].spelling, "NA");
+        }
     }
 
     /// Blanks around every cell of a column are layout; around some of them, they deserve a word.
     void note_padding(const CsvRecord& row, std::size_t j) {
-        if (first_padding_.empty()) first_padding_ = row.padded;
-        if (row.padded[j] == first_padding_[j] || !padded_class_.empty()) return;
+        if (first_forms_.empty()) first_forms_ = row.forms;
+        if ((row.forms[j] == CellForm::padded) == (first_forms_[j] == CellForm::padded) ||
+            !padded_class_.empty())
+            return;
         padded_class_ =
             fmt::format("line {}: some classes of {} have blanks around them, which were taken off", row.line,
                         in_quotes(facts_.names[j]));
+    }
+
+    /// Returns the bytes that it adds.
+    std::size_t add_row(const CsvRecord& row, std::span<const ColumnRequest> requests,
+                        std::span<TextColumn> columns) {
+        summaries_.see(row);
+        std::size_t bytes = 0;
+        for (std::size_t j = 0; j < columns.size(); ++j) {
+            const std::string& cell = row.cells[requests[j].index];
+            columns[j].add(is_gap(cell, columns[j]) ? std::string_view() : cell);
+            bytes += cell.size() + sizeof(std::uint32_t);
+            if (requests[j].target) note_padding(row, requests[j].index);
+        }
+        return bytes;
     }
 
     Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override {
@@ -77,36 +117,36 @@ private:
             columns.push_back(empty_column(request));
         }
         std::vector<std::size_t> lines;
-        std::size_t unlabelled = 0;
+        Batch batch;
         std::size_t bytes = 0;
         const bool empty_too = keeps_empty_rows_ && targets.empty();
         for (CsvRecord row; lines.size() < most && records_.next(row, empty_too);) {
+            clear_bare_na(row);
             const auto lacks = [&](std::size_t j) {
                 return is_gap(row.cells[requests[j].index], columns[j]);
             };
             if (std::any_of(targets.begin(), targets.end(), lacks)) {
-                ++unlabelled;
+                ++batch.unlabelled;
                 continue;
             }
             lines.push_back(row.line);
-            totals_line_ = heads_totals(row.cells.front()) ? row.line : 0;
-            for (std::size_t j = 0; j < columns.size(); ++j) {
-                const std::string& cell = row.cells[requests[j].index];
-                columns[j].add(is_gap(cell, columns[j]) ? std::string_view() : cell);
-                bytes += cell.size() + sizeof(std::uint32_t);
-                if (requests[j].target) note_padding(row, requests[j].index);
-            }
+            bytes += add_row(row, requests, columns);
             check_table_size(file(), lines.size(), static_cast<double>(bytes));
         }
-        return {typer_.type(std::move(columns), lines), unlabelled};
+        if (!lines.empty() && lines.size() < most) summary_warning_ = summaries_.remove(columns, lines);
+        batch.table = typer_.type(std::move(columns), lines);
+        record_bare_na(requests, batch.table);
+        return batch;
     }
 
     CsvRecords records_;
     ColumnTyper typer_;
+    SummaryRows summaries_;
     std::vector<std::string> missing_words_;
-    std::vector<bool> first_padding_;
+    std::vector<bool> has_bare_na_;  // per column of the file
+    std::vector<CellForm> first_forms_;
     std::string padded_class_;
-    std::size_t totals_line_ = 0;  // the last row's, if it looks like totals
+    std::string summary_warning_;
 };
 
 std::unique_ptr<TableReader> open_csv(TextInput input, const TextFormat& format) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/io/csv/csv_records.hpp"
+#include "core/io/csv/csv_fields.hpp"
 #include "core/support/numbers.hpp"
 
 namespace mdcbench {
@@ -19,8 +19,8 @@ bool needs_guard(std::string_view text) {
 
 std::string csv_field(std::string_view text) {
     const std::string_view guard = needs_guard(text) ? "'" : "";
-    const bool bare =
-        text.find_first_of(",;|\t\"\r\n") == std::string_view::npos && without_blanks(text) == text;
+    const bool bare = text.find_first_of(",;|\t\"\r\n") == std::string_view::npos &&
+                      without_blanks(text) == text && !starts_remark(text);
     if (bare) return std::string(guard).append(text);
     std::string field = std::string("\"").append(guard);
     for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);

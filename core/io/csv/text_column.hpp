@@ -23,6 +23,10 @@ struct TextColumn {
         text += cell;
         ends.push_back(static_cast<std::uint32_t>(text.size()));
     }
+    void keep_first(std::size_t cells) {
+        ends.resize(cells);
+        text.resize(ends.empty() ? 0 : ends.back());
+    }
     [[nodiscard]] std::string_view cell(std::size_t i) const {
         const std::size_t start = i == 0 ? 0 : ends[i - 1];
         return std::string_view(text).substr(start, ends[i] - start);

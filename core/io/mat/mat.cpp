@@ -4,24 +4,43 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
+#include <map>
+#include <set>
 
 #include "core/io/formats.hpp"
 #include "core/io/mat/mat_arrays.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/phrases.hpp"
+#include "core/support/text.hpp"
 
 namespace mdcbench {
 namespace {
 
+/// The variables that the layouts use, as the manual spells them.
+constexpr auto known_variables =
+    std::to_array<std::string_view>({"data", "X", "features", "target", "targets", "Y", "labels", "data_type",
+                                     "idx_folds", "train_data", "train_target", "test_data", "test_target"});
+
+/// The known variable that `name` is in any letter case, or nothing.
+std::string_view known_spelling(std::string_view name) {
+    const auto* found =
+        std::find_if(known_variables.begin(), known_variables.end(),
+                     [&](std::string_view known) { return lower_case(known) == lower_case(name); });
+    return found == known_variables.end() ? std::string_view() : *found;
+}
+
 class MatLayout {
 public:
-    explicit MatLayout(const std::filesystem::path& path)
-        : file_(path.string()), arrays_(read_mat_arrays(path)) {}
+    explicit MatLayout(const std::filesystem::path& path) : file_(path.string()) {
+        respell(read_mat_arrays(path, [](std::string_view name) { return !known_spelling(name).empty(); }));
+    }
 
     [[nodiscard]] std::unique_ptr<TableReader> open() {
         facts_.encoded = arrays_.contains("data.norm");
-        const MatArray* x = find({"data.norm", "data", "x", "features", "data.orig"});
-        Table table = x != nullptr ? table_of(*x, find({"target", "targets", "y", "labels"})) : split_table();
+        const MatArray* x = find({"data.norm", "data", "X", "features", "data.orig"});
+        Table table = x != nullptr ? table_of(*x, find({"target", "targets", "Y", "labels"})) : split_table();
         if (facts_.encoded) count_features();
         for (std::size_t fold = 0; arrays_.contains(fmt::format("idx_folds.{}.test", fold)); ++fold) {
             facts_.folds.push_back(stored_fold(fold, table.rows));
@@ -32,6 +51,29 @@ public:
 private:
     [[noreturn]] void fail(std::string cause, std::string cure) const {
         throw InputError({.file = file_, .cause = std::move(cause), .cure = std::move(cure)});
+    }
+
+    /// Files the arrays under the known spellings. To MATLAB, Y and y are two variables: the known spelling
+    /// wins.
+    void respell(MatArrays arrays) {
+        const auto variable_of = [](const std::string& path) { return path.substr(0, path.find('.')); };
+        std::map<std::string_view, std::set<std::string>> spellings;
+        for (const auto& entry : arrays)
+            spellings[known_spelling(variable_of(entry.first))].insert(variable_of(entry.first));
+        for (const auto& [known, found] : spellings) {
+            if (found.size() == 1) continue;
+            const std::string both =
+                "the file has the variables " + some_names(std::vector(found.begin(), found.end()));
+            if (!found.contains(std::string(known)))
+                fail(both, "rename the one to use to " + std::string(known));
+            facts_.warnings.push_back(both + ", of which only " + in_quotes(known) + " is read");
+        }
+        for (auto& [path, array] : arrays) {
+            const std::string variable = variable_of(path);
+            const std::string_view known = known_spelling(variable);
+            if (variable == known || spellings[known].size() == 1)
+                arrays_[std::string(known) + path.substr(variable.size())] = std::move(array);
+        }
     }
 
     [[nodiscard]] const MatArray* find(std::initializer_list<std::string> names) const {
@@ -152,7 +194,7 @@ std::unique_ptr<TableReader> open_mat(TextInput input, const TextFormat& /*forma
 }  // namespace
 
 FileFormat mat_format() {
-    return {"MAT", [](TextInput& input) { return is_mat(input.head()); }, open_mat};
+    return {"MAT", [](TextInput& input) { return is_mat(input.signature()); }, open_mat};
 }
 
 }  // namespace mdcbench

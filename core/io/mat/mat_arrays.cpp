@@ -1,6 +1,7 @@
 #include "core/io/mat/mat_arrays.hpp"
 
 #include <matio.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -16,18 +17,6 @@
 
 namespace mdcbench {
 namespace {
-
-/// The most memory that an honest file of this size can need.
-double mat_memory_allowance(const std::filesystem::path& path) {
-    const std::string bytes = read_data_file(path);
-    if (bytes.size() < mat_header_bytes) throw damaged_mat(path.string());
-    const bool hdf5 = bytes[mat_header_bytes - 3] == 2 || bytes[mat_header_bytes - 4] == 2;
-    constexpr double best_packing = 1032;  // deflate's limit
-    constexpr double growth = 48;          // a stored byte becomes a double, in several copies
-    constexpr double libraries = 256e6;
-    return libraries + (hdf5 ? 4 * best_packing * static_cast<double>(bytes.size())
-                             : growth * static_cast<double>(checked_v5_size(bytes, path.string())));
-}
 
 void require_sound(bool condition) {
     if (!condition) throw std::runtime_error("a MAT variable is damaged");
@@ -112,8 +101,17 @@ void write_mat_variable(matvar_t* variable, const std::string& name, std::size_t
     }
 }
 
+/// matio 1.5.23 loses the last letter of the class names that Python's hdf5storage writes, and then has no
+/// class. HDF5 converts any number to a double, and fails on anything else.
+void assume_doubles(matvar_t& variable) {
+    if (variable.class_type != MAT_C_EMPTY) return;
+    variable.class_type = MAT_C_DOUBLE;
+    variable.data_type = MAT_T_DOUBLE;
+    variable.data_size = sizeof(double);
+}
+
 /// Runs in the child process, which ends at matio's first complaint.
-std::string mat_file_as_archive(const std::filesystem::path& path) {
+std::string mat_file_as_archive(const std::filesystem::path& path, bool (*wanted)(std::string_view)) {
     Mat_LogInitFunc("mdcbench", [](int level, auto* /*message: const in some releases*/) {
         if (level == MATIO_LOG_LEVEL_ERROR || level == MATIO_LOG_LEVEL_CRITICAL) std::_Exit(1);
     });
@@ -121,11 +119,49 @@ std::string mat_file_as_archive(const std::filesystem::path& path) {
     require_sound(file != nullptr);
     ArchiveWriter archive;
     using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
-    while (const Variable variable{Mat_VarReadNext(file.get()), Mat_VarFree}) {
-        if (variable->name != nullptr)
-            write_mat_variable(variable.get(), lower_case(variable->name), 0, archive);
+    const bool hdf5 = Mat_GetVersion(file.get()) == MAT_FT_MAT73;
+    while (const Variable variable{hdf5 ? Mat_VarReadNextInfo(file.get()) : Mat_VarReadNext(file.get()),
+                                   Mat_VarFree}) {
+        if (variable->name == nullptr || !wanted(variable->name)) continue;
+        if (hdf5) {
+            assume_doubles(*variable);
+            require_sound(Mat_VarReadDataAll(file.get(), variable.get()) == 0);
+        }
+        write_mat_variable(variable.get(), variable->name, 0, archive);
     }
     return archive.bytes();
+}
+
+/// The path of a file in memory that lasts as long as the child process, as matio opens only paths.
+std::filesystem::path path_in_memory(std::string_view bytes) {
+    const int descriptor = memfd_create("excerpt", 0);
+    require_sound(descriptor >= 0 && write_fully(descriptor, bytes));
+    return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+std::string decoded_mat(const std::filesystem::path& path, bool (*wanted)(std::string_view)) {
+    std::string bytes = read_data_file(path);
+    if (bytes.size() < mat_header_bytes) throw damaged_mat(path.string());
+    const bool hdf5 = bytes[mat_header_bytes - 3] == 2 || bytes[mat_header_bytes - 4] == 2;
+    const bool from_python = hdf5 && bytes.substr(0, mat_header_bytes).find("Python") != std::string::npos;
+    // The most memory that an honest file of this size can need.
+    constexpr double best_packing = 1032;  // deflate's limit
+    constexpr double growth = 48;          // a stored byte becomes a double, in several copies
+    constexpr double libraries = 256e6;
+    const MatExcerpt excerpt = hdf5 ? MatExcerpt() : checked_v5_excerpt(bytes, path.string(), wanted);
+    const double allowance = libraries + (hdf5 ? 4 * best_packing * static_cast<double>(bytes.size())
+                                               : growth * static_cast<double>(excerpt.unpacked_size));
+    std::string().swap(bytes);
+    std::optional<std::string> archive = run_sandboxed(
+        [&] { return mat_file_as_archive(hdf5 ? path : path_in_memory(excerpt.bytes), wanted); },
+        std::min(allowance, memory_limit()));
+    if (archive) return std::move(*archive);
+    if (!from_python) throw damaged_mat(path.string());
+    throw InputError(
+        {.file = path.string(),
+         .cause = "this v7.3 file from Python's hdf5storage is damaged, or has structs or cells, which "
+                  "the matio library here cannot read from it",
+         .cure = "save it with scipy.io.savemat, or with plain matrices only"});
 }
 
 bool is_sound(const MatArray& array) {
@@ -147,13 +183,10 @@ bool is_sound(const MatArray& array) {
 
 }  // namespace
 
-MatArrays read_mat_arrays(const std::filesystem::path& path) {
-    const double allowance = std::min(mat_memory_allowance(path), memory_limit());
-    const std::optional<std::string> bytes =
-        run_sandboxed([&] { return mat_file_as_archive(path); }, allowance);
-    if (!bytes) throw damaged_mat(path.string());
+MatArrays read_mat_arrays(const std::filesystem::path& path, bool (*wanted)(std::string_view)) {
+    const std::string bytes = decoded_mat(path, wanted);
     MatArrays arrays;
-    for (ArchiveReader archive(*bytes); !archive.at_end();) {
+    for (ArchiveReader archive(bytes); !archive.at_end();) {
         MatArray& array = arrays[archive.read_text()];
         array = {archive.read_size(), archive.read_size(), archive.read_vector<std::size_t>(),
                  archive.read_vector<std::uint32_t>(), archive.read_vector<double>()};

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace mdcbench {
@@ -20,13 +21,15 @@ struct MatArray {
     [[nodiscard]] bool sparse() const { return !starts.empty(); }
 };
 
-/// By their paths in lower case: "target", "data.norm", "idx_folds.0.train".
+/// By their paths, with the names of fields in lower case: "Y", "data.norm", "idx_folds.0.train".
 using MatArrays = std::map<std::string, MatArray>;
 
-/// The numeric arrays in a MAT file (v5 or v7.3). Throws InputError if it is damaged.
+/// The numeric arrays in the `wanted` variables of a MAT file (v5 or v7.3). Throws InputError if it is
+/// damaged.
 ///
 /// matio and HDF5 trust the sizes and offsets in a file, and can crash or exhaust memory on a damaged
 /// one. They therefore run in a child process, with limits on its memory and time.
-[[nodiscard]] MatArrays read_mat_arrays(const std::filesystem::path& path);
+[[nodiscard]] MatArrays read_mat_arrays(const std::filesystem::path& path,
+                                        bool (*wanted)(std::string_view name));
 
 }  // namespace mdcbench

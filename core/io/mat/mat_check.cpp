@@ -32,6 +32,15 @@ public:
         return element;
     }
 
+    /// `start` has the first bytes of an array, after its tag.
+    [[nodiscard]] std::string_view name_of(std::string_view start) const {
+        std::string_view flags = take_element(start).data;
+        if ((take_word(flags) & 0xffU) == MAT_C_OPAQUE)
+            return take_element(start).data;  // it has no dimensions
+        take_element(start);
+        return take_element(start).data;
+    }
+
     void check_array(const MatElement& element, std::size_t depth = 0) const {
         constexpr std::size_t deepest = 8;  // well below anything that we read
         require(element.type == MAT_T_MATRIX);
@@ -89,24 +98,39 @@ InputError damaged_mat(const std::string& file) {
                        .cure = "copy it again, or save it again from MATLAB"});
 }
 
-std::size_t checked_v5_size(std::string_view bytes, const std::string& file) {
+MatExcerpt checked_v5_excerpt(std::string_view bytes, const std::string& file,
+                              bool (*wanted)(std::string_view)) {
+    constexpr std::size_t tag_bytes = 8;
+    constexpr std::size_t enough_for_name = 1024;
     const MatChecker checker(file, bytes[mat_header_bytes - 2] == 'M');
-    std::size_t total = bytes.size();
+    MatExcerpt excerpt{std::string(bytes.substr(0, mat_header_bytes)), mat_header_bytes};
     for (bytes.remove_prefix(mat_header_bytes); !bytes.empty();) {
-        MatElement element = checker.take_element(bytes);
+        const std::string_view before = bytes;
+        const MatElement element = checker.take_element(bytes);
+        const std::string_view stored = before.substr(0, before.size() - bytes.size());
+        const ByteSource source = element.type == MAT_T_COMPRESSED
+                                      ? inflated(memory_source(element.data), file)
+                                      : memory_source(stored);
         std::string unpacked;
-        if (element.type == MAT_T_COMPRESSED) {
-            const ByteSource source = inflated(memory_source(element.data), file);
-            for (std::string more = source(); !more.empty(); more = source()) {
-                unpacked += more;
-                check_table_size(file, 0, static_cast<double>(total += more.size()));
-            }
-            std::string_view inner = unpacked;
-            element = checker.take_element(inner);
+        const auto unpack_more = [&] {
+            const std::string more = source();
+            unpacked += more;
+            check_table_size(file, 0, static_cast<double>(excerpt.unpacked_size + unpacked.size()));
+            return !more.empty();
+        };
+        while (unpacked.size() < enough_for_name && unpack_more()) {
         }
-        checker.check_array(element);
+        if (unpacked.size() <= tag_bytes ||
+            !wanted(checker.name_of(std::string_view(unpacked).substr(tag_bytes))))
+            continue;
+        while (unpack_more()) {
+        }
+        std::string_view array = unpacked;
+        checker.check_array(checker.take_element(array));
+        excerpt.bytes += stored;
+        excerpt.unpacked_size += unpacked.size();
     }
-    return total;
+    return excerpt;
 }
 
 }  // namespace mdcbench

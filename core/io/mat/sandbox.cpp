@@ -39,15 +39,6 @@ void limit_this_process(double bytes) {
     lower_limit(RLIMIT_AS, pages * static_cast<double>(sysconf(_SC_PAGESIZE)) + bytes);
 }
 
-bool write_fully(int descriptor, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) return false;
-        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-    }
-    return true;
-}
-
 [[noreturn]] void be_the_child(const std::function<std::string()>& work, double bytes, int output) {
     try {
         const int nowhere = open("/dev/null", O_WRONLY);
@@ -61,6 +52,15 @@ bool write_fully(int descriptor, std::string_view bytes) {
 }
 
 }  // namespace
+
+bool write_fully(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    }
+    return true;
+}
 
 std::optional<std::string> run_sandboxed(const std::function<std::string()>& work, double bytes) {
     std::array<int, 2> ends{};

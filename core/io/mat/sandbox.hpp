@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace mdcbench {
 
@@ -11,5 +12,8 @@ namespace mdcbench {
 /// This contains accidents; it is no defence against code that an input manages to run.
 [[nodiscard]] std::optional<std::string> run_sandboxed(const std::function<std::string()>& work,
                                                        double bytes);
+
+/// Whether all of `bytes` went to the file descriptor.
+[[nodiscard]] bool write_fully(int descriptor, std::string_view bytes);
 
 }  // namespace mdcbench

@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include "core/numeric/random.hpp"
+#include "tests/data/reading.hpp"
+
+namespace mdcbench::testing {
+namespace {
+
+/// Rows of two features with `levels` values each, and a target of three classes, all drawn independently.
+std::string noise(std::size_t rows, std::size_t levels, std::uint64_t seed) {
+    Random random(seed);
+    std::string text;
+    for (std::size_t i = 0; i < rows; ++i) {
+        const std::size_t a = random.below(levels);
+        const std::size_t b = random.below(levels);
+        text += fmt::format("{}.5,{}.5,c{}\n", a, b, random.below(3));
+    }
+    return text;
+}
+
+TEST(Leaks, RepeatedRowsAreCounted) {
+    const Texts warnings = read_case("repeated_rows.csv", {.targets = {"left", "right"}}).warnings;
+    ASSERT_EQ(warnings.size(), 1U);
+    EXPECT_MENTIONS(warnings[0], "24 of the 36 rows repeat others");
+
+    const std::string rows = "a,b,y\n" + noise(100, 1000, 1);
+    EXPECT_MENTIONS(warnings_of(read_bytes(rows + noise(10, 1000, 1))), "10 of the 110 rows");
+    EXPECT_EQ(warnings_of(read_bytes(rows + noise(10, 1000, 1), {.targets = {"y"}, .group = "a"})), "");
+    const TemporaryFolder folder;
+    const auto test = folder.write("test", "a,b,y\n" + noise(5, 1000, 1) + noise(15, 1000, 2));
+    EXPECT_MENTIONS(warnings_of(read_bytes(rows, {.targets = {"y"}, .test = test})), "5 of the 20 test rows");
+
+    std::string numbered = "id,x,z,y\n";
+    for (int i = 0; i < 60; ++i) numbered += fmt::format("{0},{1}.5,{1}.25,c{2}\n", i, i % 50, i % 2);
+    EXPECT_MENTIONS(warnings_of(read_bytes(numbered)), "10 of the 60 rows");
+}
+
+TEST(Leaks, NoiseRaisesNoAlarm) {
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        const std::size_t levels = 2 + seed % 6 * 3;
+        EXPECT_EQ(warnings_of(read_bytes("a,b,y\n" + noise(20 + 5 * seed, levels, seed))), "") << seed;
+    }
+}
+
+TEST(Leaks, ATargetInDisguiseIsNamed) {
+    EXPECT_MENTIONS(warnings_of(read_case("target_copy.csv", {.targets = {"tier", "mail"}})),
+                    "target 'tier' can be read off the feature 'tier_code';");
+    std::string table = "code,finer,slip,gap,measure,y\n";
+    for (int i = 0; i < 300; ++i) {
+        const int y = i % 2;
+        table += fmt::format("{}.5,k{},{},{},{}.25,{}\n", y, i % 10, i == 7 ? 0 : y, y == 1 ? "" : "p",
+                             100 * y + i % 37, y);
+    }
+    EXPECT_MENTIONS(warnings_of(read_bytes(table)), "each of the features 'code', 'finer', 'slip', 'gap';");
+    EXPECT_EQ(read_case("target_copy.csv", {.targets = {"tier"}, .ignore = {"tier_code"}}).warnings, Texts{});
+}
+
+TEST(Leaks, CodesWithLeadingZerosAreNamed) {
+    EXPECT_MENTIONS(warnings_of(read_case("postcodes.csv", {.targets = {"heating", "let"}})),
+                    "'04109' in column 'postcode' has a leading zero");
+    EXPECT_EQ(warnings_of(read_case("postcodes.csv", {.targets = {"heating"}, .nominal = {"postcode"}})), "");
+    EXPECT_EQ(warnings_of(read_bytes("x,z,y\n0,05.5,a\n10,0.5,b\n")), "");
+}
+
+TEST(TestFile, ValuesThatTheTwoFilesDoNotShareAreNamed) {
+    const ReadOptions recoded{.targets = {"broken", "side"}, .test = case_path("recoded_test.csv")};
+    EXPECT_MENTIONS(refusal_of([&] { return read_case("recoded_train.csv", recoded); }),
+                    "target 'broken' has '0', '1' in 8 rows of the test file, but only 'False', 'True'");
+    const TemporaryFolder folder;
+    const auto warnings = [&](const std::string& test) {
+        return warnings_of(
+            read_bytes("x,c,y\n1,p,a\n2,q,b\n", {.targets = {"y"}, .test = folder.write("test", test)}));
+    };
+    EXPECT_EQ(warnings("x,c,y\n3,P,A\n4,r,a\n"), "");
+    EXPECT_MENTIONS(warnings("x,c,y\n3,p,a\n4,p,new\n"), "target 'y' has 'new' in 1 row of the test file");
+    EXPECT_MENTIONS(warnings("x,c,y\n3,0,a\n4,1,a\n"), "column 'c' has '0', '1' in 2 rows");
+}
+
+}  // namespace
+}  // namespace mdcbench::testing
