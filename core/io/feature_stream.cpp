@@ -55,8 +55,11 @@ struct FeatureStream::State {
 FeatureStream::FeatureStream(std::unique_ptr<TableReader> reader, const Encoding& encoding,
                              const std::vector<std::size_t>& others)
     : state_(std::make_unique<State>(State{encoding, std::move(reader)})) {
+    std::vector<std::string> wanted;
+    for (const FeatureCode& code : encoding.features()) wanted.push_back(code.name);
+    state_->reader->expect(wanted);
     const std::vector<std::string>& names = state_->reader->facts().names;
-    const ColumnFinder finder(names, state_->reader->file());
+    const ColumnFinder finder = state_->reader->finder();
     std::vector<bool> taken(names.size());
     for (const FeatureCode& code : encoding.features()) {
         const std::size_t j = finder.named(code.name, "the model needs");

@@ -40,7 +40,10 @@ std::vector<double> class_numbers(Column column, std::size_t rows, std::vector<s
 
 Dataset read_test_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader) {
     const std::string file = reader->file();
-    const ColumnFinder finder(reader->facts().names, file);
+    std::vector<std::string> wanted;
+    for (const DimensionRecord& target : trained.targets) wanted.push_back(target.name);
+    reader->expect(wanted);
+    const ColumnFinder finder = reader->finder();
     Dataset data{.feature_names = trained.encoding.column_names()};
     std::vector<std::size_t> columns;
     std::vector<ClassId> positive;

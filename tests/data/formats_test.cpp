@@ -1,6 +1,7 @@
 #include "core/io/formats.hpp"
 
 #include "core/io/csv/csv_read.hpp"
+#include "core/io/feature_stream.hpp"
 #include "core/io/output_file.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
@@ -58,6 +59,13 @@ TEST(Libsvm, ATestFileNeedNotMentionEveryColumn) {
     EXPECT_EQ(feature_cells(data, 2), (Texts{"1", "0", "0", "0"}));
     EXPECT_EQ(class_tally(data, 1), "0 2, 1 2");
     EXPECT_MENTIONS(warnings_of(data), "1 label that the training file lacks, such as 9");
+}
+
+TEST(Libsvm, NewRowsNeedNotMentionEveryFeature) {
+    const LabelledTable data = read_bytes("0,1 1:1 3:1\n2 2:1\n", {});
+    const Encoding encoding(data, all_rows(2), Scaling::dataset);
+    FeatureStream stream(open_table(memory_source(" 1:0.5\n"), "file", {}), encoding, {});
+    EXPECT_EQ(stream.next().value().x.to_dense(), Matrix<double>::from_values(1, 3, {0.5, 0, 0}));
 }
 
 TEST(Libsvm, FaultsAreReportedWithTheirLine) {

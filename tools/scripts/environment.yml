@@ -11,6 +11,7 @@ dependencies:
   - eigen
   - fmt
   - gtest
+  - libarchive
   - libboost-devel
   - libcurl
   - libhwy

@@ -29,7 +29,8 @@ struct ClassFile {
     std::string name;
     CsvFile csv;
 
-    explicit ClassFile(const std::filesystem::path& path) : name(path.string()), csv(read_csv(path)) {}
+    ClassFile(const std::filesystem::path& path, const TextFormat& format)
+        : name(path.string()), csv(read_csv(path, format)) {}
 
     [[noreturn]] void refuse(std::size_t line, std::string cause, std::string cure) const {
         throw InputError({.file = name, .line = line, .cause = std::move(cause), .cure = std::move(cure)});
@@ -254,8 +255,8 @@ Metrics applicable_metrics(bool multi_label, ScoreKind kind) {
 ScoredPredictions score_prediction_csv(const std::filesystem::path& truth_path,
                                        const std::filesystem::path& predicted_path,
                                        const PredictionCsvOptions& options) {
-    ClassFile truth(truth_path);
-    ClassFile predicted(predicted_path);
+    ClassFile truth(truth_path, options.format);
+    ClassFile predicted(predicted_path, options.format);
     if (truth.csv.rows.size() != predicted.csv.rows.size()) {
         predicted.refuse(0,
                          fmt::format("has {}, but {} has {}", counted(predicted.csv.rows.size(), "row"),
@@ -263,6 +264,10 @@ ScoredPredictions score_prediction_csv(const std::filesystem::path& truth_path,
                          "give one prediction per row, in the same order, under a header");
     }
     ScoredPredictions result;
+    for (const ClassFile* file : {&truth, &predicted}) {
+        for (const std::string& warning : file->csv.warnings)
+            result.warnings.push_back(file->name + ": " + warning);
+    }
     const std::vector<std::string> targets =
         options.targets.empty() ? shared_columns(truth, predicted, result.warnings) : options.targets;
     drop_unlabelled_rows(truth, predicted, targets, result.warnings);

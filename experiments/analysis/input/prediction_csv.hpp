@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/read_options.hpp"
 #include "experiments/results/suite_results.hpp"
 
 namespace mdcbench {
@@ -11,6 +12,7 @@ namespace mdcbench {
 struct PredictionCsvOptions {
     std::vector<std::string> targets;  ///< by default, the columns that both files have
     std::string positive;              ///< the class that counts as "on"; by default each label's last
+    TextFormat format;
 };
 
 struct ScoredPredictions {

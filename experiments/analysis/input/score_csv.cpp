@@ -81,7 +81,11 @@ struct NameIndex {
 class ScoreCsvReader {
 public:
     ScoreCsvReader(const std::filesystem::path& path, const ScoreCsvOptions& options)
-        : path_(path), options_(options), csv_(read_csv(path)), layout_(csv_.header), mark_(decimal_mark()) {}
+        : path_(path),
+          options_(options),
+          csv_(read_csv(path, options.format)),
+          layout_(csv_.header),
+          mark_(decimal_mark()) {}
 
     ScoreCsv read() {
         for (const CsvRow& row : csv_.rows) {
@@ -92,7 +96,8 @@ public:
                 0, "has the scores of fewer than two methods",
                 "give the columns dataset, method and value; or a column dataset, and then one per method");
         }
-        ScoreCsv result{.board = {.datasets = datasets_.names, .methods = methods_.names}};
+        ScoreCsv result{.board = {.datasets = datasets_.names, .methods = methods_.names},
+                        .assumptions = csv_.warnings};
         for (const std::size_t metric : wanted_metrics())
             result.board.metrics.push_back(metric_scores(metric, result.assumptions));
         add_fold_ratios(result);

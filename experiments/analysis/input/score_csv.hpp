@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/read_options.hpp"
 #include "experiments/analysis/statistics/score_board.hpp"
 
 namespace mdcbench {
@@ -13,6 +14,7 @@ struct ScoreCsvOptions {
     std::vector<std::string> metrics;  ///< those to keep; by default all but the accuracies per dimension
     bool lower_is_better = false;      ///< for the metrics that are not built in
     std::optional<std::size_t> folds;  ///< of one repeat; by default, as many as a data set has in the file
+    TextFormat format;
 };
 
 struct ScoreCsv {

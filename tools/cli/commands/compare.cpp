@@ -5,6 +5,7 @@
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/dataset_flags.hpp"
 
 namespace mdcbench::cli {
 namespace {
@@ -46,7 +47,8 @@ Status compare_scores(const Arguments& arguments) {
     const auto [board, assumptions] =
         read_score_csv(arguments.text("SCORES.csv"), {.metrics = arguments.list("metrics"),
                                                       .lower_is_better = arguments.has("lower-is-better"),
-                                                      .folds = arguments.whole_number("folds", 2)});
+                                                      .folds = arguments.whole_number("folds", 2),
+                                                      .format = format_from_flags(arguments)});
     const Analysis analysis = requested_analysis(board, arguments);
     if (arguments.has("out")) write_comparison(board, analysis, arguments.text("out"));
     if (arguments.has("json")) {
@@ -79,6 +81,8 @@ std::vector<Command> compare_commands() {
                      {"lower-is-better", "", "for the metrics that mdcbench does not know by name"},
                      {"folds", "N", "the folds of one repeat, if the file's folds count on through repeats"},
                      {"out", "DIR", "also write LaTeX, Markdown, HTML and the critical-difference diagrams"},
+                     encoding_flag(),
+                     sheet_flag(),
                      {"json", "", "print JSON"}},
          .examples = {"mdcbench compare results/paper/scores.csv --control ECC --against BR,CP",
                       "mdcbench compare errors.csv --lower-is-better --out comparison"},

@@ -1,14 +1,17 @@
 #include "experiments/report/standalone.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/dataset_flags.hpp"
 
 namespace mdcbench::cli {
 namespace {
 
 Status score_files(const Arguments& arguments) {
-    const ScoredPredictions scored = score_prediction_csv(
-        arguments.text("TRUTH.csv"), arguments.text("PREDICTED.csv"),
-        {.targets = arguments.list("targets"), .positive = arguments.optional_text("positive").value_or("")});
+    const ScoredPredictions scored =
+        score_prediction_csv(arguments.text("TRUTH.csv"), arguments.text("PREDICTED.csv"),
+                             {.targets = arguments.list("targets"),
+                              .positive = arguments.optional_text("positive").value_or(""),
+                              .format = format_from_flags(arguments)});
     warn_all(scored.warnings);
     if (arguments.has("json")) {
         print_data(predictions_json(scored));
@@ -33,6 +36,8 @@ std::vector<Command> score_commands() {
              .options = {{"targets", "A,B", "the columns to score (default: those that both files have)"},
                          {"positive", "CLASS",
                           "the class that counts as on (default: each label's last in sorted order)"},
+                         encoding_flag(),
+                         sheet_flag(),
                          {"json", "", "print JSON"}},
              .examples = {"mdcbench score test.csv predicted.csv"},
              .run = score_files}};
