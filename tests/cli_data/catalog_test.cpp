@@ -87,11 +87,13 @@ TEST(DatasetOptions, EveryKeyReadsBackFromJson) {
     const Json entry =
         Json::parse(R"({"name": "n", "path": "a/b.csv", "targets": ["x", "2-3"], "nominal": ["p"],
         "numeric": ["q"], "ignore": ["r"], "group": "g", "positive": {"x": "on"}, "test": "t.csv", "labels": "l.xml",
-        "scaling": "dataset", "delimiter": ";", "header_line": 3, "decimal": "comma", "dates": "month-first", "missing": ["-9"]})");
+        "scaling": "dataset", "delimiter": ";", "header_line": 3, "decimal": "comma", "dates": "month-first", "missing": ["-9"],
+        "encoding": "CP932", "sheet": "May"})");
     EXPECT_EQ(entry.size(), dataset_keys().size());
     const DatasetOptions options = dataset_from_json(entry, "/base", "datasets[0]");
     EXPECT_EQ(options.path, "/base/a/b.csv");
-    EXPECT_EQ(options.read.format, (TextFormat{';', 3, DecimalMark::comma, DateOrder::month_first, {"-9"}}));
+    EXPECT_EQ(options.read.format,
+              (TextFormat{';', 3, DecimalMark::comma, DateOrder::month_first, {"-9"}, "CP932", "May"}));
     EXPECT_EQ(dataset_to_json(options, "/base"), entry);
     EXPECT_EQ(dataset_from_json("wq", {}, {}).name, "WaterQuality");
     EXPECT_EQ(
@@ -106,6 +108,7 @@ TEST(DatasetOptions, FaultsNameTheirKey) {
         {R"("Enbb")", "did you mean 'Enb'"},
         {"3", "d: a data set is a name"},
         {"{}", "d: a data set needs"},
+        {R"({"path": "a", "encoding": "Klingon"})", "d.encoding: the encoding 'Klingon' is not known"},
         {R"({"path": "a", "target": "y"})", "d.target: unknown key; did you mean 'targets'"},
         {R"({"path": "a", "targets": [["y"]]})", "d.targets: expected a text"},
         {R"({"path": "a", "header_line": 1.5})", "d.header_line: '1.5'"},
