@@ -7,6 +7,18 @@ set(root "${PROJECT_SOURCE_DIR}/../..")
 add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
   -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=fuzzer,address,undefined)
+
+# A system has the OpenMP of one Clang at most, and any release's will do.
+file(GLOB openmp_headers /usr/lib/llvm-*/lib/clang/*/include/omp.h)
+file(GLOB openmp_libraries /usr/lib/llvm-*/lib/libomp.so)
+if(openmp_headers AND openmp_libraries)
+  list(GET openmp_headers 0 header)
+  cmake_path(GET header PARENT_PATH folder)
+  list(GET openmp_libraries 0 OpenMP_omp_LIBRARY)
+  set(OpenMP_CXX_FLAGS "-fopenmp=libomp -idirafter${folder}")
+  set(OpenMP_CXX_LIB_NAMES omp)
+endif()
+
 add_subdirectory("${root}" mdcbench EXCLUDE_FROM_ALL)
 
 file(GLOB targets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" *_fuzz.cpp)
