@@ -98,17 +98,14 @@ bool screen_numbers(const Column& column, std::size_t rows, std::vector<std::str
 
 void screen_missing_marks(const Column& target, std::vector<std::string>& warnings) {
     const std::vector<std::string>& classes = target.categories;
+    const auto mark = std::find_if(classes.begin(), classes.end(), marks_missing_number);
+    // Among EU and AS, NA is a region.
     const auto is_code = [](const std::string& name) {
-        return name.size() <= 4 &&
+        return name.size() == 2 &&
                std::all_of(name.begin(), name.end(), [](char c) { return c >= 'A' && c <= 'Z'; });
     };
-    const auto mark = std::find_if(classes.begin(), classes.end(), marks_missing_number);
-    if (target.declared || mark == classes.end()) return;
-    // Among EU and AS, or EMEA and APAC, it is a region.
-    const auto is_long_code = [&](const std::string& name) {
-        return name.size() > 1 && is_code(name) && name != "YES" && name != "TRUE";
-    };
-    if (std::all_of(classes.begin(), classes.end(), is_long_code)) return;
+    if (target.declared || mark == classes.end() || std::all_of(classes.begin(), classes.end(), is_code))
+        return;
     warnings.push_back(
         fmt::format("{} in target {} counts as a class; list it under --missing if it marks a gap",
                     in_quotes(*mark), in_quotes(target.name)));

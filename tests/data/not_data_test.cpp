@@ -107,6 +107,7 @@ TEST(NotData, ABareNaIsMissingWhereAllTextIsQuoted) {
     EXPECT_EQ(warnings_of(regions), "");
     EXPECT_MENTIONS(warnings_of(read_bytes(header + rows + "1,p,NA\n")),
                     "'NA' in target 'y' counts as a class");
+    EXPECT_MENTIONS(warnings_of(read_bytes("x,y\n1,LOW\n2,NA\n")), "'NA' in target 'y'");
     EXPECT_EQ(
         feature_cells(
             read_bytes("x,y\n-999.0,a\n1.5,b\n", {.targets = {"y"}, .format = {.missing = {"-999"}}}), 0),

@@ -69,13 +69,13 @@ public:
         while (const auto text = input.next()) {
             const std::string_view content = without_comment(*text);
             if (content.empty()) continue;
-            LibsvmLine line = parse_libsvm_line(content);
+            const LibsvmLine line = parse_libsvm_line(content);
             // The Extreme Classification Repository puts "ROWS FEATURES LABELS" first.
             if (input.line() == 1 && line.labels.size() == 3 && line.entries.empty() &&
                 content.find(',') == content.npos) {
                 announced = line.labels.front();
             } else {
-                add_row(std::move(line), input);
+                add_row(line, input);
             }
         }
         if (announced && *announced != static_cast<double>(table_.rows)) {
@@ -104,7 +104,7 @@ public:
     }
 
 private:
-    void add_row(LibsvmLine line, const TextInput& input) {
+    void add_row(const LibsvmLine& line, const TextInput& input) {
         if (!line.fault.empty()) {
             throw input.error(
                 in_quotes(line.fault) + " is not a label or INDEX:VALUE, as LIBSVM's format has them",

@@ -68,11 +68,12 @@ private:
                 fail(both, "rename the one to use to " + std::string(known));
             facts_.warnings.push_back(both + ", of which only " + in_quotes(known) + " is read");
         }
-        for (auto& [path, array] : arrays) {
-            const std::string variable = variable_of(path);
+        while (!arrays.empty()) {
+            auto entry = arrays.extract(arrays.begin());
+            const std::string variable = variable_of(entry.key());
             const std::string_view known = known_spelling(variable);
-            if (variable == known || spellings[known].size() == 1)
-                arrays_[std::string(known) + path.substr(variable.size())] = std::move(array);
+            entry.key().replace(0, variable.size(), known);
+            if (variable == known || spellings[known].size() == 1) arrays_.insert(std::move(entry));
         }
     }
 
@@ -181,6 +182,7 @@ bool is_mat(std::string_view head) {
     return head.starts_with("MATLAB 5.0 MAT-file") || head.starts_with("MATLAB 7.3 MAT-file");
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): FileFormat::open has this signature
 std::unique_ptr<TableReader> open_mat(TextInput input, const TextFormat& /*format*/) {
     const std::filesystem::path path = input.file();
     if (!std::filesystem::is_regular_file(path) || !is_mat(file_source(path)())) {

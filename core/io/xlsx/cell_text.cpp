@@ -52,7 +52,7 @@ std::string serial_date_text(double serial, bool dates_from_1904) {
     const double seconds = std::round(serial * 86400);
     const double day = std::floor(seconds / 86400);
     const auto second = static_cast<int>(seconds - day * 86400);
-    const std::string time = fmt::format("{:02}:{:02}:{:02}", second / 3600, second / 60 % 60, second % 60);
+    std::string time = fmt::format("{:02}:{:02}:{:02}", second / 3600, second / 60 % 60, second % 60);
     if (day == 0) return time;
     const double shift = dates_from_1904                               ? serial_of_1904
                          : day > 0 && day < first_after_false_leap_day ? 1
