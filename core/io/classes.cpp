@@ -112,6 +112,10 @@ void set_targets(LabelledTable& data, Table targets, std::span<const PositiveCla
         tidy_categories(column, targets.rows);
         check_classes(column, targets.rows, data.warnings);
     }
+    set_classes(data, std::move(targets), positive);
+}
+
+void set_classes(LabelledTable& data, Table targets, std::span<const PositiveClass> positive) {
     complete_labels(targets);
     require_memory(static_cast<double>(targets.rows * targets.columns.size() * sizeof(ClassId)),
                    "holding the targets");

@@ -1,55 +1,20 @@
 #include "core/io/feature_stream.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/io/table_reader.hpp"
 #include "core/support/phrases.hpp"
 #include "core/table/column_finder.hpp"
+#include "core/table/novelty.hpp"
 
 namespace mdcbench {
-namespace {
-
-/// Gives a nominal feature's cells the model's spelling, and counts those that it has never seen.
-class CategoryMatcher {
-public:
-    explicit CategoryMatcher(const FeatureCode& code) : code_(&code), index_(code.categories) {}
-
-    void match(Column& column, std::size_t rows) {
-        if (column.kind != ColumnKind::nominal) return;
-        index_.respell(column.categories);
-        const std::vector<std::size_t> counts = column.category_counts(rows);
-        for (std::size_t c = 0; c < counts.size(); ++c) {
-            if (counts[c] == 0 || index_.find(column.categories[c])) continue;
-            if (unseen_ == 0) example_ = column.categories[c];
-            unseen_ += counts[c];
-        }
-    }
-
-    void report(std::vector<std::string>& warnings) const {
-        if (unseen_ == 0) return;
-        warnings.push_back(
-            fmt::format("column {} has a category that training did not, such as {}, in {}; it counts as "
-                        "none of the known ones",
-                        in_quotes(code_->name), in_quotes(example_), counted(unseen_, "row")));
-    }
-
-private:
-    const FeatureCode* code_;
-    NameIndex index_;
-    std::size_t unseen_ = 0;
-    std::string example_;
-};
-
-}  // namespace
 
 struct FeatureStream::State {
     const Encoding& encoding;
     std::unique_ptr<TableReader> reader;
     std::vector<ColumnRequest> requests;  // the features, then the others
-    std::vector<CategoryMatcher> matchers;
-    std::size_t missing_cells = 0;
+    std::vector<NameIndex> categories;    // of each feature, to give its cells the spelling of training
+    NoveltyCheck novelty{encoding};
 };
 
 FeatureStream::FeatureStream(std::unique_ptr<TableReader> reader, const Encoding& encoding,
@@ -70,8 +35,8 @@ FeatureStream::FeatureStream(std::unique_ptr<TableReader> reader, const Encoding
                  .cure = "give each a column, spelled as in training"});
         }
         taken[j] = true;
-        state_->requests.push_back({j, code.kind});
-        state_->matchers.emplace_back(code);
+        state_->requests.push_back({.index = j, .kind = code.kind, .spelling = code.spelling});
+        state_->categories.emplace_back(code.categories);
     }
     for (const std::size_t j : others) state_->requests.push_back({j, ColumnKind::nominal});
 }
@@ -86,24 +51,20 @@ std::optional<FeatureChunk> FeatureStream::next(bool all) {
     Table table = state_->reader->read(state_->requests, most).table;
     if (table.rows == 0) return std::nullopt;
     FeatureChunk chunk{.others = {.rows = table.rows}};
-    for (Column& column : std::span(table.columns).subspan(state_->matchers.size()))
+    for (Column& column : std::span(table.columns).subspan(state_->categories.size()))
         chunk.others.columns.push_back(std::move(column));
-    table.columns.resize(state_->matchers.size());
-    for (std::size_t j = 0; j < table.columns.size(); ++j) {
-        state_->matchers[j].match(table.columns[j], table.rows);
-        state_->missing_cells += table.columns[j].missing_cells();
-    }
-    chunk.x = state_->encoding.apply(table, all_rows(table.rows));
+    table.columns.resize(state_->categories.size());
+    for (std::size_t j = 0; j < table.columns.size(); ++j)
+        state_->categories[j].respell(table.columns[j].categories);
+    const std::vector<std::size_t> rows = all_rows(table.rows);
+    state_->novelty.add(table, rows);
+    chunk.x = state_->encoding.apply(table, rows);
     return chunk;
 }
 
 std::vector<std::string> FeatureStream::warnings() const {
     std::vector<std::string> messages = state_->reader->warnings();
-    for (const CategoryMatcher& matcher : state_->matchers) matcher.report(messages);
-    if (state_->missing_cells > 0) {
-        messages.push_back(counted(state_->missing_cells, "missing feature cell") +
-                           " had to be imputed from the training rows");
-    }
+    for (std::string& message : state_->novelty.warnings()) messages.push_back(std::move(message));
     return messages;
 }
 

@@ -29,7 +29,8 @@ public:
 
     /// The next few thousand rows, or all that are left; nothing at the end.
     [[nodiscard]] std::optional<FeatureChunk> next(bool all = false);
-    /// What the rows so far gave cause to say: unseen categories and missing cells, counted.
+    /// What the rows so far gave cause to say: the reader's warnings, and the columns that are unlike
+    /// training's.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:

@@ -15,6 +15,7 @@
 #include "core/support/sha256.hpp"
 #include "core/table/column_finder.hpp"
 #include "core/table/leaks.hpp"
+#include "core/table/novelty.hpp"
 #include "core/table/screening.hpp"
 #include "mdcbench/archive.hpp"
 
@@ -61,9 +62,9 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
     require_rows(more, test.reader->file());
     for (std::size_t j = 0; j < requests.size(); ++j) {
         NameIndex(batch.table.columns[j].categories).respell(more.table.columns[j].categories);
-        if (j >= roles.features + roles.targets) continue;  // groups ought to differ
-        screen_test_values(batch.table.columns[j], batch.table.rows, more.table.columns[j], more.table.rows,
-                           requests[j].target, data.warnings);
+        if (requests[j].target)
+            screen_test_classes(batch.table.columns[j], more.table.columns[j], more.table.rows,
+                                data.warnings);
     }
     for (const std::string& warning : test.reader->warnings())
         data.warnings.push_back("test file: " + warning);
@@ -155,6 +156,14 @@ std::vector<std::size_t> group_numbers(const Column& column, std::size_t rows) {
     return groups;
 }
 
+void check_test_features(LabelledTable& data) {
+    const Split& split = data.stored_folds.front();
+    const Encoding encoding(data, split.train, Scaling::fold);
+    NoveltyCheck novelty(encoding);
+    novelty.add(data.features, split.test);
+    for (const std::string& warning : novelty.warnings()) data.warnings.push_back("test file: " + warning);
+}
+
 [[noreturn]] void refuse_without_targets(const FileFacts& facts, std::string_view more) {
     throw InputError({.cause = fmt::format("the file names no target{}", more),
                       .cure = "choose the columns to predict with --targets (\"targets\" in a config) from " +
@@ -192,6 +201,7 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
     if (roles.targets == 0 && facts.declares_kinds && data.feature_counts.nominal == 0) {
         refuse_without_targets(facts, " and has only numeric or date attributes");
     }
+    if (!options.test.empty()) check_test_features(data);
     const bool as_stored =
         data.feature_counts.nominal == 0 && roles.features + facts.targets.size() == facts.names.size();
     if (facts.feature_counts && as_stored) data.feature_counts = *facts.feature_counts;

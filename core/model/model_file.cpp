@@ -113,7 +113,7 @@ TrainedModel read_model_body(const ModelBody& body, const Method* own) {
     ArchiveReader archive(body.bytes);
     TrainedModel trained{.training = read_training(archive),
                          .settings = read_settings(archive),
-                         .encoding = Encoding::load(archive),
+                         .encoding = Encoding::load(archive, body.version),
                          .targets = read_target_names(archive)};
     Shape shape{.features = trained.encoding.cols()};
     for (const DimensionRecord& target : trained.targets) shape.class_counts.push_back(target.classes.size());

@@ -89,10 +89,7 @@ PredictSummary write_predictions(const TrainedModel& trained, const std::filesys
     std::string text = prediction_header(trained, options);
     std::unique_ptr<TableReader> reader = open_new_rows(trained, file, options.format);
     std::vector<std::size_t> ids;
-    if (!options.id_column.empty())
-        ids = {ColumnFinder(reader->facts().names, reader->file())
-                   .listed({&options.id_column, 1}, "id")
-                   .front()};
+    if (!options.id_column.empty()) ids = {reader->finder().listed({&options.id_column, 1}, "id").front()};
     PredictSummary summary = predict_rows(
         trained, std::move(reader), ids, [&](const FeatureChunk& chunk, const Prediction& prediction) {
             append_predicted_rows(text, trained, chunk, prediction, options.scores);

@@ -9,6 +9,7 @@
 #include "core/sfam/augmenter_set.hpp"
 #include "core/sfam/tree_augmenters.hpp"
 #include "core/stacking/combinations.hpp"
+#include "core/stacking/input_bounds.hpp"
 #include "core/support/sha256.hpp"
 #include "core/support/shared_work.hpp"
 
@@ -25,16 +26,19 @@ std::vector<std::size_t> tree_places(const AugmenterSet& set) {
 
 class SfamPlusModel final : public Model {
 public:
-    SfamPlusModel(Shape shape, AugmenterSet augmenters, Blend blend, std::optional<Combinations> combinations)
+    SfamPlusModel(Shape shape, AugmenterSet augmenters, Blend blend, std::optional<Combinations> combinations,
+                  InputBounds bounds)
         : Model(std::move(shape)),
           augmenters_(std::move(augmenters)),
           blend_(std::move(blend)),
-          combinations_(std::move(combinations)) {}
+          combinations_(std::move(combinations)),
+          bounds_(std::move(bounds)) {}
 
     void save(ArchiveWriter& archive) const override {
         augmenters_.save(archive);
         blend_.save(archive);
         if (combinations_) combinations_->save(archive);
+        bounds_.save(archive);
     }
 
     [[nodiscard]] Explanation explain() const override {
@@ -57,7 +61,8 @@ public:
     }
 
 private:
-    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
+    [[nodiscard]] Prediction do_predict(const Features& rows, Context& context) const override {
+        const Features x = bounds_.clamped(rows);
         const Matrix<double> probabilities =
             blend_.probabilities(x, {augmenters_.transform(x, context), tree_places(augmenters_)});
         Prediction prediction = blend_.columns().decode(probabilities, ScoreKind::probability);
@@ -68,6 +73,7 @@ private:
     AugmenterSet augmenters_;
     Blend blend_;
     std::optional<Combinations> combinations_;
+    InputBounds bounds_;
 };
 
 struct FittedBlend {
@@ -96,8 +102,10 @@ public:
         set.require_width(shape, columns.size());
         std::optional<Combinations> combinations;
         if (decoding_ == Decoding::joint) combinations = Combinations::load(archive, columns);
+        InputBounds bounds =
+            archive.version() >= 3 ? InputBounds::load(archive, shape.features) : InputBounds();
         return std::make_unique<SfamPlusModel>(shape, std::move(set), std::move(blend),
-                                               std::move(combinations));
+                                               std::move(combinations), std::move(bounds));
     }
 
     [[nodiscard]] std::size_t neighbours() const override { return neighbours_of(augmenters_); }
@@ -117,7 +125,7 @@ private:
         std::optional<Combinations> combinations;
         if (decoding_ == Decoding::joint) combinations = Combinations::fit(y, fitted->held_out);
         return std::make_unique<SfamPlusModel>(Shape::of(x, y), std::move(set), fitted->blend,
-                                               std::move(combinations));
+                                               std::move(combinations), InputBounds(x));
     }
 
     Augmenters augmenters_;
@@ -142,7 +150,7 @@ MethodEntry sfam_plus_variant(const char* name, const char* help) {
         .name = name,
         .help = help,
         .note = "not in the SFAM paper; the defaults were chosen while looking at the paper's ten data sets",
-        .version = 2,
+        .version = 3,
         .scores = ScoreKind::probability,
         .build = build_sfam_plus<decoding>};
 }

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/support/archive_texts.hpp"
 #include "core/support/limits.hpp"
 #include "mdcbench/error.hpp"
 
@@ -52,6 +53,8 @@ void fit_numbers(FeatureCode& code, const Column& column, const RowSelection& ro
     }
     code.mean =
         std::clamp(static_cast<double>(sum / static_cast<long double>(rows.size() - missing)), least, most);
+    code.least = least;
+    code.most = most;
     if (!scales) return;
     const bool unshifted =
         static_cast<double>(stored) <= unshifted_density * static_cast<double>(rows.size());
@@ -149,7 +152,51 @@ void for_each_entry(const std::vector<FeatureCode>& codes, const Table& table, c
     }
 }
 
-FeatureCode load_feature_code(ArchiveReader& archive) {
+/// 0 stands for nothing, and 1 and 2 for the two values.
+template <typename Enum>
+std::size_t choice_number(std::optional<Enum> choice) {
+    return choice ? static_cast<std::size_t>(*choice) + 1 : 0;
+}
+
+template <typename Enum>
+std::optional<Enum> read_choice(ArchiveReader& archive) {
+    const std::size_t number = archive.read_size();
+    ArchiveReader::require(number <= 2, "a feature's spelling");
+    return number == 0 ? std::nullopt : std::optional(static_cast<Enum>(number - 1));
+}
+
+void save_range_and_spelling(ArchiveWriter& archive, const FeatureCode& code) {
+    archive.write_number(code.least);
+    archive.write_number(code.most);
+    archive.write_size(code.spelling ? 1 : 0);
+    if (!code.spelling) return;
+    archive.write_size(choice_number(code.spelling->decimal));
+    archive.write_size(choice_number(code.spelling->dates));
+    archive.write_size(code.spelling->percent ? 1 : 0);
+    write_texts(archive, code.spelling->missing);
+}
+
+void load_range_and_spelling(ArchiveReader& archive, FeatureCode& code) {
+    code.least = archive.read_number();
+    code.most = archive.read_number();
+    ArchiveReader::require(code.least <= code.most, "a feature's range");
+    if (archive.read_size() == 0) return;
+    code.spelling = Spelling{.decimal = read_choice<DecimalMark>(archive),
+                             .dates = read_choice<DateOrder>(archive),
+                             .percent = archive.read_size() != 0,
+                             .missing = read_texts(archive)};
+}
+
+/// Format 1 has the scale alone. One from 0 may be of a column left unshifted, and 0 to 1 of one left
+/// unscaled.
+void infer_range(FeatureCode& code) {
+    if (code.kind == ColumnKind::nominal || code.end <= code.origin || (code.origin == 0 && code.end == 1))
+        return;
+    code.least = code.origin == 0 ? -code.end : code.origin;
+    code.most = code.end;
+}
+
+FeatureCode load_feature_code(ArchiveReader& archive, std::size_t format) {
     FeatureCode code{.name = archive.read_text()};
     const std::size_t kind = archive.read_size();
     ArchiveReader::require(kind <= static_cast<std::size_t>(ColumnKind::nominal), "a feature's type");
@@ -164,6 +211,11 @@ FeatureCode load_feature_code(ArchiveReader& archive) {
     for (std::size_t left = archive.read_count(); left > 0; --left) {
         const bool distinct = seen.insert(code.categories.emplace_back(archive.read_text())).second;
         ArchiveReader::require(distinct && code.kind == ColumnKind::nominal, "a feature's categories");
+    }
+    if (format == 1) {
+        infer_range(code);
+    } else {
+        load_range_and_spelling(archive, code);
     }
     return code;
 }
@@ -181,7 +233,8 @@ Encoding::Encoding(const LabelledTable& data, std::span<const std::size_t> rows,
     : scales_(!data.encoded) {
     const RowSelection selection(data.features, rows);
     for (const Column& column : data.features.columns) {
-        FeatureCode& code = features_.emplace_back(FeatureCode{.name = column.name, .kind = column.kind});
+        FeatureCode& code = features_.emplace_back(
+            FeatureCode{.name = column.name, .kind = column.kind, .spelling = column.spelling});
         if (column.kind == ColumnKind::nominal) {
             fit_categories(code, column, selection, scaling);
             continue;
@@ -210,11 +263,11 @@ Encoding Encoding::refitted(const Table& table, std::span<const std::size_t> row
     return result;
 }
 
-Encoding Encoding::load(ArchiveReader& archive) {
+Encoding Encoding::load(ArchiveReader& archive, std::size_t format) {
     Encoding encoding;
     encoding.sparse_ = archive.read_size() != 0;
     for (std::size_t left = archive.read_count(); left > 0; --left) {
-        encoding.features_.push_back(load_feature_code(archive));
+        encoding.features_.push_back(load_feature_code(archive, format));
     }
     ArchiveReader::require(!encoding.features_.empty() && encoding.cols() <= max_columns,
                            "the number of features");
@@ -229,8 +282,8 @@ void Encoding::save(ArchiveWriter& archive) const {
         archive.write_size(static_cast<std::size_t>(code.kind));
         for (const double number : {code.origin, code.end, code.mean}) archive.write_number(number);
         archive.write_size(code.marks_missing ? 1 : 0);
-        archive.write_size(code.categories.size());
-        for (const std::string& name : code.categories) archive.write_text(name);
+        write_texts(archive, code.categories);
+        save_range_and_spelling(archive, code);
     }
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <limits>
+#include <optional>
 #include "core/table/labelled_table.hpp"
 #include "mdcbench/archive.hpp"
 #include "mdcbench/features.hpp"
@@ -26,6 +28,10 @@ struct FeatureCode {
     double mean = 0;                      ///< stands in for a missing number
     std::vector<std::string> categories;  ///< in the order of their columns
     bool marks_missing = false;           ///< a missing cell has an indicator, or is the last category
+    double least =
+        -std::numeric_limits<double>::infinity();  ///< of the training numbers; infinite if unknown
+    double most = std::numeric_limits<double>::infinity();
+    std::optional<Spelling> spelling;  ///< how the training file wrote it, if that is known
 
     /// The number of columns.
     [[nodiscard]] std::size_t width() const;
@@ -35,10 +41,13 @@ struct FeatureCode {
 /// It never changes, and may be used from several threads.
 class Encoding {
 public:
+    /// What save() writes. Format 1 lacks each feature's range and spelling.
+    static constexpr std::size_t newest_format = 2;
+
     /// Fits on the listed rows, which must rise: all_rows(n) for Scaling::dataset.
     Encoding(const LabelledTable& data, std::span<const std::size_t> rows, Scaling scaling);
-    /// Throws InputError if what it reads is not a valid encoding.
-    [[nodiscard]] static Encoding load(ArchiveReader& archive);
+    /// Throws InputError if what it reads is not a valid encoding. `format` is the model file's version.
+    [[nodiscard]] static Encoding load(ArchiveReader& archive, std::size_t format = newest_format);
     void save(ArchiveWriter& archive) const;
 
     /// The same columns, with each number's scale and mean fitted on the listed rows, which must rise.

@@ -111,8 +111,8 @@ void screen_missing_marks(const Column& target, std::vector<std::string>& warnin
                     in_quotes(*mark), in_quotes(target.name)));
 }
 
-void screen_test_values(const Column& training, std::size_t training_rows, const Column& test,
-                        std::size_t test_rows, bool is_target, std::vector<std::string>& warnings) {
+void screen_test_classes(const Column& training, const Column& test, std::size_t test_rows,
+                         std::vector<std::string>& warnings) {
     if (training.kind != ColumnKind::nominal || training.categories.empty()) return;
     const NameIndex known(training.categories);
     const std::vector<std::size_t> counts = test.category_counts(test_rows);
@@ -128,17 +128,13 @@ void screen_test_values(const Column& training, std::size_t training_rows, const
         unknown.push_back(test.categories[c]);
         unknown_rows += counts[c];
     }
-    const bool identifiers =
-        names_its_rows(training.categories.size(), training_rows - training.missing_cells());
-    if (unknown.empty() || (!is_target && (shared || identifiers))) return;
-    const std::string finding =
-        fmt::format("{} {} has {} in {} of the test file, but only {} in the training file",
-                    is_target ? "target" : "column", in_quotes(training.name), some_names(unknown),
-                    counted(unknown_rows, "row"), some_names(training.categories));
-    if (is_target && !shared && unknown.size() > 1)
+    if (unknown.empty()) return;
+    const std::string finding = fmt::format(
+        "target {} has {} in {} of the test file, but only {} in the training file", in_quotes(training.name),
+        some_names(unknown), counted(unknown_rows, "row"), some_names(training.categories));
+    if (!shared && unknown.size() > 1)
         throw InputError({.cause = finding, .cure = "write its classes alike in both files"});
-    warnings.push_back(finding +
-                       (is_target ? ", so no method gets those rows right" : ", so it tells nothing there"));
+    warnings.push_back(finding + ", so no method gets those rows right");
 }
 
 void screen_spelling(const Column& column, std::vector<std::string>& warnings) {

@@ -23,10 +23,10 @@ bool screen_numbers(const Column& column, std::size_t rows, std::vector<std::str
 /// Warns of a class that may be a mark for a missing cell.
 void screen_missing_marks(const Column& target, std::vector<std::string>& warnings);
 
-/// Warns of classes in a test file that the training file lacks, and of a feature whose categories the two do
-/// not share at all. Throws InputError, without a file, if they have classes but share none.
-void screen_test_values(const Column& training, std::size_t training_rows, const Column& test,
-                        std::size_t test_rows, bool is_target, std::vector<std::string>& warnings);
+/// Warns of classes in a test file that the training file lacks. Throws InputError, without a file, if the
+/// two share none.
+void screen_test_classes(const Column& training, const Column& test, std::size_t test_rows,
+                         std::vector<std::string>& warnings);
 
 /// Warns if categories differ only in how they are spelled.
 void screen_spelling(const Column& column, std::vector<std::string>& warnings);

@@ -20,7 +20,7 @@ struct Dataset {
     std::vector<std::string> warnings;
 };
 
-/// Reads a CSV, TSV, ARFF or MAT file and encodes it on all its rows: numbers scaled to [0, 1], categories
+/// Reads a data file of any format and encodes it on all its rows: numbers scaled to [0, 1], categories
 /// one-hot, missing cells imputed. `targets` may be empty if the file names its own. Throws InputError.
 ///
 /// Each call has scales and class numbers of its own, so a model fitted on one file must not be given another

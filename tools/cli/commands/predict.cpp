@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "core/io/formats.hpp"
+#include "core/io/output_file.hpp"
 #include "core/model/model_file.hpp"
 #include "core/model/predictions.hpp"
-#include "core/support/files.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
@@ -19,7 +19,7 @@ Status predict(const Arguments& arguments) {
                                  .format = format_from_flags(arguments)};
     const TrainedModel trained = load_model(arguments.text("MODEL"));
 
-    std::optional<AtomicFile> out;
+    std::optional<OutputFile> out;
     if (arguments.has("out")) out.emplace(arguments.text("out"));
     const PredictSummary summary =
         write_predictions(trained, arguments.text("FILE"), options,

@@ -1,0 +1,57 @@
+#include "core/stacking/input_bounds.hpp"
+
+#include <algorithm>
+
+namespace mdcbench {
+
+InputBounds::InputBounds(const Features& x) : least_(x.cols(), 0), most_(x.cols(), 1) {
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        x.for_each_nonzero(i, [&](std::size_t j, double value) {
+            least_[j] = std::min(least_[j], value);
+            most_[j] = std::max(most_[j], value);
+        });
+    }
+}
+
+InputBounds InputBounds::load(ArchiveReader& archive, std::size_t features) {
+    InputBounds bounds;
+    bounds.least_ = archive.read_vector<double>();
+    bounds.most_ = archive.read_vector<double>();
+    ArchiveReader::require(
+        bounds.least_.size() == bounds.most_.size() &&
+            (bounds.least_.empty() || bounds.least_.size() == features) &&
+            std::all_of(bounds.least_.begin(), bounds.least_.end(),
+                        [](double least) { return least <= 0; }) &&
+            std::all_of(bounds.most_.begin(), bounds.most_.end(), [](double most) { return most >= 1; }),
+        "the bounds of the features");
+    return bounds;
+}
+
+void InputBounds::save(ArchiveWriter& archive) const {
+    archive.write_vector(least_);
+    archive.write_vector(most_);
+}
+
+Features InputBounds::clamped(const Features& x) const {
+    bool within = true;
+    for (std::size_t i = 0; within && !least_.empty() && i < x.rows(); ++i) {
+        x.for_each_nonzero(i, [&](std::size_t j, double value) {
+            within = within && value >= least_[j] && value <= most_[j];
+        });
+    }
+    if (within) return x;
+    if (x.sparse() != nullptr) {
+        SparseRows rows = *x.sparse();
+        for (std::size_t e = 0; e < rows.values.size(); ++e)
+            rows.values[e] = std::clamp(rows.values[e], least_[rows.columns[e]], most_[rows.columns[e]]);
+        return Features(std::move(rows));
+    }
+    Matrix<double> rows = *x.dense();
+    for (std::size_t i = 0; i < rows.rows(); ++i) {
+        for (std::size_t j = 0; j < rows.cols(); ++j)
+            rows(i, j) = std::clamp(rows(i, j), least_[j], most_[j]);
+    }
+    return Features(std::move(rows));
+}
+
+}  // namespace mdcbench
