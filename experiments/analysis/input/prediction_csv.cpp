@@ -5,238 +5,215 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
-#include <set>
 
-#include "core/io/csv/csv_read.hpp"
+#include "core/io/classes.hpp"
 #include "core/support/numbers.hpp"
+#include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
-#include "core/table/table.hpp"
+#include "core/support/text_input.hpp"
+#include "core/support/unicode.hpp"
+#include "core/table/screening.hpp"
+#include "experiments/analysis/input/row_pairing.hpp"
 #include "experiments/document/wording.hpp"
-#include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
 
-/// 1.0 and 1 are one class. Longer numbers stay text, as a double might not tell them apart.
-std::string class_key(const std::string& cell) {
-    constexpr double largest_exact = 1e15;
-    const std::optional<double> number = plain_number(cell);
-    return number && std::abs(*number) < largest_exact ? exact_number(*number + 0.0) : cell;
+/// The two files with their rows paired.
+struct Answers {
+    const AnswerFile& truth;
+    const AnswerFile& predicted;
+    RowPairs rows;
+
+    [[nodiscard]] bool equal_in(const std::string& column) const {
+        const std::vector<std::string> left = truth.texts(truth.column(column));
+        const std::vector<std::string> right = respelt_cells(truth, predicted, column);
+        return std::equal(rows.truth.begin(), rows.truth.end(), rows.predicted.begin(),
+                          [&](std::size_t a, std::size_t b) { return left[a] == right[b]; });
+    }
+};
+
+/// Classes are few, and those that are numbers are small and whole.
+bool could_be_classes(const Column& column) {
+    constexpr std::size_t most_classes = 30;
+    constexpr double largest_code = 100;
+    return column.categories.size() <= most_classes &&
+           std::none_of(column.categories.begin(), column.categories.end(), [](const std::string& name) {
+               const double number = plain_number(name).value_or(0);
+               return std::abs(number) > largest_code || number != std::floor(number);
+           });
 }
 
-struct ClassFile {
-    std::string name;
-    CsvFile csv;
-
-    ClassFile(const std::filesystem::path& path, const TextFormat& format)
-        : name(path.string()), csv(read_csv(path, format)) {}
-
-    [[noreturn]] void refuse(std::size_t line, std::string cause, std::string cure) const {
-        throw InputError({.file = name, .line = line, .cause = std::move(cause), .cure = std::move(cure)});
-    }
-
-    [[nodiscard]] std::size_t column(const std::string& wanted) const {
-        const std::optional<std::size_t> found = position_of(wanted, csv.header);
-        if (!found)
-            refuse(0, "has no column '" + wanted + "'",
-                   "did you mean '" + nearest_name(wanted, csv.header) + "'?");
-        return *found;
-    }
-
-    [[nodiscard]] std::vector<std::string> classes(const std::string& target) const {
-        const std::size_t c = column(target);
-        std::vector<std::string> keys;
-        keys.reserve(csv.rows.size());
-        for (const CsvRow& row : csv.rows) keys.push_back(class_key(row.cells[c]));
-        return keys;
-    }
-};
-
-/// One target in both files.
-struct ClassPair {
-    std::string name;
-    std::vector<std::string> truth;
-    std::vector<std::string> predicted;
-
-    /// Predicted without fault, though no two rows share a value.
-    [[nodiscard]] bool is_identifier() const {
-        constexpr std::size_t fewest_telling_rows = 5;
-        return truth.size() >= fewest_telling_rows && truth == predicted &&
-               std::set<std::string>(truth.begin(), truth.end()).size() == truth.size();
-    }
-};
-
-std::vector<std::string> shared_columns(const ClassFile& truth, const ClassFile& predicted,
-                                        std::vector<std::string>& warnings) {
-    std::vector<std::string> shared;
-    std::vector<std::string> unmatched;
-    for (const std::string& name : truth.csv.header) {
-        if (!position_of(name, predicted.csv.header)) {
-            unmatched.push_back(name);
-        } else if (ClassPair{name, truth.classes(name), predicted.classes(name)}.is_identifier()) {
-            warnings.push_back(
-                "'" + name +
-                "' looks like an identifier and is not scored; --targets names the columns to score");
-        } else {
-            shared.push_back(name);
+/// Takes out the columns that the predictions' maker copied from its input, as `predict --id` does. They are
+/// right in every row, which a target can be too, so where nothing else tells, the user is told.
+void drop_copied_columns(std::vector<std::string>& columns, const Answers& answers,
+                         std::vector<std::string>& warnings) {
+    const auto has_scores = [&](const std::string& name) {
+        return !answers.predicted.scores_of(name).empty();
+    };
+    const bool any_scores = std::any_of(columns.begin(), columns.end(), has_scores);
+    std::vector<std::string> perfect = columns;
+    std::erase_if(perfect,
+                  [&](const std::string& name) { return has_scores(name) || !answers.equal_in(name); });
+    for (const std::string& name : perfect) {
+        const bool classlike = could_be_classes(answers.truth.column(name));
+        const bool all_perfect = perfect.size() == columns.size();
+        if (columns.size() > 1 && (any_scores || (!classlike && !all_perfect))) {
+            std::erase(columns, name);
+            warnings.push_back(in_quotes(name) +
+                               " is the same in both files, like a copied id, and is not scored; "
+                               "--targets names the columns to score");
+        } else if (columns.size() > 1 &&
+                   answers.predicted.find(name) == answers.predicted.table().columns.data()) {
+            warnings.push_back(in_quotes(name) +
+                               " is right in every row and is scored as a target; if it was "
+                               "copied, as `predict --id` does, name it with --id");
         }
     }
-    if (shared.empty()) {
-        predicted.refuse(0, "has no target column in common with " + truth.name,
-                         "start both files with a header that names the targets");
+}
+
+std::vector<std::string> shared_columns(const Answers& answers, std::vector<std::string>& warnings) {
+    std::vector<std::string> shared;
+    std::vector<std::string> unmatched;
+    const std::vector<std::string>& ids = answers.rows.identifiers;
+    for (const std::string& name : answers.truth.header()) {
+        if (std::find(ids.begin(), ids.end(), name) != ids.end()) continue;
+        const Column* other = answers.predicted.find(name);
+        (other != nullptr && other->kind == ColumnKind::nominal ? shared : unmatched).push_back(name);
     }
+    if (shared.empty()) {
+        answers.predicted.refuse("has no target column in common with " + answers.truth.name(),
+                                 "start both files with a header that names the targets, or give --targets");
+    }
+    drop_copied_columns(shared, answers, warnings);
     if (!unmatched.empty())
-        warnings.push_back("not scored, as " + predicted.name +
+        warnings.push_back("not scored, as " + answers.predicted.name() +
                            " has no such column: " + listed(unmatched, 6));
     return shared;
 }
 
-/// Takes the rows that lack a true class out of both files.
-void drop_unlabelled_rows(ClassFile& truth, ClassFile& predicted, const std::vector<std::string>& targets,
-                          std::vector<std::string>& warnings) {
-    std::vector<std::size_t> columns;
-    columns.reserve(targets.size());
-    for (const std::string& target : targets) columns.push_back(truth.column(target));
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < truth.csv.rows.size(); ++i) {
-        const auto missing = [&](std::size_t c) {
-            return truth.csv.rows[i].cells[c].empty() || truth.csv.rows[i].cells[c] == "?";
-        };
-        if (std::any_of(columns.begin(), columns.end(), missing)) continue;
-        std::swap(truth.csv.rows[kept], truth.csv.rows[i]);
-        std::swap(predicted.csv.rows[kept++], predicted.csv.rows[i]);
+/// The true file's names of the columns that `items` lists by name or number, each once.
+std::vector<std::string> listed_columns(const AnswerFile& truth, const std::vector<std::string>& items,
+                                        const std::string& option) {
+    std::vector<std::string> names;
+    for (const std::size_t j : ColumnFinder(truth.header(), truth.name()).listed(items, option)) {
+        if (std::find(names.begin(), names.end(), truth.header()[j]) == names.end())
+            names.push_back(truth.header()[j]);
     }
-    if (kept == 0)
-        truth.refuse(0, "has no row with a class for every target", "check the file and --targets");
-    if (kept < truth.csv.rows.size())
-        warnings.push_back("left out " + counted(truth.csv.rows.size() - kept, "row") +
-                           " without a true class");
-    truth.csv.rows.resize(kept);
-    predicted.csv.rows.resize(kept);
+    return names;
 }
 
-/// The columns TARGET=CLASS, by class.
-std::map<std::string, std::size_t> class_score_columns(const ClassFile& predicted,
-                                                       const std::string& target) {
-    const std::string prefix = predicted.csv.header[predicted.column(target)] + "=";
-    std::map<std::string, std::size_t> columns;
-    for (std::size_t c = 0; c < predicted.csv.header.size(); ++c) {
-        const std::string& name = predicted.csv.header[c];
-        if (name.starts_with(prefix)) columns.emplace(class_key(name.substr(prefix.size())), c);
+/// The true classes of each target by row of the true file. The rows that lack one leave `answers`.
+std::vector<Column> read_true_classes(Answers& answers, const std::vector<std::string>& targets,
+                                      std::vector<std::string>& warnings) {
+    const std::size_t rows = answers.truth.rows();
+    std::vector<Column> columns;
+    std::vector<bool> unlabelled(rows);
+    for (const std::string& target : targets) {
+        Column& column = columns.emplace_back(answers.truth.column(target));
+        clear_missing_marks(column, rows);
+        tidy_categories(column, rows);
+        screen_spelling(column, warnings);
+        screen_missing_marks(column, warnings);
+        const std::vector<double> cells = column.dense_values(rows);
+        for (std::size_t i = 0; i < rows; ++i) unlabelled[i] = unlabelled[i] || is_missing(cells[i]);
     }
+    RowPairs kept;
+    for (std::size_t at = 0; at < answers.rows.truth.size(); ++at) {
+        if (unlabelled[answers.rows.truth[at]]) continue;
+        kept.truth.push_back(answers.rows.truth[at]);
+        kept.predicted.push_back(answers.rows.predicted[at]);
+    }
+    if (kept.truth.empty())
+        answers.truth.refuse("has no row with a class for every target", "check the file and --targets");
+    if (const std::size_t left_out = answers.rows.truth.size() - kept.truth.size(); left_out > 0)
+        warnings.push_back("left out " + counted(left_out, "row") + " without a true class");
+    answers.rows = std::move(kept);
     return columns;
 }
 
-DimensionRecord dimension_of(const std::string& name, const std::set<std::string>& classes,
-                             const std::string& positive) {
-    const std::vector<std::string> unordered(classes.begin(), classes.end());
-    DimensionRecord dimension{.name = name, .positive = static_cast<ClassId>(classes.size() - 1)};
-    for (const std::size_t index : category_order(unordered)) {
-        if (unordered[index] == positive) dimension.positive = static_cast<ClassId>(dimension.classes.size());
-        dimension.classes.push_back(unordered[index]);
+/// As tidy_categories orders them, but keeping those that no row has.
+void sort_classes(Column& column) {
+    std::vector<double> places(column.categories.size());
+    std::vector<std::string> sorted;
+    for (const std::size_t c : category_order(column.categories)) {
+        places[c] = static_cast<double>(sorted.size());
+        sorted.push_back(column.categories[c]);
     }
-    return dimension;
+    recode(column, column.values.size(), places);
+    column.categories = std::move(sorted);
 }
 
-std::vector<DimensionRecord> dimensions_of(const std::vector<ClassPair>& pairs, const ClassFile& predicted,
-                                           const std::string& positive) {
-    std::vector<std::set<std::string>> classes;
-    std::set<std::string> all;
-    for (const ClassPair& pair : pairs) {
-        std::set<std::string>& own = classes.emplace_back(pair.truth.begin(), pair.truth.end());
-        own.insert(pair.predicted.begin(), pair.predicted.end());
-        for (const auto& [name, column] : class_score_columns(predicted, pair.name)) own.insert(name);
-        all.insert(own.begin(), own.end());
+/// One target's true classes, followed by its predicted ones. Its categories include those that have scores.
+Column both_sides(const Answers& answers, const Column& truth, const std::vector<std::string>& trained,
+                  std::vector<std::string>& warnings) {
+    Column both{.name = truth.name,
+                .kind = ColumnKind::nominal,
+                .categories = trained,
+                .declared = !trained.empty() || truth.declared};
+    if (trained.empty() && truth.declared) both.categories = truth.categories;
+    CategoryIndex index(both.categories);
+    const NameIndex of_training(trained);
+    const auto add = [&](const std::string& name) {
+        const std::optional<std::size_t> known = of_training.find(name);
+        return known ? static_cast<double>(*known) : index.add(name);
+    };
+    const std::vector<std::string> true_cells = answers.truth.texts(truth);
+    for (const std::size_t i : answers.rows.truth) both.values.push_back(add(true_cells[i]));
+    const std::size_t true_classes = both.categories.size();
+    if (!trained.empty() && true_classes > trained.size()) {
+        warnings.push_back(fmt::format("target {} has {}, which training did not", in_quotes(truth.name),
+                                       some_names(std::span(both.categories).subspan(trained.size()))));
     }
-    if (!positive.empty() && !all.contains(positive)) {
-        throw InputError({.key = "--positive",
-                          .cause = "no target has the class '" + positive + "'",
-                          .cure = "spell it as the files do"});
+    const std::vector<std::string> cells = respelt_cells(answers.truth, answers.predicted, truth.name);
+    for (const std::size_t i : answers.rows.predicted) {
+        if (cells[i].empty()) {
+            answers.predicted.refuse(
+                fmt::format("{} has no prediction in row {}", in_quotes(truth.name), i + 1),
+                "predict a class for every row");
+        }
+        both.values.push_back(add(cells[i]));
     }
-    std::vector<DimensionRecord> dimensions;
-    for (std::size_t j = 0; j < pairs.size(); ++j) {
-        // A label that is never on must not take "off" for its positive class.
-        dimensions.push_back(dimension_of(pairs[j].name, all.size() == 2 ? all : classes[j], positive));
+    if (both.categories.size() > true_classes) {
+        warnings.push_back(fmt::format(
+            "no true row has the predicted {} of {}; check that both files spell the classes alike",
+            some_names(std::span(both.categories).subspan(true_classes)), in_quotes(truth.name)));
     }
-    return dimensions;
-}
-
-Matrix<ClassId> class_matrix(const std::vector<ClassPair>& pairs, std::vector<std::string> ClassPair::*side,
-                             const std::vector<DimensionRecord>& dimensions) {
-    Matrix<ClassId> ids(pairs.front().truth.size(), pairs.size());
-    for (std::size_t j = 0; j < pairs.size(); ++j) {
-        std::map<std::string, ClassId> numbers;
-        for (const std::string& name : dimensions[j].classes)
-            numbers.emplace(name, static_cast<ClassId>(numbers.size()));
-        for (std::size_t i = 0; i < ids.rows(); ++i) ids(i, j) = numbers.at((pairs[j].*side)[i]);
+    const NameIndex so_far(both.categories);
+    for (const auto& [name, scores] : answers.predicted.scores_of(truth.name)) {
+        if (!so_far.find(name)) static_cast<void>(add(name));
     }
-    return ids;
-}
-
-/// Reads one row's scores of one target, and returns whether they are probabilities. A class without
-/// a score is the least likely.
-bool read_class_scores(std::span<double> scores, const ClassFile& file, const CsvRow& row,
-                       const std::vector<std::optional<std::size_t>>& columns) {
-    constexpr double rounding_allowance = 1e-3;
-    double sum = 0;
-    bool shares = true;
-    for (std::size_t a = 0; a < scores.size(); ++a) {
-        scores[a] = -std::numeric_limits<double>::infinity();
-        if (!columns[a] || row.cells[*columns[a]].empty()) continue;
-        const std::optional<double> score = plain_number(row.cells[*columns[a]]);
-        if (!score)
-            file.refuse(row.line, "'" + row.cells[*columns[a]] + "' is not a score",
-                        "write a number with a decimal point, or nothing");
-        scores[a] = *score;
-        sum += *score;
-        shares = shares && *score >= 0;
-    }
-    return shares && std::abs(sum - 1) <= rounding_allowance;
+    if (!both.declared) sort_classes(both);
+    return both;
 }
 
 /// Leaves the prediction without scores unless every target has a column for two classes or for its only one.
-void add_class_scores(Prediction& prediction, const ClassFile& file,
-                      const std::vector<DimensionRecord>& dimensions) {
-    std::vector<std::vector<std::optional<std::size_t>>> columns;
-    std::size_t total = 0;
-    for (const DimensionRecord& dimension : dimensions) {
-        const std::map<std::string, std::size_t> found = class_score_columns(file, dimension.name);
-        if (found.size() < std::min<std::size_t>(2, dimension.classes.size())) return;
-        columns.emplace_back();
-        for (const std::string& name : dimension.classes) {
-            columns.back().push_back(found.contains(name) ? std::optional(found.at(name)) : std::nullopt);
+/// A class without a score is the least likely.
+void add_class_scores(Prediction& prediction, const Answers& answers, const LabelledTable& data) {
+    constexpr double rounding_allowance = 1e-3;
+    const std::vector<std::size_t> offsets = Shape{0, data.y.class_counts()}.score_offsets();
+    const std::vector<std::size_t>& rows = answers.rows.predicted;
+    Matrix<double> scores(rows.size(), offsets.back(), -std::numeric_limits<double>::infinity());
+    bool shares = true;
+    for (std::size_t j = 0; j < data.target_names.size(); ++j) {
+        const auto columns = answers.predicted.scores_of(data.target_names[j]);
+        if (columns.size() < std::min<std::size_t>(2, data.class_names[j].size())) return;
+        const NameIndex classes(data.class_names[j]);
+        std::vector<double> sums(rows.size());
+        for (const auto& [name, column] : columns) {
+            const std::size_t place = offsets[j] + classes.find(name).value();
+            const std::vector<double> cells = column->dense_values(answers.predicted.rows());
+            for (std::size_t i = 0; i < rows.size(); ++i) {
+                if (is_missing(cells[rows[i]])) continue;
+                sums[i] += scores(i, place) = cells[rows[i]];
+                shares = shares && cells[rows[i]] >= 0;
+            }
         }
-        total += dimension.classes.size();
+        shares = shares && std::all_of(sums.begin(), sums.end(),
+                                       [](double sum) { return std::abs(sum - 1) <= rounding_allowance; });
     }
-    prediction.scores = Matrix<double>(file.csv.rows.size(), total);
-    prediction.kind = ScoreKind::probability;
-    for (std::size_t i = 0; i < file.csv.rows.size(); ++i) {
-        std::size_t first = 0;
-        for (const auto& own : columns) {
-            if (!read_class_scores(prediction.scores.row(i).subspan(first, own.size()), file,
-                                   file.csv.rows[i], own))
-                prediction.kind = ScoreKind::decision;
-            first += own.size();
-        }
-    }
-}
-
-ClassPair read_class_pair(const ClassFile& truth, const ClassFile& predicted, const std::string& target,
-                          std::vector<std::string>& warnings) {
-    ClassPair pair{truth.csv.header[truth.column(target)], truth.classes(target), predicted.classes(target)};
-    for (std::size_t i = 0; i < pair.predicted.size(); ++i) {
-        if (pair.predicted[i].empty())
-            predicted.refuse(predicted.csv.rows[i].line, "'" + target + "' has no prediction",
-                             "predict a class for every row");
-    }
-    const std::set<std::string> known(pair.truth.begin(), pair.truth.end());
-    if (std::none_of(pair.predicted.begin(), pair.predicted.end(),
-                     [&](const std::string& name) { return known.contains(name); })) {
-        warnings.push_back("no predicted class of '" + target +
-                           "' is among its true ones; check that both files spell them alike");
-    }
-    return pair;
+    prediction.scores = std::move(scores);
+    prediction.kind = shares ? ScoreKind::probability : ScoreKind::decision;
 }
 
 /// Hamming loss and subset accuracy only restate the first two metrics, so they are kept for multi-label
@@ -250,45 +227,75 @@ Metrics applicable_metrics(bool multi_label, ScoreKind kind) {
     return metrics;
 }
 
+const DimensionRecord* trained_target(const PredictionCsvOptions& options, const AnswerFile& truth,
+                                      const Column& column) {
+    for (const DimensionRecord& target : options.trained) {
+        const Column* own = truth.find(target.name);
+        if (own != nullptr && own->name == column.name) return &target;
+    }
+    return nullptr;
+}
+
+/// Numbers the classes of both files together, and chooses the positive ones, as training would.
+LabelledTable number_classes(const Answers& answers, const std::vector<Column>& truth,
+                             const PredictionCsvOptions& options, std::vector<std::string>& warnings) {
+    Table both{.rows = 2 * answers.rows.truth.size()};
+    std::vector<PositiveClass> positive;
+    for (const Column& column : truth) {
+        const DimensionRecord* trained = trained_target(options, answers.truth, column);
+        both.columns.push_back(both_sides(
+            answers, column, trained != nullptr ? trained->classes : std::vector<std::string>(), warnings));
+        if (trained != nullptr && options.read.positive.empty())
+            positive.push_back({column.name, trained->classes[trained->positive]});
+    }
+    LabelledTable data;
+    set_classes(data, std::move(both), positive.empty() ? options.read.positive : positive);
+    return data;
+}
+
+/// A program wrote the predictions, most often in UTF-8, so the true file's options are theirs only at need.
+TextFormat predictions_format(const std::filesystem::path& path, const TextFormat& given) {
+    TextFormat format;
+    if (lower_case(path.extension().string()) == ".xlsx") format.sheet = given.sheet;
+    if (!given.encoding.empty() && !is_utf8(read_data_file(path))) format.encoding = given.encoding;
+    return format;
+}
+
 }  // namespace
 
 ScoredPredictions score_prediction_csv(const std::filesystem::path& truth_path,
                                        const std::filesystem::path& predicted_path,
                                        const PredictionCsvOptions& options) {
-    ClassFile truth(truth_path, options.format);
-    ClassFile predicted(predicted_path, options.format);
-    if (truth.csv.rows.size() != predicted.csv.rows.size()) {
-        predicted.refuse(0,
-                         fmt::format("has {}, but {} has {}", counted(predicted.csv.rows.size(), "row"),
-                                     truth.name, truth.csv.rows.size()),
-                         "give one prediction per row, in the same order, under a header");
-    }
-    ScoredPredictions result;
-    for (const ClassFile* file : {&truth, &predicted}) {
-        for (const std::string& warning : file->csv.warnings)
-            result.warnings.push_back(file->name + ": " + warning);
-    }
-    const std::vector<std::string> targets =
-        options.targets.empty() ? shared_columns(truth, predicted, result.warnings) : options.targets;
-    drop_unlabelled_rows(truth, predicted, targets, result.warnings);
-    std::vector<ClassPair> pairs;
-    std::set<std::size_t> columns;
-    for (const std::string& target : targets) {
-        if (columns.insert(truth.column(target)).second)
-            pairs.push_back(read_class_pair(truth, predicted, target, result.warnings));
-    }
-    result.rows = truth.csv.rows.size();
-    result.dimensions = dimensions_of(pairs, predicted, class_key(options.positive));
+    const AnswerFile truth(truth_path, options.read.format, false);
+    const AnswerFile predicted(predicted_path, predictions_format(predicted_path, options.read.format), true);
+    ScoredPredictions result{.warnings = truth.warnings()};
+    std::vector<std::string>& warnings = result.warnings;
+    warnings.insert(warnings.end(), predicted.warnings().begin(), predicted.warnings().end());
 
-    std::vector<std::size_t> class_counts;
-    std::vector<ClassId> positive;
-    for (const DimensionRecord& dimension : result.dimensions) {
-        class_counts.push_back(dimension.classes.size());
-        positive.push_back(dimension.positive);
+    std::vector<std::string> targets = options.read.targets;
+    if (targets.empty()) {
+        for (const DimensionRecord& target : options.trained) targets.push_back(target.name);
     }
-    const Targets y(class_matrix(pairs, &ClassPair::truth, result.dimensions), class_counts, positive);
-    Prediction prediction{.classes = class_matrix(pairs, &ClassPair::predicted, result.dimensions)};
-    add_class_scores(prediction, predicted, result.dimensions);
+    targets = listed_columns(truth, targets, "targets");
+    Answers answers{truth, predicted,
+                    pair_rows(truth, predicted, listed_columns(truth, options.ids, "id"), targets, warnings)};
+    if (targets.empty()) {
+        for (const std::string& name :
+             options.ids.empty() ? answers.rows.identifiers : std::vector<std::string>())
+            warnings.push_back(
+                in_quotes(name) +
+                " looks like an identifier and is not scored; --targets names the columns to score");
+        targets = shared_columns(answers, warnings);
+    }
+    const std::vector<Column> true_classes = read_true_classes(answers, targets, warnings);
+    const LabelledTable data = number_classes(answers, true_classes, options, warnings);
+
+    result.rows = answers.rows.truth.size();
+    result.dimensions = dimensions_of(data);
+    const Split sides = holdout_split(result.rows, result.rows);
+    const Targets y = data.y.select_rows(sides.train);
+    Prediction prediction{.classes = data.y.classes().select_rows(sides.test)};
+    add_class_scores(prediction, answers, data);
     result.metrics = applicable_metrics(y.is_multi_label(), prediction.kind);
     result.scores.accuracy = dimension_accuracy(y.classes(), prediction.classes);
     for (const Metric* metric : result.metrics)

@@ -10,9 +10,11 @@
 namespace mdcbench {
 
 struct PredictionCsvOptions {
-    std::vector<std::string> targets;  ///< by default, the columns that both files have
-    std::string positive;              ///< the class that counts as "on"; by default each label's last
-    TextFormat format;
+    /// Its targets (by default the trained ones, or else the columns that both files have), its positive
+    /// classes, and the true file's format.
+    ReadOptions read;
+    std::vector<std::string> ids;          ///< the columns that pair the rows
+    std::vector<DimensionRecord> trained;  ///< a model's targets, if it is at hand
 };
 
 struct ScoredPredictions {
@@ -23,8 +25,8 @@ struct ScoredPredictions {
     std::vector<std::string> warnings;
 };
 
-/// Scores anyone's predictions. Rows are matched by position and columns by name; classes that are
-/// numbers match by value. Columns TARGET=CLASS of `predicted` are scores. Throws InputError.
+/// Scores anyone's predictions. Columns are matched by name, rows as pair_rows does, and classes as in
+/// training. Columns TARGET=CLASS of `predicted` are scores. Throws InputError.
 [[nodiscard]] ScoredPredictions score_prediction_csv(const std::filesystem::path& truth,
                                                      const std::filesystem::path& predicted,
                                                      const PredictionCsvOptions& options = {});

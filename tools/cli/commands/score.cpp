@@ -1,3 +1,5 @@
+#include "core/io/read_keys.hpp"
+#include "core/model/model_file.hpp"
 #include "experiments/report/standalone.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
@@ -6,12 +8,23 @@
 namespace mdcbench::cli {
 namespace {
 
+PredictionCsvOptions scoring_options(const Arguments& arguments) {
+    PredictionCsvOptions options{
+        .read = {.targets = arguments.list("targets"), .format = format_from_flags(arguments)},
+        .ids = arguments.list("id")};
+    set_read_option(options.read, "positive", arguments.all("positive"));
+    if (arguments.has("model")) {
+        TrainedModel trained = load_model(arguments.text("model"));
+        options.trained = std::move(trained.targets);
+        for (std::string& word : trained.training.missing_words)
+            options.read.format.missing.push_back(std::move(word));
+    }
+    return options;
+}
+
 Status score_files(const Arguments& arguments) {
-    const ScoredPredictions scored =
-        score_prediction_csv(arguments.text("TRUTH.csv"), arguments.text("PREDICTED.csv"),
-                             {.targets = arguments.list("targets"),
-                              .positive = arguments.optional_text("positive").value_or(""),
-                              .format = format_from_flags(arguments)});
+    const ScoredPredictions scored = score_prediction_csv(
+        arguments.text("TRUTH.csv"), arguments.text("PREDICTED.csv"), scoring_options(arguments));
     warn_all(scored.warnings);
     if (arguments.has("json")) {
         print_data(predictions_json(scored));
@@ -24,22 +37,29 @@ Status score_files(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> score_commands() {
+    std::vector<Option> options{
+        {"model", "MODEL", "take the targets, their classes and the missing words from this model"},
+        {"targets", "A,B", "the columns to score, by name or number (default: those that both files have)"},
+        {"id", "A,B", "the columns that pair the rows (default: one that tells them apart, or their order)"},
+        {.name = "positive",
+         .value = "[TARGET=]CLASS",
+         .help = "the class that counts as on (default: as in training)",
+         .repeatable = true},
+        {"json", "", "print JSON"}};
+    for (Option& option : format_flags()) options.push_back(std::move(option));
     return {{.name = "score",
              .summary = "Compute the metrics of anyone's predictions",
              .description =
-                 "Both files need a header. Rows are matched by position and columns by name.\n"
+                 "Both files need a header. Columns are matched by name, and rows by their ids or else by "
+                 "position. The reading options are for the true file.\n"
                  "Multi-label data also gets the multi-label metrics. Columns TARGET=CLASS, as `predict "
                  "--scores` "
                  "writes them, give the ranking metrics and, if they are probabilities, the log loss.",
              .arguments = {{"TRUTH.csv", "the true classes; other columns may stay"},
                            {"PREDICTED.csv", "the predicted classes"}},
-             .options = {{"targets", "A,B", "the columns to score (default: those that both files have)"},
-                         {"positive", "CLASS",
-                          "the class that counts as on (default: each label's last in sorted order)"},
-                         encoding_flag(),
-                         sheet_flag(),
-                         {"json", "", "print JSON"}},
-             .examples = {"mdcbench score test.csv predicted.csv"},
+             .options = std::move(options),
+             .examples = {"mdcbench score test.csv predicted.csv",
+                          "mdcbench score test.csv predicted.csv --model cars.model --id plate"},
              .run = score_files}};
 }
 

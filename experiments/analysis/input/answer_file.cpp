@@ -1,0 +1,86 @@
+#include "experiments/analysis/input/answer_file.hpp"
+
+#include <algorithm>
+
+#include "core/io/table_reader.hpp"
+#include "core/support/phrases.hpp"
+#include "core/support/text.hpp"
+#include "core/table/folds.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+bool holds_scores(const std::string& name, const NameIndex& names) {
+    for (std::size_t sign = name.find('='); sign != std::string::npos; sign = name.find('=', sign + 1)) {
+        const std::optional<std::size_t> target = names.find(name.substr(0, sign));
+        if (target && name.starts_with(names.names()[*target] + "=")) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+AnswerFile::AnswerFile(const std::filesystem::path& path, const TextFormat& format, bool may_have_scores)
+    : name_(path.string()) {
+    const std::unique_ptr<TableReader> reader = open_table(file_source(path), path, format);
+    names_ = NameIndex(reader->facts().names);
+    indexes_ = reader->facts().row_labels;
+    std::vector<ColumnRequest> requests;
+    for (const std::string& name : header()) {
+        const bool scores = may_have_scores && holds_scores(name, names_);
+        requests.push_back({requests.size(), scores ? ColumnKind::numeric : ColumnKind::nominal});
+    }
+    table_ = reader->read(requests).table;
+    for (const std::string& warning : reader->warnings()) warnings_.push_back(name_ + ": " + warning);
+}
+
+const Column* AnswerFile::find(const std::string& column) const {
+    const std::optional<std::size_t> found = names_.find(column);
+    return found ? &table_.columns[*found] : nullptr;
+}
+
+const Column& AnswerFile::column(const std::string& name) const {
+    if (const Column* found = find(name)) return *found;
+    refuse("has no column " + in_quotes(name),
+           "did you mean " + in_quotes(nearest_name(name, header())) + "?");
+}
+
+bool AnswerFile::is_index(const Column& column) const {
+    return std::any_of(indexes_.begin(), indexes_.end(),
+                       [&](std::size_t j) { return &table_.columns[j] == &column; });
+}
+
+std::vector<std::pair<std::string, const Column*>> AnswerFile::scores_of(const std::string& target) const {
+    const std::string prefix = column(target).name + "=";
+    std::vector<std::pair<std::string, const Column*>> scores;
+    for (const Column& one : table_.columns) {
+        if (one.kind != ColumnKind::nominal && one.name.starts_with(prefix))
+            scores.emplace_back(one.name.substr(prefix.size()), &one);
+    }
+    return scores;
+}
+
+std::vector<std::string> AnswerFile::texts(const Column& column) const {
+    std::vector<std::string> cells;
+    cells.reserve(rows());
+    for (const double value : column.dense_values(rows())) cells.push_back(column.text(value));
+    return cells;
+}
+
+std::vector<std::size_t> AnswerFile::filled_rows() const {
+    std::vector<bool> filled(rows());
+    for (const Column& column : table_.columns) {
+        const std::vector<double> cells = column.dense_values(rows());
+        for (std::size_t i = 0; i < rows(); ++i) filled[i] = filled[i] || !is_missing(cells[i]);
+    }
+    std::vector<std::size_t> kept = all_rows(rows());
+    std::erase_if(kept, [&](std::size_t i) { return !filled[i]; });
+    return kept;
+}
+
+void AnswerFile::refuse(std::string cause, std::string cure) const {
+    throw InputError({.file = name_, .cause = std::move(cause), .cure = std::move(cure)});
+}
+
+}  // namespace mdcbench
