@@ -20,8 +20,9 @@ struct Confusion {
             if (on != predicted_on) ++errors;
         }
     }
-    [[nodiscard]] double f1() const {
-        return true_positives == 0 ? 0 : 2 * true_positives / (2 * true_positives + errors);
+    /// `if_absent` is for 0 / 0: no label is on, and none is predicted.
+    [[nodiscard]] double f1(double if_absent) const {
+        return true_positives + errors == 0 ? if_absent : 2 * true_positives / (2 * true_positives + errors);
     }
 };
 
@@ -81,22 +82,30 @@ double mean_over_rows(const Targets& truth, const Prediction& prediction,
     return sum / static_cast<double>(scored.rows());
 }
 
+double mean_f1(const Targets& truth, const Prediction& prediction, double if_absent) {
+    double sum = 0;
+    for (std::size_t j = 0; j < truth.dimensions(); ++j) {
+        Confusion label;
+        label.add_label(truth, prediction, j);
+        sum += label.f1(if_absent);
+    }
+    return sum / static_cast<double>(truth.dimensions());
+}
+
 }  // namespace
 
 double micro_f1(const Targets& truth, const Prediction& prediction) {
     Confusion all;
     for (std::size_t j = 0; j < truth.dimensions(); ++j) all.add_label(truth, prediction, j);
-    return all.f1();
+    return all.f1(0);
 }
 
 double macro_f1(const Targets& truth, const Prediction& prediction) {
-    double sum = 0;
-    for (std::size_t j = 0; j < truth.dimensions(); ++j) {
-        Confusion label;
-        label.add_label(truth, prediction, j);
-        sum += label.f1();
-    }
-    return sum / static_cast<double>(truth.dimensions());
+    return mean_f1(truth, prediction, 0);
+}
+
+double macro_f1_mulan(const Targets& truth, const Prediction& prediction) {
+    return mean_f1(truth, prediction, 1);
 }
 
 std::optional<double> macro_auc(const Targets& truth, const Prediction& prediction) {

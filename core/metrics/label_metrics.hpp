@@ -13,6 +13,8 @@ namespace mdcbench::labels {
 [[nodiscard]] double micro_f1(const Targets& truth, const Prediction& prediction);
 /// The mean of that over the labels.
 [[nodiscard]] double macro_f1(const Targets& truth, const Prediction& prediction);
+/// The same with 0 / 0 as 1, which is the rule of Mulan.
+[[nodiscard]] double macro_f1_mulan(const Targets& truth, const Prediction& prediction);
 /// The mean area under the ROC curve of the labels that are both on and off; nothing if none is.
 [[nodiscard]] std::optional<double> macro_auc(const Targets& truth, const Prediction& prediction);
 

@@ -51,6 +51,8 @@ constexpr auto metric_table = [] {
         {"subset_accuracy", "Subset Accuracy", "SA", higher, classes, false, of_classes<exact_match>},
         {"micro_f1", "Micro F1", "MiF1", higher, classes, true, of_prediction<labels::micro_f1>},
         {"macro_f1", "Macro F1", "MaF1", higher, classes, true, of_prediction<labels::macro_f1>},
+        {"macro_f1_mulan", "Macro F1 (Mulan)", "MaF1-M", higher, classes, true,
+         of_prediction<labels::macro_f1_mulan>},
         {"macro_auc", "Macro AUC", "AUC", higher, scores, true, of_prediction<labels::macro_auc>},
         {"ranking_loss", "Ranking Loss", "RL", lower, scores, true, of_prediction<labels::ranking_loss>},
         {"one_error", "One-Error", "OE", lower, scores, true, of_prediction<labels::one_error>},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <map>
 #include "core/support/text.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/score_tables.hpp"
@@ -11,6 +12,35 @@ namespace mdcbench {
 namespace {
 
 constexpr std::size_t most_named_methods = 6;
+
+/// The methods named like "KNN(k=8)", by the name of their grid.
+std::map<std::string, std::vector<std::size_t>> grids_among(const ScoreBoard& board,
+                                                            const std::vector<std::size_t>& methods) {
+    std::map<std::string, std::vector<std::size_t>> grids;
+    for (const std::size_t method : methods) {
+        const std::string& name = board.methods[method];
+        const std::size_t open = name.rfind('(', name.find('='));
+        if (name.ends_with(')') && name.find('=') != std::string::npos && open != std::string::npos)
+            grids[name.substr(0, open)].push_back(method);
+    }
+    std::erase_if(grids, [](const auto& grid) { return grid.second.size() < 2; });
+    return grids;
+}
+
+std::optional<std::string> grid_sentence(const ScoreBoard& board, const std::string& name,
+                                         const std::vector<std::size_t>& points) {
+    const MetricScores& metric = board.metrics.front();
+    const CommonGround common = common_ground(metric, points);
+    if (common.datasets.empty()) return std::nullopt;
+    std::vector<double> means;
+    means.reserve(common.methods.size());
+    for (const std::size_t method : common.methods) means.push_back(common.mean(metric, method));
+    const auto [least, most] = std::minmax_element(means.begin(), means.end());
+    return fmt::format(
+        "The {} of {} range from {} to {} in {}. Picking one by these test folds would flatter it; "
+        "\"tune\": true picks by the training rows.",
+        counted(means.size(), "setting"), name, score_text(*least), score_text(*most), metric.title);
+}
 
 std::optional<std::string> best_method_sentence(const ScoreBoard& board,
                                                 const std::vector<std::size_t>& methods) {
@@ -69,7 +99,16 @@ std::optional<std::string> control_sentence(const ScoreBoard& board, const Analy
 std::vector<std::string> plain_summary(const ScoreBoard& board, const std::vector<std::size_t>& methods,
                                        const std::vector<Analysis>& analyses) {
     std::vector<std::string> sentences;
-    if (auto best = best_method_sentence(board, methods)) sentences.push_back(std::move(*best));
+    const auto grids = grids_among(board, methods);
+    std::vector<std::size_t> single = methods;
+    for (const auto& [name, points] : grids) {
+        for (const std::size_t point : points) std::erase(single, point);
+    }
+    if (auto best = best_method_sentence(board, single))
+        sentences.push_back(grids.empty() ? std::move(*best) : "Grids aside: " + *best);
+    for (const auto& [name, points] : grids) {
+        if (auto range = grid_sentence(board, name, points)) sentences.push_back(std::move(*range));
+    }
     for (const Analysis& analysis : analyses) {
         if (auto sentence = control_sentence(board, analysis, 0)) sentences.push_back(std::move(*sentence));
     }

@@ -64,6 +64,19 @@ doc::Row friedman_row(const MetricScores& metric, const RankAnalysis& ranks) {
             {fmt::format("{:.2f}", ranks.critical_difference)}};
 }
 
+std::vector<std::string> rank_distribution_notes(const Analysis& analysis) {
+    const auto some_has = [&](RankDistribution distribution) {
+        return std::any_of(analysis.ranks.begin(), analysis.ranks.end(),
+                           [&](const std::optional<RankAnalysis>& ranks) {
+                               return ranks && ranks->friedman.distribution == distribution;
+                           });
+    };
+    if (some_has(RankDistribution::asymptotic)) return {};
+    return {some_has(RankDistribution::sampled) ? "For so small a table, p comes from dealing each set's "
+                                                  "ranks at random, which cannot give less than 1e-05."
+                                                : "For so small a table, p is exact."};
+}
+
 doc::Row average_rank_row(const MetricScores& metric, const RankAnalysis& ranks,
                           const std::vector<std::size_t>& methods) {
     const std::vector<double>& averages = ranks.friedman.average_ranks;
@@ -155,7 +168,7 @@ std::optional<doc::Table> rank_table(const ScoreBoard& board, const Analysis& an
         tests.rows.push_back(friedman_row(board.metrics[i], *analysis.ranks[i]));
     }
     if (tests.rows.empty()) return std::nullopt;
-    return doc::Table{
+    doc::Table table{
         .caption = "Ranks across the data sets on which every method has a score",
         .panels = doc::page_wide({averages, tests}),
         .notes = {fmt::format(
@@ -163,6 +176,8 @@ std::optional<doc::Table> rank_table(const ScoreBoard& board, const Analysis& an
             "ranks differ, two methods differ at level {} when their average ranks are at least "
             "Nemenyi's critical difference (CD) apart.",
             significance_level)}};
+    for (std::string& note : rank_distribution_notes(analysis)) table.notes.push_back(std::move(note));
+    return table;
 }
 
 }  // namespace mdcbench

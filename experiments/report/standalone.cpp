@@ -60,6 +60,10 @@ json friedman_json(const ScoreBoard& board, const MetricScores& metric, const Ra
             {"p", test.p},
             {"iman_davenport_f", test.iman_davenport_f},
             {"iman_davenport_p", test.iman_davenport_p},
+            {"distribution",
+             std::array{"exact", "sampled", "asymptotic"}[static_cast<std::size_t>(test.distribution)]},
+            {"asymptotic_p", test.asymptotic_p},
+            {"asymptotic_iman_davenport_p", test.asymptotic_f_p},
             {"critical_difference", ranks.critical_difference}};
 }
 

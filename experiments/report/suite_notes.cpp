@@ -121,6 +121,11 @@ std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vec
     }
     if (!rebuilt.empty()) notes.push_back("Rebuilt, not the authors' own files: " + listed(rebuilt) + ".");
     if (auto positive = positive_class_note(suite)) notes.push_back(std::move(*positive));
+    if (std::count(suite.metrics.begin(), suite.metrics.end(), find_metric("macro_f1")) > 0) {
+        notes.emplace_back(
+            "Macro F1 scores 0 for a label that a fold neither has nor is predicted to have. Mulan scores 1 "
+            "there, so its figures are higher where labels are rare; macro_f1_mulan follows it.");
+    }
     Gathered<std::string> noted;
     for (const std::size_t m : methods) {
         if (!suite.methods[m].note.empty()) noted.add(suite.methods[m].note, suite.methods[m].name);

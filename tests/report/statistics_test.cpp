@@ -5,11 +5,14 @@
 #include <numbers>
 #include <random>
 
+#include <numeric>
 #include "core/io/csv/csv_read.hpp"
+#include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
 #include "core/support/json.hpp"
 #include "core/support/text.hpp"
 #include "experiments/analysis/input/score_csv.hpp"
+#include "experiments/analysis/statistics/rank_permutations.hpp"
 #include "experiments/analysis/verify/published.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
@@ -85,10 +88,65 @@ TEST(Friedman, ThreeMethodsHaveClosedForms) {
     const Friedman test = friedman(losses, Better::lower);
     EXPECT_EQ(test.average_ranks, (std::vector{1.25, 2.0, 2.75}));
     EXPECT_DOUBLE_EQ(test.chi2, 4.5);
-    EXPECT_NEAR(test.p, std::exp(-2.25), 1e-14);
+    EXPECT_NEAR(test.asymptotic_p, std::exp(-2.25), 1e-14);
     EXPECT_DOUBLE_EQ(test.iman_davenport_f, 27.0 / 7);
-    EXPECT_NEAR(test.iman_davenport_p, std::pow(1 + 9.0 / 7, -3), 1e-14);
+    EXPECT_NEAR(test.asymptotic_f_p, std::pow(1 + 9.0 / 7, -3), 1e-14);
     EXPECT_EQ(friedman(losses, Better::higher).average_ranks, (std::vector{2.75, 2.0, 1.25}));
+}
+
+/// Tries every order of every row from `row` on, and counts those with a statistic of at least `observed`.
+double share_as_extreme(Matrix<double> scores, std::size_t row, double observed) {
+    if (row == scores.rows()) {
+        std::vector<double> sums(scores.cols());
+        for (std::size_t i = 0; i < scores.rows(); ++i) {
+            for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += scores(i, j);
+        }
+        return std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0) >= observed ? 1 : 0;
+    }
+    const std::span<double> ranks = scores.row(row);
+    std::sort(ranks.begin(), ranks.end());
+    double sum = 0;
+    double orders = 0;
+    do {
+        sum += share_as_extreme(scores, row + 1, observed);
+        ++orders;
+    } while (std::next_permutation(ranks.begin(), ranks.end()));
+    return sum / orders;
+}
+
+TEST(Friedman, SmallTablesGetThePermutationsP) {
+    const Friedman signs =
+        friedman(Matrix<double>::from_values(5, 2, {2, 1, 2, 1, 2, 1, 2, 1, 1, 1}), Better::higher);
+    EXPECT_NEAR(signs.asymptotic_p, 0.0455, 1e-4);
+    EXPECT_EQ(signs.p, 0.125);
+    EXPECT_EQ(signs.iman_davenport_p, 0.125);
+
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        Random random(seed);
+        Matrix<double> ranks(seed % 2 == 0 ? 5 : 3, seed % 2 == 0 ? 3 : 4);
+        std::vector<double> sums(ranks.cols());
+        for (std::size_t i = 0; i < ranks.rows(); ++i) {
+            for (double& score : ranks.row(i)) score = static_cast<double>(random.below(4));
+            const std::vector<double> tied = midranks(ranks.row(i));
+            for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += ranks(i, j) = tied[j];
+        }
+        const double p =
+            share_as_extreme(ranks, 0, std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0));
+        EXPECT_NEAR(friedman(ranks, Better::lower).p, p, 1e-12);
+        EXPECT_NEAR(friedman(ranks, Better::higher).p, p, 1e-12);
+        EXPECT_NEAR(sampled_rank_spread_tail(ranks), p, 0.006);
+    }
+}
+
+TEST(Friedman, LargerTablesAreSampledAndThenApproximated) {
+    Random random(1);
+    for (const std::size_t sets : {25U, 40U}) {
+        Matrix<double> scores(sets, 7);
+        for (double& score : scores.values()) score = random.uniform();
+        const Friedman test = friedman(scores, Better::higher);
+        EXPECT_EQ(test.distribution, sets == 25 ? RankDistribution::sampled : RankDistribution::asymptotic);
+        EXPECT_NEAR(test.p, test.asymptotic_f_p, 0.02);
+    }
 }
 
 TEST(Nemenyi, TwoMethodsGiveTheNormalQuantile) {
@@ -106,7 +164,7 @@ TEST(CorrectedTTest, ThreeFoldsHaveAClosedForm) {
     const double t = 2 / std::sqrt(1.0 / 3 + 0.5);
     EXPECT_NEAR(corrected_t_test(std::vector{1.0, 2.0, 3.0}, 0.5), 1 - t / std::sqrt(2 + t * t), 1e-14);
     EXPECT_EQ(corrected_t_test(std::vector{0.0, 0.0}, 1), 1);
-    EXPECT_EQ(corrected_t_test(std::vector{0.1, 0.1}, 1), 0);
+    EXPECT_EQ(corrected_t_test(std::vector{0.1, 0.1}, 1), 0.5);  // two heads or two tails
 }
 
 TEST(Analysis, FollowsTheMetricsDirectionAndLeavesOutBrokenCells) {
@@ -227,9 +285,9 @@ TEST(OutsideCases, Friedman) {
         expect_case_value(test.tie_correction, example, "tie_correction");
         expect_case_value(test.chi2 * test.tie_correction, example, "chi2_uncorrected");
         expect_case_value(test.chi2, example, "chi2");
-        expect_case_value(test.p, example, "p");
+        expect_case_value(test.asymptotic_p, example, "p");
         expect_case_value(test.iman_davenport_f, example, "iman_davenport_f");
-        expect_case_value(test.iman_davenport_p, example, "iman_davenport_p");
+        expect_case_value(test.asymptotic_f_p, example, "iman_davenport_p");
     }
 }
 

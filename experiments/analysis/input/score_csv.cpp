@@ -12,18 +12,12 @@
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
+#include "experiments/analysis/input/score_layout.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
-
-/// "Data Set" and "data_set" are both "dataset".
-std::string bare_name(std::string_view name) {
-    std::string bare = lower_case(name);
-    std::erase_if(bare, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
-    return bare;
-}
 
 const Metric* recognised_metric(const std::string& name) {
     const std::string bare = bare_name(name);
@@ -33,41 +27,8 @@ const Metric* recognised_metric(const std::string& name) {
     return nullptr;
 }
 
-/// Which column holds what.
-struct ScoreLayout {
-    std::optional<std::size_t> dataset, method, metric, fold, repeat, value;
-    std::vector<std::size_t> numbers;
-
-    explicit ScoreLayout(const std::vector<std::string>& header) {
-        for (std::size_t c = 0; c < header.size(); ++c) numbers.push_back(c);
-        const auto take = [&](std::initializer_list<std::string_view> names) -> std::optional<std::size_t> {
-            for (const std::string_view name : names) {
-                for (const std::size_t c : numbers) {
-                    if (bare_name(header[c]) != name) continue;
-                    std::erase(numbers, c);
-                    return c;
-                }
-            }
-            return std::nullopt;
-        };
-        dataset = take({"dataset", "datasets", "datasetname", "data", "task", "problem"});
-        method =
-            take({"method", "methodname", "algorithm", "classifier", "classifiername", "model", "learner"});
-        metric = take({"metric", "measure"});
-        fold = take({"fold", "split"});
-        repeat = take({"repeat", "repetition", "run", "seed"});
-        if (method) value = take({"value", "score", "mean"});
-        if (value) numbers = {*value};
-        // A wide table's first column names the data sets, whatever its heading.
-        if (!dataset && !method && !fold && !numbers.empty() && numbers.front() == 0) {
-            dataset = 0;
-            numbers.erase(numbers.begin());
-        }
-    }
-};
-
 /// Numbers names in the order in which they first come.
-struct NameIndex {
+struct NameOrder {
     std::vector<std::string> names;
     std::map<std::string, std::size_t> positions;
 
@@ -81,13 +42,11 @@ struct NameIndex {
 class ScoreCsvReader {
 public:
     ScoreCsvReader(const std::filesystem::path& path, const ScoreCsvOptions& options)
-        : path_(path),
-          options_(options),
-          csv_(read_csv(path, options.format)),
-          layout_(csv_.header),
-          mark_(decimal_mark()) {}
+        : path_(path), options_(options), csv_(read_csv(path, options.format)), layout_(csv_) {}
 
     ScoreCsv read() {
+        std::vector<std::string> warnings = csv_.warnings;
+        for (std::string& warning : remove_summaries(csv_, layout_)) warnings.push_back(std::move(warning));
         for (const CsvRow& row : csv_.rows) {
             for (const std::size_t column : layout_.numbers) add_score(row, column);
         }
@@ -97,7 +56,7 @@ public:
                 "give the columns dataset, method and value; or a column dataset, and then one per method");
         }
         ScoreCsv result{.board = {.datasets = datasets_.names, .methods = methods_.names},
-                        .assumptions = csv_.warnings};
+                        .assumptions = std::move(warnings)};
         for (const std::size_t metric : wanted_metrics())
             result.board.metrics.push_back(metric_scores(metric, result.assumptions));
         add_fold_ratios(result);
@@ -106,8 +65,9 @@ public:
 
 private:
     struct Folds {
-        NameIndex all;                    ///< of every repeat
-        std::set<std::string> in_repeat;  ///< the values of the fold column
+        NameOrder all;                     ///< of every repeat
+        std::set<std::string> in_repeat;   ///< the values of the fold column
+        std::vector<std::string> fold_of;  ///< that value, for each of `all`
     };
 
     [[noreturn]] void refuse(std::size_t line, std::string cause, std::string cure) const {
@@ -115,22 +75,10 @@ private:
             {.file = path_.string(), .line = line, .cause = std::move(cause), .cure = std::move(cure)});
     }
 
-    [[nodiscard]] DecimalMark decimal_mark() const {
-        const auto some_number_has = [&](char mark) {
-            return std::any_of(csv_.rows.begin(), csv_.rows.end(), [&](const CsvRow& row) {
-                return std::any_of(layout_.numbers.begin(), layout_.numbers.end(), [&](std::size_t c) {
-                    return row.cells[c].find(mark) != std::string::npos;
-                });
-            });
-        };
-        return some_number_has(',') && !some_number_has('.') ? DecimalMark::comma : DecimalMark::point;
-    }
-
-    /// A table copied from a paper has ".925±.035".
     [[nodiscard]] std::optional<double> number_at(const CsvRow& row, std::size_t column) const {
         const std::string_view cell = row.cells[column];
         if (cell.empty() || cell == "-" || cell == "–" || marks_missing_number(cell)) return std::nullopt;
-        const std::optional<double> value = written_number(trim(cell.substr(0, cell.find("±"))), mark_);
+        const std::optional<double> value = layout_.score_in(cell);
         if (value && std::abs(*value) < largest_score) return value;
         refuse(row.line, fmt::format("'{}' in column '{}' is not a score", cell, csv_.header[column]),
                "leave a missing score empty, and call a column of names dataset, method, metric, fold or "
@@ -156,6 +104,7 @@ private:
         const std::string fold = name_at(row, layout_.fold, "");
         folds_[dataset].in_repeat.insert(fold);
         const std::size_t place = folds_[dataset].all.add(name_at(row, layout_.repeat, "") + '\n' + fold);
+        if (place == folds_[dataset].fold_of.size()) folds_[dataset].fold_of.push_back(fold);
         const std::optional<double> value = number_at(row, column);
         const auto [entry, added] =
             scores_.emplace(std::array{metrics_.add(metric), dataset, method, place}, value);
@@ -184,9 +133,34 @@ private:
         return wanted;
     }
 
+    /// A seed changes the method and not the folds. Under other headings, a method's own scores show it: they
+    /// come again, fold for fold.
+    [[nodiscard]] std::optional<std::size_t> distinct_folds(const std::vector<std::optional<double>>& scores,
+                                                            const std::vector<std::string>& fold_of) const {
+        std::map<std::string, std::set<std::optional<double>>> by_fold;
+        for (std::size_t at = 0; at < scores.size(); ++at) by_fold[fold_of[at]].insert(scores[at]);
+        if (by_fold.size() < scores.size()) {
+            const bool seeds =
+                bare_name(csv_.header[*layout_.repeat]) == "seed" && (layout_.fold || !options_.folds);
+            const bool copies = std::all_of(by_fold.begin(), by_fold.end(),
+                                            [](const auto& fold) { return fold.second.size() == 1; });
+            if (seeds || copies) return by_fold.size();
+        }
+        constexpr std::size_t fewest_telling_values = 3;
+        if (std::set(scores.begin(), scores.end()).size() < fewest_telling_values) return std::nullopt;
+        for (std::size_t period = fewest_telling_values; 2 * period <= scores.size(); ++period) {
+            if (scores.size() % period == 0 &&
+                std::equal(scores.begin() + static_cast<std::ptrdiff_t>(period), scores.end(),
+                           scores.begin()))
+                return period;
+        }
+        return std::nullopt;
+    }
+
     /// A fold that no method has a score on is left out. A method that lacks any other has no mean.
     void fill_cells(std::span<ScoreCell> cells, std::size_t metric, std::size_t dataset) const {
         std::vector<std::vector<std::optional<double>>> folds(cells.size());
+        std::vector<std::string> fold_of;
         for (std::size_t place = 0; place < folds_[dataset].all.names.size(); ++place) {
             std::vector<std::optional<double>> values(cells.size());
             for (std::size_t m = 0; m < cells.size(); ++m) {
@@ -195,10 +169,13 @@ private:
             }
             if (std::all_of(values.begin(), values.end(), [](const auto& value) { return !value; })) continue;
             for (std::size_t m = 0; m < cells.size(); ++m) folds[m].push_back(values[m]);
+            fold_of.push_back(folds_[dataset].fold_of[place]);
         }
         for (std::size_t m = 0; m < cells.size(); ++m) {
             const bool whole = std::find(folds[m].begin(), folds[m].end(), std::nullopt) == folds[m].end();
-            if (whole && !folds[m].empty()) cells[m] = ScoreCell::of(std::move(folds[m]));
+            if (!whole || folds[m].empty()) continue;
+            cells[m] = ScoreCell::of(std::move(folds[m]));
+            cells[m].distinct_folds = distinct_folds(cells[m].folds, fold_of);
         }
     }
 
@@ -220,28 +197,50 @@ private:
         return metric;
     }
 
+    /// The fewest distinct folds that a cell of the data set was found to have.
+    static std::optional<std::size_t> folds_met_again(const ScoreBoard& board, std::size_t dataset) {
+        std::optional<std::size_t> fewest;
+        for (const MetricScores& metric : board.metrics) {
+            for (const ScoreCell& cell : metric.cells.row(dataset)) {
+                if (cell.distinct_folds)
+                    fewest = std::min(*cell.distinct_folds, fewest.value_or(*cell.distinct_folds));
+            }
+        }
+        return fewest;
+    }
+
     void add_fold_ratios(ScoreCsv& result) const {
         constexpr std::size_t usual_folds = 10;
-        bool doubtful = false;
-        for (const Folds& folds : folds_) {
-            const std::size_t count = layout_.fold ? folds.in_repeat.size() : folds.all.names.size();
-            doubtful = doubtful || count > (layout_.fold ? usual_folds : 1);
+        std::set<std::string> assumptions;
+        for (std::size_t d = 0; d < folds_.size(); ++d) {
+            std::size_t count = layout_.fold ? folds_[d].in_repeat.size() : folds_[d].all.names.size();
+            if (const std::optional<std::size_t> distinct = folds_met_again(result.board, d)) {
+                count = *distinct > 1 ? *distinct : count;
+                assumptions.insert(*distinct > 1
+                                       ? "Some scores are of the same folds again, as with several seeds, so "
+                                         "their t-test counts each fold once."
+                                       : "Some scores are of one split again, as with several seeds, so they "
+                                         "have no t-test; call the column 'fold' if the splits differ.");
+            } else if (!options_.folds && count > (layout_.fold ? usual_folds : 1)) {
+                assumptions.insert(
+                    "The t-test takes a data set's rows for the folds of one cross-validation; if they are "
+                    "repeats, give --folds with the folds of one repeat.");
+            } else if (layout_.fold && count < folds_[d].all.names.size()) {
+                assumptions.insert(
+                    "The t-test takes each repeat to have folds of its own; if only the seed differs, call "
+                    "the column 'seed'.");
+            }
             result.board.test_to_train.push_back(
                 1 / static_cast<double>(std::max<std::size_t>(options_.folds.value_or(count), 2) - 1));
         }
-        if (doubtful && !options_.folds) {
-            result.assumptions.emplace_back(
-                "The t-test takes a data set's rows for the folds of one cross-validation; if they are "
-                "repeats, give --folds with the folds of one repeat.");
-        }
+        result.assumptions.insert(result.assumptions.end(), assumptions.begin(), assumptions.end());
     }
 
     const std::filesystem::path& path_;
     const ScoreCsvOptions& options_;
     CsvFile csv_;
     ScoreLayout layout_;
-    DecimalMark mark_;
-    NameIndex datasets_, methods_, metrics_;
+    NameOrder datasets_, methods_, metrics_;
     std::vector<Folds> folds_;  ///< per data set
     std::map<std::array<std::size_t, 4>, std::optional<double>>
         scores_;  ///< by metric, data set, method and fold

@@ -17,8 +17,10 @@ std::optional<Finding> test_on_folds(const MetricScores& metric, const ScoreCell
         if (control.folds[fold] && other.folds[fold])
             leads.push_back(metric.lead(*control.folds[fold], *other.folds[fold]));
     }
-    if (leads.size() < 2) return std::nullopt;
-    return judged(corrected_t_test(leads, test_to_train), mean_of(leads) > 0);
+    const std::size_t distinct = std::min({leads.size(), control.distinct_folds.value_or(leads.size()),
+                                           other.distinct_folds.value_or(leads.size())});
+    if (distinct < 2) return std::nullopt;
+    return judged(corrected_t_test(leads, test_to_train, distinct), mean_of(leads) > 0);
 }
 
 PairAnalysis analyse_pair(const ScoreBoard& board, const MetricScores& metric, std::size_t control,

@@ -16,6 +16,10 @@ ScoreCell suite_cell(const SuiteResults& suite, const UnitGrid& grid, std::size_
     folds.reserve(units.size());
     for (const UnitResult* unit : units) folds.push_back(unit->scores.metrics.at(metric));
     ScoreCell cell = ScoreCell::of(std::move(folds));
+    // Leave-one-out has the same folds in every repeat.
+    const DatasetRecord& record = suite.datasets[dataset];
+    if (record.protocol.repeats > 1 && record.protocol.folds == record.rows)
+        cell.distinct_folds = record.rows;
     const auto reason = why_not(*suite.metrics[metric], suite.datasets[dataset].is_multi_label(),
                                 suite.methods[method].score_kind);
     if (reason && !cell.scored()) cell.reason = *reason;

@@ -24,6 +24,9 @@ struct ScoreCell {
     std::optional<double> deviation;
     std::string reason;  ///< why the metric is inapplicable, as why_not() words it
 
+    /// If `folds` are the same folds met several times, as with other seeds: how many differ.
+    std::optional<std::size_t> distinct_folds;
+
     /// A scored cell, or an inapplicable one if no fold has a value.
     [[nodiscard]] static ScoreCell of(std::vector<std::optional<double>> folds);
     [[nodiscard]] bool scored() const { return state == CellState::scored; }

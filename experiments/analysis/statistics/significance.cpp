@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "experiments/analysis/statistics/distributions.hpp"
+#include "experiments/analysis/statistics/rank_permutations.hpp"
 
 namespace mdcbench {
 namespace {
@@ -53,6 +54,21 @@ double normal_range_below(double width, double k) {
         sum += std::exp(-z * z / 2) * std::pow(normal_below(z) - normal_below(z - width), k - 1);
     }
     return k * sum * step / std::sqrt(2 * std::numbers::pi);
+}
+
+void choose_rank_distribution(Friedman& test, const Matrix<double>& ranks) {
+    constexpr std::size_t most_sampled_sets = 30;
+    constexpr std::size_t most_sampled_ranks = 3000;
+    if (const std::optional<double> exact = exact_rank_spread_tail(ranks)) {
+        test.p = test.iman_davenport_p = *exact;
+    } else if (ranks.rows() <= most_sampled_sets && ranks.values().size() <= most_sampled_ranks) {
+        test.distribution = RankDistribution::sampled;
+        test.p = test.iman_davenport_p = sampled_rank_spread_tail(ranks);
+    } else {
+        test.distribution = RankDistribution::asymptotic;
+        test.p = test.asymptotic_p;
+        test.iman_davenport_p = test.asymptotic_f_p;
+    }
 }
 
 }  // namespace
@@ -115,10 +131,11 @@ Friedman friedman(const Matrix<double>& scores, Better better) {
     // Ranks are multiples of 1/2, so these sums of squares are exact and may be compared with ==.
     std::vector<double> rank_sums(scores.cols());
     double total_squares = 0;
+    Matrix<double> ranks(scores.rows(), scores.cols());
     for (std::size_t i = 0; i < scores.rows(); ++i) {
         const std::vector<double> rising = midranks(scores.row(i));
         for (std::size_t j = 0; j < rising.size(); ++j) {
-            rank_sums[j] += better == Better::lower ? rising[j] : k + 1 - rising[j];
+            rank_sums[j] += ranks(i, j) = better == Better::lower ? rising[j] : k + 1 - rising[j];
             total_squares += (rising[j] - middle) * (rising[j] - middle);
         }
     }
@@ -130,12 +147,13 @@ Friedman friedman(const Matrix<double>& scores, Better better) {
     }
     if (total_squares == 0) return test;
     test.chi2 = (k - 1) * between_squares / total_squares;
-    test.p = chi_squared_tail(test.chi2, k - 1);
+    test.asymptotic_p = chi_squared_tail(test.chi2, k - 1);
     const double residual = sets * total_squares - between_squares;
     test.iman_davenport_f =
         residual == 0 ? std::numeric_limits<double>::infinity() : (sets - 1) * between_squares / residual;
-    test.iman_davenport_p =
+    test.asymptotic_f_p =
         residual == 0 ? 0 : fisher_f_tail(test.iman_davenport_f, k - 1, (k - 1) * (sets - 1));
+    choose_rank_distribution(test, ranks);
     return test;
 }
 
@@ -155,12 +173,16 @@ double critical_difference(std::size_t methods, std::size_t datasets, double alp
     return nemenyi_q(methods, alpha) * std::sqrt(k * (k + 1) / (6 * static_cast<double>(datasets)));
 }
 
-double corrected_t_test(std::span<const double> differences, double test_to_train) {
+double corrected_t_test(std::span<const double> differences, double test_to_train,
+                        std::optional<std::size_t> distinct) {
+    const auto all = static_cast<double>(differences.size());
+    const double folds = std::min(all, static_cast<double>(distinct.value_or(differences.size())));
     const double mean = mean_of(differences);
-    const double deviation = sample_deviation(differences).value();
+    // Copies of each fold leave the variance as one copy gives it.
+    const double deviation =
+        sample_deviation(differences).value() * std::sqrt((all - 1) / all * folds / (folds - 1));
     if (std::abs(mean) <= score_resolution) return 1;
-    if (deviation <= score_resolution) return 0;
-    const auto folds = static_cast<double>(differences.size());
+    if (deviation <= score_resolution) return std::pow(0.5, folds - 1);
     const double t = mean / (deviation * std::sqrt(1 / folds + test_to_train));
     return fisher_f_tail(t * t, 1, folds - 1);  // t^2 follows F(1, J - 1)
 }

@@ -38,13 +38,23 @@ struct Wilcoxon {
 /// Holm's step-down adjusted p-values, in the order given.
 [[nodiscard]] std::vector<double> holm_adjusted(std::span<const double> p);
 
+/// Where Friedman's p comes from. The approximations are too small on small tables.
+enum class RankDistribution {
+    exact,       ///< all ways to deal each data set's ranks
+    sampled,     ///< random deals
+    asymptotic,  ///< chi-squared and F, for tables that are large
+};
+
 struct Friedman {
     std::vector<double> average_ranks;  ///< per method; 1 is best
     double tie_correction = 1;
-    double chi2 = 0;  ///< corrected for ties, with k - 1 degrees of freedom
-    double p = 1;
+    double chi2 = 0;              ///< corrected for ties
     double iman_davenport_f = 0;  ///< infinite if all data sets agree on the order
-    double iman_davenport_p = 1;  ///< with k - 1 and (k - 1)(N - 1) degrees of freedom
+    RankDistribution distribution = RankDistribution::exact;
+    double p = 1;
+    double iman_davenport_p = 1;  ///< F rises with chi2, so this is `p` unless they are asymptotic
+    double asymptotic_p = 1;      ///< with k - 1 degrees of freedom
+    double asymptotic_f_p = 1;    ///< with k - 1 and (k - 1)(N - 1)
 };
 
 /// scores: N data sets x k methods, at least 2 x 2.
@@ -56,7 +66,10 @@ struct Friedman {
 [[nodiscard]] double critical_difference(std::size_t methods, std::size_t datasets, double alpha);
 
 /// The two-sided p of Nadeau and Bengio's corrected resampled t-test on the differences of J >= 2
-/// folds: t = mean / sqrt((1 / J + test_to_train) variance), with J - 1 degrees of freedom.
-[[nodiscard]] double corrected_t_test(std::span<const double> differences, double test_to_train);
+/// folds: t = mean / sqrt((1 / J + test_to_train) variance), with J - 1 degrees of freedom. If the
+/// differences come from fewer `distinct` folds, met again with other seeds, J is that number. Without any
+/// variance there is no t, and p is the sign test's.
+[[nodiscard]] double corrected_t_test(std::span<const double> differences, double test_to_train,
+                                      std::optional<std::size_t> distinct = {});
 
 }  // namespace mdcbench

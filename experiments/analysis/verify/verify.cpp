@@ -21,7 +21,13 @@ struct PaperNames {
 
     [[nodiscard]] std::optional<std::size_t> method(const std::string& name) const {
         const std::optional<std::size_t> found = position_of(name, board.methods);
-        return found && suite.methods[*found].base == name ? found : std::nullopt;
+        if (!found || suite.methods[*found].base != name) return std::nullopt;
+        // The paper's methods are over the default learner, which a record does not list.
+        const std::vector<Setting>& parameters = suite.methods[*found].parameters;
+        const bool other_learner =
+            std::any_of(parameters.begin(), parameters.end(),
+                        [](const Setting& setting) { return setting.name == "learner"; });
+        return other_learner ? std::nullopt : found;
     }
 
     [[nodiscard]] const MetricScores* metric(const std::string& key) const {

@@ -68,7 +68,10 @@ doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, con
     canvas.text({12, 18}, title, {.size = 13, .bold = true});
     draw_rank_axis(canvas, axis, k, ranks.critical_difference);
     double y = axis.y + 4;
-    for (const auto& [first, last] : indistinct_runs(averages, ranks.critical_difference)) {
+    // Nemenyi's test follows Friedman's: alone, it would tell methods apart on too few data sets.
+    const bool differ = ranks.friedman.iman_davenport_p < significance_level;
+    for (const auto& [first, last] :
+         indistinct_runs(averages, differ ? ranks.critical_difference : static_cast<double>(k))) {
         y += 8;
         canvas.line({{axis.x(averages[first]) - 3, y}, {axis.x(averages[last]) + 3, y}}, {.width = 3.5});
     }
@@ -84,7 +87,6 @@ doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, con
     }
     const double width =
         std::max({right + side, axis.x(1 + ranks.critical_difference) + 12, svg::text_width(title, 14) + 24});
-    const bool differ = ranks.friedman.iman_davenport_p < significance_level;
     return {
         .caption = fmt::format(
             "{}; 1 is best. A bar joins methods that Nemenyi's test cannot tell apart at level {}.{}", title,

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/io/csv/csv_read.hpp"
+
+namespace mdcbench {
+
+/// "Data Set" and "data_set" are both "dataset".
+[[nodiscard]] std::string bare_name(std::string_view name);
+
+/// Which column of a table of scores holds what.
+struct ScoreLayout {
+    explicit ScoreLayout(const CsvFile& csv);
+
+    /// A cell's score; of ".925±.035", as papers print it, the mean. Nothing if it is no number.
+    [[nodiscard]] std::optional<double> score_in(std::string_view cell) const;
+
+    std::optional<std::size_t> dataset, method, metric, fold, repeat, value;
+    std::vector<std::size_t> numbers;
+    DecimalMark mark = DecimalMark::point;
+};
+
+/// Takes out the rows and columns that sum up the others, such as a paper's "Average": as data, they would
+/// count the same evidence twice. Returns a warning for each, and for each that only its numbers suggest.
+[[nodiscard]] std::vector<std::string> remove_summaries(CsvFile& csv, ScoreLayout& layout);
+
+}  // namespace mdcbench
