@@ -5,35 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 
-#include "core/support/files.hpp"
-#include "core/support/numbers.hpp"
-#include "core/support/text.hpp"
+#include "core/support/allowance.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
-
-/// Lowers `limit` to that of the control groups of this process, as containers and Slurm set them.
-double within_control_groups(double limit) try {
-    namespace fs = std::filesystem;
-    const auto lower_to = [&](const fs::path& file) {
-        if (fs::exists(file)) limit = std::min(limit, plain_number(trim(read_file(file))).value_or(limit));
-    };
-    lower_to("/sys/fs/cgroup/memory/memory.limit_in_bytes");
-    const std::string groups = read_file("/proc/self/cgroup");
-    const std::size_t unified = groups.find("0::/");
-    if (unified == std::string::npos) return limit;
-    fs::path folder = "/sys/fs/cgroup";
-    for (const fs::path& part : fs::path(trim(std::string_view(groups).substr(unified + 3)))) {
-        folder /= part.relative_path();
-        lower_to(folder / "memory.max");
-    }
-    return limit;
-} catch (const std::runtime_error&) {
-    return limit;  // this system has no control groups that we may read
-}
 
 double find_memory_limit() {
     double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
@@ -41,7 +18,7 @@ double find_memory_limit() {
         rlimit own{};
         if (getrlimit(resource, &own) == 0) limit = std::min(limit, static_cast<double>(own.rlim_cur));
     }
-    return within_control_groups(limit);
+    return std::min({limit, control_group_allowance().bytes, slurm_job_bytes()});
 }
 
 }  // namespace

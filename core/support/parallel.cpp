@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
+#include <cstdlib>
 #include <exception>
 #include <mutex>
+
+#include "core/support/allowance.hpp"
 
 namespace mdcbench {
 namespace {
@@ -35,14 +39,22 @@ private:
     std::size_t index_ = 0;
 };
 
+/// Whether the user has set the size of this thread's teams.
+thread_local bool count_is_chosen = std::getenv("OMP_NUM_THREADS") != nullptr;
+
 }  // namespace
 
 void set_thread_count(std::size_t threads) {
+    count_is_chosen = threads != 0;
     omp_set_num_threads(threads == 0 ? omp_get_num_procs() : static_cast<int>(threads));
 }
 
 std::size_t thread_count() {
-    return static_cast<std::size_t>(omp_get_level() > 0 ? omp_get_num_threads() : omp_get_max_threads());
+    if (omp_get_level() > 0) return static_cast<std::size_t>(omp_get_num_threads());
+    // OpenMP counts the cores that we may run on, and does not know that a container may ration their time.
+    static const double quota = std::ceil(control_group_allowance().cores);
+    const double wanted = omp_get_max_threads();
+    return static_cast<std::size_t>(count_is_chosen ? wanted : std::min(wanted, quota));
 }
 
 void with_team(const std::function<void()>& body) {
@@ -54,7 +66,7 @@ void with_team(const std::function<void()>& body) {
 
 void on_every_thread(const std::function<void()>& worker) {
     FirstFailure failure;
-#pragma omp parallel
+#pragma omp parallel num_threads(static_cast<int>(thread_count()))
     {
         failure.guard(0, worker);
 #pragma omp barrier
