@@ -7,17 +7,50 @@
 
 #include <array>
 #include <cerrno>
+#include <charconv>
+#include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <memory>
 #include <random>
 #include <system_error>
 #include <utility>
 
+#include "core/support/numbers.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// A number for this machine, since others may write to the same folder.
+std::string machine_number() {
+    std::array<char, 256> name{};
+    ::gethostname(name.data(), name.size() - 1);
+    return std::to_string(std::hash<std::string_view>{}(name.data()));
+}
+
+/// Whether this is one of our temporary files, .MACHINE-PROCESS-RANDOM.tmp, and nobody is writing it.
+/// Release 1.1 named them .RANDOM.tmp.
+bool is_abandoned(const fs::path& file) {
+    const std::string stem = file.stem();
+    if (file.extension() != ".tmp" || !stem.starts_with('.')) return false;
+    std::string_view rest = std::string_view(stem).substr(1);
+    const std::string_view machine = take_digits(rest);
+    if (rest.empty()) return !machine.empty();
+    pid_t process = 0;
+    if (!take_symbol(rest, "-")) return false;
+    const std::string_view digits = take_digits(rest);
+    std::from_chars(digits.data(), digits.data() + digits.size(), process);
+    if (process == 0 || !take_symbol(rest, "-") || take_digits(rest).empty() || !rest.empty()) return false;
+    if (machine == machine_number()) return ::kill(process, 0) != 0 && errno == ESRCH;
+    std::error_code gone;
+    return fs::last_write_time(file, gone) < fs::file_time_type::clock::now() - std::chrono::hours(1);
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path) {
     const auto unreadable = [&] {
@@ -52,9 +85,8 @@ AtomicFile::AtomicFile(fs::path path, Durability durability)
     std::error_code error;
     if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error);
     if (error) fail(error.value());
-    // Other machines may write to the same folder, so a process number would not be unique.
-    std::random_device entropy;
-    temporary_ = path_.parent_path() / fmt::format(".{}{}.tmp", entropy(), entropy());
+    temporary_ = path_.parent_path() /
+                 fmt::format(".{}-{}-{}.tmp", machine_number(), ::getpid(), std::random_device()());
     descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor_ < 0) fail(errno);
     if (exists) ::fchmod(descriptor_, existing.st_mode & 0777U);
@@ -73,11 +105,24 @@ void AtomicFile::write(std::string_view bytes) {
     }
 }
 
-void AtomicFile::commit() {
+void AtomicFile::finish_writing() {
     if (durability_ == Durability::synced && !temporary_.empty() && ::fsync(descriptor_) != 0) fail(errno);
     if (::close(std::exchange(descriptor_, -1)) != 0) fail(errno);
+}
+
+void AtomicFile::commit() {
+    finish_writing();
     if (!temporary_.empty() && std::rename(temporary_.c_str(), path_.c_str()) != 0) fail(errno);
     temporary_.clear();
+}
+
+bool AtomicFile::commit_if_absent() {
+    finish_writing();
+    if (::link(temporary_.c_str(), path_.c_str()) == 0) return true;
+    if (errno == EEXIST || fs::exists(path_)) return false;
+    // FAT and some network shares have no links. There, two processes in the same instant may both succeed.
+    if (std::rename(temporary_.c_str(), path_.c_str()) != 0) fail(errno);
+    return true;
 }
 
 void AtomicFile::fail(int error) const {
@@ -90,6 +135,13 @@ void write_file(const fs::path& path, std::string_view bytes, Durability durabil
     AtomicFile file(path, durability);
     file.write(bytes);
     file.commit();
+}
+
+void remove_abandoned_files(const fs::path& folder) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (is_abandoned(entry.path())) ::unlink(entry.path().c_str());
+    }
 }
 
 }  // namespace mdcbench

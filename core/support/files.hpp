@@ -27,8 +27,12 @@ public:
 
     void write(std::string_view bytes);
     void commit();
+    /// The same, unless the path is taken; says whether it was free. Of several processes only one succeeds,
+    /// over NFS too.
+    [[nodiscard]] bool commit_if_absent();
 
 private:
+    void finish_writing();
     [[noreturn]] void fail(int error) const;
 
     std::filesystem::path path_;
@@ -40,5 +44,9 @@ private:
 /// Writes a whole file through AtomicFile.
 void write_file(const std::filesystem::path& path, std::string_view bytes,
                 Durability durability = Durability::synced);
+
+/// Removes the temporary files that killed processes left in `folder`. Those of a live process stay, and so
+/// do another machine's until they are an hour old.
+void remove_abandoned_files(const std::filesystem::path& folder);
 
 }  // namespace mdcbench

@@ -1,6 +1,8 @@
 #include "core/support/process.hpp"
 
 #include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,11 +12,10 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
-#include <mutex>
-#include <set>
 #include <stdexcept>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "core/support/stopwatch.hpp"
 
@@ -22,18 +23,6 @@ namespace mdcbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// What an interrupt must clear away. Signals concern the whole process, so this does too.
-struct Running {
-    std::mutex mutex;
-    std::set<pid_t> leaders;  ///< of process groups
-    std::set<fs::path> folders;
-};
-
-Running& running() {
-    static Running all;
-    return all;
-}
 
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
     std::vector<char*> pointers;
@@ -70,74 +59,102 @@ bool redirect(int stream, const char* path, int flags) {
     return file == stream || (file >= 0 && ::dup2(file, stream) >= 0 && ::close(file) == 0);
 }
 
-/// Turns the child into the program, or else writes errno to `failure`. posix_spawn would do this, but
-/// cannot set the folder before glibc 2.29.
-[[noreturn]] void become(const Launch& launch, int failure) {
-    if (::setpgid(0, 0) == 0 && redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+/// Once a byte comes from `parent`, turns the child into the program, or else writes errno back. posix_spawn
+/// cannot wait so, nor set the folder before glibc 2.29.
+[[noreturn]] void become(const Launch& launch, int parent) {
+    char go = 0;
+    if (::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && TEMP_FAILURE_RETRY(::read(parent, &go, 1)) == 1 &&
+        redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
         redirect(STDOUT_FILENO, launch.log, O_WRONLY | O_CREAT | O_TRUNC) &&
         ::dup2(STDOUT_FILENO, STDERR_FILENO) >= 0 && ::chdir(launch.folder) == 0) {
         ::execve(launch.program, launch.words, launch.environment);
     }
     const int error = errno;
-    ::_exit(::write(failure, &error, sizeof error) < 0 ? 126 : 127);
+    ::send(parent, &error, sizeof error, MSG_NOSIGNAL);
+    ::_exit(127);
 }
 
-int reap(pid_t child) {
-    int status = 0;
-    while (::waitpid(child, &status, 0) < 0) {
-        if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "waiting for a program");
+/// A program that leads a process group of its own. It starts only once a guard stands ready to kill that
+/// group.
+class ChildProgram {
+public:
+    ChildProgram() = default;
+    ChildProgram(const ChildProgram&) = delete;
+    ChildProgram& operator=(const ChildProgram&) = delete;
+    ~ChildProgram() {
+        if (pid_ > 0) stop();
+        if (channel_ >= 0) ::close(channel_);
     }
-    return status;
-}
 
-pid_t start(const ProcessRequest& request) {
+    /// Gives errno if the program cannot be started, and else 0.
+    int start(const Launch& launch) {
+        std::array<int, 2> ends{};
+        if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return errno;
+        channel_ = ends[0];
+        pid_ = ::fork();
+        if (pid_ == 0) {
+            ::close(channel_);
+            become(launch, ends[1]);
+        }
+        int error = pid_ < 0 ? errno : 0;
+        ::close(ends[1]);
+        if (error != 0) return error;
+        ::setpgid(pid_, pid_);
+        guard_.emplace(R"(kill -s KILL -- "-$1")", std::to_string(pid_));
+        ::send(channel_, "!", 1, MSG_NOSIGNAL);
+        TEMP_FAILURE_RETRY(::recv(channel_, &error, sizeof error, 0));  // exec closes the other end unwritten
+        return error;
+    }
+
+    /// Leaves the child unreaped, so that its number cannot pass to another process before its group is
+    /// killed.
+    [[nodiscard]] bool has_ended() const {
+        siginfo_t info{};
+        const int result = ::waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT);
+        return result == 0 ? info.si_pid != 0 : errno != EINTR;
+    }
+
+    /// Kills what is left of the group, and gives the program's status.
+    int stop() {
+        ::kill(-pid_, SIGKILL);
+        guard_.reset();
+        return reap(std::exchange(pid_, 0));
+    }
+
+private:
+    pid_t pid_ = 0;
+    int channel_ = -1;
+    std::optional<CleanupGuard> guard_;
+};
+
+void start_program(ChildProgram& child, const ProcessRequest& request) {
     const std::optional<fs::path> program = find_program(request.words.at(0), request.folder);
     if (!program) throw std::runtime_error("the program '" + request.words[0] + "' was not found");
-    const auto not_started = [&](int error) {
-        return std::runtime_error("'" + request.words[0] + "' cannot be started (" +
-                                  std::generic_category().message(error) + ")");
-    };
     std::vector<std::string> words = request.words;
     std::vector<std::string> environment = environment_with(request.environment);
-    const std::vector<char*> word_pointers = pointers_to(words);
-    const std::vector<char*> environment_pointers = pointers_to(environment);
-    const Launch launch{program->c_str(), word_pointers.data(), environment_pointers.data(),
-                        request.folder.c_str(), request.log.c_str()};
-    Running& all = running();
-    const std::scoped_lock lock(all.mutex);
-
-    std::array<int, 2> failure{};  // a pipe that closes unwritten once the program runs
-    if (::pipe2(failure.data(), O_CLOEXEC) != 0) throw not_started(errno);
-    const pid_t child = ::fork();
-    if (child == 0) become(launch, failure[1]);
-    int error = child < 0 ? errno : 0;
-    ::close(failure[1]);
-    while (::read(failure[0], &error, sizeof error) < 0 && errno == EINTR) continue;
-    ::close(failure[0]);
-    if (error != 0) {
-        if (child > 0) reap(child);
-        throw not_started(error);
-    }
-    all.leaders.insert(child);
-    return child;
+    const int error =
+        child.start({program->c_str(), pointers_to(words).data(), pointers_to(environment).data(),
+                     request.folder.c_str(), request.log.c_str()});
+    if (error == 0) return;
+    throw std::runtime_error("'" + request.words[0] + "' cannot be started (" +
+                             std::generic_category().message(error) + ")");
 }
 
-/// Leaves the child unreaped, so that its number cannot pass to another process before its group is killed.
-bool has_ended(pid_t child) {
-    siginfo_t info{};
-    const int result = ::waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT);
-    return result == 0 ? info.si_pid != 0 : errno != EINTR;
-}
-
-bool ends_in_time(pid_t child, std::optional<double> time_limit) {
+bool ends_in_time(const ChildProgram& child, std::optional<double> time_limit) {
     const Stopwatch clock;
-    while (!has_ended(child)) {
+    while (!child.has_ended()) {
         if (time_limit && clock.seconds() > *time_limit) return false;
         // Pauses of 1% of the time so far keep the measured time true and the waiting cheap.
         std::this_thread::sleep_for(
             std::chrono::duration<double>(std::clamp(clock.seconds() / 100, 5e-4, 0.1)));
     }
     return true;
+}
+
+fs::path new_private_folder() {
+    std::string name = fs::absolute(fs::temp_directory_path() / "mdcbench-XXXXXX").string();
+    if (::mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
+    return name;
 }
 
 }  // namespace
@@ -165,39 +182,22 @@ std::optional<fs::path> find_program(const std::string& name, const fs::path& fo
 }
 
 ProcessEnd run_process(const ProcessRequest& request) {
-    const pid_t child = start(request);
+    ChildProgram child;
+    start_program(child, request);
     const bool in_time = ends_in_time(child, request.time_limit);
-    {
-        const std::scoped_lock lock(running().mutex);
-        ::kill(-child, SIGKILL);
-        running().leaders.erase(child);
-    }
-    const int status = reap(child);
+    const int status = child.stop();
     if (!in_time) return {.kind = ProcessEnd::Kind::timed_out};
     if (WIFSIGNALED(status)) return {.kind = ProcessEnd::Kind::signalled, .code = WTERMSIG(status)};
     return {.kind = ProcessEnd::Kind::exited, .code = WEXITSTATUS(status)};
 }
 
-ScratchFolder::ScratchFolder() {
-    std::string name = fs::absolute(fs::temp_directory_path() / "mdcbench-XXXXXX").string();
-    const std::scoped_lock lock(running().mutex);
-    if (::mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
-    path_ = name;
-    running().folders.insert(path_);
-}
+// A program that is killed at the same time may write one more file, and so defeat the first try.
+ScratchFolder::ScratchFolder()
+    : path_(new_private_folder()), guard_(R"(rm -rf -- "$1" || rm -rf -- "$1")", path_) {}
 
 ScratchFolder::~ScratchFolder() {
     std::error_code ignored;
     fs::remove_all(path_, ignored);
-    const std::scoped_lock lock(running().mutex);
-    running().folders.erase(path_);
-}
-
-void abandon_processes() {
-    running().mutex.lock();
-    for (const pid_t leader : running().leaders) ::kill(-leader, SIGKILL);
-    std::error_code ignored;
-    for (const fs::path& folder : running().folders) fs::remove_all(folder, ignored);
 }
 
 }  // namespace mdcbench

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/support/cleanup_guard.hpp"
+
 namespace mdcbench {
 
 struct ProcessRequest {
@@ -30,10 +32,11 @@ struct ProcessEnd {
                                                                 const std::filesystem::path& folder);
 
 /// Runs a program with empty input and waits for it. Whatever it started in its process group ends with
-/// it. Throws std::runtime_error if it cannot be started. Several threads may call this at once.
+/// it, and all of them end if this process does. Throws std::runtime_error if it cannot be started. Several
+/// threads may call this at once.
 [[nodiscard]] ProcessEnd run_process(const ProcessRequest& request);
 
-/// A new private folder under TMPDIR that is removed with this object.
+/// A new private folder under TMPDIR that is removed with this object, or when this process is killed.
 class ScratchFolder {
 public:
     ScratchFolder();
@@ -45,10 +48,7 @@ public:
 
 private:
     std::filesystem::path path_;
+    CleanupGuard guard_;
 };
-
-/// Kills every program that run_process is waiting for, and removes every ScratchFolder. From then on
-/// both block for ever, so this is only for a process that is about to exit.
-void abandon_processes();
 
 }  // namespace mdcbench

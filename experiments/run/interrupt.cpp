@@ -7,7 +7,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/support/process.hpp"
+#include "core/support/cleanup_guard.hpp"
 
 namespace mdcbench {
 namespace {
@@ -29,7 +29,7 @@ void stop_on_interrupt(std::function<void()> farewell) {
         while (::sem_wait(&interrupt_posted) != 0) continue;
         const int signal = interrupt_signal;
         std::signal(signal, SIG_DFL);
-        abandon_processes();
+        clean_up_before_exit();
         farewell();
         std::raise(signal);
     }).detach();
