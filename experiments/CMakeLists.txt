@@ -1,5 +1,5 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(CURL REQUIRED)
+find_package(CURL 7.66 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 

@@ -166,6 +166,37 @@ TEST(Download, AFailureLeavesTheOldFileAndIsRetriedOnlyIfItMayPass) {
     }
 }
 
+TEST(Download, WaitsAsLongAsTheServerAsks) {
+    const auto pauses_after = [](int status, const std::string& when) {
+        bool first = true;
+        const LoopbackServer server([&](const std::string&) {
+            return std::exchange(first, false) ? http_response(status, "", "Retry-After: " + when + "\r\n")
+                                               : http_response(200, "content");
+        });
+        std::vector<long> pauses;
+        EXPECT_EQ(download_outcome(server, {.pause = [&](auto time) { pauses.push_back(time.count()); }}),
+                  "content");
+        return pauses;
+    };
+    for (const int status : {403, 429, 503}) EXPECT_EQ(pauses_after(status, "7"), std::vector<long>{7000});
+    EXPECT_EQ(pauses_after(429, "Wed, 21 Oct 2015 07:28:00 GMT"), std::vector<long>{1});
+    EXPECT_EQ(pauses_after(429, "soon"), std::vector<long>{1});
+}
+
+TEST(DataCommand, FetchLeavesAServerAloneThatAsksForALongWait) {
+    for (const std::string when : {"3600", "Fri, 31 Dec 2100 23:59:59 GMT"}) {
+        const TemporaryFolder folder;
+        const LoopbackServer server(
+            [&](const std::string&) { return http_response(429, "", "Retry-After: " + when + "\r\n"); });
+        const Outcome outcome = run_mdcbench(
+            {"data", "fetch", "Enb", "WQ", "--data-dir", "d", "--mirror", server.url("")}, folder.path());
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_MENTIONS(outcome.err, " s, as the server asks");
+        EXPECT_MENTIONS(outcome.err, "2 files could not be fetched");
+        EXPECT_EQ(server.requests(), 1);
+    }
+}
+
 TEST(Download, GivesUpOnASilentServer) {
     const LoopbackServer server([](const std::string&) { return std::string(); });
     EXPECT_MENTIONS(download_outcome(server, {.attempts = 1, .patience = std::chrono::seconds(1)}),
@@ -242,6 +273,25 @@ TEST(DataCommand, ExportTakesTheProtocol) {
     EXPECT_EQ(outcome.err, "");
     EXPECT_TRUE(std::filesystem::exists(folder.path() / "out/cars/fold_6"));
     EXPECT_FALSE(std::filesystem::exists(folder.path() / "out/cars/fold_7"));
+}
+
+TEST(DataCommand, ExportLeavesNothingOfAnEarlierOne) {
+    const TemporaryFolder folder;
+    const auto exported = [&](const std::string& folds, const std::string& format) {
+        return run_mdcbench({"data", "export", source_path("data/demo/cars.csv"), "--targets", "6-8", "--out",
+                             "out", "--folds", folds, "--format", format},
+                            folder.path())
+            .status;
+    };
+    ASSERT_EQ(exported("4", "csv"), 0);
+    const std::filesystem::path predictions = folder.write("out/cars/fold_4/predictions.csv", "mine");
+    EXPECT_EQ(exported("2", "mtx"), 2);
+    std::filesystem::rename(predictions, folder.path() / "out/cars/fold_4/notes.txt");
+    EXPECT_EQ(exported("2", "mtx"), 0);
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "out/cars/fold_1/train_x.csv"));
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "out/cars/fold_3"));
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "out/cars/fold_4/test_y.csv"));
+    EXPECT_EQ(read_file(folder.path() / "out/cars/fold_4/notes.txt"), "mine");
 }
 
 }  // namespace

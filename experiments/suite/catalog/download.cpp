@@ -3,11 +3,10 @@
 #include <curl/curl.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <exception>
 #include <memory>
-#include <stdexcept>
-#include <thread>
 
 #include "core/support/embedded.hpp"
 #include "core/support/files.hpp"
@@ -22,6 +21,7 @@ struct Transfer {
     std::exception_ptr exception;  ///< from a callback, which must not throw through libcurl
     std::string failure;           ///< empty on success
     bool may_pass = false;
+    std::chrono::seconds retry_after{0};  ///< as the server asked
 };
 
 std::size_t receive_bytes(char* bytes, std::size_t /*one*/, std::size_t count, void* state) {
@@ -87,13 +87,28 @@ Transfer attempt_transfer(const std::string& url, const DownloadOptions& options
     if (transfer.exception) std::rethrow_exception(transfer.exception);
     long status = 0;
     curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &status);
-    transfer.may_pass = failure_may_pass(code, status);
+    curl_off_t retry_after = 0;
+    curl_easy_getinfo(handle.get(), CURLINFO_RETRY_AFTER, &retry_after);
+    if (code == CURLE_HTTP_RETURNED_ERROR)
+        transfer.retry_after = std::chrono::seconds(std::max<curl_off_t>(retry_after, 0));
+    // GitHub answers 403 at one of its rate limits.
+    transfer.may_pass = failure_may_pass(code, status) || transfer.retry_after.count() > 0;
     if (code == CURLE_WRITE_ERROR) {
         transfer.failure = "it is far larger than any file of the catalog";
     } else if (code != CURLE_OK) {
         transfer.failure = detail.front() != '\0' ? detail.data() : curl_easy_strerror(code);
     }
     return transfer;
+}
+
+[[noreturn]] void give_up(const CatalogFile& file, const std::filesystem::path& destination,
+                          const Transfer& last) {
+    const auto message = [&](std::string_view advice) {
+        return fmt::format("cannot get {} ({}); {}, or put a copy at {}", file.url, last.failure, advice,
+                           destination.string());
+    };
+    if (last.retry_after.count() == 0) throw std::runtime_error(message("try again later"));
+    throw ServerBusy(message(fmt::format("try again in {} s, as the server asks", last.retry_after.count())));
 }
 
 }  // namespace
@@ -107,11 +122,9 @@ void download(const CatalogFile& file, const std::filesystem::path& destination,
             if (sha256(transfer.body) == file.sha256) return write_file(destination, transfer.body);
             transfer.failure = "its SHA-256 checksum is not the catalog's";
         }
-        if (!transfer.may_pass || attempt >= options.attempts) {
-            throw std::runtime_error(fmt::format("cannot get {} ({}); try again later, or put a copy at {}",
-                                                 file.url, transfer.failure, destination.string()));
-        }
-        std::this_thread::sleep_for(pause);
+        if (!transfer.may_pass || attempt >= options.attempts || transfer.retry_after > options.longest_pause)
+            give_up(file, destination, transfer);
+        options.pause(std::max<std::chrono::milliseconds>(pause, transfer.retry_after));
     }
 }
 

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <stdexcept>
+#include <thread>
 
 #include "experiments/suite/catalog/entries.hpp"
 
@@ -13,13 +15,25 @@ struct DownloadOptions {
     std::size_t attempts = 3;
     std::chrono::milliseconds first_pause{1000};  ///< before the second attempt; it then doubles
     std::chrono::seconds patience{30};            ///< for a connection, and for a transfer that stalls
+    std::chrono::seconds longest_pause{120};      ///< that a server may ask for with Retry-After
     std::size_t most_bytes = std::size_t{256} << 20U;
     /// Called with the bytes received and those expected (0 if not known).
     std::function<void(std::size_t, std::size_t)> progress;
+    /// Waits between two attempts.
+    std::function<void(std::chrono::milliseconds)> pause = [](auto time) {
+        std::this_thread::sleep_for(time);
+    };
+};
+
+/// A download was given up while the server's Retry-After still held, so ask it for nothing else.
+class ServerBusy : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
 };
 
 /// Gets `file.url` over HTTP or HTTPS, following redirects, and stores it at `destination` atomically if
-/// its checksum is right. Failures that may pass are retried. Throws std::runtime_error.
+/// its checksum is right. Failures that may pass are retried, no sooner than the server asks. Throws
+/// std::runtime_error.
 void download(const CatalogFile& file, const std::filesystem::path& destination,
               const DownloadOptions& options = {});
 

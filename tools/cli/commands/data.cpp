@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/io/formats.hpp"
+#include "core/support/files.hpp"
 #include "core/support/phrases.hpp"
 #include "experiments/report/inspection.hpp"
 #include "experiments/run/export.hpp"
@@ -48,14 +49,26 @@ std::filesystem::path fetch_destination(const CatalogFile& file, const std::file
                                                        : folder / file.name;
 }
 
+void announce_pause(std::chrono::milliseconds pause) {
+    note(fmt::format("Trying again in {} s.", std::chrono::ceil<std::chrono::seconds>(pause).count()));
+    std::this_thread::sleep_for(pause);
+}
+
 Status fetch_catalog_files(const Arguments& arguments) {
     const std::vector<CatalogFile> files = files_to_fetch(arguments);
     const std::filesystem::path folder = data_dir_from_flags(arguments);
     const DataStore store(folder);
+    remove_abandoned_files(folder);
     std::size_t failed = 0;
+    std::set<std::string> busy_servers;
     for (const CatalogFile& file : files) {
         if (const StoredFile stored = store.find(file); stored.state == FileState::ready) {
             print(fmt::format("{} is already there\n", stored.path.string()));
+            continue;
+        }
+        const std::string server = file.url.substr(0, file.url.find('/', file.url.find("//") + 2));
+        if (busy_servers.contains(server)) {
+            ++failed;
             continue;
         }
         const auto progress = [&](std::size_t received, std::size_t expected) {
@@ -64,9 +77,10 @@ Status fetch_catalog_files(const Arguments& arguments) {
         };
         const std::filesystem::path destination = fetch_destination(file, folder);
         try {
-            download(file, destination, {.progress = progress});
+            download(file, destination, {.progress = progress, .pause = announce_pause});
             print(fmt::format("{} fetched\n", destination.string()));
         } catch (const std::runtime_error& error) {
+            if (dynamic_cast<const ServerBusy*>(&error) != nullptr) busy_servers.insert(server);
             note(error.what());
             ++failed;
         }
