@@ -2,7 +2,7 @@
 
 #include "core/support/text.hpp"
 #include "experiments/report/report.hpp"
-#include "experiments/results/store/join.hpp"
+#include "experiments/results/store/ownership.hpp"
 #include "experiments/run/messages.hpp"
 #include "experiments/run/runner.hpp"
 #include "experiments/run/whole_suite.hpp"
@@ -20,6 +20,8 @@ SuiteOutcome run_suite(const std::filesystem::path& config, const std::filesyste
     const Config suite = read_config(config, options.methods);
     require_own_folder(folder, suite.name);
     const Plan plan = make_plan(suite, data_folder(options.data_dir));
+    require_memory_for_folds(plan);
+    claim_folder(folder, suite.name);
     SuiteOutcome outcome{.warnings = plan.warnings};
     const auto on_failure = [&](const UnitAddress& unit, const std::string& reason) {
         outcome.failures.push_back(unit_text(plan.suite, unit) + ": " + reason);

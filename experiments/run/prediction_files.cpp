@@ -1,5 +1,8 @@
 #include "experiments/run/prediction_files.hpp"
 
+#include <unistd.h>
+
+#include <fstream>
 #include <map>
 #include <utility>
 
@@ -23,6 +26,12 @@ std::string prediction_lines(const FoldedDataset& dataset, std::size_t fold, con
     return text;
 }
 
+bool is_prediction_file(const std::filesystem::path& path) {
+    std::string header;
+    return path.extension() == ".csv" && std::getline(std::ifstream(path), header) &&
+           header.starts_with("fold,row,");
+}
+
 }  // namespace
 
 void write_prediction_files(const Plan& plan, const std::filesystem::path& folder) {
@@ -43,6 +52,24 @@ void write_prediction_files(const Plan& plan, const std::filesystem::path& folde
         }
         file.commit();
     }
+}
+
+bool remove_prediction_files(const std::filesystem::path& folder) {
+    namespace fs = std::filesystem;
+    std::vector<fs::path> files;
+    std::error_code absent;
+    for (const fs::directory_entry& dataset : fs::directory_iterator(folder / "predictions", absent)) {
+        for (const fs::directory_entry& file : fs::directory_iterator(dataset.path(), absent)) {
+            if (is_prediction_file(file.path())) files.push_back(file.path());
+        }
+    }
+    for (const fs::path& file : files) {
+        fs::remove(file);
+        // Unlike fs::remove, this takes an empty folder only, and never a link to one.
+        ::rmdir(file.parent_path().c_str());
+        ::rmdir((folder / "predictions").c_str());
+    }
+    return !files.empty();
 }
 
 }  // namespace mdcbench

@@ -10,4 +10,8 @@ namespace mdcbench {
 /// row with its fold, its row number (both from 1) and a class name per target.
 void write_prediction_files(const Plan& plan, const std::filesystem::path& folder);
 
+/// Removes every file that write_prediction_files wrote in the folder, and says whether there was any. Call
+/// it when the folder's scores are replaced.
+bool remove_prediction_files(const std::filesystem::path& folder);
+
 }  // namespace mdcbench

@@ -181,9 +181,15 @@ double folds_that_fit(const Plan& plan) {
 
 }  // namespace
 
-Workload survey_store(const Plan& plan, const std::vector<UnitAddress>& units, const UnitStore& store) {
+Workload survey_store(const Plan& plan, const std::vector<UnitAddress>& units, const UnitStore& store,
+                      const Fresh& fresh) {
+    const std::vector<bool> is_fresh = fresh.among(plan.suite);
     Workload workload;
     for (const UnitAddress& address : units) {
+        if (is_fresh[address.method]) {
+            workload.pending.push_back(address);
+            continue;
+        }
         const bool had_file = store.has_file(address.key);
         const std::optional<StoredUnit> unit = store.load(address.key);
         if (unit && plan.methods[address.method]->reusable() && serves(*unit, plan.suite, address)) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "experiments/run/plan/fresh.hpp"
 #include "experiments/run/plan/plan.hpp"
 
 namespace mdcbench {
@@ -20,7 +21,7 @@ struct Workload {
 
 /// Looks the units up in the store.
 [[nodiscard]] Workload survey_store(const Plan& plan, const std::vector<UnitAddress>& units,
-                                    const UnitStore& store);
+                                    const UnitStore& store, const Fresh& fresh = {});
 
 struct Progress {
     std::size_t done = 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "core/support/files.hpp"
@@ -26,11 +28,13 @@ std::string job_number(std::string_view output) {
     return {};
 }
 
-std::string call_sbatch(const SlurmJob& job, const std::filesystem::path& folder,
-                        const std::vector<std::string>& last_words) {
-    std::vector<std::string> words{"sbatch", "--parsable"};
-    for (const std::string& option : job.sbatch_options) words.push_back("--" + option);
-    words.insert(words.end(), last_words.begin(), last_words.end());
+std::string call_sbatch(std::vector<std::string> words, const std::filesystem::path& folder,
+                        const std::string& script) {
+    words.insert(words.begin(), {"sbatch", "--parsable"});
+    // This variable would override a script's own array, and make one of the report.
+    if (std::getenv("SBATCH_ARRAY_INX") != nullptr)
+        words.insert(words.begin(), {"env", "-u", "SBATCH_ARRAY_INX"});
+    words.push_back(script);
     const ScratchFolder scratch;
     const ProcessEnd end = run_process({.words = words, .folder = folder, .log = scratch.path() / "log"});
     const std::string output = read_file(scratch.path() / "log");
@@ -42,7 +46,26 @@ std::string call_sbatch(const SlurmJob& job, const std::filesystem::path& folder
     return number;
 }
 
+std::string fresh_option(const SlurmJob& job) {
+    if (!job.fresh) return "";
+    return job.fresh->empty() ? " --fresh" : " --fresh=" + shell_word(*job.fresh);
+}
+
 }  // namespace
+
+void require_job_memory(const SlurmJob& job, const Plan& plan) {
+    const std::optional<double> bytes = job.sbatch.shard_bytes(job.threads);
+    for (const FoldedDataset& dataset : plan.datasets) {
+        if (!bytes || dataset.fold_bytes() <= *bytes) continue;
+        constexpr double mebibyte = 1 << 20;
+        throw InputError(
+            {.key = "--sbatch",
+             .cause = fmt::format(
+                 "one fold of {} needs about {:.0f}M of memory, but a shard asks for {:.0f}M",
+                 dataset.record().name, std::ceil(dataset.fold_bytes() / mebibyte), *bytes / mebibyte),
+             .cure = "ask for at least twice what it needs, with mem="});
+    }
+}
 
 std::string shard_script(const SlurmJob& job) {
     return fmt::format(
@@ -58,7 +81,7 @@ std::string shard_script(const SlurmJob& job) {
         fmt::arg("name", safe_name(job.name)), fmt::arg("shards", job.shards),
         fmt::arg("threads", job.threads), fmt::arg("program", shell_word(job.program.string())),
         fmt::arg("config", shell_word(job.config.string())), fmt::arg("out", shell_word(job.out.string())),
-        fmt::arg("data", shell_word(job.data_dir.string())), fmt::arg("fresh", job.fresh ? " --fresh" : ""));
+        fmt::arg("data", shell_word(job.data_dir.string())), fmt::arg("fresh", fresh_option(job)));
 }
 
 std::string report_script(const SlurmJob& job) {
@@ -75,10 +98,11 @@ SlurmSubmission submit_to_slurm(const SlurmJob& job) {
         throw std::runtime_error("sbatch is not on PATH, so nothing was submitted; the scripts are in " +
                                  submission.folder.string());
     }
-    submission.array_id = call_sbatch(job, submission.folder, {"shards.sh"});
+    submission.array_id = call_sbatch(job.sbatch.for_shards(job.shards), submission.folder, "shards.sh");
     try {
-        submission.report_id = call_sbatch(job, submission.folder,
-                                           {"--dependency=afterany:" + submission.array_id, "report.sh"});
+        std::vector<std::string> words = job.sbatch.for_report();
+        words.push_back("--dependency=afterany:" + submission.array_id);
+        submission.report_id = call_sbatch(words, submission.folder, "report.sh");
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(
             fmt::format("{}\nThe shards were submitted as job {}; when they have ended, run {}", error.what(),

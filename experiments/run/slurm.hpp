@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
-#include <vector>
+
+#include "experiments/run/plan/plan.hpp"
+#include "experiments/run/sbatch_options.hpp"
 
 namespace mdcbench {
 
@@ -15,10 +18,14 @@ struct SlurmJob {
     std::filesystem::path out;
     std::filesystem::path data_dir;
     std::size_t shards = 1;
-    std::size_t threads = 1;  ///< per shard
-    bool fresh = false;
-    std::vector<std::string> sbatch_options;  ///< for both jobs, without their dashes: "time=5"
+    std::size_t threads = 1;           ///< per shard
+    std::optional<std::string> fresh;  ///< the value of --fresh, if it is given
+    SbatchOptions sbatch;
 };
+
+/// Throws InputError if a fold cannot fit in the memory that the job asks for. This machine's is of no
+/// account.
+void require_job_memory(const SlurmJob& job, const Plan& plan);
 
 [[nodiscard]] std::string shard_script(const SlurmJob& job);
 [[nodiscard]] std::string report_script(const SlurmJob& job);

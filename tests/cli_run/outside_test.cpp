@@ -59,6 +59,65 @@ TEST_F(OutsideMethod, RunsAgainWhenItsCodeChangesAndNeverForAReport) {
     EXPECT_EQ(text("calls").size(), 7U);
 }
 
+TEST_F(OutsideMethod, GetsItsParametersAsTheyAreWritten) {
+    const std::string script = "tr -d ' \\n' < \"$1/task.json\"\n" + std::string(zeros_script);
+    const std::string written =
+        R"({"share":1.0,"count":1,"seed":9007199254740993,"none":null,"hidden":[128,64.0,[]],)"
+        R"("steps":{"z":{"on":true},"a":["x"]},"word":"auto"})";
+    write_script(script, R"(, "parameters": )" + written);
+    ASSERT_TRUE(ends_with_status(run(), 0));
+    EXPECT_TRUE(mentions(text("out/logs/data/Mine/fold_1.log"), R"("parameters":)" + written));
+    EXPECT_TRUE(mentions(text("out/manifest.json"), R"("share": 1.0)"));
+    EXPECT_TRUE(ends_with_status(mdcbench({"report", "out"}), 0));
+
+    // Each is another value to the program, so none may take another's stored units.
+    for (const std::string value : {"1", "1.0", R"("1")", "[1]", "null", R"("null")"}) {
+        write_script(script, R"(, "parameters": {"p": )" + value + "}");
+        EXPECT_TRUE(mentions(run().err, "3 reused, 3 to run")) << value;
+    }
+}
+
+TEST_F(OutsideMethod, AGridOrTuningHandsOverAnyJson) {
+    const std::string script =
+        "tr -d ' \\n' < \"$1/task.json\" | grep -o '\"p\":[^}]*' >> got\n" + std::string(zeros_script);
+    const std::string grid = R"(, "grid": {"p": [1, 1.0, 2.0, null, [8, 4]]})";
+    write_script(script, grid);
+    ASSERT_TRUE(ends_with_status(run("out", {"--threads", "1"}), 0));
+    EXPECT_TRUE(mentions(text("got"), "\"p\":1\n\"p\":1.0\n\"p\":2.0\n\"p\":null\n\"p\":[8,4]\n"));
+    for (const std::string value : {"1", "1.0", "2", "null", "[8,4]"})
+        EXPECT_EQ(scores("Mine(p=" + value + ")").size(), 3U);
+    write_script(script, grid + R"(, "tune": {"folds": 2})");
+    EXPECT_TRUE(ends_with_status(run(), 0));
+    write_script(script, R"(, "grid": {"p": [1.0, 1e0]})");
+    EXPECT_TRUE(mentions(run().err, "lists a value twice"));
+}
+
+TEST_F(OutsideMethod, AnEditedModuleGivesNewScores) {
+    folder.write("code/mine.py", R"(import sys, helper
+rows = len(open(sys.argv[1] + "/test_x.csv").readlines())
+open(sys.argv[1] + "/predictions.csv", "w").write(f"{helper.CLASS},{helper.CLASS}\n" * rows)
+)");
+    write_suite(R"({"name": "Mine", "command": ["/usr/bin/python3", "code/mine.py"]})");
+    folder.write("code/helper.py", "CLASS = 0");
+    ASSERT_TRUE(ends_with_status(run(), 0));
+    const std::vector<double> before = scores("Mine");
+    EXPECT_TRUE(mentions(run().err, "3 reused"));
+    folder.write("code/helper.py", "CLASS = 1");
+    EXPECT_TRUE(mentions(run().err, "0 reused"));
+    EXPECT_NE(scores("Mine"), before);
+}
+
+TEST_F(OutsideMethod, EndsWithARunThatIsKilledAndLeavesNoFolder) {
+    // cat ends only when the program and its child, which hold the pipe open, have ended.
+    folder.write("mine.sh", "exec 3> pipe; sleep 100 & echo \"$1\" > task; kill -KILL $PPID; wait");
+    write_suite(R"({"name": "Mine", "command": ["sh", "mine.sh"]})");
+    EXPECT_TRUE(shell(R"sh(mkfifo pipe; "$0" run suite.json --threads 1 & cat pipe
+                           while test -e "$(cat task)"; do sleep 0.01; done)sh",
+                      60)
+                    .succeeded());
+    EXPECT_TRUE(mentions(text("task"), "mdcbench-"));
+}
+
 TEST_F(OutsideMethod, AFailedUnitIsNamedSparesTheOthersAndIsNeverReused) {
     write_script(
         "grep -q '\"fold\": 2' \"$1/task.json\" && test ! -e mended && echo 'no luck' >&2 && exit 3\n" +

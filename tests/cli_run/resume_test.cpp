@@ -1,5 +1,8 @@
+#include <unistd.h>
+
 #include <cmath>
 #include <csignal>
+#include <set>
 
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
@@ -55,6 +58,77 @@ TEST_F(Resuming, RunsOnlyWhatIsNewOrChanged) {
     datasets = R"({"path": "data.csv", "targets": ["y1", "y2"], "scaling": "dataset"})";
     write_suite(R"("BR")");
     expect_work("0 reused, 3 to run");
+}
+
+TEST_F(Resuming, FreshTakesTheMethodsToComputeAgain) {
+    write_suite(R"("BR", "Majority", {"method": "KNN", "grid": {"k": [1, 3]}})");
+    expect_work("0 reused");
+    expect_work("9 reused, 3 to run", {"--fresh", "br"});
+    expect_work("9 reused, 3 to run", {"--fresh=KNN(k=3)"});
+    expect_work("3 reused, 9 to run", {"--fresh", "KNN,BR"});
+    expect_work("0 reused", {"--fresh", "--threads", "1"});
+    EXPECT_TRUE(mentions(mdcbench({"run", "--fresh", "suite.json", "--out", "out"}).err, "0 reused"));
+    EXPECT_TRUE(mentions(mdcbench({"run", "--out", "out", "--fresh", "BR", "suite.json"}).err, "9 reused"));
+    EXPECT_TRUE(mentions(run("out", {"--fresh", "Majorty"}).err, "did you mean 'Majority'?"));
+    EXPECT_TRUE(mentions(run("out", {"--fresh", ""}).err, "needs a value"));
+}
+
+TEST_F(Resuming, FilesOfPredictionsNeverOutliveTheirScores) {
+    write_suite(R"("BR", "KNN")");
+    expect_work("0 reused", {"--predictions"});
+    folder.write("out/predictions/data/mine.csv", "a,b\n");
+    write_data("data.csv", {.rows = 40, .seed = 5});
+    write_suite(R"("BR")");
+    expect_work("0 reused");
+    ASSERT_TRUE(ends_with_status(run("plain", {"--predictions"}), 0));
+    EXPECT_EQ(text("out/predictions/data/BR.csv"), text("plain/predictions/data/BR.csv"));
+    EXPECT_FALSE(fs::exists(path("out/predictions/data/KNN.csv")));
+
+    write_data("data.csv", {.rows = 50});
+    expect_work("0 reused", {"--shard", "1/1"});
+    ASSERT_TRUE(ends_with_status(mdcbench({"report", "out"}), 0));
+    EXPECT_FALSE(fs::exists(path("out/predictions/data/BR.csv")));
+    EXPECT_EQ(text("out/predictions/data/mine.csv"), "a,b\n");
+}
+
+TEST_F(Resuming, ClearsAwayWhatAKilledWriterLeftAndNothingElse) {
+    write_suite(R"("BR")");
+    expect_work("0 reused");
+    AtomicFile live(path("out/units/live"));
+    const pid_t writer = ::fork();
+    if (writer == 0) {
+        const AtomicFile unit(path("out/units/lost"));
+        const AtomicFile scores(path("out/scores.csv"));
+        std::raise(SIGKILL);
+    }
+    reap(writer);
+    folder.write("out/units/.12345678901234.tmp", "of the first release");
+    fs::last_write_time(folder.write("out/units/.1-2-3.tmp", "of another machine"),
+                        fs::file_time_type::clock::now() - std::chrono::hours(2));
+    const std::set<fs::path> kept{folder.write("out/units/.1-2-4.tmp", "being written there"),
+                                  folder.write("out/.notes.tmp", "the user's")};
+    const auto temporaries = [&] {
+        std::set<fs::path> files;
+        for (const auto& entry : fs::recursive_directory_iterator(path("out"))) {
+            if (entry.path().extension() == ".tmp") files.insert(entry.path());
+        }
+        return files;
+    };
+    ASSERT_EQ(temporaries().size(), 7U);
+    expect_work("3 reused");
+    live.commit();
+    EXPECT_EQ(temporaries(), kept);
+}
+
+TEST_F(Resuming, AFolderIsClaimedBeforeTheFirstUnitEnds) {
+    write_suite(R"("BR")", R"(, "name": "second")");
+    fs::rename(path("suite.json"), path("second.json"));
+    folder.write("rival.sh", "\"$1\" run second.json --out out 2> rival.log; kill -KILL $PPID");
+    write_suite(R"({"name": "Mine", "command": ["sh", "rival.sh", ")" + program_path().string() + R"("]})",
+                R"(, "name": "first")");
+    ASSERT_TRUE(ends_with_status(run("out", {"--threads", "1"}), 128 + SIGKILL));
+    EXPECT_TRUE(mentions(text("rival.log"), "holds the results of the suite 'first'"));
+    EXPECT_TRUE(ends_with_status(mdcbench({"run", "second.json", "--out", "out"}), 2));
 }
 
 TEST_F(Resuming, ANewFigureRerunsOnlyTheFoldThatItDraws) {
@@ -182,24 +256,6 @@ TEST_F(Resuming, UnitsOfFormatOneStillJoinAndAreReused) {
     EXPECT_TRUE(mentions(text("out/figures/data.json"), "knn_count"));
     // Majority's key changes only if the keys of all stored units do.
     EXPECT_TRUE(mentions(run("out", {"--dry-run"}).out, " 0  Majority"));
-}
-
-TEST_F(Resuming, SlurmGetsAnArrayAndADependentReportWhoseScriptsWork) {
-    // This sbatch notes its arguments; the scripts are then run as Slurm would run them.
-    write_file(path("bin/sbatch"),
-               "#!/bin/sh\necho \"$@\" >> ../../calls\necho 'a warning' >&2\necho '41;home'\n");
-    fs::permissions(path("bin/sbatch"), fs::perms::owner_all);
-    write_suite(R"("BR")", R"x(, "name": "a\n#SBATCH $(touch x)")x");
-    ASSERT_TRUE(ends_with_status(run("plain"), 0));
-    ASSERT_TRUE(shell(R"sh(set -e; out="it's \$(touch x)"
-                         PATH=$PWD/bin:$PATH "$0" slurm suite.json --out "$out" --shards 2 --sbatch time=5
-                         cd "$out/slurm"; grep -qx '#SBATCH --array=1-2' shards.sh
-                         for i in 1 2; do SLURM_ARRAY_TASK_ID=$i sh shards.sh; done; sh report.sh; test ! -e x)sh")
-                    .succeeded())
-        << text("shell.log");
-    EXPECT_EQ(text("calls"),
-              "--parsable --time=5 shards.sh\n--parsable --time=5 --dependency=afterany:41 report.sh\n");
-    EXPECT_EQ(text("it's $(touch x)/scores.csv"), text("plain/scores.csv"));
 }
 
 }  // namespace

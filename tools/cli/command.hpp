@@ -31,6 +31,7 @@ struct Option {
     std::string help;
     bool required = false;
     bool repeatable = false;
+    bool may_stand_alone = false;  ///< with no value, which then reads as empty
 };
 
 /// What the user gave, by an argument's name ("FILE") or an option's ("out").

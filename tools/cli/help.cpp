@@ -13,6 +13,7 @@ constexpr std::size_t help_width = 100;
 constexpr std::string_view tagline = "compare, train and apply multi-dimensional and multi-label classifiers";
 
 std::string spelling(const Option& option) {
+    if (option.may_stand_alone) return "--" + option.name + " [" + option.value + "]";
     return "--" + option.name + (option.value.empty() ? "" : " " + option.value);
 }
 
@@ -80,7 +81,8 @@ std::string completion_case(const Command& command) {
     std::string folders;
     for (const Option& option : command.options) {
         options += " --" + option.name;
-        if (!option.value.empty()) (option.value == "DIR" ? folders : valued) += " --" + option.name;
+        if (!option.value.empty() && !option.may_stand_alone)
+            (option.value == "DIR" ? folders : valued) += " --" + option.name;
     }
     return fmt::format("        '{} '*) options='{}' valued='{} ' folders='{} ' ;;\n", command.name, options,
                        valued, folders);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <utility>
 
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
@@ -24,7 +25,11 @@ std::vector<po::option> split_words(const Command& command, const std::vector<st
     known.add_options()("help,h", "");
     for (const Option& option : command.options) {
         // The description owns the value, as Boost requires.
-        known.add_options()(option.name.c_str(), new po::untyped_value(option.value.empty()));
+        if (option.may_stand_alone) {
+            known.add_options()(option.name.c_str(), po::value<std::string>()->implicit_value(""));
+        } else {
+            known.add_options()(option.name.c_str(), new po::untyped_value(option.value.empty()));
+        }
     }
     // Abbreviations would stop working as soon as a new option began the same way.
     constexpr int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
@@ -32,6 +37,23 @@ std::vector<po::option> split_words(const Command& command, const std::vector<st
         return po::command_line_parser(words).options(known).style(style).allow_unregistered().run().options;
     } catch (const po::error& error) {
         refuse_usage(command, error.what());
+    }
+}
+
+/// In `--fresh suite.json`, the option has taken a word that the command cannot do without.
+void give_back_argument(const Command& command, std::vector<po::option>& given) {
+    const auto is_positional = [](const po::option& item) { return item.position_key >= 0; };
+    if (command.arguments.empty() || std::any_of(given.begin(), given.end(), is_positional)) return;
+    for (po::option& item : given) {
+        const auto is_its = [&](const Option& option) {
+            return option.may_stand_alone && option.name == item.string_key;
+        };
+        if (item.original_tokens.size() != 2 ||
+            std::none_of(command.options.begin(), command.options.end(), is_its))
+            continue;
+        po::option argument({}, std::exchange(item.value, {}));
+        argument.position_key = 0;
+        return given.push_back(std::move(argument));
     }
 }
 
@@ -43,7 +65,8 @@ void add_option(const Command& command, const po::option& given, Arguments& argu
         if (arguments.has(option.name) && !option.repeatable)
             refuse_usage(command, fmt::format("{} is given twice", names.back()));
         const std::string value = given.value.empty() ? "" : given.value.front();
-        if (!option.value.empty() && (value.empty() || value.starts_with("--")))
+        const bool stands_alone = option.value.empty() || (option.may_stand_alone && given.value.empty());
+        if (!stands_alone && (value.empty() || value.starts_with("--")))
             refuse_usage(command, fmt::format("{} needs a value ({})", names.back(), option.value));
         return arguments.add(option.name, value);
     }
@@ -78,7 +101,8 @@ void require_complete(const Command& command, const Arguments& arguments) {
 }  // namespace
 
 std::optional<Arguments> parse_arguments(const Command& command, const std::vector<std::string>& words) {
-    const std::vector<po::option> given = split_words(command, words);
+    std::vector<po::option> given = split_words(command, words);
+    give_back_argument(command, given);
     if (std::any_of(given.begin(), given.end(), [](const po::option& o) { return o.string_key == "help"; }))
         return std::nullopt;
     Arguments arguments;

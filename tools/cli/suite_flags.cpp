@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/support/safe_name.hpp"
-#include "experiments/results/store/join.hpp"
+#include "experiments/results/store/ownership.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
 
@@ -12,7 +12,10 @@ namespace mdcbench::cli {
 std::vector<Option> suite_flags() {
     return {{.name = "out", .value = "DIR", .help = "the result folder (default: runs/NAME)"},
             data_dir_flag(),
-            {.name = "fresh", .help = "compute every unit again, whatever is stored"},
+            {.name = "fresh",
+             .value = "METHOD",
+             .help = "compute these methods (A,B) again, whatever is stored; with none named, all",
+             .may_stand_alone = true},
             {.name = "dry-run", .help = "check the config and the data, print the plan, and write nothing"}};
 }
 
@@ -24,8 +27,10 @@ PreparedSuite prepare_suite(const Config& config, const Arguments& arguments, co
     suite.plan = make_plan(config, data_dir_from_flags(arguments));
     warn_all(suite.plan.warnings);
     const std::vector<UnitAddress> units = units_of_shard(suite.plan, shard);
-    suite.workload = arguments.has("fresh") ? Workload{.pending = units}
-                                            : survey_store(suite.plan, units, UnitStore(suite.out));
+    Fresh fresh;
+    if (const std::optional<std::string> names = arguments.optional_text("fresh"))
+        fresh = names->empty() ? Fresh{.all = true} : Fresh{.methods = arguments.list("fresh")};
+    suite.workload = survey_store(suite.plan, units, UnitStore(suite.out), fresh);
     if (suite.workload.damaged > 0) {
         warn(fmt::format("stored units that are damaged will run again: {}", suite.workload.damaged));
     }

@@ -1,8 +1,9 @@
 #include "experiments/results/store/join.hpp"
 
+#include <charconv>
+#include <map>
 #include <utility>
 
-#include "core/support/files.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "experiments/results/store/sealed.hpp"
 #include "mdcbench/archive.hpp"
@@ -18,21 +19,30 @@ struct ShardPlan {
     std::vector<UnitAddress> units;
 };
 
-fs::path plan_path(const UnitStore& store) {
-    return store.folder() / "plan";
+fs::path plan_path(const UnitStore& store, std::size_t number) {
+    return store.folder() / (number == 0 ? "plan" : "plan." + std::to_string(number));
 }
 
-bool is_there(const fs::path& path) {
+/// The files plan, plan.1, plan.2 and so on, by their numbers. The last is in force.
+std::map<std::size_t, fs::path> plan_files(const UnitStore& store) {
+    std::map<std::size_t, fs::path> files;
     std::error_code absent;
-    return fs::exists(path, absent);
+    for (const fs::directory_entry& entry : fs::directory_iterator(store.folder(), absent)) {
+        if (entry.path().stem() != "plan") continue;
+        const std::string ending = entry.path().extension();
+        std::size_t number = 0;
+        if (!ending.empty()) std::from_chars(ending.data() + 1, ending.data() + ending.size(), number);
+        if (entry.path() == plan_path(store, number)) files[number] = entry.path();
+    }
+    return files;
 }
 
-/// Nothing if it is absent or damaged.
-std::optional<ShardPlan> load_shard_plan(const UnitStore& store) {
-    const std::optional<std::string> content = read_sealed(plan_path(store), "plan");
+/// Nothing if it is damaged.
+std::optional<ShardPlan> load_shard_plan(const fs::path& path) {
+    const std::optional<std::string> content = read_sealed(path, "plan");
     if (!content) return std::nullopt;
     ArchiveReader archive(*content);
-    ShardPlan plan{.suite = read_manifest(archive.read_text(), plan_path(store).string())};
+    ShardPlan plan{.suite = read_manifest(archive.read_text(), path.string())};
     const std::vector<DatasetRecord>& datasets = plan.suite.datasets;
     for (std::size_t left = archive.read_count(); left > 0; --left) {
         const UnitAddress& unit = plan.units.emplace_back(
@@ -46,22 +56,6 @@ std::optional<ShardPlan> load_shard_plan(const UnitStore& store) {
     return plan;
 }
 
-[[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
-    throw InputError({.file = folder.string(), .cause = cause, .cure = "give another folder with --out"});
-}
-
-std::string manifest_owner(const fs::path& folder) {
-    const fs::path path = folder / "manifest.json";
-    try {
-        return read_manifest(read_file(path), path.string()).name;
-    } catch (const InputError& error) {
-        throw InputError(
-            {.file = path.string(),
-             .cause = "cannot tell whose results these are (" + error.details().cause + ")",
-             .cure = "give another folder with --out, or remove this file if they are this suite's"});
-    }
-}
-
 }  // namespace
 
 void save_shard_plan(const SuiteResults& suite, const std::vector<UnitAddress>& units,
@@ -73,41 +67,37 @@ void save_shard_plan(const SuiteResults& suite, const std::vector<UnitAddress>& 
         for (const std::size_t index : {unit.dataset, unit.method, unit.fold}) archive.write_size(index);
         archive.write_text(unit.key);
     }
-    write_sealed(plan_path(store), "plan", archive.bytes());
+    const std::map<std::size_t, fs::path> files = plan_files(store);
+    for (std::size_t number = files.empty() ? 0 : files.rbegin()->first;; ++number) {
+        const fs::path path = plan_path(store, number);
+        if (!files.contains(number) && create_sealed(path, "plan", archive.bytes())) return;
+        if (read_sealed(path, "plan") == archive.bytes()) return;
+    }
 }
 
 void drop_shard_plan(const UnitStore& store) {
-    fs::remove(plan_path(store));
+    for (const auto& [number, path] : plan_files(store)) fs::remove(path);
+}
+
+std::optional<std::string> sharded_suite_name(const UnitStore& store) {
+    const std::map<std::size_t, fs::path> files = plan_files(store);
+    const std::optional<ShardPlan> plan =
+        files.empty() ? std::nullopt : load_shard_plan(files.rbegin()->second);
+    return plan ? std::optional(plan->suite.name) : std::nullopt;
 }
 
 std::optional<SuiteResults> join_shards(const fs::path& folder) {
     const UnitStore store(folder);
-    if (!is_there(plan_path(store))) return std::nullopt;
-    std::optional<ShardPlan> plan = load_shard_plan(store);
+    const std::map<std::size_t, fs::path> files = plan_files(store);
+    if (files.empty()) return std::nullopt;
+    const fs::path& path = files.rbegin()->second;
+    std::optional<ShardPlan> plan = load_shard_plan(path);
     if (!plan) {
-        throw InputError({.file = plan_path(store).string(),
+        throw InputError({.file = path.string(),
                           .cause = "is damaged",
                           .cure = "run the suite or any of its shards again; the stored units are reused"});
     }
     return collect_units(std::move(plan->suite), plan->units, store);
-}
-
-void require_own_folder(const fs::path& folder, const std::string& name) {
-    if (is_there(folder) && !fs::is_directory(folder)) refuse_folder(folder, "is not a folder");
-    const auto require_owner = [&](const std::string& owner) {
-        if (owner != name)
-            refuse_folder(folder, "holds the results of the suite '" + owner + "', not '" + name + "'");
-    };
-    const UnitStore store(folder);
-    if (const std::optional<ShardPlan> plan = load_shard_plan(store)) require_owner(plan->suite.name);
-    if (is_there(folder / "manifest.json")) return require_owner(manifest_owner(folder));
-    // With units but no manifest, a run was stopped while it wrote its results.
-    if (is_there(store.folder())) return;
-    for (const std::string file :
-         {"scores.csv", "timings.csv", "tables.txt", "tables.md", "tables.tex", "report.html"}) {
-        if (is_there(folder / file))
-            refuse_folder(folder, "holds a " + file + " that no run of this suite wrote");
-    }
 }
 
 }  // namespace mdcbench

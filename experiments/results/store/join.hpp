@@ -8,6 +8,7 @@
 #include "experiments/results/store/unit_store.hpp"
 
 // Shards write no scores. Each leaves the whole suite's plan beside its units, from which they are joined.
+// A plan that differs gets a new file: over NFS, replacing a file fails the reads of those who have it open.
 
 namespace mdcbench {
 
@@ -21,7 +22,7 @@ void drop_shard_plan(const UnitStore& store);
 /// Needs no data and runs nothing. Throws InputError if the plan is damaged or of a newer format.
 [[nodiscard]] std::optional<SuiteResults> join_shards(const std::filesystem::path& folder);
 
-/// Throws InputError if a run of the suite `name` into `folder` could replace results that are not its own.
-void require_own_folder(const std::filesystem::path& folder, const std::string& name);
+/// The name of the suite that shards last ran here; nothing if none did, or their plan is damaged.
+[[nodiscard]] std::optional<std::string> sharded_suite_name(const UnitStore& store);
 
 }  // namespace mdcbench

@@ -18,11 +18,21 @@ std::string_view take_sealed_line(std::string_view& rest) {
     return line;
 }
 
+std::string sealed_bytes(std::string_view kind, std::string_view content) {
+    const std::string checked = fmt::format("{}\n{}", sealed_version, content);
+    return fmt::format("mdcbench {}\n{}\n{}", kind, sha256(checked), checked);
+}
+
 }  // namespace
 
 void write_sealed(const std::filesystem::path& path, std::string_view kind, std::string_view content) {
-    const std::string checked = fmt::format("{}\n{}", sealed_version, content);
-    write_file(path, fmt::format("mdcbench {}\n{}\n{}", kind, sha256(checked), checked), Durability::cached);
+    write_file(path, sealed_bytes(kind, content), Durability::cached);
+}
+
+bool create_sealed(const std::filesystem::path& path, std::string_view kind, std::string_view content) {
+    AtomicFile file(path);
+    file.write(sealed_bytes(kind, content));
+    return file.commit_if_absent();
 }
 
 std::optional<std::string> read_sealed(const std::filesystem::path& path, std::string_view kind) {

@@ -8,7 +8,6 @@
 #include "core/support/json.hpp"
 #include "core/support/safe_name.hpp"
 #include "core/support/text.hpp"
-#include "experiments/suite/config/setting_json.hpp"
 
 namespace mdcbench {
 namespace {
@@ -59,21 +58,22 @@ void write_feature_file(const Features& x, FeatureFormat format, fs::path path) 
     }
     file.write(text);
     file.commit();
+    fs::remove(path.replace_extension(mtx ? "csv" : "mtx"));  // of an earlier export, perhaps of other data
 }
 
-std::string task_text(const FoldTask& task, const std::vector<Setting>& parameters) {
-    nlohmann::json root{{"format", task_format},
-                        {"dataset", task.dataset},
-                        {"fold", task.fold + 1},
-                        {"fingerprint", task.fingerprint},
-                        {"seed", task.seed % seed_bound},
-                        {"features", task.feature_names},
-                        {"parameters", settings_object(parameters)}};
+std::string task_text(const FoldTask& task, const std::vector<ProgramParameter>& parameters) {
+    using Json = nlohmann::ordered_json;
+    Json root{{"format", task_format},          {"dataset", task.dataset},
+              {"fold", task.fold + 1},          {"fingerprint", task.fingerprint},
+              {"seed", task.seed % seed_bound}, {"features", task.feature_names},
+              {"parameters", Json::object()}};
+    for (const ProgramParameter& parameter : parameters)
+        root["parameters"][parameter.shown.name] = Json::parse(parameter.json);
     for (const DimensionRecord& target : task.dimensions) {
         root["targets"].push_back(
             {{"name", target.name}, {"classes", target.classes}, {"positive", target.positive}});
     }
-    return pretty_json(root);
+    return root.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ fs::path fold_folder(const fs::path& root, const std::string& dataset, std::size
     return root / safe_name(dataset) / fmt::format("fold_{}", fold + 1);
 }
 
-void write_task(const FoldTask& task, FeatureFormat format, const std::vector<Setting>& parameters,
+void write_task(const FoldTask& task, FeatureFormat format, const std::vector<ProgramParameter>& parameters,
                 const fs::path& folder) {
     write_feature_file(task.train_x, format, folder / "train_x");
     write_feature_file(task.test_x, format, folder / "test_x");

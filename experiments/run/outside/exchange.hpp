@@ -7,6 +7,7 @@
 
 #include "experiments/run/plan/folded_dataset.hpp"
 #include "experiments/suite/config/feature_format.hpp"
+#include "experiments/suite/config/program_parameter.hpp"
 
 // The folder through which one fold passes to another program and its predictions come back.
 // docs/guides/compare-your-method.md describes the files.
@@ -18,7 +19,7 @@ namespace mdcbench {
                                                 std::size_t fold);
 
 /// Writes train_x, train_y, test_x and task.json.
-void write_task(const FoldTask& task, FeatureFormat format, const std::vector<Setting>& parameters,
+void write_task(const FoldTask& task, FeatureFormat format, const std::vector<ProgramParameter>& parameters,
                 const std::filesystem::path& folder);
 
 /// Class numbers as comma-separated rows, with no header.

@@ -14,6 +14,7 @@
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 #include "experiments/run/outside/answers.hpp"
+#include "experiments/run/outside/code_files.hpp"
 #include "experiments/run/outside/exchange.hpp"
 
 namespace mdcbench {
@@ -71,15 +72,17 @@ public:
     ProgramMethod(OutsideProgram program, const fs::path& folder)
         : program_(std::move(program)),
           folder_(folder.empty() ? "." : folder),
-          scripts_(script_files(program_, folder_)),
+          scripts_(code_files(program_, folder_)),
           script_times_(change_times(scripts_)) {
         ArchiveWriter parts;
         for (const std::string& word : program_.command) parts.write_text(word);
         for (const fs::path& script : scripts_) parts.write_text(file_checksum(script));
-        for (const Setting& setting : program_.parameters) {
-            parts.write_text(setting.name);
-            parts.write_size(setting.value.index());
-            parts.write_text(value_text(setting.value));
+        for (const ProgramParameter& parameter : program_.parameters) {
+            parts.write_text(parameter.shown.name);
+            parts.write_size(parameter.shown.value.index());
+            parts.write_text(value_text(parameter.shown.value));
+            if (!parameter.is_plain())
+                parts.write_text(parameter.json);  // plain ones keep their stored units
         }
         parts.write_size(static_cast<std::size_t>(program_.format));
         parts.write_size(static_cast<std::size_t>(program_.scores));
@@ -90,9 +93,7 @@ public:
         const ScratchFolder scratch;
         write_task(task, program_.format, program_.parameters, scratch.path());
         const double seconds = run_program(scratch.path(), tools.log);
-        if (change_times(scripts_) != script_times_) {
-            throw std::runtime_error("its script was changed during the run; run the suite again");
-        }
+        require_same_code();
         return {.prediction = read_answers(scratch.path(), task.test_x.rows(),
                                            Shape::of(task.train_x, task.train_y), program_.scores),
                 .seconds = {.fit = seconds}};
@@ -103,14 +104,34 @@ public:
     }
 
 private:
+    void require_same_code() const {
+        const std::vector<fs::file_time_type> now = change_times(scripts_);
+        for (std::size_t i = 0; i < now.size(); ++i) {
+            if (now[i] == script_times_[i]) continue;
+            throw std::runtime_error(scripts_[i].filename().string() +
+                                     " was changed during the run; run the suite again");
+        }
+    }
+
+    [[nodiscard]] std::vector<std::string> environment() const {
+        // Units already fill the cores, so the program's own libraries should not try to.
+        std::vector<std::string> entries{"OMP_NUM_THREADS=1"};
+        // Python knows a module by its size and the second of its last change. What it caches within that
+        // second could hide the next edit.
+        const auto recently = fs::file_time_type::clock::now() - std::chrono::seconds(2);
+        if (std::any_of(script_times_.begin(), script_times_.end(),
+                        [&](auto time) { return time > recently; }))
+            entries.emplace_back("PYTHONDONTWRITEBYTECODE=1");
+        return entries;
+    }
+
     [[nodiscard]] double run_program(const fs::path& task_folder, const fs::path& log) const {
         fs::create_directories(log.parent_path());
         const Stopwatch clock;
-        // Units already fill the cores, so the program's own libraries should not try to.
         const ProcessEnd end = run_process({.words = command_for(program_.command, task_folder.string()),
                                             .folder = folder_,
                                             .log = log,
-                                            .environment = {"OMP_NUM_THREADS=1"},
+                                            .environment = environment(),
                                             .time_limit = program_.time_limit});
         if (end.succeeded()) return clock.seconds();
         const std::string detail = end.kind == ProcessEnd::Kind::timed_out
@@ -169,21 +190,6 @@ std::unique_ptr<const SuiteMethod> program_suite_method(const OutsideProgram& pr
 std::unique_ptr<const SuiteMethod> imported_suite_method(const ImportedPredictions& imported,
                                                          const fs::path& folder) {
     return std::make_unique<ImportedMethod>(imported, folder);
-}
-
-std::vector<fs::path> script_files(const OutsideProgram& program, const fs::path& folder) {
-    std::vector<fs::path> files;
-    // With arguments, a bare name such as python3 is a tool, which may differ from node to node.
-    const std::string& first = program.command[0];
-    if (program.command.size() == 1 || first.find('/') != std::string::npos) {
-        if (const auto path = find_program(first, folder)) files.push_back(*path);
-    }
-    std::vector<std::string> names(program.command.begin() + 1, program.command.end());
-    names.insert(names.end(), program.files.begin(), program.files.end());
-    for (const std::string& name : names) {
-        if (is_ordinary_file(folder / name)) files.push_back(folder / name);
-    }
-    return files;
 }
 
 }  // namespace mdcbench

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <vector>
 
 #include "experiments/run/plan/suite_method.hpp"
 
@@ -16,9 +15,5 @@ namespace mdcbench {
 
 [[nodiscard]] std::unique_ptr<const SuiteMethod> imported_suite_method(const ImportedPredictions& imported,
                                                                        const std::filesystem::path& folder);
-
-/// The user's code: the files that the command's words name, and those under "files".
-[[nodiscard]] std::vector<std::filesystem::path> script_files(const OutsideProgram& program,
-                                                              const std::filesystem::path& folder);
 
 }  // namespace mdcbench

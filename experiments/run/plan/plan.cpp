@@ -10,7 +10,7 @@
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
 #include "experiments/results/figure_contents.hpp"
-#include "experiments/run/outside/outside_methods.hpp"
+#include "experiments/run/outside/code_files.hpp"
 #include "experiments/run/plan/environment.hpp"
 
 namespace mdcbench {
@@ -100,7 +100,7 @@ std::vector<MethodConfig> add_methods(const Config& config, Plan& plan) {
     std::vector<MethodConfig> methods;
     for (const MethodConfig& entry : config.methods) {
         const auto* program = std::get_if<OutsideProgram>(entry.candidates.data());
-        if (program != nullptr && script_files(*program, config.folder).empty()) {
+        if (program != nullptr && code_files(*program, config.folder).empty()) {
             plan.warnings.push_back(entry.name +
                                     ": its command names no script, so a rerun cannot tell when its code has "
                                     "changed; list the code under \"files\", or use --fresh");
@@ -119,7 +119,6 @@ void add_datasets(const Config& config, const std::filesystem::path& data_dir, P
     for (const DatasetOptions& options : config.datasets) {
         const FoldedDataset& dataset =
             plan.datasets.emplace_back(open_dataset(options, data_dir), config.protocol, options.read.group);
-        require_memory(dataset.fold_bytes(), "one fold of " + options.name);
         plan.suite.datasets.push_back(dataset.record());
         for (const std::string& warning : dataset.record().warnings) {
             plan.warnings.push_back(options.name + ": " + warning);
@@ -151,6 +150,11 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
     }
     plan.units = list_units(plan);
     return plan;
+}
+
+void require_memory_for_folds(const Plan& plan) {
+    for (const FoldedDataset& dataset : plan.datasets)
+        require_memory(dataset.fold_bytes(), "one fold of " + dataset.record().name);
 }
 
 Shard Shard::parse(std::string_view text) {

@@ -23,8 +23,11 @@ struct Plan {
 };
 
 /// Reads every data set, the catalog's from `data_dir`. Throws InputError on any fault that can be
-/// seen before the work, such as a fold that cannot fit in memory.
+/// seen before the work.
 [[nodiscard]] Plan make_plan(const Config& config, const std::filesystem::path& data_dir);
+
+/// Throws InputError if a fold cannot fit in the memory of this process.
+void require_memory_for_folds(const Plan& plan);
 
 struct Shard {
     std::size_t index = 0;  ///< from 0

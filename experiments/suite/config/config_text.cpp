@@ -17,9 +17,20 @@ json plain_value_json(const ParameterValue& value) {
     return value_json(value);
 }
 
+/// As the config has it, where `setting` is of the candidate's parameters.
+json given_json(const MethodSource& candidate, const Setting& setting) {
+    if (const auto* program = std::get_if<OutsideProgram>(&candidate)) {
+        for (const ProgramParameter& parameter : program->parameters) {
+            if (parameter.shown.name == setting.name) return json::parse(parameter.json);
+        }
+    }
+    return plain_value_json(setting.value);
+}
+
 json source_json(const MethodConfig& method) {
     const MethodSource& source = method.candidates[0];
-    json fixed = settings_object(fixed_settings(method));
+    json fixed = json::object();
+    for (const Setting& setting : fixed_settings(method)) fixed[setting.name] = given_json(source, setting);
     if (const auto* settings = std::get_if<MethodSettings>(&source)) {
         fixed["method"] = settings->entry().name;
         return fixed;
@@ -43,7 +54,10 @@ json method_config_json(const MethodConfig& method) {
     entry["name"] = method.name;
     for (std::size_t axis = 0; axis < method.grid.size(); ++axis) {
         for (const ParameterValue& value : grid_values(method, axis)) {
-            entry["grid"][method.grid[axis]].push_back(plain_value_json(value));
+            std::size_t first = 0;
+            while (method.points[first][axis].value != value) ++first;
+            entry["grid"][method.grid[axis]].push_back(
+                given_json(method.candidates[first], method.points[first][axis]));
         }
     }
     if (method.tuning)

@@ -20,15 +20,6 @@ Enum read_word(const JsonValue& entry, const std::string& key, const std::vector
     return static_cast<Enum>(value ? value->choice(words) : 0);
 }
 
-/// An outside program's parameter, of which nothing is known but its JSON type.
-ParameterValue read_free_value(const JsonValue& value) {
-    if (value.is_boolean()) return value.boolean();
-    if (value.is_text()) return value.text();
-    if (value.is_list()) return value.texts();
-    if (!value.is_number()) value.fail("must be a number, a text, true, false or a list of texts");
-    return value.number();
-}
-
 bool looks_like_script(const std::string& word) {
     const std::string ending = lower_case(fs::path(word).extension().string());
     const std::initializer_list<std::string_view> endings{".py", ".r", ".m", ".jl", ".sh", ".jar"};
@@ -74,7 +65,7 @@ OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
     }
     if (const auto parameters = entry.find("parameters")) {
         for (const std::string& key : parameters->keys()) {
-            program.parameters.push_back({key, read_free_value(parameters->at(key))});
+            program.parameters.push_back(read_program_parameter(key, parameters->at(key)));
         }
     }
     return program;
@@ -225,7 +216,8 @@ void add_program_candidates(MethodConfig& config, const JsonValue& entry, const 
             if (const auto also = fixed ? fixed->find(axis.name) : std::nullopt)
                 also->fail("is set here and in the grid", "keep one of the two");
             program.parameters.push_back(
-                values.emplace_back(Setting{axis.name, read_free_value(axis.value)}));
+                read_program_parameter(axis.name, axis.value, entry.at("grid").at(axis.name).items()));
+            values.push_back(program.parameters.back().shown);
         }
         config.candidates.emplace_back(std::move(program));
     }
@@ -322,8 +314,10 @@ std::vector<MethodConfig> expand_grid(const MethodConfig& entry) {
 
 std::vector<Setting> settings_of(const MethodConfig& method, std::size_t candidate) {
     const MethodSource& source = method.candidates[candidate];
-    if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->parameters;
     std::vector<Setting> settings;
+    if (const auto* program = std::get_if<OutsideProgram>(&source)) {
+        for (const ProgramParameter& parameter : program->parameters) settings.push_back(parameter.shown);
+    }
     if (const auto* built_in = std::get_if<MethodSettings>(&source)) {
         for (const auto& [parameter, value, stored_name] : built_in->bound()) {
             if (const std::size_t axis = axis_of(method, parameter); axis < method.grid.size()) {

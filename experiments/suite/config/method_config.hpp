@@ -12,6 +12,7 @@
 #include "core/support/json.hpp"
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/config/feature_format.hpp"
+#include "experiments/suite/config/program_parameter.hpp"
 #include "mdcbench/suite.hpp"
 
 namespace mdcbench {
@@ -19,9 +20,9 @@ namespace mdcbench {
 /// A program that is run once per fold.
 struct OutsideProgram {
     std::vector<std::string> command;
-    std::vector<std::string> files;   ///< more files that its results depend on
-    std::vector<Setting> parameters;  ///< handed over in task.json
-    double time_limit = 3600;         ///< seconds per fold
+    std::vector<std::string> files;            ///< more files that its results depend on
+    std::vector<ProgramParameter> parameters;  ///< handed over in task.json
+    double time_limit = 3600;                  ///< seconds per fold
     FeatureFormat format = FeatureFormat::csv;
     ScoreKind scores = ScoreKind::none;
 };

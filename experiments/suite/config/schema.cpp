@@ -130,7 +130,7 @@ json built_in_schema(const MethodEntry& method, json& definitions) {
 
 json method_schema(json& definitions) {
     const json texts = list_of(of_type("string"));
-    const json value = either({of_type("number"), of_type("string"), of_type("boolean"), texts});
+    const json value = json::object();  // any JSON
     const json scores = defaulted(one_of_words(score_kind_words()), "none", "what class_scores.csv holds");
     json::array_t forms{one_of_words(method_names())};
     for (const MethodEntry& method : registered_methods())

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "experiments/results/result_folder.hpp"
-#include "experiments/results/store/join.hpp"
+#include "experiments/run/whole_suite.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 
 Status report_folder(const Arguments& arguments) {
     const std::filesystem::path folder = arguments.text("DIR");
-    if (const std::optional<SuiteResults> joined = join_shards(folder)) write_results(*joined, folder);
+    write_joined_results(folder);
     print(write_report(folder));
     note("The whole report is " + (folder / "report.html").string() +
          ", and tables.txt, .md and .tex beside it.");

@@ -8,9 +8,9 @@
 #include "core/support/stopwatch.hpp"
 #include "experiments/report/report.hpp"
 #include "experiments/results/store/join.hpp"
+#include "experiments/results/store/ownership.hpp"
 #include "experiments/run/interrupt.hpp"
 #include "experiments/run/messages.hpp"
-#include "experiments/run/prediction_files.hpp"
 #include "experiments/run/whole_suite.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
@@ -79,8 +79,7 @@ Status status_of_units(const SuiteResults& results, std::size_t expected) {
 
 Status run_whole_suite(const PreparedSuite& suite, bool with_predictions) {
     work_through(suite);
-    const SuiteResults results = write_suite_results(suite.plan, suite.out);
-    if (with_predictions) write_prediction_files(suite.plan, suite.out);
+    const SuiteResults results = write_suite_results(suite.plan, suite.out, with_predictions);
     print(write_report(suite.out));
     note("The results are in " + printable(suite.out.string()) + "; open report.html there.");
     return status_of_units(results, suite.plan.units.size());
@@ -106,10 +105,12 @@ Status run_suite_command(const Arguments& arguments) {
              .cure = "give it to a run without --shard after the shards, which reuses their units"});
     }
     const PreparedSuite suite = prepare_suite(config_to_run(arguments), arguments, shard);
+    require_memory_for_folds(suite.plan);
     if (arguments.has("dry-run")) {
         print(plan_text(suite.plan, suite.workload));
         return Status::done;
     }
+    claim_folder(suite.out, suite.plan.suite.name);
     note(printable(suite.plan.suite.name) + ": " + workload_text(suite.workload));
     return sharded ? run_one_shard(suite, shard) : run_whole_suite(suite, arguments.has("predictions"));
 }

@@ -6,6 +6,7 @@
 
 #include "core/support/printable.hpp"
 #include "experiments/results/store/join.hpp"
+#include "experiments/results/store/ownership.hpp"
 #include "experiments/run/messages.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
@@ -19,21 +20,26 @@ constexpr std::size_t default_shards = 10;
 Status submit_suite(const Arguments& arguments) {
     namespace fs = std::filesystem;
     const std::size_t shards = arguments.whole_number("shards", 1).value_or(default_shards);
+    const SbatchOptions sbatch(arguments.all("sbatch"));
     const PreparedSuite suite = prepare_suite(read_config(arguments.text("CONFIG")), arguments);
     const SlurmJob job{.name = suite.plan.suite.name,
                        .program = fs::canonical("/proc/self/exe"),
                        .config = fs::absolute(arguments.text("CONFIG")),
                        .out = fs::absolute(suite.out),
                        .data_dir = fs::absolute(data_dir_from_flags(arguments)),
-                       .shards = std::min(shards, fold_count(suite.plan)),
+                       .shards = sbatch.sets_array() ? shards : std::min(shards, fold_count(suite.plan)),
                        .threads = arguments.whole_number("threads").value_or(1),
-                       .fresh = arguments.has("fresh"),
-                       .sbatch_options = arguments.all("sbatch")};
+                       .fresh = arguments.optional_text("fresh"),
+                       .sbatch = sbatch};
+    require_job_memory(job, suite.plan);
+    if (const std::size_t run = sbatch.shards_run(job.shards); run < job.shards)
+        warn(fmt::format("the array runs {} of the {} shards; --shards sets their number", run, job.shards));
     if (arguments.has("dry-run")) {
         print(fmt::format("{}\nThe job array:\n{}\nThe report job:\n{}",
                           plan_text(suite.plan, suite.workload), shard_script(job), report_script(job)));
         return Status::done;
     }
+    claim_folder(suite.out, job.name);
     // With the plan in place, the report names what is missing even if no shard ever starts.
     save_shard_plan(suite.plan.suite, suite.plan.units, UnitStore(suite.out));
     const SlurmSubmission submission = submit_to_slurm(job);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+// A result folder belongs to one suite, which is known by its name.
+
+namespace mdcbench {
+
+/// Throws InputError if a run of the suite `name` into `folder` could replace results that are not its own.
+/// Writes nothing.
+void require_own_folder(const std::filesystem::path& folder, const std::string& name);
+
+/// The same, and then marks the folder as the suite's and clears away what a killed run left. Call it before
+/// the first write. Of two suites that start at once, one gets the folder.
+void claim_folder(const std::filesystem::path& folder, const std::string& name);
+
+}  // namespace mdcbench

@@ -1,0 +1,55 @@
+#include "experiments/suite/config/program_parameter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/support/text.hpp"
+#include "experiments/suite/config/setting_json.hpp"
+
+namespace mdcbench {
+namespace {
+
+std::string written_json(const JsonValue& value) {
+    std::vector<std::string> parts;
+    if (value.is_list()) {
+        for (const JsonValue& item : value.items()) parts.push_back(written_json(item));
+        return '[' + join(parts, ",") + ']';
+    }
+    if (!value.is_object()) return value.raw().dump();
+    for (const std::string& key : value.keys())
+        parts.push_back(nlohmann::json(key).dump() + ':' + written_json(value.at(key)));
+    return '{' + join(parts, ",") + '}';
+}
+
+ParameterValue shown_value(const JsonValue& value) {
+    const nlohmann::json& raw = value.raw();
+    if (value.is_boolean()) return value.boolean();
+    if (value.is_text()) return value.text();
+    if (raw.is_number_float() || (raw.is_number() && std::abs(value.number()) < 0x1p53))
+        return value.number();
+    if (value.is_list() &&
+        std::all_of(raw.begin(), raw.end(), [](const auto& item) { return item.is_string(); }))
+        return value.texts();
+    return written_json(value);
+}
+
+}  // namespace
+
+bool ProgramParameter::is_plain() const {
+    return settings_object({shown}).front().dump() == json;
+}
+
+ProgramParameter read_program_parameter(const std::string& name, const JsonValue& value,
+                                        const std::vector<JsonValue>& rivals) {
+    ProgramParameter parameter{{name, shown_value(value)}, written_json(value)};
+    const std::string text = value_text(parameter.shown.value);
+    if (std::any_of(rivals.begin(), rivals.end(), [&](const JsonValue& rival) {
+            return value_text(shown_value(rival)) == text && written_json(rival) != parameter.json;
+        })) {
+        parameter.shown.value = parameter.json;
+    }
+    return parameter;
+}
+
+}  // namespace mdcbench
