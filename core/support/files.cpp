@@ -33,7 +33,7 @@ std::string machine_number() {
 }
 
 /// Whether this is one of our temporary files, .MACHINE-PROCESS-RANDOM.tmp, and nobody is writing it.
-/// Release 1.1 named them .RANDOM.tmp.
+/// Release 1.0 named them .RANDOM.tmp.
 bool is_abandoned(const fs::path& file) {
     const std::string stem = file.stem();
     if (file.extension() != ".tmp" || !stem.starts_with('.')) return false;

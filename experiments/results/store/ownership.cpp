@@ -45,7 +45,7 @@ void require_own_folder(const fs::path& folder, const std::string& name) {
             refuse_folder(folder, "holds the results of the suite '" + owner + "', not '" + name + "'");
     };
     const UnitStore store(folder);
-    // A folder of release 1.1 has no mark.
+    // A folder of release 1.0 has no mark.
     std::optional<std::string> owner = read_sealed(owner_path(folder), "owner");
     if (!owner) owner = sharded_suite_name(store);
     if (owner) require_owner(*owner);
