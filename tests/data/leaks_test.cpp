@@ -71,9 +71,11 @@ TEST(TestFile, ValuesThatTheTwoFilesDoNotShareAreNamed) {
         return warnings_of(
             read_bytes("x,c,y\n1,p,a\n2,q,b\n", {.targets = {"y"}, .test = folder.write("test", test)}));
     };
-    EXPECT_EQ(warnings("x,c,y\n3,P,A\n4,r,a\n"), "");
-    EXPECT_MENTIONS(warnings("x,c,y\n3,p,a\n4,p,new\n"), "target 'y' has 'new' in 1 row of the test file");
-    EXPECT_MENTIONS(warnings("x,c,y\n3,0,a\n4,1,a\n"), "column 'c' has '0', '1' in 2 rows");
+    EXPECT_EQ(warnings("x,c,y\n3,P,A\n2,q,a\n"), "");
+    EXPECT_MENTIONS(warnings("x,c,y\n1,p,a\n2,p,new\n"), "target 'y' has 'new' in 1 row of the test file");
+    EXPECT_MENTIONS(warnings("x,c,y\n1,0,a\n2,1,a\n"),
+                    "column 'c' has a category that training did not, such as '0', in 2 rows");
+    EXPECT_MENTIONS(warnings("x,c,y\n1,p,a\n99,q,a\n"), "column 'x' is far outside its training range");
 }
 
 }  // namespace

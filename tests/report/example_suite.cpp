@@ -38,6 +38,16 @@ SuiteResults example_suite(const std::vector<std::string>& datasets,
     return suite;
 }
 
+SuiteResults varied_suite(const std::vector<std::string>& datasets, const std::vector<std::string>& methods) {
+    SuiteResults suite = example_suite(datasets, methods);
+    for (auto& unit : suite.units) {
+        for (auto& score : unit.scores.metrics)
+            score = score.value_or(0) +
+                    1e-5 * static_cast<double>(unit.method) * (static_cast<double>(unit.fold) - 1);
+    }
+    return suite;
+}
+
 ModelSummary example_model(const DatasetRecord& dataset, const std::vector<std::string>& three_features) {
     const Matrix<double> square =
         Matrix<double>::from_values(3, 3, {1, -0.5, 0, -0.5, 1, 0.123456, 0, 0.123456, 1});

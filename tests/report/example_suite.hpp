@@ -13,6 +13,10 @@ namespace mdcbench::testing {
 [[nodiscard]] SuiteResults example_suite(const std::vector<std::string>& datasets,
                                          const std::vector<std::string>& methods);
 
+/// The same, but the methods' differences vary a little from fold to fold, as a t-test needs.
+[[nodiscard]] SuiteResults varied_suite(const std::vector<std::string>& datasets,
+                                        const std::vector<std::string>& methods);
+
 /// A model of such a set, with all the parts of an Explanation.
 [[nodiscard]] ModelSummary example_model(const DatasetRecord& dataset,
                                          const std::vector<std::string>& three_features);

@@ -22,6 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::example_suite;
 using testing::mentions;
+using testing::varied_suite;
 
 /// A suite's folder, with its report written.
 struct Reported {
@@ -128,7 +129,7 @@ TEST(Report, HasThePapersFiveTables) {
 }
 
 TEST(Report, OneDataSetGetsAccuraciesAndNoRowOfTies) {
-    const Reported report(example_suite({"a"}, {"A", "B"}));
+    const Reported report(varied_suite({"a"}, {"A", "B"}));
     EXPECT_MENTIONS(report.words(), "Too few data sets");
     EXPECT_MENTIONS(report.words(), "Method colour size");
     EXPECT_MENTIONS(report.words(), "B .750±.010(2) .850±.010(2)");

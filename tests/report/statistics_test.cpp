@@ -168,7 +168,7 @@ TEST(CorrectedTTest, ThreeFoldsHaveAClosedForm) {
 }
 
 TEST(Analysis, FollowsTheMetricsDirectionAndLeavesOutBrokenCells) {
-    SuiteResults suite = testing::example_suite({"a", "b", "c", "d", "e", "f", "g"}, {"A", "B", "C"});
+    SuiteResults suite = testing::varied_suite({"a", "b", "c", "d", "e", "f", "g"}, {"A", "B", "C"});
     suite.metrics[1] = find_metric("hamming_loss");
     suite.units.back().failure = "broken";
     const Analysis analysis = analyse(score_board(suite), 0);

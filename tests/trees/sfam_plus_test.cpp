@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/learners/cross_fit.hpp"
+#include "core/model/registry.hpp"
 #include "core/sfam/tree_augmenters.hpp"
 #include "core/stacking/combinations.hpp"
 #include "core/support/parallel.hpp"
@@ -187,6 +188,7 @@ TEST(SfamPlus, LoadsExactlyAndRefusesACutModel) {
     model->save(saved);
     const auto load = [&](std::size_t bytes) {
         ArchiveReader archive(std::string_view(saved.bytes()).substr(0, bytes));
+        archive.set_version(find_method("SFAM+joint").version);
         return method->load(archive, model->shape());
     };
     const auto loaded = load(saved.bytes().size());
