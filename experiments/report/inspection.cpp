@@ -111,8 +111,8 @@ doc::Document catalog_document(const std::filesystem::path& folder) {
                               {entry.about}});
     }
     table.panels = {panel};
-    table.notes = {
-        "original: the published file. rebuilt: made from public sources to match the SFAM paper's Table 1."};
+    for (const DatasetKind kind : {DatasetKind::original, DatasetKind::rebuilt, DatasetKind::imitated})
+        table.notes.push_back(kind_meaning(kind));
     if (!complete)
         table.notes.emplace_back(
             "`mdcbench data fetch [NAME...]` gets the files that are missing or damaged.");

@@ -115,11 +115,15 @@ std::string method_provenance(const MethodRecord& method) {
 
 std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vector<std::size_t>& methods) {
     std::vector<std::string> notes;
-    std::vector<std::string> rebuilt;
-    for (const DatasetRecord& dataset : suite.datasets) {
-        if (dataset.kind == DatasetKind::rebuilt) rebuilt.push_back(dataset.name);
+    for (const auto& [kind, words] :
+         {std::pair{DatasetKind::rebuilt, "Rebuilt, not the authors' own files: "},
+          {DatasetKind::imitated, "Imitated, with classes of our own making: "}}) {
+        std::vector<std::string> names;
+        for (const DatasetRecord& dataset : suite.datasets) {
+            if (dataset.kind == kind) names.push_back(dataset.name);
+        }
+        if (!names.empty()) notes.push_back(words + listed(names) + ".");
     }
-    if (!rebuilt.empty()) notes.push_back("Rebuilt, not the authors' own files: " + listed(rebuilt) + ".");
     if (auto positive = positive_class_note(suite)) notes.push_back(std::move(*positive));
     if (std::count(suite.metrics.begin(), suite.metrics.end(), find_metric("macro_f1")) > 0) {
         notes.emplace_back(

@@ -128,9 +128,13 @@ doc::Table dataset_table(const SuiteResults& suite) {
                            [&](const DatasetRecord& dataset) { return dataset.kind == kind; });
     };
     std::string note = "Features: n numeric, x nominal.";
-    if (has(DatasetKind::original)) note += " Original: the file that its authors published.";
-    if (has(DatasetKind::rebuilt))
-        note += " Rebuilt: made from public sources to the shape that the SFAM paper gives, with our folds.";
+    for (const DatasetKind kind : {DatasetKind::original, DatasetKind::rebuilt, DatasetKind::imitated}) {
+        if (has(kind)) note += " " + kind_meaning(kind);
+    }
+    for (const DatasetRecord& dataset : suite.datasets) {
+        if (!dataset.printed_as.empty())
+            note += fmt::format(" Papers call {} {}.", dataset.name, dataset.printed_as);
+    }
     return {.caption = "Data sets", .panels = {panel}, .notes = {note}};
 }
 

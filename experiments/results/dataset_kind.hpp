@@ -9,14 +9,25 @@ namespace mdcbench {
 enum class DatasetKind {
     user,      ///< a file named in the config
     original,  ///< the file that the set's authors, or the paper's, published
-    rebuilt,   ///< made from public sources to match the paper's Table 1, with our folds
+    rebuilt,   ///< made from public sources to the shape that papers give, with our folds
+    imitated,  ///< the same, but its classes are cut at points of ours, as the authors' are not known
 };
 
 /// In the order of the enumeration.
-inline const std::vector<std::string> dataset_kind_names{"user", "original", "rebuilt"};
+inline const std::vector<std::string> dataset_kind_names{"user", "original", "rebuilt", "imitated"};
 
 [[nodiscard]] inline const std::string& kind_name(DatasetKind kind) {
     return dataset_kind_names[static_cast<std::size_t>(kind)];
+}
+
+/// A sentence for the reader of a table; none for a user's file.
+[[nodiscard]] inline std::string kind_meaning(DatasetKind kind) {
+    const std::vector<std::string> meanings{
+        "", "Original: the file that its authors published.",
+        "Rebuilt: made from public sources to the shape that papers give, with our folds.",
+        "Imitated: made from public sources, with our folds and with classes cut at points of ours, so "
+        "published scores are only a rough guide."};
+    return meanings[static_cast<std::size_t>(kind)];
 }
 
 }  // namespace mdcbench

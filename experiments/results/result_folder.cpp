@@ -29,6 +29,7 @@ std::vector<UnitPlace> unit_places(const SuiteResults& suite) {
     std::vector<UnitPlace> places;
     for (std::size_t d = 0; d < suite.datasets.size(); ++d) {
         for (std::size_t m = 0; m < suite.methods.size(); ++m) {
+            if (!suite.methods[m].runs_on(suite.datasets[d].name)) continue;
             for (std::size_t fold = 0; fold < suite.datasets[d].splits.size(); ++fold)
                 places.push_back({d, m, fold});
         }

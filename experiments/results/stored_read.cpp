@@ -3,6 +3,7 @@
 #include <limits>
 #include <set>
 
+#include <cmath>
 #include "experiments/results/result_folder.hpp"
 #include "experiments/results/stored_format.hpp"
 
@@ -83,6 +84,7 @@ DatasetRecord read_dataset_record(const JsonValue& entry) {
                           .dimensions = read_list(entry.at("dimensions"), read_dimension),
                           .protocol = read_protocol_record(entry.at("protocol")),
                           .warnings = entry.at("warnings").texts()};
+    if (const auto printed = entry.find("printed_as")) dataset.printed_as = printed->text();
     const std::vector<std::size_t> train = read_list(entry.at("train_rows"), read_count);
     const std::vector<std::size_t> test = read_list(entry.at("test_rows"), read_count);
     if (train.size() != test.size() || train.empty() || dataset.dimensions.empty()) {
@@ -96,13 +98,38 @@ DatasetRecord read_dataset_record(const JsonValue& entry) {
     return dataset;
 }
 
-MethodRecord read_method_record(const JsonValue& entry) {
-    return {.name = entry.at("name").text(),
-            .base = entry.at("method").text(),
-            .parameters = read_settings(entry.at("parameters")),
-            .grid = entry.at("grid").texts(),
-            .score_kind = static_cast<ScoreKind>(choice(entry.at("scores"), score_kinds)),
-            .note = entry.at("note").text()};
+double read_score(const JsonValue& value) {
+    if (std::abs(value.number()) > largest_score) value.fail("is out of range", "run the suite again");
+    return value.number();
+}
+
+QuotedCell read_quoted_cell(const JsonValue& entry, const std::vector<std::string>& datasets) {
+    QuotedCell cell{.dataset = datasets[choice(entry.at("dataset"), datasets)],
+                    .metric = metric_keys()[choice(entry.at("metric"), metric_keys())],
+                    .mean = read_score(entry.at("mean"))};
+    if (const auto deviation = entry.find("std")) cell.deviation = read_score(*deviation);
+    if (const auto measured_on = entry.find("measured_on")) cell.measured_on = measured_on->text();
+    return cell;
+}
+
+MethodRecord read_method_record(const JsonValue& entry, const std::vector<std::string>& datasets) {
+    MethodRecord method{.name = entry.at("name").text(),
+                        .base = entry.at("method").text(),
+                        .parameters = read_settings(entry.at("parameters")),
+                        .grid = entry.at("grid").texts(),
+                        .score_kind = static_cast<ScoreKind>(choice(entry.at("scores"), score_kinds)),
+                        .note = entry.at("note").text()};
+    if (const auto skipped = entry.find("skipped")) {
+        for (const JsonValue& set : skipped->items())
+            method.skipped.push_back({datasets[choice(set.at("dataset"), datasets)], set.at("why").text()});
+    }
+    if (const auto quoted = entry.find("quoted")) {
+        const auto read_cell = [&](const JsonValue& cell) { return read_quoted_cell(cell, datasets); };
+        method.quoted = Quotation{.column = quoted->at("column").text(),
+                                  .citation = quoted->at("citation").text(),
+                                  .cells = read_list(quoted->at("cells"), read_cell)};
+    }
+    return method;
 }
 
 Comparison read_comparison_record(const JsonValue& entry, const std::vector<std::string>& methods) {
@@ -162,13 +189,15 @@ SuiteResults read_suite(const JsonValue& manifest) {
                                        .cpu = environment.at("cpu").text(),
                                        .threads = read_count(environment.at("threads"))},
                        .datasets = read_list(manifest.at("datasets"), read_dataset_record),
-                       .methods = read_list(manifest.at("methods"), read_method_record),
                        .figures = read_list(manifest.at("figures"), read_figure_request)};
+    const std::vector<std::string> datasets = dataset_names(suite);
+    for (const JsonValue& entry : manifest.at("methods").items())
+        suite.methods.push_back(read_method_record(entry, datasets));
     for (const JsonValue& key : manifest.at("metrics").items()) {
         suite.metrics.push_back(&all_metrics()[choice(key, metric_keys())]);
     }
     require_distinct(manifest.at("metrics"), manifest.at("metrics").texts());
-    require_distinct(manifest.at("datasets"), dataset_names(suite));
+    require_distinct(manifest.at("datasets"), datasets);
     require_distinct(manifest.at("methods"), method_names(suite));
     for (const JsonValue& entry : manifest.at("comparisons").items()) {
         suite.comparisons.push_back(read_comparison_record(entry, method_names(suite)));
@@ -182,6 +211,8 @@ std::vector<UnitResult> read_unit_remarks(const JsonValue& manifest, const Suite
     return read_list(manifest.at("units"), [&](const JsonValue& entry) {
         UnitResult unit{.dataset = choice(entry.at("dataset"), datasets),
                         .method = choice(entry.at("method"), methods)};
+        if (!suite.methods[unit.method].runs_on(datasets[unit.dataset]))
+            entry.fail("is a unit of a method that is not run on that data set", "run the suite again");
         unit.fold = entry.at("fold").whole_number(1, suite.datasets[unit.dataset].splits.size()) - 1;
         if (const auto failure = entry.find("failure")) unit.failure = failure->text();
         if (const auto warnings = entry.find("warnings")) unit.warnings = warnings->texts();

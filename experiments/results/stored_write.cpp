@@ -59,34 +59,51 @@ json dataset_record_json(const DatasetRecord& dataset) {
     const auto checksum = [](const FileChecksum& file) {
         return json{{"file", file.file}, {"sha256", file.sha256}};
     };
-    return {{"name", dataset.name},
-            {"kind", kind_name(dataset.kind)},
-            {"credit", dataset.credit},
-            {"rows", dataset.rows},
-            {"numeric_features", dataset.numeric_features},
-            {"nominal_features", dataset.nominal_features},
-            {"encoded_features", dataset.encoded_features},
-            {"dimensions", json_list(dataset.dimensions, dimension_json)},
-            {"protocol",
-             {{"splits", stored_name(stored::split_sources, protocol.source)},
-              {"folds", protocol.folds},
-              {"repeats", protocol.repeats},
-              {"seed", protocol.seed},
-              {"scaling", protocol.scaled_per_fold ? "fold" : "dataset"},
-              {"group", protocol.group}}},
-            {"train_rows", json_list(dataset.splits, [](const SplitSize& split) { return split.train; })},
-            {"test_rows", json_list(dataset.splits, [](const SplitSize& split) { return split.test; })},
-            {"checksums", json_list(dataset.checksums, checksum)},
-            {"warnings", dataset.warnings}};
+    json entry{{"name", dataset.name},
+               {"kind", kind_name(dataset.kind)},
+               {"credit", dataset.credit},
+               {"rows", dataset.rows},
+               {"numeric_features", dataset.numeric_features},
+               {"nominal_features", dataset.nominal_features},
+               {"encoded_features", dataset.encoded_features},
+               {"dimensions", json_list(dataset.dimensions, dimension_json)},
+               {"protocol",
+                {{"splits", stored_name(stored::split_sources, protocol.source)},
+                 {"folds", protocol.folds},
+                 {"repeats", protocol.repeats},
+                 {"seed", protocol.seed},
+                 {"scaling", protocol.scaled_per_fold ? "fold" : "dataset"},
+                 {"group", protocol.group}}},
+               {"train_rows", json_list(dataset.splits, [](const SplitSize& split) { return split.train; })},
+               {"test_rows", json_list(dataset.splits, [](const SplitSize& split) { return split.test; })},
+               {"checksums", json_list(dataset.checksums, checksum)},
+               {"warnings", dataset.warnings}};
+    if (!dataset.printed_as.empty()) entry["printed_as"] = dataset.printed_as;
+    return entry;
+}
+
+json quoted_cell_json(const QuotedCell& cell) {
+    json entry{{"dataset", cell.dataset}, {"metric", cell.metric}, {"mean", cell.mean}};
+    if (cell.deviation) entry["std"] = *cell.deviation;
+    if (!cell.measured_on.empty()) entry["measured_on"] = cell.measured_on;
+    return entry;
 }
 
 json method_record_json(const MethodRecord& method) {
-    return {{"name", method.name},
-            {"method", method.base},
-            {"parameters", settings_json(method.parameters)},
-            {"grid", method.grid},
-            {"scores", stored_name(stored::score_kinds, method.score_kind)},
-            {"note", method.note}};
+    json entry{{"name", method.name},
+               {"method", method.base},
+               {"parameters", settings_json(method.parameters)},
+               {"grid", method.grid},
+               {"scores", stored_name(stored::score_kinds, method.score_kind)},
+               {"note", method.note}};
+    for (const SkippedSet& set : method.skipped)
+        entry["skipped"].push_back({{"dataset", set.dataset}, {"why", set.why}});
+    if (method.quoted) {
+        entry["quoted"] = {{"column", method.quoted->column},
+                           {"citation", method.quoted->citation},
+                           {"cells", json_list(method.quoted->cells, quoted_cell_json)}};
+    }
+    return entry;
 }
 
 json unit_remarks_json(const SuiteResults& suite) {

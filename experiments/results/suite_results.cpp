@@ -11,6 +11,12 @@ bool DatasetRecord::is_multi_label() const {
                        [](const DimensionRecord& dimension) { return dimension.classes.size() <= 2; });
 }
 
+const SkippedSet* MethodRecord::skip_of(const std::string& dataset) const {
+    const auto found = std::find_if(skipped.begin(), skipped.end(),
+                                    [&](const SkippedSet& each) { return each.dataset == dataset; });
+    return found == skipped.end() ? nullptr : &*found;
+}
+
 std::optional<double> MethodRecord::number(const std::string& parameter) const {
     for (const Setting& setting : parameters) {
         if (setting.name != parameter) continue;
@@ -48,7 +54,10 @@ std::vector<std::string> method_names(const SuiteResults& suite) {
 UnitGrid unit_grid(const SuiteResults& suite) {
     UnitGrid grid(suite.datasets.size(), suite.methods.size());
     for (std::size_t d = 0; d < grid.rows(); ++d) {
-        for (auto& folds : grid.row(d)) folds.resize(suite.datasets[d].splits.size());
+        const DatasetRecord& dataset = suite.datasets[d];
+        for (std::size_t m = 0; m < grid.cols(); ++m) {
+            if (suite.methods[m].runs_on(dataset.name)) grid(d, m).resize(dataset.splits.size());
+        }
     }
     for (const UnitResult& unit : suite.units) grid(unit.dataset, unit.method).at(unit.fold) = &unit;
     return grid;
@@ -56,8 +65,8 @@ UnitGrid unit_grid(const SuiteResults& suite) {
 
 UnitCounts count_units(const SuiteResults& suite) {
     UnitCounts counts;
-    for (const DatasetRecord& dataset : suite.datasets)
-        counts.planned += dataset.splits.size() * suite.methods.size();
+    const UnitGrid grid = unit_grid(suite);
+    for (const auto& folds : grid.values()) counts.planned += folds.size();
     counts.missing = counts.planned - suite.units.size();
     for (const UnitResult& unit : suite.units) {
         if (unit.failure) ++counts.failed;

@@ -39,6 +39,7 @@ struct FileChecksum {
 
 struct DatasetRecord {
     std::string name;
+    std::string printed_as;  ///< its name in papers, if that is another
     DatasetKind kind = DatasetKind::user;
     std::string credit;
     std::size_t rows = 0;
@@ -52,6 +53,29 @@ struct DatasetRecord {
     std::vector<std::string> warnings;  ///< from reading the data
 
     [[nodiscard]] bool is_multi_label() const;
+    [[nodiscard]] const std::string& printed_name() const { return printed_as.empty() ? name : printed_as; }
+};
+
+/// A data set that a method leaves out.
+struct SkippedSet {
+    std::string dataset;
+    std::string why;
+};
+
+struct QuotedCell {
+    std::string dataset;
+    std::string metric;
+    double mean = 0;
+    std::optional<double> deviation;
+    /// What it was measured on, if that is not the suite's file and folds: "other folds". Else empty.
+    std::string measured_on;
+};
+
+/// The figures of a method that was not run here.
+struct Quotation {
+    std::string column;  ///< the method's name in the source
+    std::string citation;
+    std::vector<QuotedCell> cells;
 };
 
 struct MethodRecord {
@@ -62,7 +86,15 @@ struct MethodRecord {
     ScoreKind score_kind = ScoreKind::none;
     /// What a reader of its scores must know ("a reconstruction, not the authors' model"); mostly empty.
     std::string note;
+    std::vector<SkippedSet> skipped;
+    std::optional<Quotation> quoted;
 
+    /// Null unless it leaves that data set out.
+    [[nodiscard]] const SkippedSet* skip_of(const std::string& dataset) const;
+    /// Whether it has units on that data set: it is neither quoted nor skipped there.
+    [[nodiscard]] bool runs_on(const std::string& dataset) const {
+        return !quoted && skip_of(dataset) == nullptr;
+    }
     /// The value of a parameter, if it has that one and it is a number.
     [[nodiscard]] std::optional<double> number(const std::string& parameter) const;
 };
@@ -132,6 +164,7 @@ struct SuiteResults {
 [[nodiscard]] std::vector<std::string> method_names(const SuiteResults& suite);
 
 /// The units by (data set, method), each with a place for every fold; null where a unit is missing.
+/// Where a method does not run, there are no places.
 using UnitGrid = Matrix<std::vector<const UnitResult*>>;
 [[nodiscard]] UnitGrid unit_grid(const SuiteResults& suite);
 

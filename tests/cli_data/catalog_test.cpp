@@ -28,6 +28,17 @@ TEST(Catalog, SetsHaveTheirPublishedShapes) {
         {"TIC2000", "rebuilt 9822 3 12 0n 83x 635 sparse 0"},
         {"Adult", "original 18419 4 21 5n 5x 82 sparse 10"},
         {"Default", "rebuilt 28779 4 15 14n 6x 39 dense 0"},
+        {"Edm", "original 154 2 6 16n 0x 16 dense 10"},
+        {"Flare1-original", "original 323 3 9 0n 10x 23 sparse 10"},
+        {"Oes97", "imitated 334 16 48 263n 0x 263 dense 0"},
+        {"Jura", "original 359 2 9 9n 0x 9 dense 10"},
+        {"Oes10", "original 403 16 48 298n 0x 298 dense 10"},
+        {"Song", "original 785 3 9 98n 0x 98 dense 10"},
+        {"Flare2", "rebuilt 1066 3 17 0n 10x 26 sparse 0"},
+        {"Scm20d", "imitated 8966 16 64 61n 0x 61 dense 0"},
+        {"Rf1", "original 8987 8 29 64n 0x 64 dense 10"},
+        {"Thyroid", "rebuilt 9172 7 26 7n 22x 42 dense 0"},
+        {"CoIL2000", "rebuilt 9822 5 32 0n 81x 615 sparse 0"},
         {"emotions", "original 593 6 12 72n 0x 72 dense 0"},
         {"yeast", "original 2417 14 28 103n 0x 103 dense 0"},
         {"flags", "original 194 7 14 10n 9x 43 sparse 0"},
@@ -48,9 +59,37 @@ TEST(Catalog, SetsHaveTheirPublishedShapes) {
                         x.sparse() != nullptr ? "sparse" : "dense", data.stored_folds.size()),
             shape)
             << name;
-        EXPECT_EQ(warnings_of(data), "") << name;
+        EXPECT_EQ(data.warnings.size(), name == "Thyroid" ? 1U : 0U)
+            << warnings_of(data);  // its missing cells
         EXPECT_EQ(data.files.size(), catalog_entry(name).files.size()) << name;
     }
+}
+
+// The counts are those of a separate reading of the source files in Python.
+TEST(Catalog, RecipesGiveTheClassesTheirRows) {
+    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    const LabelledTable thyroid = open_dataset({.name = "Thyroid"}, outside_path("data")).data;
+    EXPECT_EQ(class_tally(thyroid, 0), "A 193, B 21, C 18, D 9, NEG 8931");
+    EXPECT_EQ(class_tally(thyroid, 3), "K 573, NEG 8599");
+    EXPECT_EQ(class_tally(thyroid, 6), "NEG 8890, R 197, S 85");
+    const LabelledTable oes = open_dataset({.name = "Oes97"}, outside_path("data")).data;
+    EXPECT_EQ(class_tally(oes, 2), "below 240.254777 112, 240.254777 to 250 177, from 250 45");
+}
+
+TEST(Catalog, ARecipeTakesTheFirstLetterOfEachGroup) {
+    const auto read = [](const std::string&) {
+        return Table{4,
+                     {{.name = "code",
+                       .kind = ColumnKind::nominal,
+                       .categories = {"KB|A", "K", "A"},
+                       .values = {0, 1, 2, missing_value}}}};
+    };
+    const Table table = follow_recipe(
+        {.parts = {{"codes"}}, .letters = {{"early", "code", "AB", "no"}, {"late", "code", "K", "no"}}},
+        read);
+    const LabelledTable data = label_table(table, "set", {.targets = {"late"}, .ignore = {"code"}});
+    EXPECT_EQ(feature_cells(data, 0), (Texts{"B", "no", "A", "no"}));
+    EXPECT_EQ(class_tally(data, 0), "K 2, no 2");
 }
 
 TEST(Catalog, ARecipeJoinsFiltersAndCuts) {
@@ -121,12 +160,13 @@ TEST(DatasetOptions, FaultsNameTheirKey) {
 }
 
 /// The stored file, or the failure; an older file is at the destination.
-std::string download_outcome(const LoopbackServer& server, DownloadOptions options = {}) {
+std::string download_outcome(const LoopbackServer& server, DownloadOptions options = {},
+                             const std::string& member = "") {
     const TemporaryFolder folder;
     const std::filesystem::path path = folder.write("file", "old");
     options.first_pause = std::chrono::milliseconds(1);
     try {
-        download({"file", server.url("/file"), sha256("content")}, path, options);
+        download({"file", server.url("/file"), sha256("content"), member}, path, options);
         return read_file(path);
     } catch (const std::runtime_error& error) {
         EXPECT_EQ(read_file(path), "old");
@@ -164,6 +204,24 @@ TEST(Download, AFailureLeavesTheOldFileAndIsRetriedOnlyIfItMayPass) {
         EXPECT_MENTIONS(download_outcome(server, {.most_bytes = 1000}), std::get<1>(failure));
         EXPECT_EQ(server.requests(), std::get<2>(failure));
     }
+}
+
+TEST(Download, TakesAMemberOutOfAnArchiveAndChecksThat) {
+    for (const std::string name : {"members.zip", "members.rar"}) {
+        const std::string bytes = read_file(source_path("tests/cases/" + name));
+        const LoopbackServer server([&](const std::string&) { return http_response(200, bytes); });
+        EXPECT_EQ(download_outcome(server, {}, "a folder/wanted.txt"), "content") << name;
+        EXPECT_MENTIONS(download_outcome(server, {}, "other.txt"), "checksum");
+        EXPECT_MENTIONS(download_outcome(server, {}, "absent.txt"), "the archive has no 'absent.txt'");
+        const LoopbackServer cut([&](const std::string&) { return http_response(200, bytes.substr(0, 40)); });
+        EXPECT_MENTIONS(download_outcome(cut, {}, "a folder/wanted.txt"),
+                        "a copy of its 'a folder/wanted.txt'");
+    }
+    const LoopbackServer swelling([](const std::string&) {
+        return http_response(200, read_file(source_path("tests/cases/members.zip")));
+    });
+    EXPECT_MENTIONS(download_outcome(swelling, {.most_bytes = 1000}, "other.txt"),
+                    "unpacked: it is far larger");
 }
 
 TEST(Download, WaitsAsLongAsTheServerAsks) {

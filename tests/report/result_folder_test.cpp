@@ -95,9 +95,9 @@ TEST(ResultFolder, DamageIsNamed) {
         std::string file, from, to, message;
     };
     for (const Damage& damage : std::vector<Damage>{
-             {"manifest.json", R"("format_version": 1)", R"("format_version": 2)",
+             {"manifest.json", R"("format_version": 2)", R"("format_version": 3)",
               "install a newer mdcbench"},
-             {"figures/data.json", R"("format_version": 1)", R"("format_version": 2)",
+             {"figures/data.json", R"("format_version": 2)", R"("format_version": 3)",
               "install a newer mdcbench"},
              {"manifest.json", R"("exact_match")", R"("luck")", "'luck' is unknown"},
              {"manifest.json", R"("control":"B")", R"("control":"Z")", "'Z' is not among the methods"},

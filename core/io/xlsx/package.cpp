@@ -1,14 +1,9 @@
 #include "core/io/xlsx/package.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
-
-#include <array>
 #include <cstring>
-#include <memory>
 
 #include "core/support/limits.hpp"
-#include "core/support/text.hpp"
+#include "core/support/unpack.hpp"
 
 namespace mdcbench {
 namespace {
@@ -29,27 +24,14 @@ InputError Package::damaged() const {
                        .cure = "copy it again, or open it and use File > Save As"});
 }
 
-std::string Package::unpacked(const std::string& path) const {
-    const std::unique_ptr<archive, int (*)(archive*)> zip(archive_read_new(), archive_read_free);
-    archive_read_support_format_zip_seekable(zip.get());
-    if (archive_read_open_memory(zip.get(), bytes_.data(), bytes_.size()) != ARCHIVE_OK) throw damaged();
-    while (true) {
-        archive_entry* entry = nullptr;
-        const int status = archive_read_next_header(zip.get(), &entry);
-        if (status == ARCHIVE_EOF) return {};
-        if (status < ARCHIVE_WARN) throw damaged();
-        const char* name = archive_entry_pathname(entry);
-        if (name != nullptr && lower_case(name) == lower_case(path)) break;
-    }
-    std::string text;
-    std::array<char, 65536> buffer{};
-    while (const la_ssize_t count = archive_read_data(zip.get(), buffer.data(), buffer.size())) {
-        if (count < 0) throw damaged();
-        text.append(buffer.data(), static_cast<std::size_t>(count));
+std::string Package::unpacked(const std::string& path) const try {
+    const auto check_size = [&](std::size_t bytes) {
         constexpr double tree_growth = 3;  // the parsed tree is several times its text
-        check_table_size(file_, 0, tree_growth * static_cast<double>(text.size()));
-    }
-    return text;
+        check_table_size(file_, 0, tree_growth * static_cast<double>(bytes));
+    };
+    return unpack_member(bytes_, path, check_size).value_or("");
+} catch (const DamagedArchive&) {
+    throw damaged();
 }
 
 pugi::xml_document Package::part(const std::string& path) const {

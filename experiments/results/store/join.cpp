@@ -49,6 +49,7 @@ std::optional<ShardPlan> load_shard_plan(const fs::path& path) {
             UnitAddress{archive.read_size(), archive.read_size(), archive.read_size(), archive.read_text()});
         if (unit.dataset >= datasets.size() || unit.method >= plan.suite.methods.size() ||
             unit.fold >= datasets[unit.dataset].splits.size() ||
+            !plan.suite.methods[unit.method].runs_on(datasets[unit.dataset].name) ||
             unit.key.find_first_not_of("0123456789abcdef") != std::string::npos) {
             return std::nullopt;
         }

@@ -65,6 +65,7 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
       unit_cost_(fit_cost(*data_)),
       fold_bytes_(fit_bytes(*data_, whole_encoding_.cols())) {
     record_.name = dataset.name;
+    record_.printed_as = dataset.printed_as;
     record_.kind = dataset.kind;
     record_.credit = dataset.credit;
     record_.encoded_features = whole_encoding_.cols();

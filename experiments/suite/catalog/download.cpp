@@ -11,6 +11,7 @@
 #include "core/support/embedded.hpp"
 #include "core/support/files.hpp"
 #include "core/support/sha256.hpp"
+#include "core/support/unpack.hpp"
 
 namespace mdcbench {
 namespace {
@@ -101,11 +102,26 @@ Transfer attempt_transfer(const std::string& url, const DownloadOptions& options
     return transfer;
 }
 
+/// Replaces the body, an archive, by one of its members.
+void take_member(Transfer& transfer, const std::string& member) try {
+    const auto check_size = [&](std::size_t bytes) {
+        if (bytes > transfer.options.most_bytes)
+            throw DamagedArchive("it is far larger than any file of the catalog");
+    };
+    if (std::optional<std::string> content = unpack_member(transfer.body, member, check_size)) {
+        transfer.body = std::move(*content);
+    } else {
+        transfer.failure = fmt::format("the archive has no '{}'", member);
+    }
+} catch (const DamagedArchive& error) {
+    transfer.failure = fmt::format("'{}' cannot be unpacked: {}", member, error.what());
+}
+
 [[noreturn]] void give_up(const CatalogFile& file, const std::filesystem::path& destination,
                           const Transfer& last) {
     const auto message = [&](std::string_view advice) {
-        return fmt::format("cannot get {} ({}); {}, or put a copy at {}", file.url, last.failure, advice,
-                           destination.string());
+        return fmt::format("cannot get {} ({}); {}, or put a copy{} at {}", file.url, last.failure, advice,
+                           file.member.empty() ? "" : " of its '" + file.member + "'", destination.string());
     };
     if (last.retry_after.count() == 0) throw std::runtime_error(message("try again later"));
     throw ServerBusy(message(fmt::format("try again in {} s, as the server asks", last.retry_after.count())));
@@ -118,6 +134,7 @@ void download(const CatalogFile& file, const std::filesystem::path& destination,
     std::chrono::milliseconds pause = options.first_pause;
     for (std::size_t attempt = 1;; ++attempt, pause *= 2) {
         Transfer transfer = attempt_transfer(file.url, options);
+        if (transfer.failure.empty() && !file.member.empty()) take_member(transfer, file.member);
         if (transfer.failure.empty()) {
             if (sha256(transfer.body) == file.sha256) return write_file(destination, transfer.body);
             transfer.failure = "its SHA-256 checksum is not the catalog's";

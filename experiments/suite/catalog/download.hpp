@@ -31,9 +31,9 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Gets `file.url` over HTTP or HTTPS, following redirects, and stores it at `destination` atomically if
-/// its checksum is right. Failures that may pass are retried, no sooner than the server asks. Throws
-/// std::runtime_error.
+/// Gets `file.url` over HTTP or HTTPS, following redirects, takes `file.member` out of it if there is one,
+/// and stores the file at `destination` atomically if its checksum is right. Failures that may pass are
+/// retried, no sooner than the server asks. Throws std::runtime_error.
 void download(const CatalogFile& file, const std::filesystem::path& destination,
               const DownloadOptions& options = {});
 

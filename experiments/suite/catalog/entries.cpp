@@ -15,7 +15,7 @@ std::vector<JsonValue> optional_items(const JsonValue& object, const std::string
 }
 
 SetRecipe read_recipe(const JsonValue& json) {
-    json.allow_keys({"parts", "keep", "cut"});
+    json.allow_keys({"parts", "keep", "cut", "letters"});
     SetRecipe recipe;
     for (const JsonValue& part : json.at("parts").items()) recipe.parts.push_back(part.texts());
     for (const JsonValue& item : optional_items(json, "keep")) {
@@ -30,27 +30,39 @@ SetRecipe read_recipe(const JsonValue& json) {
         ColumnCut& cut = recipe.cut.emplace_back(ColumnCut{.column = item.at("column").text()});
         for (const JsonValue& point : item.at("at").items()) cut.at.push_back(point.number());
     }
+    for (const JsonValue& item : optional_items(json, "letters")) {
+        item.allow_keys({"name", "column", "among", "else"});
+        recipe.letters.push_back({.name = item.at("name").text(),
+                                  .column = item.at("column").text(),
+                                  .among = item.at("among").text(),
+                                  .otherwise = item.at("else").text()});
+    }
     return recipe;
 }
 
+CatalogFile read_catalog_file(const std::string& name, const JsonValue& json) {
+    json.allow_keys({"url", "member", "sha256"});
+    CatalogFile file{.name = name, .url = json.at("url").text(), .sha256 = json.at("sha256").text()};
+    if (const auto member = json.find("member")) file.member = member->text();
+    return file;
+}
+
 CatalogEntry read_catalog_entry(const JsonValue& json, const JsonValue& files) {
-    json.allow_keys({"name", "alias", "kind", "scaling", "about", "credit", "recipe", "read"});
+    json.allow_keys({"name", "alias", "printed_as", "kind", "scaling", "about", "credit", "recipe", "read"});
     CatalogEntry entry{.name = json.at("name").text(),
-                       .kind = json.at("kind").text() == kind_name(DatasetKind::original)
-                                   ? DatasetKind::original
-                                   : DatasetKind::rebuilt,
+                       .kind = static_cast<DatasetKind>(json.at("kind").choice(dataset_kind_names)),
                        .about = json.at("about").text(),
                        .credit = json.at("credit").text(),
                        .source = read_dataset_keys(json.at("read").raw(), {}, "read")};
     set_dataset_option(entry.source, "scaling", {json.at("scaling").text()});
     if (const auto alias = json.find("alias")) entry.alias = alias->text();
+    if (const auto printed = json.find("printed_as")) entry.printed_as = printed->text();
     if (const auto recipe = json.find("recipe")) entry.recipe = read_recipe(*recipe);
     std::vector<std::string> names{entry.source.path, entry.source.read.test, entry.source.read.labels};
     for (const std::vector<std::string>& part : entry.recipe.parts)
         names.insert(names.end(), part.begin(), part.end());
     for (const std::string& name : names) {
-        if (name.empty()) continue;
-        entry.files.push_back({name, files.at(name).at("url").text(), files.at(name).at("sha256").text()});
+        if (!name.empty()) entry.files.push_back(read_catalog_file(name, files.at(name)));
     }
     return entry;
 }

@@ -14,12 +14,14 @@ namespace mdcbench {
 struct CatalogFile {
     std::string name;
     std::string url;
-    std::string sha256;
+    std::string sha256;  ///< of the file, not of an archive around it
+    std::string member;  ///< if `url` is an archive, the file's path in it
 };
 
 struct CatalogEntry {
     std::string name;
     std::string alias;
+    std::string printed_as;  ///< its name in papers, if that is another
     DatasetKind kind = DatasetKind::original;
     std::string about;
     std::string credit;

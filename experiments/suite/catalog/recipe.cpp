@@ -37,6 +37,18 @@ void cut_into_ranges(Column& column, std::size_t rows, const std::vector<double>
     column = std::move(ranges);
 }
 
+Column first_letters(const Column& codes, std::size_t rows, const LetterColumn& step) {
+    Column letters{.name = step.name, .kind = ColumnKind::nominal};
+    CategoryIndex index(letters.categories);
+    for (const double value : codes.dense_values(rows)) {
+        const std::string code = codes.text(value);
+        const std::size_t at = code.find_first_of(step.among);
+        letters.values.push_back(index.add(at == std::string::npos ? step.otherwise : code.substr(at, 1)));
+    }
+    tidy_categories(letters, rows);
+    return letters;
+}
+
 }  // namespace
 
 Table follow_recipe(const SetRecipe& recipe, const std::function<Table(const std::string&)>& read) {
@@ -56,6 +68,10 @@ Table follow_recipe(const SetRecipe& recipe, const std::function<Table(const std
     table = table.select_rows(kept);
     for (const ColumnCut& cut : recipe.cut) {
         cut_into_ranges(table.columns[finder.named(cut.column, "the recipe cuts")], table.rows, cut.at);
+    }
+    for (const LetterColumn& step : recipe.letters) {
+        const Column& codes = table.columns[finder.named(step.column, "the recipe takes letters from")];
+        table.columns.push_back(first_letters(codes, table.rows, step));
     }
     return table;
 }

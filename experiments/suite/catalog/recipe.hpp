@@ -24,6 +24,14 @@ struct ColumnCut {
     std::vector<double> at;  ///< rising
 };
 
+/// Adds a nominal column: the first letter of each cell of `column` that is `among` these, or `otherwise`.
+struct LetterColumn {
+    std::string name;
+    std::string column;
+    std::string among;
+    std::string otherwise;
+};
+
 /// How a table is rebuilt from source files.
 struct SetRecipe {
     /// The parts follow one another, and the files of a part stand side by side. The columns have the
@@ -31,9 +39,10 @@ struct SetRecipe {
     std::vector<std::vector<std::string>> parts;
     std::vector<RowFilter> keep;
     std::vector<ColumnCut> cut;
+    std::vector<LetterColumn> letters;
 };
 
-/// Joins, filters and cuts. `read` gives the table of a file by its name.
+/// Takes the steps in the order of the members. `read` gives the table of a file by its name.
 [[nodiscard]] Table follow_recipe(const SetRecipe& recipe,
                                   const std::function<Table(const std::string&)>& read);
 

@@ -36,7 +36,10 @@ std::vector<CatalogFile> files_to_fetch(const Arguments& arguments) {
     std::set<std::string> seen;
     for (const std::string& name : arguments.has("NAME") ? arguments.all("NAME") : catalog_names()) {
         for (CatalogFile file : catalog_entry(name).files) {
-            if (mirror) file.url = *mirror + (mirror->ends_with('/') ? "" : "/") + file.name;
+            if (mirror) {
+                file.url = *mirror + (mirror->ends_with('/') ? "" : "/") + file.name;
+                file.member.clear();  // a mirror is a copy of a data folder, so its files are unpacked
+            }
             if (seen.insert(file.name).second) files.push_back(std::move(file));
         }
     }

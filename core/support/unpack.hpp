@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace mdcbench {
+
+/// Says what libarchive found wrong.
+class DamagedArchive : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The file at `path`, in any letter case, inside a zip or RAR archive; nothing if it has none. `check_size`
+/// sees the size as it grows, and throws to set a limit. Throws DamagedArchive.
+[[nodiscard]] std::optional<std::string> unpack_member(std::string_view bytes, std::string_view path,
+                                                       const std::function<void(std::size_t)>& check_size);
+
+}  // namespace mdcbench
