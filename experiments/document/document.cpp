@@ -32,6 +32,16 @@ void Panel::add_columns(const std::vector<std::string>& titles, Align align) {
     for (const std::string& each : titles) columns.push_back({each, align});
 }
 
+Panel Panel::turned(const std::string& corner, Align align) const {
+    Panel result{.title = title, .columns = {{corner}}};
+    for (std::size_t c = 1; c < columns.size(); ++c) result.rows.push_back({{columns[c].title}});
+    for (const Row& row : rows) {
+        result.columns.push_back({row.front().text, align});
+        for (std::size_t c = 1; c < row.size(); ++c) result.rows[c - 1].push_back(row[c]);
+    }
+    return result;
+}
+
 std::string Table::full_caption() const {
     return number == 0 ? caption : "Table " + std::to_string(number) + ". " + caption;
 }

@@ -41,6 +41,8 @@ struct Panel {
     std::vector<Row> rows;
 
     void add_columns(const std::vector<std::string>& titles, Align align = Align::left);
+    /// With the rows as columns, under a new heading for the first.
+    [[nodiscard]] Panel turned(const std::string& corner, Align align = Align::left) const;
 };
 
 struct Table {

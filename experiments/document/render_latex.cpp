@@ -36,6 +36,8 @@ std::string latex_text(std::string_view raw, std::size_t most = longest_latex_pr
                                                                       {"`", "\\textasciigrave{}"},
                                                                       {"±", "$\\pm$"},
                                                                       {"–", "--"},
+                                                                      {"†", "\\dag{}"},
+                                                                      {"‡", "\\ddag{}"},
                                                                       {"…", "\\ldots{}"},
                                                                       {"λ", "$\\lambda$"}};
     const std::string text = shortened(raw, most);

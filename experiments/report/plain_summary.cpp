@@ -6,6 +6,7 @@
 #include <map>
 #include "core/support/text.hpp"
 #include "experiments/document/wording.hpp"
+#include "experiments/report/coverage.hpp"
 #include "experiments/report/score_tables.hpp"
 
 namespace mdcbench {
@@ -58,12 +59,26 @@ std::optional<std::string> best_method_sentence(const ScoreBoard& board,
     }
     const std::string where = common.datasets.size() == 1
                                   ? "On " + board.datasets[common.datasets.front()]
-                                  : "Averaged over " + counted(common.datasets.size(), "data set");
+                                  : "Averaged over " + sets_covered(board, common.datasets);
     const std::string_view verb = means.size() == 1     ? "has a"
                                   : leaders.size() == 1 ? "has the best"
                                                         : "share the best";
     return fmt::format("{}, {} {} {}: {}.", where, listed(leaders, most_named_methods), verb, metric.title,
                        score_text(best));
+}
+
+std::optional<std::string> leaders_sentence(const ScoreBoard& board, const Ranking& ranking) {
+    constexpr std::size_t most_leaders = 3;
+    const std::optional<RankAnalysis>& ranks = ranking.by_metric.front();
+    if (!ranks) return std::nullopt;
+    std::vector<std::string> leaders;
+    for (const auto& [average, method] : ranks->best_first()) {
+        if (leaders.size() < most_leaders)
+            leaders.push_back(fmt::format("{} ({:.2f})", board.methods[method], average));
+    }
+    return fmt::format("Among {} on {}, the best average ranks in {} go to {}.",
+                       counted(ranks->methods.size(), "method"), counted(ranks->datasets.size(), "data set"),
+                       board.metrics.front().title, listed(leaders));
 }
 
 /// Across the data sets if there are enough, on the folds if there is one, and else nothing.
@@ -110,6 +125,12 @@ std::vector<std::string> plain_summary(const ScoreBoard& board, const std::vecto
         if (auto range = grid_sentence(board, name, points)) sentences.push_back(std::move(*range));
     }
     for (const Analysis& analysis : analyses) {
+        // With empty cells no one mean covers everything, so each ranking has its say.
+        for (std::size_t r = 0; grids.empty() && analysis.rankings.size() > 1 && r < analysis.rankings.size();
+             ++r) {
+            if (auto leaders = leaders_sentence(board, analysis.rankings[r]))
+                sentences.push_back(std::move(*leaders));
+        }
         if (auto sentence = control_sentence(board, analysis, 0)) sentences.push_back(std::move(*sentence));
     }
     return sentences;

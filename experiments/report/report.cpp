@@ -7,7 +7,7 @@
 
 #include "core/support/files.hpp"
 #include "core/support/safe_name.hpp"
-#include "experiments/analysis/verify/verify.hpp"
+#include "experiments/analysis/verify/agreement.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/model_figures.hpp"
@@ -26,13 +26,14 @@ enum class Shown { in_files, everywhere };
 
 std::vector<Analysis> suite_analyses(const SuiteResults& suite, const ScoreBoard& board) {
     if (suite.comparisons.empty()) return {analyse(board, 0)};
+    const std::vector<std::string> names = method_names(suite);
     std::vector<Analysis> analyses;
     for (const Comparison& comparison : suite.comparisons) {
         std::vector<std::size_t> against;
         against.reserve(comparison.against.size());
         for (const std::string& name : comparison.against)
-            against.push_back(position_of(name, board.methods).value());
-        analyses.push_back(analyse(board, position_of(comparison.control, board.methods).value(), against));
+            against.push_back(position_of(name, names).value());
+        analyses.push_back(analyse(board, position_of(comparison.control, names).value(), against));
     }
     return analyses;
 }
@@ -51,7 +52,7 @@ public:
         : suite_(suite),
           board_(score_board(suite)),
           analyses_(suite_analyses(suite, board_)),
-          verification_(verify(suite, published_figures())),
+          verification_(verify(suite, published_sources().front())),
           problems_(unit_problems(suite)) {
         whole.title = terminal.title = suite.name;
         if (!suite.description.empty()) add(doc::Paragraph{suite.description}, Shown::everywhere);
@@ -63,6 +64,7 @@ public:
         add_statistics();
         add_dimensions_and_time();
         if (repeats_paper()) add_section("Against the paper", verification_blocks(verification_));
+        add_agreement();
         add_section("Provenance", provenance(suite));
         end_terminal();
     }
@@ -103,10 +105,12 @@ private:
         if (failed > 0) troubles.push_back(fmt::format("{} failed", failed));
         if (missing > 0) troubles.push_back(fmt::format("{} missing", missing));
         if (warned > 0) troubles.push_back(fmt::format("{} with a warning", warned));
-        list.items.push_back(
-            fmt::format("{} on {}: {} (a method on a fold), {}.", counted(suite_.methods.size(), "method"),
-                        counted(suite_.datasets.size(), "data set"), counted(planned, "unit"),
-                        troubles.empty() ? "all done without a warning" : listed(troubles)));
+        const std::size_t quoted = board_.quoted.size();
+        list.items.push_back(fmt::format(
+            "{}{} on {}: {} (a method on a fold), {}.", counted(suite_.methods.size() - quoted, "method"),
+            quoted > 0 ? fmt::format(" and {} quoted ({})", quoted, quoted_mark) : "",
+            counted(suite_.datasets.size(), "data set"), counted(planned, "unit"),
+            troubles.empty() ? "all done without a warning" : listed(troubles)));
         return list;
     }
 
@@ -193,11 +197,10 @@ private:
             if (analysis.has_enough_sets() && analysis.against.size() > 1) add(holm_table(board_, analysis));
             if (analysis.has_enough_sets() && analysis.has_t_tests()) add(t_test_table(board_, analysis));
             if (analysis.has_t_tests()) add(t_test_details(board_, analysis));
-            if (std::optional<doc::Table> ranks = rank_table(board_, analysis)) add(std::move(*ranks));
-            for (std::size_t i = 0; i < board_.metrics.size(); ++i) {
-                if (!analysis.ranks[i]) continue;
-                add_figure(rank_figure(board_, board_.metrics[i], *analysis.ranks[i]),
-                           fmt::format("ranks-{}-{}", index + 1, board_.metrics[i].key));
+            for (const Ranking& ranking : analysis.rankings) {
+                add(rank_table(board_, analysis, ranking));
+                for (auto& [name, figure] : rank_figures(board_, analysis, ranking))
+                    add_figure(std::move(figure), fmt::format("ranks-{}-{}", index + 1, name));
             }
         }
     }
@@ -210,6 +213,15 @@ private:
         add_section("Time", {timing_table(suite_)});
         if (std::optional<doc::Figure> figure = time_figure(suite_, board_))
             add_figure(std::move(*figure), "time");
+    }
+
+    /// The SFAM paper has its own section, and a rough guide alone is not worth one.
+    void add_agreement() {
+        std::vector<MethodAgreement> rows = measure_agreement(std::span(&suite_, 1));
+        std::erase_if(rows,
+                      [&](const MethodAgreement& row) { return row.source == verification_.source->name; });
+        if (std::any_of(rows.begin(), rows.end(), [](const MethodAgreement& row) { return !row.rough; }))
+            add_section("Against later papers", {agreement_table(rows)});
     }
 
     void end_terminal() {

@@ -103,6 +103,8 @@ doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better,
         });
         std::string text = score_text(cell->mean, decimals);
         if (cell->deviation) text += "±" + score_text(*cell->deviation, decimals);
+        if (cell->origin != Origin::measured)
+            text += cell->origin == Origin::quoted ? quoted_mark : elsewhere_mark;
         if (cells.size() > 1) text += fmt::format("({})", ahead + 1);
         row.push_back({text, cells.size() > 1 && ahead == 0});
     }
@@ -110,7 +112,7 @@ doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better,
 }
 
 std::string unscored_text(CellState state) {
-    if (state == CellState::inapplicable) return "–";
+    if (state == CellState::inapplicable || state == CellState::absent) return "–";
     return state == CellState::failed ? "failed" : "missing";
 }
 

@@ -10,8 +10,8 @@
 // The tables that need nothing but scores, so that `compare` prints them for anyone's.
 namespace mdcbench {
 
-/// ".925±.035(2)" for each cell: its mean, its deviation, and the competition rank (1, 2, 2, 4) of the
-/// mean as printed. The best are marked.
+/// ".925±.035(2)" for each cell: its mean, its deviation, a mark if it is quoted, and the competition rank
+/// (1, 2, 2, 4) of the mean as printed. The best are marked.
 [[nodiscard]] doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better,
                                     int decimals = 3);
 /// "failed", "missing" or a dash.
@@ -32,8 +32,9 @@ namespace mdcbench {
 [[nodiscard]] doc::Table t_test_table(const ScoreBoard& board, const Analysis& analysis);
 /// The verdicts behind those counts.
 [[nodiscard]] doc::Table t_test_details(const ScoreBoard& board, const Analysis& analysis);
-/// Average ranks and the tests on them; nothing if no metric has any.
-[[nodiscard]] std::optional<doc::Table> rank_table(const ScoreBoard& board, const Analysis& analysis);
+/// Average ranks and the tests on them, for one of the analysis's rankings.
+[[nodiscard]] doc::Table rank_table(const ScoreBoard& board, const Analysis& analysis,
+                                    const Ranking& ranking);
 
 /// What the first metric says, in plain sentences: which of `methods` is best, and how the control fares.
 [[nodiscard]] std::vector<std::string> plain_summary(const ScoreBoard& board,

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "experiments/document/wording.hpp"
+#include "experiments/report/coverage.hpp"
 #include "experiments/report/score_tables.hpp"
 
 namespace mdcbench {
@@ -32,6 +33,25 @@ std::vector<doc::Panel> signed_rank_panels(const ScoreBoard& board, const Analys
     });
 }
 
+bool quotes_any(const ScoreBoard& board, const Analysis& analysis) {
+    return board.measured(analysis.methods()) != analysis.methods();
+}
+
+std::vector<std::string> fold_test_notes(const ScoreBoard& board, const Analysis& analysis) {
+    std::vector<std::string> notes;
+    if (quotes_any(board, analysis))
+        notes.push_back(fmt::format("{} Quoted figures have no folds to test.", quoted_mark));
+    const std::vector<std::size_t> measured = board.measured(analysis.methods());
+    const Matrix<ScoreCell>& cells = board.metrics.front().cells;
+    bool skips = false;
+    for (std::size_t d = 0; d < cells.rows(); ++d) {
+        for (const std::size_t method : measured)
+            skips = skips || cells(d, method).state == CellState::absent;
+    }
+    if (skips) notes.emplace_back("A data set that either method skips is not tested.");
+    return notes;
+}
+
 std::vector<std::string> signed_rank_notes(const ScoreBoard& board, const Analysis& analysis) {
     const auto any_pair = [&](auto condition) {
         return std::any_of(analysis.pairs.values().begin(), analysis.pairs.values().end(), condition);
@@ -42,6 +62,10 @@ std::vector<std::string> signed_rank_notes(const ScoreBoard& board, const Analys
             "A test leaves out the data sets on which either method has no score; it needs {} that remain.",
             fewest_sets_for_wilcoxon));
     }
+    for (std::string& note : pair_coverage(board, analysis)) notes.push_back(std::move(note));
+    if (quotes_any(board, analysis))
+        notes.push_back(fmt::format("{} Quoted: every mean in the table of scores counts, one marked {} too.",
+                                    quoted_mark, elsewhere_mark));
     if (any_pair([](const PairAnalysis& pair) { return pair.wilcoxon.n > most_exact_differences; })) {
         notes.push_back(fmt::format("Beyond {} differences, p comes from the normal approximation.",
                                     most_exact_differences));
@@ -51,47 +75,6 @@ std::vector<std::string> signed_rank_notes(const ScoreBoard& board, const Analys
 
 std::string optional_finding_text(const std::optional<Finding>& finding) {
     return finding ? finding_text(*finding) : untested;
-}
-
-doc::Row friedman_row(const MetricScores& metric, const RankAnalysis& ranks) {
-    const Friedman& test = ranks.friedman;
-    return {{metric.title},
-            {std::to_string(ranks.datasets)},
-            {fmt::format("{:.2f}", test.chi2)},
-            {p_text(test.p)},
-            {fmt::format("{:.2f}", test.iman_davenport_f)},
-            {p_text(test.iman_davenport_p)},
-            {fmt::format("{:.2f}", ranks.critical_difference)}};
-}
-
-std::vector<std::string> rank_distribution_notes(const Analysis& analysis) {
-    const auto some_has = [&](RankDistribution distribution) {
-        return std::any_of(analysis.ranks.begin(), analysis.ranks.end(),
-                           [&](const std::optional<RankAnalysis>& ranks) {
-                               return ranks && ranks->friedman.distribution == distribution;
-                           });
-    };
-    if (some_has(RankDistribution::asymptotic)) return {};
-    return {some_has(RankDistribution::sampled) ? "For so small a table, p comes from dealing each set's "
-                                                  "ranks at random, which cannot give less than 1e-05."
-                                                : "For so small a table, p is exact."};
-}
-
-doc::Row average_rank_row(const MetricScores& metric, const RankAnalysis& ranks,
-                          const std::vector<std::size_t>& methods) {
-    const std::vector<double>& averages = ranks.friedman.average_ranks;
-    const double best = *std::min_element(averages.begin(), averages.end());
-    doc::Row row{{metric.title}};
-    std::size_t next = 0;
-    for (const std::size_t method : methods) {
-        if (next < averages.size() && ranks.methods[next] == method) {
-            row.push_back({fmt::format("{:.2f}", averages[next]), averages[next] == best});
-            ++next;
-        } else {
-            row.push_back({untested});
-        }
-    }
-    return row;
 }
 
 }  // namespace
@@ -130,14 +113,18 @@ doc::Table t_test_table(const ScoreBoard& board, const Analysis& analysis) {
         const auto verdict = [](const PairAnalysis& pair) {
             return optional_finding_text(pair.by_set.front());
         };
-        return {.caption = test + " [p]", .panels = pair_panels(board, analysis, verdict)};
+        return {.caption = test + " [p]",
+                .panels = pair_panels(board, analysis, verdict),
+                .notes = fold_test_notes(board, analysis)};
     }
     const auto counts = [](const PairAnalysis& pair) {
         const std::string text = fmt::format("{}/{}/{}", pair.count(Verdict::win), pair.count(Verdict::tie),
                                              pair.count(Verdict::loss));
         return text == "0/0/0" ? untested : text;
     };
-    return {.caption = test + ": data sets won/tied/lost", .panels = pair_panels(board, analysis, counts)};
+    return {.caption = test + ": data sets won/tied/lost",
+            .panels = pair_panels(board, analysis, counts),
+            .notes = fold_test_notes(board, analysis)};
 }
 
 doc::Table t_test_details(const ScoreBoard& board, const Analysis& analysis) {
@@ -154,30 +141,8 @@ doc::Table t_test_details(const ScoreBoard& board, const Analysis& analysis) {
     }
     return {.caption =
                 "That test on each data set: " + board.methods[analysis.control] + " against each method [p]",
-            .panels = doc::page_wide(panels)};
-}
-
-std::optional<doc::Table> rank_table(const ScoreBoard& board, const Analysis& analysis) {
-    doc::Panel averages{.title = "Average rank (1 is best)", .columns = {{"Metric"}}};
-    averages.add_columns(names_at(board.methods, analysis.methods()), doc::Align::right);
-    doc::Panel tests{.title = "Do the ranks differ?", .columns = {{"Metric"}}};
-    tests.add_columns({"Sets", "Chi-squared", "p", "F", "p of F", "CD"}, doc::Align::right);
-    for (std::size_t i = 0; i < board.metrics.size(); ++i) {
-        if (!analysis.ranks[i]) continue;
-        averages.rows.push_back(average_rank_row(board.metrics[i], *analysis.ranks[i], analysis.methods()));
-        tests.rows.push_back(friedman_row(board.metrics[i], *analysis.ranks[i]));
-    }
-    if (tests.rows.empty()) return std::nullopt;
-    doc::Table table{
-        .caption = "Ranks across the data sets on which every method has a score",
-        .panels = doc::page_wide({averages, tests}),
-        .notes = {fmt::format(
-            "Chi-squared is Friedman's statistic, and F is Iman and Davenport's form of it. If the "
-            "ranks differ, two methods differ at level {} when their average ranks are at least "
-            "Nemenyi's critical difference (CD) apart.",
-            significance_level)}};
-    for (std::string& note : rank_distribution_notes(analysis)) table.notes.push_back(std::move(note));
-    return table;
+            .panels = doc::page_wide(panels),
+            .notes = fold_test_notes(board, analysis)};
 }
 
 }  // namespace mdcbench

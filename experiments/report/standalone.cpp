@@ -54,7 +54,8 @@ json friedman_json(const ScoreBoard& board, const MetricScores& metric, const Ra
     for (std::size_t at = 0; at < ranks.methods.size(); ++at)
         averages[board.methods[ranks.methods[at]]] = test.average_ranks[at];
     return {{"metric", metric.key},
-            {"datasets", ranks.datasets},
+            {"datasets", ranks.datasets.size()},
+            {"dataset_names", names_at(board.datasets, ranks.datasets)},
             {"average_ranks", averages},
             {"chi2", test.chi2},
             {"p", test.p},
@@ -77,16 +78,17 @@ doc::Document comparison_document(const ScoreBoard& board, const Analysis& analy
     if (analysis.has_enough_sets() && analysis.against.size() > 1)
         blocks.emplace_back(holm_table(board, analysis));
     if (analysis.has_t_tests()) blocks.emplace_back(t_test_table(board, analysis));
-    if (std::optional<doc::Table> ranks = rank_table(board, analysis)) blocks.emplace_back(std::move(*ranks));
+    for (const Ranking& ranking : analysis.rankings)
+        blocks.emplace_back(rank_table(board, analysis, ranking));
     std::size_t tables = 0;
     for (doc::Block& block : blocks) {
         if (auto* table = std::get_if<doc::Table>(&block)) table->number = ++tables;
     }
-    for (std::size_t i = 0; figures && i < board.metrics.size(); ++i) {
-        if (!analysis.ranks[i]) continue;
-        doc::Figure figure = rank_figure(board, board.metrics[i], *analysis.ranks[i]);
-        figure.file = "figures/ranks-" + safe_name(board.metrics[i].key) + ".svg";
-        blocks.emplace_back(std::move(figure));
+    for (std::size_t r = 0; figures && r < analysis.rankings.size(); ++r) {
+        for (auto& [name, figure] : rank_figures(board, analysis, analysis.rankings[r])) {
+            figure.file = "figures/ranks-" + safe_name(name) + ".svg";
+            blocks.emplace_back(std::move(figure));
+        }
     }
     blocks.emplace_back(doc::List{plain_summary(board, analysis.methods(), {analysis})});
     return document;
@@ -97,7 +99,8 @@ std::string comparison_json(const ScoreBoard& board, const Analysis& analysis) {
                 {"level", significance_level},
                 {"wilcoxon", json::array()},
                 {"t_test", json::array()},
-                {"friedman", json::array()}};
+                {"friedman", json::array()},
+                {"friedman_all_sets", json::array()}};
     for (std::size_t i = 0; i < board.metrics.size(); ++i) {
         for (std::size_t j = 0; j < analysis.against.size(); ++j) {
             const auto add = [&](const char* list, json entry) {
@@ -108,8 +111,11 @@ std::string comparison_json(const ScoreBoard& board, const Analysis& analysis) {
             add("wilcoxon", wilcoxon_json(analysis.pairs(i, j)));
             if (analysis.has_t_tests()) add("t_test", t_test_json(board, analysis.pairs(i, j)));
         }
-        if (analysis.ranks[i])
-            result["friedman"].push_back(friedman_json(board, board.metrics[i], *analysis.ranks[i]));
+        for (const Ranking& ranking : analysis.rankings) {
+            const char* list = ranking.scope == RankScope::all_methods ? "friedman" : "friedman_all_sets";
+            if (const std::optional<RankAnalysis>& ranks = ranking.by_metric[i])
+                result[list].push_back(friedman_json(board, board.metrics[i], *ranks));
+        }
     }
     return printed_json(result);
 }

@@ -4,24 +4,12 @@
 
 #include "core/support/text.hpp"
 #include "experiments/document/wording.hpp"
+#include "experiments/report/gathered.hpp"
 #include "experiments/report/score_tables.hpp"
 #include "experiments/report/suite_tables.hpp"
 
 namespace mdcbench {
 namespace {
-
-/// Items gathered under keys, in the order in which the keys first came.
-template <typename Item>
-struct Gathered {
-    std::vector<std::pair<std::string, std::vector<Item>>> groups;
-
-    void add(const std::string& key, Item item) {
-        auto group =
-            std::find_if(groups.begin(), groups.end(), [&](const auto& each) { return each.first == key; });
-        if (group == groups.end()) group = groups.insert(group, {key, {}});
-        group->second.push_back(std::move(item));
-    }
-};
 
 std::string as_sentence(std::string_view text) {
     text = trim(text);
@@ -106,15 +94,59 @@ std::string dataset_provenance(const DatasetRecord& dataset) {
 
 std::string method_provenance(const MethodRecord& method) {
     std::string text = method.name;
+    if (method.quoted)
+        return fmt::format("{}: the {} of {}", text, method.quoted->column,
+                           as_sentence(method.quoted->citation));
     if (method.base != method.name) text += ": " + (method.base.empty() ? "an outside method" : method.base);
     if (!method.parameters.empty()) text += " with " + settings_text(method.parameters);
     return text + "." + (method.note.empty() ? "" : " " + as_sentence(method.note));
 }
 
+void add_quotation_notes(std::vector<std::string>& notes, const SuiteResults& suite,
+                         const std::vector<std::size_t>& methods) {
+    Gathered<std::string> cited;
+    Gathered<std::string> elsewhere;
+    bool gaps = false;
+    for (const std::size_t m : methods) {
+        const MethodRecord& method = suite.methods[m];
+        if (!method.quoted) continue;
+        const auto& [column, citation, cells] = *method.quoted;
+        cited.add(citation,
+                  column == method.name ? column : fmt::format("{} (there {})", method.name, column));
+        for (const QuotedCell& cell : cells) {
+            if (!cell.measured_on.empty()) elsewhere.add_once(cell.measured_on, cell.dataset);
+        }
+        gaps = gaps || cells.size() < (suite.datasets.size() - method.skipped.size()) * suite.metrics.size();
+    }
+    for (const auto& [citation, names] : cited.groups)
+        notes.push_back(fmt::format("{} {}: quoted from {}", quoted_mark, listed(names, names.size()),
+                                    as_sentence(citation)));
+    for (const auto& [what, sets] : elsewhere.groups)
+        notes.push_back(fmt::format("{} On {}: quoted, but measured on {}.", elsewhere_mark,
+                                    listed(sets, sets.size()), what));
+    if (gaps) notes.emplace_back("Any other dash in a quoted column: its source has no such figure.");
+}
+
 }  // namespace
 
-std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vector<std::size_t>& methods) {
+std::vector<std::string> skip_notes(const SuiteResults& suite, const std::vector<std::size_t>& methods) {
+    Gathered<std::string> skipping;
+    for (const std::size_t m : methods) {
+        Gathered<std::string> sets;
+        for (const SkippedSet& set : suite.methods[m].skipped) sets.add(set.why, set.dataset);
+        for (const auto& [why, names] : sets.groups)
+            skipping.add(listed(names, names.size()) + ": " + as_sentence(why), shown_name(suite.methods[m]));
+    }
     std::vector<std::string> notes;
+    notes.reserve(skipping.groups.size());
+    for (const auto& [where_and_why, names] : skipping.groups)
+        notes.push_back(fmt::format("A dash for {} on {}", listed(names), where_and_why));
+    return notes;
+}
+
+std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vector<std::size_t>& methods) {
+    std::vector<std::string> notes = skip_notes(suite, methods);
+    add_quotation_notes(notes, suite, methods);
     for (const auto& [kind, words] :
          {std::pair{DatasetKind::rebuilt, "Rebuilt, not the authors' own files: "},
           {DatasetKind::imitated, "Imitated, with classes of our own making: "}}) {
@@ -132,7 +164,7 @@ std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vec
     }
     Gathered<std::string> noted;
     for (const std::size_t m : methods) {
-        if (!suite.methods[m].note.empty()) noted.add(suite.methods[m].note, suite.methods[m].name);
+        if (!suite.methods[m].note.empty()) noted.add(suite.methods[m].note, shown_name(suite.methods[m]));
     }
     for (const auto& [note, names] : noted.groups)
         notes.push_back(listed(names, 3) + ": " + as_sentence(note));

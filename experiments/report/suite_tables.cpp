@@ -34,9 +34,20 @@ std::string feature_counts_text(const DatasetRecord& dataset) {
     return join(parts, ", ");
 }
 
-doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> methods, std::size_t dimension) {
+/// A quoted method has neither accuracies per dimension nor times.
+std::vector<std::size_t> measured_methods(const SuiteResults& suite) {
+    std::vector<std::size_t> methods;
+    for (std::size_t m = 0; m < suite.methods.size(); ++m) {
+        if (!suite.methods[m].quoted) methods.push_back(m);
+    }
+    return methods;
+}
+
+doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> by_method,
+                        const std::vector<std::size_t>& methods, std::size_t dimension) {
     std::vector<ScoreCell> cells;
-    for (const std::vector<const UnitResult*>& units : methods) {
+    for (const std::size_t method : methods) {
+        const std::vector<const UnitResult*>& units = by_method[method];
         ScoreCell& cell = cells.emplace_back(ScoreCell{.state = state_of(units)});
         if (!cell.scored()) continue;
         for (const UnitResult* unit : units) cell.folds.emplace_back(unit->scores.accuracy.at(dimension));
@@ -48,24 +59,14 @@ doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> methods,
     return ranked_cells(pointers, Better::higher);
 }
 
-/// With the rows as columns, under a new heading for the first.
-doc::Panel turned(const doc::Panel& panel, const std::string& corner) {
-    doc::Panel result{.title = panel.title, .columns = {{corner}}};
-    for (std::size_t c = 1; c < panel.columns.size(); ++c) result.rows.push_back({{panel.columns[c].title}});
-    for (const doc::Row& row : panel.rows) {
-        result.columns.push_back({row.front().text});
-        for (std::size_t c = 1; c < row.size(); ++c) result.rows[c - 1].push_back(row[c]);
-    }
-    return result;
-}
-
 doc::Panel timing_panel(const SuiteResults& suite, const UnitGrid& grid, std::string title,
                         double (*part)(const UnitSeconds&)) {
     doc::Panel panel{.title = std::move(title), .columns = {{"Data Set"}}};
-    panel.add_columns(method_names(suite), doc::Align::right);
+    const std::vector<std::size_t> methods = measured_methods(suite);
+    panel.add_columns(names_at(method_names(suite), methods), doc::Align::right);
     for (const DatasetRecord& dataset : suite.datasets) panel.rows.push_back({{dataset.name}});
     doc::Row sums{{"All sets"}};
-    for (std::size_t m = 0; m < grid.cols(); ++m) {
+    for (const std::size_t m : methods) {
         double sum = 0;
         bool whole = true;
         for (std::size_t d = 0; d < grid.rows(); ++d) {
@@ -140,21 +141,24 @@ doc::Table dataset_table(const SuiteResults& suite) {
 
 doc::Table accuracy_table(const SuiteResults& suite) {
     const UnitGrid grid = unit_grid(suite);
+    const std::vector<std::size_t> methods = measured_methods(suite);
     std::vector<doc::Panel> panels;
     for (std::size_t d = 0; d < grid.rows(); ++d) {
         const DatasetRecord& dataset = suite.datasets[d];
         doc::Panel& panel = panels.emplace_back(
             doc::Panel{.title = grid.rows() > 1 ? dataset.name : "", .columns = {{"Dimension"}}});
-        panel.add_columns(method_names(suite));
+        panel.add_columns(names_at(method_names(suite), methods));
         for (std::size_t j = 0; j < dataset.dimensions.size(); ++j) {
-            doc::Row& row = panel.rows.emplace_back(accuracy_cells(grid.row(d), j));
+            doc::Row& row = panel.rows.emplace_back(accuracy_cells(grid.row(d), methods, j));
             row.insert(row.begin(), {dataset.dimensions[j].name});
         }
     }
     // One data set's scores have a row per method, so a few dimensions follow suit.
-    if (panels.size() == 1 && panels.front().rows.size() <= suite.methods.size())
-        panels = {turned(panels.front(), "Method")};
-    return {.caption = "Accuracy per dimension", .panels = doc::page_wide(panels)};
+    if (panels.size() == 1 && panels.front().rows.size() <= methods.size())
+        panels = {panels.front().turned("Method")};
+    return {.caption = "Accuracy per dimension",
+            .panels = doc::page_wide(panels),
+            .notes = skip_notes(suite, methods)};
 }
 
 UnitSeconds summed_seconds(const std::vector<const UnitResult*>& folds) {
@@ -169,16 +173,19 @@ UnitSeconds summed_seconds(const std::vector<const UnitResult*>& folds) {
 
 doc::Table timing_table(const SuiteResults& suite) {
     const UnitGrid grid = unit_grid(suite);
+    std::vector<std::string> notes = skip_notes(suite, measured_methods(suite));
+    notes.push_back(
+        fmt::format("Shared work, such as the neighbour search, is done once but charged in "
+                    "full to each method that uses "
+                    "it, so a total is what the method would take alone. Run with {} on {}.",
+                    counted(suite.environment.threads, "thread"), suite.environment.cpu));
     return {.caption = "Seconds, summed over the folds",
             .panels = doc::page_wide(
                 {timing_panel(suite, grid, "Total", [](const UnitSeconds& s) { return s.total(); }),
                  timing_panel(suite, grid, "Fit", [](const UnitSeconds& s) { return s.fit; }),
                  timing_panel(suite, grid, "Predict", [](const UnitSeconds& s) { return s.predict; }),
                  timing_panel(suite, grid, "Shared work", [](const UnitSeconds& s) { return s.shared; })}),
-            .notes = {fmt::format("Shared work, such as the neighbour search, is done once but charged in "
-                                  "full to each method that uses "
-                                  "it, so a total is what the method would take alone. Run with {} on {}.",
-                                  counted(suite.environment.threads, "thread"), suite.environment.cpu)}};
+            .notes = notes};
 }
 
 std::optional<doc::Table> tuning_table(const SuiteResults& suite) {

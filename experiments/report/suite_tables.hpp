@@ -22,8 +22,11 @@ namespace mdcbench {
 /// The sum over folds that are all done.
 [[nodiscard]] UnitSeconds summed_seconds(const std::vector<const UnitResult*>& folds);
 
-/// What a reader of these methods' scores must know: which sets are rebuilt, which classes count as
-/// positive, and the methods' own notes.
+/// Why these methods leave out the data sets that they do.
+[[nodiscard]] std::vector<std::string> skip_notes(const SuiteResults& suite,
+                                                  const std::vector<std::size_t>& methods);
+/// What a reader of these methods' scores must know: which cells are skipped or quoted, which sets are not
+/// original, which classes count as positive, and the methods' own notes.
 [[nodiscard]] std::vector<std::string> reading_notes(const SuiteResults& suite,
                                                      const std::vector<std::size_t>& methods);
 /// Failed units, missing units and solver warnings, in that order; one line for all folds that share one.

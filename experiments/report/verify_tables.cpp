@@ -3,44 +3,54 @@
 #include <algorithm>
 #include <cmath>
 
-#include "experiments/analysis/verify/verify.hpp"
+#include "experiments/analysis/verify/agreement.hpp"
 #include "experiments/document/wording.hpp"
+#include "experiments/report/gathered.hpp"
 #include "experiments/report/score_tables.hpp"
 
 namespace mdcbench {
 namespace {
 
-std::string difference_text(const CheckedMean& mean) {
-    const double difference = mean.ours.mean - mean.published.mean;
+std::string signed_text(double difference) {
     return (as_printed(difference, 4) < 0 ? "" : "+") + score_text(difference, 4);
 }
 
-std::string_view origin_word(const CheckedMean& mean) {
-    return kind_name(mean.kind);
+/// What the other side's means are called.
+std::string_view other_side(const Verification& verification) {
+    return verification.source != nullptr ? "published" : "earlier";
 }
 
-std::string difference_line(const CheckedMean& mean) {
-    const PublishedCell& cell = mean.published.cell;
-    const std::string where = fmt::format("{} on {} ({}), {}", cell.method, cell.dataset, origin_word(mean),
-                                          find_metric(cell.metric)->title);
+std::string other_mean_text(const Verification& verification, const CheckedMean& mean) {
+    return score_text(mean.published.mean, verification.source != nullptr ? 3 : 4);
+}
+
+std::string set_with_kind(const CheckedMean& mean) {
+    return mean.kind == DatasetKind::user ? mean.dataset
+                                          : fmt::format("{} ({})", mean.dataset, kind_name(mean.kind));
+}
+
+std::string difference_line(const Verification& verification, const CheckedMean& mean) {
+    const std::string where = fmt::format("{} on {}, {}", mean.method, set_with_kind(mean),
+                                          find_metric(mean.published.cell.metric)->title);
     if (mean.agreement == Agreement::unscored)
         return fmt::format("No score: {}: {}.", where, unscored_text(mean.ours.state));
-    const std::string values =
-        fmt::format("{}: ours {}, published {} ({}).", where, score_text(mean.ours.mean, 4),
-                    score_text(mean.published.mean), difference_text(mean));
+    std::string theirs = other_mean_text(verification, mean);
+    if (mean.column.match == Match::random && mean.published.deviation)
+        theirs += "±" + score_text(*mean.published.deviation);
+    const std::string values = fmt::format("{}: ours {}, {} {} ({}).", where, score_text(mean.ours.mean, 4),
+                                           other_side(verification), theirs, signed_text(mean.difference()));
     if (mean.agreement == Agreement::known) return fmt::format("Known: {} {}", values, mean.listed->reason);
     return "Differs: " + values +
            (mean.listed ? " We expect " + score_text(mean.listed->expected, 4) + " here." : "");
 }
 
-doc::List verification_summary(const Verification& verification) {
-    doc::List summary{{verification_sentence(verification)}};
-    for (const DatasetKind kind : {DatasetKind::original, DatasetKind::rebuilt}) {
+void add_kind_sentences(const Verification& verification, doc::List& summary) {
+    for (const DatasetKind kind : {DatasetKind::original, DatasetKind::rebuilt, DatasetKind::imitated}) {
         std::vector<double> sizes;
         std::size_t within = 0;
         for (const CheckedMean& mean : verification.means) {
             if (mean.kind != kind || !mean.ours.scored()) continue;
-            sizes.push_back(std::abs(mean.ours.mean - mean.published.mean));
+            sizes.push_back(std::abs(mean.difference()));
             within += mean.agreement == Agreement::within ? 1U : 0U;
         }
         if (sizes.empty()) continue;
@@ -48,22 +58,39 @@ doc::List verification_summary(const Verification& verification) {
             fmt::format("On the {} sets, {} of {} are within it; the mean absolute difference is {}.",
                         kind_name(kind), within, sizes.size(), score_text(mean_of(sizes), 4)));
     }
+}
+
+std::string verdicts_sentence(const Verification& verification) {
+    if (verification.tests.empty()) {
+        return "No Wilcoxon verdict is compared: that takes SFAM and another of the paper's methods on all "
+               "ten sets.";
+    }
     const auto agreeing = std::count_if(
         verification.tests.begin(), verification.tests.end(),
         [](const CheckedTest& test) { return test.ours.verdict == test.published.finding.verdict; });
-    summary.items.push_back(verification.tests.empty()
-                                ? "No Wilcoxon verdict is compared: that takes SFAM and another of the "
-                                  "paper's methods on all ten sets."
-                                : fmt::format("{} of the {} Wilcoxon verdicts compared are the paper's.",
-                                              agreeing, verification.tests.size()));
-    if (verification.means.size() < verification.published_means) {
-        summary.items.push_back(fmt::format("This suite does not have the other {} of the paper's {} means.",
-                                            verification.published_means - verification.means.size(),
-                                            verification.published_means));
+    return fmt::format("{} of the {} Wilcoxon verdicts compared are the paper's.", agreeing,
+                       verification.tests.size());
+}
+
+doc::List verification_summary(const Verification& verification) {
+    const bool paper = verification.source != nullptr;
+    const std::string_view whose = paper ? "the paper's" : "the earlier run's";
+    doc::List summary{{verification_sentence(verification)}};
+    add_kind_sentences(verification, summary);
+    if (paper && !verification.source->tests.empty())
+        summary.items.push_back(verdicts_sentence(verification));
+    if (verification.absent_means > 0) {
+        summary.items.push_back(fmt::format("This suite does not have the other {} of {} {} means.",
+                                            verification.absent_means, whose, verification.published_means));
     }
     if (!verification.other_protocol.empty()) {
-        summary.items.push_back("Run with other folds or scaling than the paper's, so expect differences: " +
-                                listed(verification.other_protocol) + ".");
+        summary.items.push_back(
+            fmt::format("Run with other {}folds or scaling than {}, so expect differences: {}.",
+                        paper ? "" : "data, seeds, ", whose, listed(verification.other_protocol)));
+    }
+    if (!verification.other_parameters.empty()) {
+        summary.items.push_back(fmt::format("Run with other parameters than {}, so expect differences: {}.",
+                                            whose, listed(verification.other_parameters)));
     }
     return summary;
 }
@@ -82,39 +109,70 @@ doc::Table verdict_table(const Verification& verification) {
     return {.caption = "Our Wilcoxon verdicts beside the paper's [p]", .panels = {panel}};
 }
 
-doc::Cell checked_cell(const CheckedMean& mean) {
-    if (!mean.ours.scored()) return {unscored_text(mean.ours.state), true};
-    const std::string_view flag = mean.agreement == Agreement::known     ? " known"
-                                  : mean.agreement == Agreement::differs ? " differs"
-                                                                         : "";
-    return {fmt::format("{} {} {}{}", score_text(mean.ours.mean, 4), score_text(mean.published.mean),
-                        difference_text(mean), flag),
-            !flag.empty()};
+doc::Cell checked_cell(const Verification& verification, const CheckedMean& mean, bool flagged) {
+    if (!mean.ours.scored()) return {unscored_text(mean.ours.state), flagged};
+    std::string text = fmt::format("{} {} {}", score_text(mean.ours.mean, 4),
+                                   other_mean_text(verification, mean), signed_text(mean.difference()));
+    if (!flagged || mean.agreement == Agreement::within) return {text};
+    return {text + (mean.agreement == Agreement::known ? " known" : " differs"), true};
 }
 
-/// A panel per data set, a row per method and a column per metric. The paper has every such cell.
-doc::Table mean_table(const Verification& verification) {
-    doc::Table table{.caption = "Our mean, the published mean, and ours less the published"};
-    for (const CheckedMean& mean : verification.means) {
-        const PublishedCell& cell = mean.published.cell;
-        const std::string title = fmt::format("{} ({})", cell.dataset, origin_word(mean));
-        auto panel = std::find_if(table.panels.begin(), table.panels.end(),
-                                  [&](const doc::Panel& each) { return each.title == title; });
-        if (panel == table.panels.end())
-            panel = table.panels.insert(panel, {.title = title, .columns = {{"Method"}}});
-        auto row = std::find_if(panel->rows.begin(), panel->rows.end(),
-                                [&](const doc::Row& each) { return each.front().text == cell.method; });
-        if (row == panel->rows.end()) row = panel->rows.insert(row, doc::Row{{cell.method}});
-        row->push_back(checked_cell(mean));
-        if (panel->columns.size() < row->size())
-            panel->columns.push_back({std::string(find_metric(cell.metric)->title)});
+/// A panel per data set, a row per method and a column per metric.
+std::vector<doc::Panel> mean_panels(const Verification& verification, const std::vector<CheckedMean>& means,
+                                    bool flagged) {
+    std::vector<std::string> metrics;
+    Gathered<const CheckedMean*> by_set;
+    for (const CheckedMean& mean : means) {
+        const std::string title(find_metric(mean.published.cell.metric)->title);
+        if (!position_of(title, metrics)) metrics.push_back(title);
+        by_set.add(set_with_kind(mean), &mean);
     }
+    std::vector<doc::Panel> panels;
+    for (const auto& [title, of_set] : by_set.groups) {
+        doc::Panel& panel = panels.emplace_back(doc::Panel{.title = title, .columns = {{"Method"}}});
+        panel.add_columns(metrics);
+        Gathered<const CheckedMean*> by_method;
+        for (const CheckedMean* mean : of_set) by_method.add(mean->method, mean);
+        for (const auto& [method, of_method] : by_method.groups) {
+            doc::Row& row =
+                panel.rows.emplace_back(panel.columns.size(), doc::Cell{unscored_text(CellState::absent)});
+            row.front() = {method};
+            for (const CheckedMean* mean : of_method) {
+                const std::string metric(find_metric(mean->published.cell.metric)->title);
+                row[1 + position_of(metric, metrics).value()] = checked_cell(verification, *mean, flagged);
+            }
+        }
+    }
+    return panels;
+}
+
+doc::Table rough_guide_table(const Verification& verification) {
+    doc::Table table{
+        .caption =
+            "A rough guide, as the file, the folds or the set-up differ: our mean, the published "
+            "mean, and ours less the published",
+        .panels = mean_panels(verification, verification.rough, false)};
+    Gathered<std::string> noted;
+    for (const CheckedMean& mean : verification.rough) {
+        if (mean.column.match == Match::rough && !mean.column.note.empty())
+            noted.add_once(mean.column.note, mean.column.name);
+    }
+    for (const auto& [note, columns] : noted.groups)
+        table.notes.push_back(fmt::format("The published {}: {}.", listed(columns), note));
     return table;
+}
+
+std::string place_of_largest(const MethodAgreement& row) {
+    return fmt::format("{}, {}", row.dataset, find_metric(row.metric)->title);
 }
 
 }  // namespace
 
 std::string verification_sentence(const Verification& verification) {
+    if (verification.means.empty()) {
+        return fmt::format("{} of {}'s means can be compared, and as a rough guide only.",
+                           verification.rough.size(), verification.title);
+    }
     std::vector<std::string> rest;
     const auto add = [&](Agreement agreement, std::string_view words) {
         if (const std::size_t count = verification.count(agreement))
@@ -123,9 +181,14 @@ std::string verification_sentence(const Verification& verification) {
     add(Agreement::known, "beyond it for a known reason");
     add(Agreement::differs, "beyond it with no known reason");
     add(Agreement::unscored, "failed or missing");
-    return fmt::format("{} of the {} means compared are within {} of the SFAM paper's{}{}.",
+    const bool random =
+        std::any_of(verification.means.begin(), verification.means.end(),
+                    [](const CheckedMean& mean) { return mean.column.match == Match::random; });
+    return fmt::format("{} of the {} means compared are within {}{} of {}'s{}{}.",
                        verification.count(Agreement::within), verification.means.size(),
-                       verification.tolerance, rest.empty() ? "" : ", with ", listed(rest));
+                       verification.tolerance,
+                       random ? " (for a random method, the published deviation)" : "", verification.title,
+                       rest.empty() ? "" : ", with ", listed(rest));
 }
 
 std::vector<doc::Block> verification_blocks(const Verification& verification) {
@@ -133,7 +196,7 @@ std::vector<doc::Block> verification_blocks(const Verification& verification) {
     doc::List differences;
     for (const Agreement agreement : {Agreement::differs, Agreement::unscored, Agreement::known}) {
         for (const CheckedMean& mean : verification.means) {
-            if (mean.agreement == agreement) differences.items.push_back(difference_line(mean));
+            if (mean.agreement == agreement) differences.items.push_back(difference_line(verification, mean));
         }
     }
     if (!differences.items.empty()) {
@@ -141,8 +204,42 @@ std::vector<doc::Block> verification_blocks(const Verification& verification) {
         blocks.emplace_back(std::move(differences));
     }
     if (!verification.tests.empty()) blocks.emplace_back(verdict_table(verification));
-    blocks.emplace_back(mean_table(verification));
+    if (!verification.means.empty()) {
+        blocks.emplace_back(doc::Table{
+            .caption = fmt::format("Our mean, the {0} mean, and ours less the {0}", other_side(verification)),
+            .panels = mean_panels(verification, verification.means, true)});
+    }
+    if (!verification.rough.empty()) blocks.emplace_back(rough_guide_table(verification));
     return blocks;
+}
+
+doc::Table agreement_table(const std::vector<MethodAgreement>& rows) {
+    doc::Panel panel;
+    panel.add_columns({"Method", "Source", "Comparison"});
+    panel.add_columns({"Means", "Within", "Largest difference"}, doc::Align::right);
+    panel.add_columns({"At"});
+    for (const MethodAgreement& row : rows) {
+        panel.rows.push_back({{row.method + (row.settings.empty() ? "" : " (" + row.settings + ")")},
+                              {row.source},
+                              {row.rough ? "rough" : "close"},
+                              {std::to_string(row.cells)},
+                              {std::to_string(row.within)},
+                              {signed_text(row.largest_difference)},
+                              {place_of_largest(row)}});
+    }
+    return {.caption = "Agreement with published means",
+            .panels = {panel},
+            .notes = {fmt::format(
+                "Within: of {}, or for a random method in a paper other than SFAM's, of the published "
+                "deviation. Rough: the file, the folds or the set-up differ. `mdcbench verify` "
+                "lists every mean and cites the sources.",
+                default_verify_tolerance)}};
+}
+
+std::string agreement_words(const MethodAgreement& row) {
+    return fmt::format("{} of {} within tolerance; the largest difference is {} ({})", row.within,
+                       counted(row.cells, "mean"), signed_text(row.largest_difference),
+                       place_of_largest(row));
 }
 
 }  // namespace mdcbench

@@ -7,6 +7,7 @@
 #include <map>
 #include <tuple>
 
+#include "core/support/phrases.hpp"
 #include "core/support/printable.hpp"
 #include "core/support/text.hpp"
 
@@ -29,6 +30,19 @@ std::string fold_words(const ProtocolRecord& protocol) {
                        protocol.folds, kind);
 }
 
+std::string method_words(const MethodRecord& method) {
+    std::vector<std::string> details;
+    details.reserve(method.parameters.size());
+    for (const Setting& setting : method.parameters)
+        details.push_back(setting.name + "=" + value_text(setting.value));
+    if (method.quoted) details.push_back(counted(method.quoted->cells.size(), "quoted mean"));
+    std::vector<std::string> skipped;
+    skipped.reserve(method.skipped.size());
+    for (const SkippedSet& set : method.skipped) skipped.push_back(set.dataset);
+    if (!skipped.empty()) details.push_back("(skips " + join(skipped, ", ") + ")");
+    return method.name + (details.empty() ? "" : ": " + join(details, " "));
+}
+
 }  // namespace
 
 std::string plan_text(const Plan& plan, const Workload& workload) {
@@ -48,14 +62,8 @@ std::string plan_text(const Plan& plan, const Workload& workload) {
                             dataset.dimensions.size(), fold_words(dataset.protocol));
     }
     text += "\nto run  method\n";
-    for (std::size_t m = 0; m < suite.methods.size(); ++m) {
-        std::vector<std::string> settings;
-        for (const Setting& setting : suite.methods[m].parameters) {
-            settings.push_back(setting.name + "=" + value_text(setting.value));
-        }
-        const std::string details = settings.empty() ? "" : ": " + join(settings, " ");
-        text += fmt::format("{:6}  {}\n", by_method[m], printable(suite.methods[m].name + details));
-    }
+    for (std::size_t m = 0; m < suite.methods.size(); ++m)
+        text += fmt::format("{:6}  {}\n", by_method[m], printable(method_words(suite.methods[m])));
     return text;
 }
 

@@ -212,13 +212,48 @@ TEST_F(CommittedResults, ThePaperSuiteVerifiesAndADriftWouldNot) {
     EXPECT_EQ(run({"verify", "."}).status, 1);
 }
 
+TEST_F(CommittedResults, TheRecordedAgreementFollowsFromThem) {
+    std::vector<std::string> arguments{"verify", "--agreement", "agreement.csv"};
+    for (const char* suite : {"results/paper", "results/field"}) {
+        if (fs::exists(source_path(suite))) arguments.push_back(source_path(suite));
+    }
+    ASSERT_EQ(run(arguments).status, 0);
+    EXPECT_EQ(read_file(folder.path() / "agreement.csv"),
+              read_file(source_path("configs/published/agreement.csv")))
+        << "it is stale: tools/scripts/regenerate-results writes it";
+    const std::string shown = run({"methods", "gMML", "Majority"}).out;
+    EXPECT_MENTIONS(shown, " of 30 means within tolerance");
+    EXPECT_MENTIONS(shown, "huang2024, rough guide");
+    EXPECT_MENTIONS(shown, "no published figure has been compared");
+}
+
+TEST_F(CommittedResults, VerifyTakesOneSourceOrAnotherFolder) {
+    const std::string paper = source_path("results/paper");
+    const Outcome one = run({"verify", paper, "--source", "nguyen2023-lr"});
+    EXPECT_EQ(one.status, 0);
+    EXPECT_MENTIONS(one.out, "Not checked");
+    EXPECT_FALSE(mentions(one.out, "SFAM"));
+    expect_refusal({"verify", paper, "--source", "huang"}, "use one of sfam, huang2024");
+    expect_refusal({"verify", paper, "--source", "jia2023"}, "has none of jia2023's methods");
+    expect_refusal({"verify", paper, paper}, "--against OTHER");
+    expect_refusal({"verify", paper, "--against", source_path("tests/samples/results-v1")}, "in common");
+
+    SuiteResults drifted = read_results(paper);
+    *drifted.units.front().scores.metrics.front() -= 0.05;
+    write_results(drifted, folder.path());
+    EXPECT_MENTIONS(run({"verify", ".", "--against", paper}).out, "Passed: 300 of the 300");
+    const Outcome strict = run({"verify", ".", "--against", paper, "--tolerance", "0"});
+    EXPECT_EQ(strict.status, 1);
+    EXPECT_MENTIONS(strict.out, "Failed: 299 of the 300");
+}
+
 TEST_F(CommittedResults, SmallSetsRunAgainToTheSameMeans) {
     SKIP_WITHOUT_OUTSIDE_INPUTS();
     // Another CPU rounds otherwise, which can change a close prediction. One row of Flare1 weighs 0.003.
     constexpr double hamming_tolerance = 0.004;
     constexpr double match_tolerance = 0.01;
     json config = json::parse(read_file(source_path("configs/paper.json")));
-    config["datasets"] = {"Flare1", "Enb", "WQplants"};
+    config["datasets"] = {config["datasets"][0], "Enb", "WQplants"};
     folder.write("small.json", config.dump());
     const Outcome outcome = run({"run", "small.json", "--out", "again", "--data-dir", outside_path("data")});
     ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -48,6 +48,12 @@ SuiteResults varied_suite(const std::vector<std::string>& datasets, const std::v
     return suite;
 }
 
+void skip(SuiteResults& suite, std::size_t method, std::size_t dataset, const std::string& why) {
+    suite.methods[method].skipped.push_back({suite.datasets[dataset].name, why});
+    std::erase_if(suite.units,
+                  [&](const UnitResult& unit) { return unit.method == method && unit.dataset == dataset; });
+}
+
 ModelSummary example_model(const DatasetRecord& dataset, const std::vector<std::string>& three_features) {
     const Matrix<double> square =
         Matrix<double>::from_values(3, 3, {1, -0.5, 0, -0.5, 1, 0.123456, 0, 0.123456, 1});

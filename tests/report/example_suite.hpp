@@ -17,6 +17,9 @@ namespace mdcbench::testing {
 [[nodiscard]] SuiteResults varied_suite(const std::vector<std::string>& datasets,
                                         const std::vector<std::string>& methods);
 
+/// Makes a method leave out a data set.
+void skip(SuiteResults& suite, std::size_t method, std::size_t dataset, const std::string& why);
+
 /// A model of such a set, with all the parts of an Explanation.
 [[nodiscard]] ModelSummary example_model(const DatasetRecord& dataset,
                                          const std::vector<std::string>& three_features);

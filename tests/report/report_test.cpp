@@ -7,7 +7,6 @@
 
 #include "core/support/files.hpp"
 #include "core/support/shell_word.hpp"
-#include "experiments/analysis/verify/verify.hpp"
 #include "experiments/document/drawing/chart.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/score_tables.hpp"
@@ -168,6 +167,36 @@ TEST(Report, ADashHasItsReasonAndThePositiveClassIsStated) {
     }
 }
 
+TEST(Report, ExplainsSkippedAndQuotedCellsInEveryFormat) {
+    SuiteResults suite = example_suite({"a", "b", "c", "d", "e", "f", "g", "h"}, {"A", "B", "C"});
+    suite.metrics.resize(1);
+    for (UnitResult& unit : suite.units) unit.scores.metrics.resize(1);
+    testing::skip(suite, 1, 7, "too slow");
+    Quotation quotation{"Queue", "A paper"};
+    for (const std::string set : {"a", "b", "c", "d", "e", "f"})
+        quotation.cells.push_back({set, "hamming_score", 0.85, 0.02, set == "b" ? "other folds" : ""});
+    suite.methods.push_back({.name = "Q", .quoted = quotation});
+    const Reported report(suite);
+    for (const std::string part :
+         {"a .900±.010(1) .800±.010(3) .700±.010(4) .850±.020†(2)", ".850±.020‡(2)",
+          "h .893±.010(1) – .679±.010(2) –", "‡ On b: quoted, but measured on other folds.",
+          "Against B, it covers 7 of the 8 data sets (all but h).", "Q† win[3.13e-02]",
+          "Among 2 methods on 8 data sets", "3 methods and 1 quoted (†) on 8 data sets: 69 units",
+          "all done without a warning"}) {
+        EXPECT_MENTIONS(report.words(), part);
+    }
+    for (const std::string file : {"tables.txt", "tables.md", "tables.tex", "report.html"}) {
+        EXPECT_MENTIONS(report.file(file), "A dash for B on h: too slow.");
+        EXPECT_MENTIONS(report.file(file), "Q (there Queue): quoted from A paper.");
+        EXPECT_FALSE(mentions(report.file(file), "missing")) << file;
+    }
+    EXPECT_MENTIONS(report.file("tables.tex"), ".850$\\pm$.020\\dag{}(2)");
+    EXPECT_MENTIONS(report.file("tables.md"), "| Q† | – |");  // no test across folds
+    EXPECT_MENTIONS(report.file("figures/ranks-1-hamming_score.svg"), "(all but g and h)");
+    EXPECT_MENTIONS(report.file("figures/ranks-1-measured-hamming_score.svg"), "Leaves out Q†.");
+    EXPECT_MENTIONS(report.file("figures/ranks-1-all-sets-hamming_score.svg"), "Leaves out B and Q†.");
+}
+
 TEST(Report, ChargesSharedWorkToTheMethod) {
     const doc::Table table = timing_table(example_suite({"a", "b"}, {"A", "B"}));
     EXPECT_EQ(row_texts(table.panels.front().rows.front()), (Texts{"a", "4.50", "7.50"}));
@@ -256,6 +285,23 @@ TEST(HostileNames, StayTextInEveryOutput) {
     EXPECT_MENTIONS(report.file("figures/time.svg"), "&#60;script&#62;alert(1)");
 }
 
+TEST(HostileNames, StayTextInReasonsAndCitations) {
+    SuiteResults suite = example_suite(hostile_names, {"A", "B", "C"});
+    const std::string hostile = hostile_names[0] + hostile_names[1] + hostile_names[7];
+    testing::skip(suite, 1, 0, hostile);
+    Quotation quotation{hostile, hostile};
+    for (std::size_t d = 0; d < 4; ++d)
+        quotation.cells.push_back({hostile_names[d], "hamming_score", 0.5, {}, hostile});
+    suite.methods.push_back({.name = hostile, .quoted = quotation});
+    const Reported report(suite);
+    for (const std::string name :
+         {"report.html", "tables.md", "tables.tex", "figures/ranks-1-hamming_score.svg",
+          "figures/ranks-1-all-sets-hamming_score.svg"}) {
+        EXPECT_MENTIONS(report.file(name), "script");
+        EXPECT_FALSE(mentions(report.file(name), "<script>") || mentions(report.file(name), "\x1b")) << name;
+    }
+}
+
 TEST(HostileNames, CompileInLatex) {
     if (std::system("command -v pdflatex >/dev/null") != 0) GTEST_SKIP() << "needs pdflatex";
     const Reported report(hostile_suite());
@@ -263,52 +309,6 @@ TEST(HostileNames, CompileInLatex) {
         "cd " + shell_word(report.folder.path().string()) +
         " && pdflatex -draftmode -interaction=batchmode -halt-on-error tables.tex >/dev/null 2>&1";
     EXPECT_EQ(std::system(command.c_str()), 0) << report.file("tables.log");
-}
-
-SuiteResults paper_like_suite() {
-    SuiteResults suite = example_suite({"Enb", "Voice"}, {"SFAM", "BR"});
-    suite.datasets[0].kind = DatasetKind::original;
-    return suite;
-}
-
-TEST(Verify, AKnownDifferenceHoldsOnlyNearItsExpectedValue) {
-    const SuiteResults suite = paper_like_suite();
-    const PublishedCell cell{"Enb", "SFAM", "hamming_score"};  // ours is 0.9
-    const auto agreement = [&](double printed, std::vector<KnownDifference> known) {
-        return verify(suite, {.means = {{cell, printed}}, .known_differences = std::move(known)})
-            .means.at(0)
-            .agreement;
-    };
-    EXPECT_EQ(agreement(0.89, {}), Agreement::within);
-    EXPECT_EQ(agreement(0.889, {}), Agreement::differs);
-    EXPECT_EQ(agreement(0.8, {{cell, 0.905, "why"}}), Agreement::known);
-    EXPECT_EQ(agreement(0.8, {{cell, 0.85, "why"}}), Agreement::differs);
-    EXPECT_EQ(agreement(0.8, {{{"Enb", "BR", "hamming_score"}, 0.9, "why"}}), Agreement::differs);
-}
-
-TEST(Verify, ComparesOnlyThePapersOwnSetsAndMethods) {
-    SuiteResults suite = paper_like_suite();  // its Voice is a user's file
-    suite.methods[1].base = "KNN";
-    suite.units[0].failure = "broken";
-    const Verification verification = verify(suite, published_figures());
-    EXPECT_EQ(verification.published_means, 300U);
-    EXPECT_EQ(verification.means.size(), 3U);
-    EXPECT_EQ(verification.count(Agreement::unscored), 3U);
-    EXPECT_FALSE(verification.passed());
-    EXPECT_TRUE(verification.tests.empty());
-    EXPECT_EQ(verification.other_protocol, Texts{"Enb"});
-}
-
-TEST(Verify, EachKnownDifferenceIsAPublishedCellThatReallyDiffers) {
-    const Published published = published_figures();
-    ASSERT_FALSE(published.known_differences.empty());
-    for (const KnownDifference& known : published.known_differences) {
-        const auto mean = std::find_if(published.means.begin(), published.means.end(),
-                                       [&](const PublishedMean& each) { return each.cell == known.cell; });
-        ASSERT_NE(mean, published.means.end()) << known.reason;
-        EXPECT_GT(std::abs(mean->mean - known.expected), default_verify_tolerance / 2) << known.reason;
-        EXPECT_FALSE(known.reason.empty());
-    }
 }
 
 }  // namespace

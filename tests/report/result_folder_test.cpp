@@ -17,7 +17,7 @@ namespace {
 const std::vector<std::string> stored_files{"manifest.json", "scores.csv", "timings.csv",
                                             "figures/data.json"};
 
-/// Uses every part of the format.
+/// Uses every part of format 1.
 SuiteResults full_suite() {
     SuiteResults suite = testing::example_suite({"a", "b"}, {"A", "B", "C"});
     suite.description = "A made-up suite.";
@@ -47,6 +47,20 @@ SuiteResults full_suite() {
     suite.units[1].scores.metrics[2].reset();
     suite.units[15].failure = "exit status 3";
     suite.units.pop_back();
+    return suite;
+}
+
+/// Uses what format 2 adds.
+SuiteResults suite_with_gaps() {
+    SuiteResults suite = testing::example_suite({"a", "b"}, {"A", "B"});
+    suite.datasets[0].kind = DatasetKind::imitated;
+    suite.datasets[1].printed_as = "Bee";
+    testing::skip(suite, 1, 0, "too slow");
+    suite.methods.push_back({.name = "Q",
+                             .quoted = Quotation{"Queue",
+                                                 "A paper",
+                                                 {{"a", "hamming_score", 0.75, 0.02, "other folds"},
+                                                  {"b", "exact_match", 0.5}}}});
     return suite;
 }
 
@@ -88,6 +102,16 @@ TEST(ResultFolder, OpensVersion1) {
     EXPECT_EQ(model.blocks.at(1).weights(1, 2), 0.1235);
     EXPECT_EQ(model.correlations(0, 1), -0.5);
     EXPECT_EQ(model.feature_weights, expected.models[0].summary.feature_weights);
+}
+
+TEST(ResultFolder, OpensVersion2) {
+    const SuiteResults stored = read_results(testing::source_path("tests/samples/results-v2"));
+    EXPECT_EQ(manifest_text(stored), manifest_text(suite_with_gaps()));
+    EXPECT_EQ(stored.datasets[1].printed_name(), "Bee");
+    EXPECT_EQ(stored.methods[1].skipped.at(0).why, "too slow");
+    EXPECT_EQ(stored.methods[2].quoted.value().cells.at(0).deviation, 0.02);
+    EXPECT_EQ(count_units(stored).planned, 9U);
+    EXPECT_EQ(count_units(stored).missing, 0U);
 }
 
 TEST(ResultFolder, DamageIsNamed) {

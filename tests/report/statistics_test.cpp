@@ -12,8 +12,8 @@
 #include "core/support/json.hpp"
 #include "core/support/text.hpp"
 #include "experiments/analysis/input/score_csv.hpp"
+#include "experiments/analysis/published/published.hpp"
 #include "experiments/analysis/statistics/rank_permutations.hpp"
-#include "experiments/analysis/verify/published.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/score_tables.hpp"
@@ -178,8 +178,34 @@ TEST(Analysis, FollowsTheMetricsDirectionAndLeavesOutBrokenCells) {
     EXPECT_EQ(analysis.pairs(0, 1).datasets(), 6U);
     EXPECT_EQ(analysis.pairs(0, 1).count(Verdict::win), 6U);
     EXPECT_EQ(analysis.pairs(1, 0).count(Verdict::loss), 7U);
-    EXPECT_EQ(analysis.ranks[1]->datasets, 6U);
-    EXPECT_EQ(analysis.ranks[1]->friedman.average_ranks, (std::vector{3.0, 2.0, 1.0}));
+    EXPECT_EQ(analysis.rankings.at(0).by_metric[1]->datasets.size(), 6U);
+    EXPECT_EQ(analysis.rankings.at(0).by_metric[1]->friedman.average_ranks, (std::vector{3.0, 2.0, 1.0}));
+}
+
+TEST(Analysis, RanksOnlyBlocksWithoutAnEmptyCell) {
+    // A is best and B second wherever they run. B skips d; Q has a, b and d, and leads on a.
+    SuiteResults suite = testing::example_suite({"a", "b", "c", "d"}, {"A", "B", "C"});
+    testing::skip(suite, 1, 3, "slow");
+    suite.methods.push_back({.name = "Q",
+                             .quoted = Quotation{.cells = {{"a", "hamming_score", 0.95},
+                                                           {"b", "hamming_score", 0.75},
+                                                           {"d", "hamming_score", 0.1}}}});
+    const Analysis analysis = analyse(score_board(suite), 0);
+    using Indices = std::vector<std::size_t>;
+    const std::vector<std::tuple<Indices, Indices, std::vector<double>>> expected{
+        {{0, 1, 2, 3}, {0, 1}, {1.5, 2.5, 4, 2}},
+        {{0, 1, 2}, {0, 1, 2}, {1, 2, 3}},
+        {{0, 2}, {0, 1, 2, 3}, {1, 2}}};
+    ASSERT_EQ(analysis.rankings.size(), expected.size());
+    for (std::size_t r = 0; r < expected.size(); ++r) {
+        const RankAnalysis& ranks = analysis.rankings[r].by_metric[0].value();
+        EXPECT_EQ(std::tie(ranks.methods, ranks.datasets, ranks.friedman.average_ranks), expected[r]) << r;
+    }
+    const PairAnalysis& quoted = analysis.pairs(0, 2);
+    EXPECT_EQ(quoted.datasets(), 3U);
+    EXPECT_EQ(quoted.wilcoxon.w_minus, 1);
+    EXPECT_EQ(std::count(quoted.by_set.begin(), quoted.by_set.end(), std::nullopt), 4);
+    EXPECT_EQ(analyse(score_board(suite), 0, {2}).rankings.size(), 1U);
 }
 
 std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
@@ -214,7 +240,7 @@ TEST(PublishedScores, GiveThePapers330Ranks) {
 TEST(PublishedScores, GiveThePapers27VerdictsAnd22OfItsPValues) {
     const ScoreBoard board =
         read_score_csv(source_path("configs/published/sfam-scores.csv"), {.metrics = paper_metrics}).board;
-    const std::vector<PublishedTest> tests = published_figures().tests;
+    const std::vector<PublishedTest> tests = published_sources().front().tests;
     ASSERT_EQ(tests.size(), 27U);
     std::size_t same_p = 0;
     for (const PublishedTest& test : tests) {

@@ -51,9 +51,20 @@ void adjust_by_holm(std::span<PairAnalysis> pairs) {
     }
 }
 
-std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric,
-                                          const std::vector<std::size_t>& methods) {
-    const CommonGround common = common_ground(metric, methods);
+CommonGround block_of(RankScope scope, const ScoreBoard& board, const MetricScores& metric,
+                      std::vector<std::size_t> methods) {
+    if (scope == RankScope::measured_methods) methods = board.measured(std::move(methods));
+    for (std::size_t d = 0; scope == RankScope::all_sets && d < board.datasets.size(); ++d) {
+        const auto lacks = [&](std::size_t method) { return !metric.cells(d, method).scored(); };
+        // A data set on which the metric applies to nothing is no reason to drop a method.
+        const std::span<const ScoreCell> row = metric.cells.row(d);
+        if (std::any_of(row.begin(), row.end(), [](const ScoreCell& cell) { return cell.scored(); }))
+            std::erase_if(methods, lacks);
+    }
+    return common_ground(metric, methods);
+}
+
+std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric, const CommonGround& common) {
     if (common.methods.size() < 2 || common.datasets.size() < 2) return std::nullopt;
     Matrix<double> means(common.datasets.size(), common.methods.size());
     for (std::size_t i = 0; i < means.rows(); ++i) {
@@ -62,9 +73,29 @@ std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric,
     }
     return RankAnalysis{
         .methods = common.methods,
-        .datasets = means.rows(),
+        .datasets = common.datasets,
         .friedman = friedman(means, metric.better),
         .critical_difference = critical_difference(means.cols(), means.rows(), significance_level)};
+}
+
+std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std::size_t>& methods) {
+    std::vector<Ranking> rankings;
+    std::vector<std::vector<CommonGround>> seen;
+    for (const RankScope scope : {RankScope::all_methods, RankScope::measured_methods, RankScope::all_sets}) {
+        std::vector<CommonGround> blocks;
+        blocks.reserve(board.metrics.size());
+        for (const MetricScores& metric : board.metrics)
+            blocks.push_back(block_of(scope, board, metric, methods));
+        if (std::find(seen.begin(), seen.end(), blocks) != seen.end()) continue;
+        Ranking ranking{.scope = scope};
+        for (std::size_t i = 0; i < blocks.size(); ++i)
+            ranking.by_metric.push_back(analyse_ranks(board.metrics[i], blocks[i]));
+        const auto ranked = [](const std::optional<RankAnalysis>& ranks) { return ranks.has_value(); };
+        if (std::any_of(ranking.by_metric.begin(), ranking.by_metric.end(), ranked))
+            rankings.push_back(std::move(ranking));
+        seen.push_back(std::move(blocks));
+    }
+    return rankings;
 }
 
 }  // namespace
@@ -82,6 +113,15 @@ std::size_t PairAnalysis::count(Verdict verdict) const {
     return static_cast<std::size_t>(std::count_if(
         by_set.begin(), by_set.end(),
         [&](const std::optional<Finding>& found) { return found && found->verdict == verdict; }));
+}
+
+std::vector<std::pair<double, std::size_t>> RankAnalysis::best_first() const {
+    std::vector<std::pair<double, std::size_t>> order;
+    order.reserve(methods.size());
+    for (std::size_t at = 0; at < methods.size(); ++at)
+        order.emplace_back(friedman.average_ranks[at], methods[at]);
+    std::sort(order.begin(), order.end());
+    return order;
 }
 
 std::vector<std::size_t> Analysis::methods() const {
@@ -132,8 +172,8 @@ Analysis analyse(const ScoreBoard& board, std::size_t control, std::vector<std::
             analysis.pairs(i, j) = analyse_pair(board, board.metrics[i], control, analysis.against[j]);
         }
         adjust_by_holm(analysis.pairs.row(i));
-        analysis.ranks.push_back(analyse_ranks(board.metrics[i], analysis.methods()));
     }
+    analysis.rankings = rankings_of(board, analysis.methods());
     return analysis;
 }
 

@@ -34,21 +34,35 @@ struct PairAnalysis {
     [[nodiscard]] std::size_t count(Verdict verdict) const;
 };
 
-/// Friedman's and Nemenyi's tests on one metric. They leave out the methods that have no score at
-/// all, and then the data sets on which a method lacks one.
+/// Friedman's and Nemenyi's tests on one metric, over a block of the board in which every cell has a score.
 struct RankAnalysis {
     std::vector<std::size_t> methods;  ///< indices into the board's, as Friedman::average_ranks has them
-    std::size_t datasets = 0;
+    std::vector<std::size_t> datasets;
     Friedman friedman;
     double critical_difference = 0;
+
+    /// Each average rank with its method.
+    [[nodiscard]] std::vector<std::pair<double, std::size_t>> best_first() const;
+};
+
+/// How a ranking finds such a block where cells are empty. Each leaves out the methods with no score at all.
+enum class RankScope {
+    all_methods,       ///< on the data sets that all of them have
+    measured_methods,  ///< the same without the quoted ones
+    all_sets,          ///< the methods that have every data set
+};
+
+struct Ranking {
+    RankScope scope = RankScope::all_methods;
+    std::vector<std::optional<RankAnalysis>> by_metric;  ///< each needs two methods on two data sets
 };
 
 /// One control against some other methods, on every metric of a board.
 struct Analysis {
     std::size_t control = 0;
     std::vector<std::size_t> against;
-    Matrix<PairAnalysis> pairs;                      ///< metrics x against
-    std::vector<std::optional<RankAnalysis>> ranks;  ///< per metric; needs two methods on two data sets
+    Matrix<PairAnalysis> pairs;     ///< metrics x against
+    std::vector<Ranking> rankings;  ///< of the scopes that differ: just one if no cell is empty
 
     /// The control, and then the others.
     [[nodiscard]] std::vector<std::size_t> methods() const;
@@ -66,6 +80,7 @@ struct CommonGround {
     std::vector<std::size_t> methods;
     std::vector<std::size_t> datasets;
 
+    bool operator==(const CommonGround&) const = default;
     /// A method's mean score over those data sets.
     [[nodiscard]] double mean(const MetricScores& metric, std::size_t method) const;
 };

@@ -8,8 +8,21 @@
 namespace mdcbench {
 namespace {
 
+ScoreCell quoted_cell(const Quotation& quotation, const DatasetRecord& dataset, const Metric& metric) {
+    for (const QuotedCell& cell : quotation.cells) {
+        if (cell.dataset != dataset.name || cell.metric != metric.key) continue;
+        return {.state = CellState::scored,
+                .mean = cell.mean,
+                .deviation = cell.deviation,
+                .origin = cell.measured_on.empty() ? Origin::quoted : Origin::quoted_elsewhere};
+    }
+    return {.state = CellState::absent};
+}
+
 ScoreCell suite_cell(const SuiteResults& suite, const UnitGrid& grid, std::size_t metric, std::size_t dataset,
                      std::size_t method) {
+    if (const std::optional<Quotation>& quoted = suite.methods[method].quoted)
+        return quoted_cell(*quoted, suite.datasets[dataset], *suite.metrics[metric]);
     const std::vector<const UnitResult*>& units = grid(dataset, method);
     if (const CellState state = state_of(units); state != CellState::scored) return {.state = state};
     std::vector<std::optional<double>> folds;
@@ -56,8 +69,17 @@ std::vector<std::size_t> ScoreBoard::all_methods() const {
     return all;
 }
 
+std::vector<std::size_t> ScoreBoard::measured(std::vector<std::size_t> chosen) const {
+    for (const std::size_t method : quoted) std::erase(chosen, method);
+    return chosen;
+}
+
+std::string shown_name(const MethodRecord& method) {
+    return method.quoted ? method.name + std::string(quoted_mark) : method.name;
+}
+
 CellState state_of(const std::vector<const UnitResult*>& folds) {
-    CellState state = CellState::scored;
+    CellState state = folds.empty() ? CellState::absent : CellState::scored;
     for (const UnitResult* unit : folds) {
         if (unit == nullptr) {
             state = CellState::missing;
@@ -69,7 +91,11 @@ CellState state_of(const std::vector<const UnitResult*>& folds) {
 }
 
 ScoreBoard score_board(const SuiteResults& suite) {
-    ScoreBoard board{.datasets = dataset_names(suite), .methods = method_names(suite)};
+    ScoreBoard board{.datasets = dataset_names(suite)};
+    for (const MethodRecord& method : suite.methods) {
+        if (method.quoted) board.quoted.push_back(board.methods.size());
+        board.methods.push_back(shown_name(method));
+    }
     for (const DatasetRecord& dataset : suite.datasets)
         board.test_to_train.push_back(test_to_train_ratio(dataset));
     const UnitGrid grid = unit_grid(suite);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "experiments/results/suite_results.hpp"
 
 namespace mdcbench {
@@ -12,8 +13,20 @@ enum class CellState {
     missing,       ///< some fold has not been run, or has no value
     failed,        ///< some fold failed
     inapplicable,  ///< the metric does not apply
+    absent,        ///< the method skips the data set, or its source has no such figure
     scored,
 };
+
+enum class Origin {
+    measured,
+    quoted,            ///< from print, so it has no folds
+    quoted_elsewhere,  ///< the same, and from another file or other folds than the suite's
+};
+
+/// Follows the name and the figures of a quoted method.
+constexpr std::string_view quoted_mark = "†";
+/// Takes its place after a figure that is Origin::quoted_elsewhere.
+constexpr std::string_view elsewhere_mark = "‡";
 
 /// One metric of one method on one data set. A mean over some of the folds would not compare fairly
 /// with the others, so a cell has a mean only when it is whole.
@@ -26,6 +39,7 @@ struct ScoreCell {
 
     /// If `folds` are the same folds met several times, as with other seeds: how many differ.
     std::optional<std::size_t> distinct_folds;
+    Origin origin = Origin::measured;
 
     /// A scored cell, or an inapplicable one if no fold has a value.
     [[nodiscard]] static ScoreCell of(std::vector<std::optional<double>> folds);
@@ -46,17 +60,22 @@ struct MetricScores {
 /// What the statistics and the score tables work on, whether from a result folder or anyone's CSV.
 struct ScoreBoard {
     std::vector<std::string> datasets;
-    std::vector<std::string> methods;
+    std::vector<std::string> methods;  ///< as reports show them: a quoted one has its mark
     std::vector<MetricScores> metrics;
     std::vector<double> test_to_train;  ///< per data set: a fold's test rows over its training rows
+    std::vector<std::size_t> quoted;    ///< indices into `methods`
 
     /// 0, 1, 2, ... for each method.
     [[nodiscard]] std::vector<std::size_t> all_methods() const;
+    /// Those of `chosen` that were run, and not quoted.
+    [[nodiscard]] std::vector<std::size_t> measured(std::vector<std::size_t> chosen) const;
 };
 
 [[nodiscard]] ScoreBoard score_board(const SuiteResults& suite);
+/// Its name, with the mark if it is quoted.
+[[nodiscard]] std::string shown_name(const MethodRecord& method);
 
-/// Scored, unless one of the folds failed or is missing.
+/// Scored, unless there are no folds, or one of them failed or is missing.
 [[nodiscard]] CellState state_of(const std::vector<const UnitResult*>& folds);
 
 }  // namespace mdcbench

@@ -51,7 +51,7 @@ std::vector<Series> curve_series(const SuiteResults& suite, const FigureRequest&
     }
     for (const std::string& name : request.reference) {
         const std::size_t method = position_of(name, method_names(suite)).value();
-        series.push_back({suite.methods[method].name, {method}, true});
+        series.push_back({shown_name(suite.methods[method]), {method}, true});
     }
     return series;
 }

@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include <array>
+#include <sstream>
+#include <utility>
+#include "core/support/text.hpp"
 #include "experiments/document/drawing/svg.hpp"
 #include "experiments/document/wording.hpp"
+#include "experiments/report/coverage.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 
 namespace mdcbench {
@@ -33,28 +38,35 @@ void draw_rank_axis(svg::Canvas& canvas, const RankAxis& axis, std::size_t metho
                 {.anchor = svg::Anchor::middle});
 }
 
-}  // namespace
-
-std::vector<std::pair<std::size_t, std::size_t>> indistinct_runs(const std::vector<double>& ranks,
-                                                                 double critical) {
-    std::vector<std::pair<std::size_t, std::size_t>> runs;
-    for (std::size_t first = 0; first < ranks.size(); ++first) {
-        std::size_t last = first;
-        while (last + 1 < ranks.size() && ranks[last + 1] - ranks[first] < critical) ++last;
-        if (last > first && (runs.empty() || last > runs.back().second)) runs.emplace_back(first, last);
+/// Breaks each sentence at blanks to fit `width`, from `y` down. Returns the level below the last line.
+double draw_footnotes(svg::Canvas& canvas, const std::vector<std::string>& sentences, double y,
+                      double width) {
+    constexpr double margin = 12;
+    const auto draw = [&](const std::string& line) {
+        canvas.text({margin, y}, line);
+        y += 15;
+    };
+    for (const std::string& sentence : sentences) {
+        std::string line;
+        std::istringstream words(sentence);
+        for (std::string word; words >> word;) {
+            word = svg::label(word);
+            if (!line.empty() && svg::text_width(line) + svg::text_width(word) > width - 3 * margin)
+                draw(std::exchange(line, {}));
+            line += (line.empty() ? "" : " ") + word;
+        }
+        draw(line);
     }
-    return runs;
+    return y;
 }
 
-doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, const RankAnalysis& ranks) {
+/// `coverage` is drawn too, as the file may travel without its caption.
+doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, const RankAnalysis& ranks,
+                        const std::vector<std::string>& coverage) {
     const std::size_t k = ranks.methods.size();
-    std::vector<std::pair<double, std::size_t>> order;
-    for (std::size_t at = 0; at < k; ++at)
-        order.emplace_back(ranks.friedman.average_ranks[at], ranks.methods[at]);
-    std::sort(order.begin(), order.end());
     std::vector<double> averages;
     std::vector<std::string> labels;
-    for (const auto& [average, method] : order) {
+    for (const auto& [average, method] : ranks.best_first()) {
         averages.push_back(average);
         labels.push_back(fmt::format("{} ({:.2f})", svg::label(board.methods[method]), average));
     }
@@ -62,7 +74,7 @@ doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, con
     const RankAxis axis{.left = side, .per_rank = std::max(18.0, 340 / static_cast<double>(k - 1)), .y = 88};
     const double right = axis.x(static_cast<double>(k));
     const std::string title = fmt::format("{}: average ranks over {}", svg::label(metric.title),
-                                          counted(ranks.datasets, "data set"));
+                                          counted(ranks.datasets.size(), "data set"));
 
     svg::Canvas canvas;
     canvas.text({12, 18}, title, {.size = 13, .bold = true});
@@ -87,11 +99,44 @@ doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, con
     }
     const double width =
         std::max({right + side, axis.x(1 + ranks.critical_difference) + 12, svg::text_width(title, 14) + 24});
-    return {
-        .caption = fmt::format(
-            "{}; 1 is best. A bar joins methods that Nemenyi's test cannot tell apart at level {}.{}", title,
-            significance_level, differ ? "" : " The Friedman test finds no difference among them at all."),
-        .svg = canvas.finish(width, y + 17 * static_cast<double>(on_left) + 18, title)};
+    double height = y + 17 * static_cast<double>(on_left) + 18;
+    if (!coverage.empty()) height = draw_footnotes(canvas, coverage, height + 8, width);
+    return {.caption = fmt::format(
+                "{}; 1 is best. A bar joins methods that Nemenyi's test cannot tell apart at level {}.{}{}{}",
+                title, significance_level,
+                differ ? "" : " The Friedman test finds no difference among them at all.",
+                coverage.empty() ? "" : " ", join(coverage, " ")),
+            .svg = canvas.finish(width, height, title)};
+}
+
+}  // namespace
+
+std::vector<std::pair<std::size_t, std::size_t>> indistinct_runs(const std::vector<double>& ranks,
+                                                                 double critical) {
+    std::vector<std::pair<std::size_t, std::size_t>> runs;
+    for (std::size_t first = 0; first < ranks.size(); ++first) {
+        std::size_t last = first;
+        while (last + 1 < ranks.size() && ranks[last + 1] - ranks[first] < critical) ++last;
+        if (last > first && (runs.empty() || last > runs.back().second)) runs.emplace_back(first, last);
+    }
+    return runs;
+}
+
+std::vector<std::pair<std::string, doc::Figure>> rank_figures(const ScoreBoard& board,
+                                                              const Analysis& analysis,
+                                                              const Ranking& ranking) {
+    const std::string scope =
+        std::array{"", "measured-", "all-sets-"}[static_cast<std::size_t>(ranking.scope)];
+    std::vector<std::pair<std::string, doc::Figure>> figures;
+    for (std::size_t i = 0; i < board.metrics.size(); ++i) {
+        const MetricScores& metric = board.metrics[i];
+        const std::optional<RankAnalysis>& ranks = ranking.by_metric[i];
+        if (!ranks) continue;
+        figures.emplace_back(
+            scope + metric.key,
+            rank_figure(board, metric, *ranks, rank_coverage(board, metric, *ranks, analysis.methods())));
+    }
+    return figures;
 }
 
 }  // namespace mdcbench

@@ -8,9 +8,11 @@
 // Each leaves Figure::file for the caller to set.
 namespace mdcbench {
 
-/// Demšar's critical-difference diagram.
-[[nodiscard]] doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric,
-                                      const RankAnalysis& ranks);
+/// Demšar's critical-difference diagram for each metric of a ranking. With each comes a name for its file:
+/// the metric's key, after the scope unless that is all methods.
+[[nodiscard]] std::vector<std::pair<std::string, doc::Figure>> rank_figures(const ScoreBoard& board,
+                                                                            const Analysis& analysis,
+                                                                            const Ranking& ranking);
 
 /// The runs [first, last] of rising average ranks that differ by less than `critical`; none lies
 /// inside another.

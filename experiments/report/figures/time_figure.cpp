@@ -5,6 +5,7 @@
 
 #include "experiments/document/drawing/chart.hpp"
 #include "experiments/document/wording.hpp"
+#include "experiments/report/coverage.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/suite_tables.hpp"
 
@@ -65,7 +66,7 @@ void draw_labelled_points(svg::Canvas& canvas, const svg::Plot& plot, const std:
 
 std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoard& board) {
     const MetricScores& metric = board.metrics.front();
-    const CommonGround common = common_ground(metric, board.all_methods());
+    const CommonGround common = common_ground(metric, board.measured(board.all_methods()));
     const UnitGrid grid = unit_grid(suite);
     std::vector<double> seconds;
     std::vector<double> scores;
@@ -93,7 +94,7 @@ std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoa
     return doc::Figure{
         .caption = fmt::format(
             "{}: the mean score and the total time, shared work included, over {}. Best is {} left.", title,
-            counted(common.datasets.size(), "data set"), metric.better == Better::higher ? "top" : "bottom"),
+            sets_covered(board, common.datasets), metric.better == Better::higher ? "top" : "bottom"),
         .svg = canvas.finish(plot.corner.x + plot.width + 18,
                              plot.corner.y + plot.height + svg::Plot::bottom_margin, title)};
 }

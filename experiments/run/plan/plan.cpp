@@ -12,6 +12,7 @@
 #include "experiments/results/figure_contents.hpp"
 #include "experiments/run/outside/code_files.hpp"
 #include "experiments/run/plan/environment.hpp"
+#include "experiments/run/plan/quotation.hpp"
 
 namespace mdcbench {
 namespace {
@@ -45,6 +46,19 @@ MethodRecord describe_method(const MethodConfig& method) {
     return record;
 }
 
+/// What can be said of a method only once the data sets are known.
+void describe_cells(const MethodConfig& method, const SuiteResults& suite, MethodRecord& record,
+                    const std::string& file) try {
+    for (const DatasetRecord& dataset : suite.datasets) {
+        if (position_of(dataset.name, method.skip.datasets))
+            record.skipped.push_back({dataset.name, method.skip.why});
+    }
+    if (const auto* quoted = std::get_if<QuotedColumn>(method.candidates.data()))
+        quote(*quoted, suite, record);
+} catch (const InputError& error) {
+    throw placed(error, {.file = file, .key = method.name});
+}
+
 void check_method_on(const MethodConfig& method, const FoldedDataset& dataset, const std::string& file) try {
     for (const MethodSource& source : method.candidates) {
         if (const auto* settings = std::get_if<MethodSettings>(&source)) settings->check(dataset.shape());
@@ -56,7 +70,14 @@ void check_method_on(const MethodConfig& method, const FoldedDataset& dataset, c
             {.cause = fmt::format("{} {}", metric.key, *reason), .cure = "tune by another \"metric\""});
     }
 } catch (const InputError& error) {
-    throw placed(error, {.file = file, .key = method.name + " on " + dataset.record().name});
+    InputError::Details details = error.details();
+    if (!file.empty()) {
+        details.cure +=
+            fmt::format(R"({}leave the set out with "skip": {{"datasets": ["{}"], "why": "..."}})",
+                        details.cure.empty() ? "" : ", or ", dataset.record().name);
+    }
+    throw placed(InputError(std::move(details)),
+                 {.file = file, .key = method.name + " on " + dataset.record().name});
 }
 
 /// A metric that applies to some units shows a dash for the others; one that applies to none is a mistake.
@@ -86,6 +107,7 @@ std::vector<UnitAddress> list_units(const Plan& plan) {
         const FoldedDataset& dataset = plan.datasets[d];
         for (std::size_t fold = 0; fold < dataset.splits().size(); ++fold) {
             for (std::size_t m = 0; m < plan.methods.size(); ++m) {
+                if (!plan.suite.methods[m].runs_on(dataset.record().name)) continue;
                 const std::string parts =
                     fmt::format("{} {} {} {}", harness_version, dataset.fingerprint(fold), dataset.seed(fold),
                                 plan.methods[m]->identity(dataset.record().name, fold));
@@ -138,10 +160,15 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
                         .figures = config.figures}};
     const std::vector<MethodConfig> methods = add_methods(config, plan);
     add_datasets(config, data_dir, plan);
+    for (std::size_t m = 0; m < methods.size(); ++m)
+        describe_cells(methods[m], plan.suite, plan.suite.methods[m], config.file);
     check_figures(plan.suite, config.file);
     for (const Metric* metric : config.metrics) check_metric_applies(*metric, plan.suite, config.file);
     for (const FoldedDataset& dataset : plan.datasets) {
-        for (const MethodConfig& method : methods) check_method_on(method, dataset, config.file);
+        for (std::size_t m = 0; m < methods.size(); ++m) {
+            if (plan.suite.methods[m].runs_on(dataset.record().name))
+                check_method_on(methods[m], dataset, config.file);
+        }
     }
     if (fold_count(plan) * methods.size() > max_units) {
         throw InputError({.file = config.file,
@@ -149,6 +176,12 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
                           .cure = "use fewer folds, repeats or grid values"});
     }
     plan.units = list_units(plan);
+    if (plan.units.empty()) {
+        throw InputError({.file = config.file,
+                          .key = "methods",
+                          .cause = "every cell is quoted or skipped, so there is nothing to run",
+                          .cure = "add a method, or test published means alone with `mdcbench compare`"});
+    }
     return plan;
 }
 
@@ -182,8 +215,12 @@ std::size_t fold_count(const Plan& plan) {
 
 std::vector<UnitAddress> units_of_shard(const Plan& plan, const Shard& shard) {
     std::vector<UnitAddress> units;
+    std::size_t turn = 0;
     for (std::size_t i = 0; i < plan.units.size(); ++i) {
-        if (i / plan.methods.size() % shard.count == shard.index) units.push_back(plan.units[i]);
+        const UnitAddress& unit = plan.units[i];
+        if (i > 0 && (unit.dataset != plan.units[i - 1].dataset || unit.fold != plan.units[i - 1].fold))
+            ++turn;
+        if (turn % shard.count == shard.index) units.push_back(unit);
     }
     return units;
 }

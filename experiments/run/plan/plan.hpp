@@ -17,7 +17,7 @@ namespace mdcbench {
 struct Plan {
     SuiteResults suite;  ///< with no units
     std::vector<FoldedDataset> datasets;
-    std::vector<std::unique_ptr<const SuiteMethod>> methods;
+    std::vector<std::unique_ptr<const SuiteMethod>> methods;  ///< null for a quoted column
     std::vector<UnitAddress> units;  ///< the costliest data set first, then by fold, then by method
     std::vector<std::string> warnings;
 };

@@ -74,6 +74,7 @@ std::unique_ptr<const SuiteMethod> suite_method_of(const MethodSource& source,
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return imported_suite_method(*imported, folder);
     }
+    if (std::holds_alternative<QuotedColumn>(source)) return nullptr;
     if (const auto* own = std::get_if<OwnMethod>(&source)) {
         return std::make_unique<InProcessMethod>(
             own->method, fmt::format("own {}\n{}", own->name, own->version), !own->version.empty());

@@ -47,7 +47,7 @@ public:
     [[nodiscard]] virtual std::size_t neighbours() const { return 0; }
 };
 
-/// For a method that expand_grid gave. Its paths start at `folder`.
+/// For a method that expand_grid gave. Its paths start at `folder`. Null for a quoted column.
 [[nodiscard]] std::unique_ptr<const SuiteMethod> make_suite_method(const MethodConfig& method,
                                                                    const std::filesystem::path& folder,
                                                                    const Protocol& protocol);

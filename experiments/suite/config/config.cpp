@@ -6,7 +6,9 @@
 #include <set>
 
 #include "core/support/files.hpp"
+#include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
+#include "experiments/suite/catalog/catalog.hpp"
 
 namespace mdcbench {
 namespace {
@@ -126,6 +128,28 @@ Comparison read_comparison(const JsonValue& entry, const MethodLabels& labels) {
     return comparison;
 }
 
+/// It may name catalog sets that the suite lacks, so that a config still works with fewer of them.
+Skip read_skip(const JsonValue& entry, const std::vector<DatasetOptions>& datasets) {
+    if (!entry.is_object())
+        entry.fail("must name the data sets and the reason",
+                   R"(write it like {"datasets": ["Adult"], "why": "too slow"})");
+    entry.allow_keys({"datasets", "why"});
+    std::vector<std::string> names;
+    names.reserve(datasets.size());
+    for (const DatasetOptions& dataset : datasets) names.push_back(dataset.name);
+    Skip skip{.why = entry.at("why").name()};
+    for (const JsonValue& item : filled_list(entry.at("datasets"))) {
+        const std::optional<std::size_t> own = position_of(item.name(), names);
+        const std::string name = own ? names[*own] : catalog_name(item.name());
+        if (name.empty()) {
+            item.fail(in_quotes(item.name()) + " is not a data set of this suite",
+                      "did you mean '" + nearest_name(item.name(), names) + "'?");
+        }
+        skip.datasets.push_back(name);
+    }
+    return skip;
+}
+
 bool names_own_method(const JsonValue& entry, const OwnMethod& own) {
     return entry.is_text() && lower_case(trim(entry.text())) == lower_case(own.name);
 }
@@ -144,9 +168,11 @@ void read_methods_and_comparisons(const JsonValue& root, const std::vector<OwnMe
     for (const JsonValue& entry : entries) {
         const auto named = std::find_if(own.begin(), own.end(),
                                         [&](const OwnMethod& one) { return names_own_method(entry, one); });
-        add(named != own.end() ? MethodConfig{.name = named->name, .candidates = {*named}}
-                               : read_method(entry, config.folder, *config.metrics[0]),
-            entry);
+        MethodConfig method = named != own.end() ? MethodConfig{.name = named->name, .candidates = {*named}}
+                                                 : read_method(entry, config.folder, *config.metrics[0]);
+        if (const auto skip = entry.is_object() ? entry.find("skip") : std::nullopt)
+            method.skip = read_skip(*skip, config.datasets);
+        add(std::move(method), entry);
     }
     labels.name_grids();
     if (const auto list = root.find("comparisons")) {

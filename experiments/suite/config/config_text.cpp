@@ -27,6 +27,16 @@ json given_json(const MethodSource& candidate, const Setting& setting) {
     return plain_value_json(setting.value);
 }
 
+json quoted_json(const QuotedColumn& quoted) {
+    json entry{{"quoted", quoted.source}};
+    if (!quoted.column.empty()) entry["method"] = quoted.column;
+    if (quoted.figures.name.empty()) {
+        entry["citation"] = quoted.figures.citation;
+        entry["same_folds"] = quoted.figures.folds == SourceFolds::suite;
+    }
+    return entry;
+}
+
 json source_json(const MethodConfig& method) {
     const MethodSource& source = method.candidates[0];
     json fixed = json::object();
@@ -36,6 +46,7 @@ json source_json(const MethodConfig& method) {
         return fixed;
     }
     if (const auto* own = std::get_if<OwnMethod>(&source)) return {{"version", own->version}};
+    if (const auto* quoted = std::get_if<QuotedColumn>(&source)) return quoted_json(*quoted);
     const std::string scores = score_kind_words()[static_cast<std::size_t>(score_kind_of(method))];
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return {{"predictions", imported->folder.string()}, {"scores", scores}};
@@ -60,6 +71,8 @@ json method_config_json(const MethodConfig& method) {
                 given_json(method.candidates[first], method.points[first][axis]));
         }
     }
+    if (!method.skip.datasets.empty())
+        entry["skip"] = {{"datasets", method.skip.datasets}, {"why", method.skip.why}};
     if (method.tuning)
         entry["tune"] = {{"folds", method.tuning->folds}, {"metric", method.tuning->metric->key}};
     return entry;

@@ -51,7 +51,7 @@ std::vector<std::string> read_command(const JsonValue& command, const fs::path& 
 
 OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
     entry.allow_keys(
-        {"name", "command", "files", "parameters", "time_limit", "format", "scores", "grid", "tune"});
+        {"name", "command", "files", "parameters", "time_limit", "format", "scores", "grid", "tune", "skip"});
     OutsideProgram program{.command = read_command(entry.at("command"), folder),
                            .format = read_word<FeatureFormat>(entry, "format", feature_format_words()),
                            .scores = read_word<ScoreKind>(entry, "scores", score_kind_words())};
@@ -72,7 +72,7 @@ OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
 }
 
 MethodSource read_imported(const JsonValue& entry, const fs::path& folder) {
-    entry.allow_keys({"name", "predictions", "scores"});
+    entry.allow_keys({"name", "predictions", "scores", "skip"});
     const JsonValue path = entry.at("predictions");
     std::error_code absent;
     if (!fs::is_directory(folder / path.text(), absent)) {
@@ -98,7 +98,8 @@ const MethodEntry& read_built_in_name(const JsonValue& entry) {
     const std::optional<JsonValue> name = entry.find("method") ? entry.find("method") : entry.find("name");
     if (!name || !method_named(trim(name->text()))) {
         // A misspelt "method" or "command" is the likelier fault, so it is named first.
-        std::vector<std::string> any{"name", "method", "grid", "tune", "command", "predictions"};
+        std::vector<std::string> any{"name", "method",  "grid",        "tune",
+                                     "skip", "command", "predictions", "quoted"};
         for (const MethodEntry& method : registered_methods()) {
             for (const Parameter& parameter : method.parameters()) any.push_back(parameter.name);
         }
@@ -113,7 +114,7 @@ const MethodEntry& read_built_in_name(const JsonValue& entry) {
 
 /// The keys of an entry that are not its own. A near miss of its own is refused as one.
 std::vector<Given> fixed_parameters(const JsonValue& entry, const MethodEntry& method) {
-    const std::vector<std::string> own{"name", "method", "grid", "tune"};
+    const std::vector<std::string> own{"name", "method", "grid", "tune", "skip"};
     std::vector<std::string> known = own;
     for (const Parameter& parameter : method.parameters()) {
         known.push_back(parameter.name);
@@ -252,7 +253,8 @@ ScoreKind source_scores(const MethodSource& source) {
     if (const auto* settings = std::get_if<MethodSettings>(&source)) return settings->scores();
     if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->scores;
     if (const auto* own = std::get_if<OwnMethod>(&source)) return own->scores;
-    return std::get<ImportedPredictions>(source).scores;
+    if (const auto* imported = std::get_if<ImportedPredictions>(&source)) return imported->scores;
+    return ScoreKind::none;
 }
 
 /// Which of the grid's parameters this is, or the size of the grid.
@@ -274,6 +276,8 @@ MethodConfig read_method(const JsonValue& entry, const fs::path& folder, const M
         add_program_candidates(method, entry, read_program(entry, folder));
     } else if (entry.find("predictions")) {
         method = {.candidates = {read_imported(entry, folder)}};
+    } else if (entry.find("quoted")) {
+        method = {.candidates = {read_quoted_column(entry, folder)}};
     } else {
         add_built_in_candidates(method, entry);
     }
@@ -307,7 +311,9 @@ std::vector<MethodConfig> expand_grid(const MethodConfig& entry) {
         methods.push_back({entry.name + "(" + join(parts, " ") + ")",
                            entry.grid,
                            {entry.candidates[i]},
-                           {entry.points[i]}});
+                           {entry.points[i]},
+                           std::nullopt,
+                           entry.skip});
     }
     return methods;
 }

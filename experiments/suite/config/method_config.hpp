@@ -10,6 +10,7 @@
 #include "core/model/registry.hpp"
 #include "core/model/tuning.hpp"
 #include "core/support/json.hpp"
+#include "experiments/analysis/published/published.hpp"
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/config/feature_format.hpp"
 #include "experiments/suite/config/program_parameter.hpp"
@@ -33,7 +34,21 @@ struct ImportedPredictions {
     ScoreKind scores = ScoreKind::none;
 };
 
-using MethodSource = std::variant<MethodSettings, OutsideProgram, ImportedPredictions, OwnMethod>;
+/// A column of a paper's table, in place of a method that is run.
+struct QuotedColumn {
+    std::string source;  ///< as the config has it: a built-in source's name, or a path
+    std::string column;
+    Published figures;
+};
+
+using MethodSource =
+    std::variant<MethodSettings, OutsideProgram, ImportedPredictions, OwnMethod, QuotedColumn>;
+
+/// The data sets that a method leaves out.
+struct Skip {
+    std::vector<std::string> datasets;
+    std::string why;
+};
 
 /// One entry of a config's "methods".
 struct MethodConfig {
@@ -42,6 +57,7 @@ struct MethodConfig {
     std::vector<MethodSource> candidates;          ///< one per combination of the grid's values; at least one
     std::vector<std::vector<Setting>> points{{}};  ///< for each candidate, its value of each of `grid`
     std::optional<Tuning> tuning;
+    Skip skip;
 };
 
 constexpr std::size_t max_grid_size = 10'000;
@@ -50,6 +66,8 @@ constexpr std::size_t max_folds = 100'000;
 /// Paths are taken from `folder`. `first_metric` is what tuning goes by unless the entry says otherwise.
 [[nodiscard]] MethodConfig read_method(const JsonValue& entry, const std::filesystem::path& folder,
                                        const Metric& first_metric);
+/// For an entry that has the key "quoted".
+[[nodiscard]] QuotedColumn read_quoted_column(const JsonValue& entry, const std::filesystem::path& folder);
 /// A registered method with its defaults. Throws InputError with the nearest valid name.
 [[nodiscard]] MethodConfig default_method(const std::string& name);
 /// Reads a metric's key, in any letter case.

@@ -122,10 +122,25 @@ json built_in_schema(const MethodEntry& method, json& definitions) {
     }
     properties["grid"] = described(closed_object(grid), "one method per combination of these values");
     properties["tune"] = definition("tune");
+    properties["skip"] = definition("skip");
     json schema = closed_object(properties);
     schema["anyOf"] = {{{"required", {"method"}}},
                        {{"required", {"name"}}, {"properties", {{"name", {{"const", method.name}}}}}}};
     return schema;
+}
+
+json quoted_schema() {
+    return closed_object(
+        {{"name", definition("name")},
+         {"quoted", described(either({one_of_words(source_names()), of_type("string")}),
+                              "a paper whose figures are built in, or a CSV file of means")},
+         {"method",
+          described(of_type("string"), "the source's name for the method; by default, the entry's")},
+         {"citation", described(of_type("string"), "for a file: where its figures come from")},
+         {"same_folds", defaulted(of_type("boolean"), false,
+                                  "for a file: its figures are from this suite's files and folds")},
+         {"skip", definition("skip")}},
+        {"name", "quoted"});
 }
 
 json method_schema(json& definitions) {
@@ -146,13 +161,16 @@ json method_schema(json& definitions) {
          {"format", defaulted(one_of_words(feature_format_words()), "csv", "how the features are written")},
          {"scores", scores},
          {"grid", map_of(list_of(value, 1))},
-         {"tune", definition("tune")}},
+         {"tune", definition("tune")},
+         {"skip", definition("skip")}},
         {"name", "command"}));
     forms.push_back(closed_object(
         {{"name", definition("name")},
          {"predictions", described(of_type("string"), "a folder of exported folds with predictions added")},
-         {"scores", scores}},
+         {"scores", scores},
+         {"skip", definition("skip")}},
         {"name", "predictions"}));
+    forms.push_back(quoted_schema());
     return either(std::move(forms));
 }
 
@@ -190,7 +208,12 @@ json shared_definitions() {
     const json tuning =
         closed_object({{"folds", defaulted(whole_from(2, max_folds), Tuning{}.folds, "inner folds")},
                        {"metric", definition("metric")}});
+    const json skip =
+        closed_object({{"datasets", list_of(of_type("string"), 1)},
+                       {"why", described(of_type("string"), "the reason, for a note under the tables")}},
+                      {"datasets", "why"});
     return {{"name", described(of_type("string"), "the method's name in the tables")},
+            {"skip", described(skip, "the data sets that this method leaves out")},
             {"metric", one_of_words(metric_keys())},
             {"tune", described(either({of_type("boolean"), tuning}),
                                "choose from the grid by inner folds of the training rows")}};

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/model/registry.hpp"
+#include "experiments/analysis/verify/agreement.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/help.hpp"
@@ -52,6 +53,17 @@ std::string describe_method(const MethodEntry& entry) {
     return terms.empty() ? text : text + term_list("  Parameters", terms).substr(1);
 }
 
+std::string describe_agreement(const MethodEntry& entry) {
+    std::vector<Term> terms;
+    for (const MethodAgreement& row : recorded_agreement()) {
+        if (row.method != entry.name) continue;
+        terms.push_back({"  " + row.source + (row.rough ? ", rough guide" : ""),
+                         (row.settings.empty() ? "" : "with " + row.settings + ": ") + agreement_words(row)});
+    }
+    if (terms.empty()) return "  Agreement with print: no published figure has been compared.\n";
+    return term_list("  Agreement with print, as measured by `mdcbench verify`", terms).substr(1);
+}
+
 Status list_methods(const Arguments& arguments) {
     std::string text;
     for (const std::string& name : arguments.has("METHOD") ? arguments.all("METHOD") : method_names()) {
@@ -59,6 +71,7 @@ Status list_methods(const Arguments& arguments) {
         text += (text.empty() ? "" : "\n") + describe_method(entry);
         if (!arguments.has("METHOD")) continue;
         for (const Parameter& parameter : entry.parameters()) text += describe_other_kinds(parameter);
+        text += describe_agreement(entry);
     }
     print(text);
     return Status::done;
@@ -71,7 +84,9 @@ std::vector<Command> methods_commands() {
              .summary = "List the methods with their parameters and defaults",
              .description = "A config sets a parameter beside the method's name, as in "
                             R"({"method": "KNN", "k": 3}. Names ignore letter case.)",
-             .arguments = {{"METHOD", "show these methods alone, with the parameters of every learner",
+             .arguments = {{"METHOD",
+                            "show these methods alone, with the parameters of every learner and their "
+                            "agreement with print",
                             Arity::any}},
              .examples = {"mdcbench methods", "mdcbench methods SFAM ECC"},
              .run = list_methods}};

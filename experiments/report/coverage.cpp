@@ -1,0 +1,90 @@
+#include "experiments/report/coverage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "experiments/document/wording.hpp"
+#include "experiments/report/gathered.hpp"
+#include "experiments/report/score_tables.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr std::size_t most_covered_names = 40;
+
+std::vector<std::string> names_outside(const std::vector<std::string>& names,
+                                       const std::vector<std::size_t>& inside) {
+    std::vector<std::string> others;
+    for (std::size_t at = 0; at < names.size(); ++at) {
+        if (std::find(inside.begin(), inside.end(), at) == inside.end()) others.push_back(names[at]);
+    }
+    return others;
+}
+
+std::string quoted_sentence(const ScoreBoard& board, const MetricScores& metric, const RankAnalysis& ranks) {
+    std::vector<std::string> elsewhere;
+    for (const std::size_t d : ranks.datasets) {
+        const auto differs = [&](std::size_t m) {
+            return metric.cells(d, m).origin == Origin::quoted_elsewhere;
+        };
+        if (std::any_of(ranks.methods.begin(), ranks.methods.end(), differs))
+            elsewhere.push_back(board.datasets[d]);
+    }
+    const std::string caveat =
+        "; on " + listed(elsewhere, most_covered_names) + ", from a file or folds that may not be ours";
+    return fmt::format("{} Quoted, not run{}.", quoted_mark, elsewhere.empty() ? "" : caveat);
+}
+
+}  // namespace
+
+std::string sets_covered(const ScoreBoard& board, const std::vector<std::size_t>& datasets) {
+    const std::vector<std::string> others = names_outside(board.datasets, datasets);
+    if (others.empty()) return counted(datasets.size(), "data set");
+    return fmt::format("{} of the {} data sets ({})", datasets.size(), board.datasets.size(),
+                       others.size() < datasets.size()
+                           ? "all but " + listed(others, most_covered_names)
+                           : listed(names_at(board.datasets, datasets), most_covered_names));
+}
+
+std::vector<std::string> rank_coverage(const ScoreBoard& board, const MetricScores& metric,
+                                       const RankAnalysis& ranks, const std::vector<std::size_t>& methods) {
+    std::vector<std::string> sentences;
+    if (ranks.datasets.size() < board.datasets.size())
+        sentences.push_back("Covers " + sets_covered(board, ranks.datasets) + ".");
+    std::vector<std::size_t> left_out = methods;
+    for (const std::size_t method : ranks.methods) std::erase(left_out, method);
+    if (!left_out.empty())
+        sentences.push_back("Leaves out " + listed(names_at(board.methods, left_out), most_covered_names) +
+                            ".");
+    if (board.measured(ranks.methods) != ranks.methods)
+        sentences.push_back(quoted_sentence(board, metric, ranks));
+    return sentences;
+}
+
+std::vector<std::string> pair_coverage(const ScoreBoard& board, const Analysis& analysis) {
+    Gathered<std::string> pairs;
+    for (std::size_t j = 0; j < analysis.against.size(); ++j) {
+        Gathered<std::string> metrics;
+        for (std::size_t i = 0; i < board.metrics.size(); ++i) {
+            if (analysis.pairs(i, j).datasets() == 0) continue;
+            const CommonGround common =
+                common_ground(board.metrics[i], {analysis.control, analysis.against[j]});
+            const bool all = common.datasets.size() == board.datasets.size();
+            metrics.add(all ? "" : sets_covered(board, common.datasets), board.metrics[i].abbreviation);
+        }
+        for (const auto& [sets, names] : metrics.groups) {
+            if (sets.empty()) continue;
+            pairs.add(sets, board.methods[analysis.against[j]] +
+                                (metrics.groups.size() > 1 ? " in " + listed(names) : ""));
+        }
+    }
+    std::vector<std::string> sentences;
+    sentences.reserve(pairs.groups.size());
+    for (const auto& [sets, names] : pairs.groups)
+        sentences.push_back(
+            fmt::format("Against {}, it covers {}.", listed(names, most_covered_names), sets));
+    return sentences;
+}
+
+}  // namespace mdcbench
