@@ -10,6 +10,7 @@ const std::vector<LearnerEntry>& registered_learners() {
         MDCBENCH_LISTED(LearnerEntry, svm_learner_entry),
         MDCBENCH_LISTED(LearnerEntry, forest_learner_entry),
         MDCBENCH_LISTED(LearnerEntry, boost_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, lasso_learner_entry),
     };
     return entries;
 }

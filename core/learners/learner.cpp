@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include <cmath>
 #include "core/learners/cross_fit.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/class_columns.hpp"
@@ -79,6 +80,34 @@ Classifiers Learner::fit(const TaskBatch& batch, Context& context) const {
 HonestFit Learner::fit_honestly(const TaskBatch& batch, Context& context) const {
     batch.check();
     return do_fit_honestly(batch, context);
+}
+
+HonestFit Learner::fit_for_stacking(const TaskBatch& batch, Context& context) const {
+    if (traits_.memorises) return fit_honestly(batch, context);
+    HonestFit result{fit(batch, context), std::vector<Matrix<double>>(batch.tasks.size())};
+    for (const TaskRun& run : batch.runs(TaskBatch::Alike::rows)) {
+        const TaskBatch own = batch.packed(run);
+        parallel_for(run.count, [&](std::size_t at) {
+            result.scores[run.first + at] = result.classifiers[run.first + at]->scores(own.x, own.appended);
+        });
+    }
+    return result;
+}
+
+Matrix<double> Learner::log_probabilities(Matrix<double> scores) const {
+    if (traits_.scores != ScoreKind::decision) {
+        for (double& score : scores.values()) score = std::log(score);
+        return scores;
+    }
+    for (std::size_t i = 0; i < scores.rows(); ++i) {
+        const std::span<double> row = scores.row(i);
+        for (double& s : row) s = std::min(s, 0.0) - std::log1p(std::exp(-std::abs(s)));
+        const double most = row[argmax(row)];
+        double sum = 0;
+        for (const double s : row) sum += std::exp(s - most);
+        for (double& s : row) s -= most + std::log(sum);
+    }
+    return scores;
 }
 
 HonestFit Learner::do_fit_honestly(const TaskBatch& batch, Context& context) const {

@@ -11,7 +11,7 @@
 #include "core/learners/batch.hpp"
 #include "mdcbench/method.hpp"
 
-// The base learner of BR, CP, ECC, ESC, SEEM and MDKNN: what learns one target.
+// The base learner of the methods that transform a problem into single targets: what learns one of those.
 
 namespace mdcbench {
 
@@ -97,6 +97,13 @@ public:
     [[nodiscard]] Classifiers fit(const TaskBatch& batch, Context& context) const;
     /// The same classifiers, with honest values: cross-fitted, unless the learner has a cheaper way.
     [[nodiscard]] HonestFit fit_honestly(const TaskBatch& batch, Context& context) const;
+    /// The same classifiers, with values for a stack to learn from. They are in-sample, as the published
+    /// methods have them, unless the learner memorises: then those would all be right, and they are honest.
+    [[nodiscard]] HonestFit fit_for_stacking(const TaskBatch& batch, Context& context) const;
+
+    /// The logarithms of the probabilities that a classifier's scores stand for. Those of decision values are
+    /// their sigmoids, divided by each row's sum.
+    [[nodiscard]] Matrix<double> log_probabilities(Matrix<double> scores) const;
 
     /// Calls visit(t, the scores of classifiers[t] on x) for each t, on any thread. They must be this
     /// learner's, and see no appended columns.

@@ -1,9 +1,11 @@
 #include "core/learners/logistic_learner.hpp"
 
 #include "core/numeric/logistic/one_vs_rest.hpp"
+#include "core/numeric/vectors.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
+#include "core/table/folds.hpp"
 
 namespace mdcbench {
 namespace {
@@ -15,15 +17,35 @@ void require_memory_for_weights(const TaskBatch& batch) {
                    "a weight per feature for " + std::to_string(classes) + " classes or class combinations");
 }
 
+LogisticOptions solver_options(const LogisticLearnerOptions& options) {
+    LogisticOptions solver{.ridge = 1 / options.cost,
+                           .bias_ridge = 1 / options.cost,
+                           .tolerance = options.tolerance,
+                           .max_iterations = options.max_iterations};
+    if (!options.lasso) return solver;
+    // The solver's own bias cannot take an L1 penalty, so a column of ones takes its place.
+    solver.bias_ridge = without_bias;
+    solver.lasso = 1 / options.cost;
+    solver.rule = StoppingRule::relative_subgradient;
+    return solver;
+}
+
+/// Adds the weights of a column of ones to the biases, and leaves that column out.
+Matrix<double> without_ones(const Matrix<double>& weights, std::size_t ones) {
+    std::vector<std::size_t> others = all_rows(weights.rows());
+    std::erase(others, ones);
+    Matrix<double> shorter = weights.select_rows(others);
+    add_scaled(shorter.row(shorter.rows() - 1), 1, weights.row(ones));
+    return shorter;
+}
+
 class LogisticLearner final : public Learner {
 public:
     explicit LogisticLearner(const LogisticLearnerOptions& options)
-        : Learner({.description = "logistic regression", .weights = InputWeights::linear}),
-          options_{.ridge = 1 / options.cost,
-                   .bias_ridge = 1 / options.cost,
-                   .rule = StoppingRule::relative_gradient,
-                   .tolerance = options.tolerance,
-                   .max_iterations = options.max_iterations} {}
+        : Learner({.description =
+                       options.lasso ? "logistic regression with an L1 penalty" : "logistic regression",
+                   .weights = InputWeights::linear}),
+          options_(solver_options(options)) {}
 
     [[nodiscard]] std::shared_ptr<const Classifier> load(ArchiveReader& archive, const ClassifierShape& shape,
                                                          const Classifier* /*previous*/) const override {
@@ -49,19 +71,22 @@ private:
     /// The solver streams through whole matrices, so every task of `packed` has all of its rows.
     void solve(const TaskBatch& packed, std::span<std::shared_ptr<const Classifier>> classifiers,
                Context& context) const {
+        const bool lasso = options_.lasso > 0;
+        const Features x = with_appended(packed.x, Matrix<double>(packed.x.rows(), 1, 1.0), lasso ? 1 : 0);
         std::vector<LogisticProblem> problems;
         std::vector<OneVsRest> splits;
         splits.reserve(packed.tasks.size());
         for (const LearningTask& task : packed.tasks) {
-            splits.emplace_back(packed.y.classes().column(task.target),
-                                LogisticProblem{.ridge_columns = packed.x.cols() + task.appended}, problems);
+            LogisticProblem pattern;
+            (lasso ? pattern.lasso_columns : pattern.ridge_columns) = x.cols() + task.appended;
+            splits.emplace_back(packed.y.classes().column(task.target), pattern, problems);
         }
-        const std::vector<LogisticFit> fits = fit_logistic(packed.x, packed.appended, problems, options_);
-        warn_if_unsolved(fits, "logistic regression", options_, context);
+        const std::vector<LogisticFit> fits = fit_logistic(x, packed.appended, problems, options_);
+        warn_if_unsolved(fits, traits().description, options_, context);
         for (std::size_t t = 0; t < splits.size(); ++t) {
-            Matrix<double> weights(packed.x.cols() + packed.tasks[t].appended + 1,
-                                   splits[t].classes().size());
+            Matrix<double> weights(x.cols() + packed.tasks[t].appended + 1, splits[t].classes().size());
             splits[t].collect(fits, weights, 0);
+            if (lasso) weights = without_ones(weights, packed.x.cols());
             classifiers[t] = std::make_shared<LinearClassifier>(splits[t].classes(), std::move(weights));
         }
     }
@@ -69,8 +94,10 @@ private:
     LogisticOptions options_;
 };
 
+template <bool Lasso>
 SharedLearner build_logistic_learner(ParameterBinder& bind) {
-    LogisticLearnerOptions options;
+    LogisticLearnerOptions options{.lasso = Lasso};
+    if (Lasso) options.tolerance = 0.01;  // LIBLINEAR's default
     bind.number("cost", options.cost, Range::positive(), "weight of the logistic loss, LIBLINEAR's C");
     bind.number("tolerance", options.tolerance, Range::share(),
                 "gradient at which the base learner stops, as LIBLINEAR's -e");
@@ -105,7 +132,13 @@ SharedLearner make_logistic_learner(const LogisticLearnerOptions& options) {
 }
 
 LearnerEntry logistic_learner_entry() {
-    return {"logistic", "One-vs-rest logistic regression with a ridge penalty.", build_logistic_learner};
+    return {"logistic", "One-vs-rest logistic regression with a ridge penalty.",
+            build_logistic_learner<false>};
+}
+
+LearnerEntry lasso_learner_entry() {
+    return {"lasso", "One-vs-rest logistic regression with an L1 penalty, which leaves features out.",
+            build_logistic_learner<true>};
 }
 
 }  // namespace mdcbench

@@ -7,7 +7,8 @@
 
 // One-vs-rest logistic regression, minimising
 //     |w|^2 / 2 + cost * sum_i log(1 + exp(-y_i w.x_i))
-// with a constant 1 appended to x, so that the bias is penalised (LIBLINEAR's -s 0 -B 1).
+// with a constant 1 appended to x, so that the bias is penalised (LIBLINEAR's -s 0 -B 1). The learner
+// lasso has |w|_1 in place of |w|^2 / 2 (-s 6 -B 1).
 
 namespace mdcbench {
 
@@ -16,6 +17,8 @@ struct LogisticLearnerOptions {
     /// Stops at |gradient| <= tolerance * min(positives, negatives) / rows * |gradient at 0|.
     double tolerance = 1e-3;
     std::size_t max_iterations = 1000;
+    /// The L1 penalty. The rule above then takes the 1-norm of the least subgradient.
+    bool lasso = false;
 };
 
 /// A linear score for each class. Two classes score (-s, s), and a single class scores 0.

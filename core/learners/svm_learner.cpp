@@ -6,7 +6,11 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "core/learners/duel_votes.hpp"
 #include "core/learners/libsvm.hpp"
+#include "core/numeric/distances.hpp"
+#include "core/numeric/linear_algebra.hpp"
+#include "core/numeric/products.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
@@ -30,33 +34,18 @@ struct Duels {
     }
 };
 
-std::size_t duels_among(std::size_t classes) {
-    return classes * (classes - 1) / 2;
-}
-
 svm_parameter libsvm_parameters(const SvmLearnerOptions& options, std::size_t inputs) {
     svm_parameter parameters{};
     parameters.svm_type = C_SVC;
     parameters.kernel_type = options.kernel == SvmKernel::rbf ? RBF : LINEAR;
     parameters.gamma = options.gamma.value_or(1 / static_cast<double>(std::max<std::size_t>(inputs, 1)));
-    parameters.cache_size = 100;  // megabytes, as svm-train has
+    // In megabytes, taken only as it fills. No result depends on it.
+    parameters.cache_size =
+        std::clamp(memory_limit() / 8e6 / static_cast<double>(thread_count()), 100.0, 2000.0);
     parameters.eps = options.tolerance;
     parameters.C = options.cost;
     parameters.shrinking = 1;
     return parameters;
-}
-
-/// values: one for each duel. scores: one for each class, all 0.
-void count_duels(std::span<const double> values, std::span<double> scores) {
-    if (scores.size() == 2) {
-        scores[0] = values[0];
-        scores[1] = -values[0];
-        return;
-    }
-    auto value = values.begin();
-    for (std::size_t a = 0; a < scores.size(); ++a) {
-        for (std::size_t b = a + 1; b < scores.size(); ++b) scores[*value++ >= 0 ? a : b] += 1;
-    }
 }
 
 class SvmClassifier final : public Classifier {
@@ -66,35 +55,34 @@ public:
           duels_(std::move(duels)),
           parameters_(libsvm_parameters(options, inputs())) {}
 
+    /// As svm_predict_values, but for many rows at once, which makes it matrix products.
     [[nodiscard]] Matrix<double> scores(const Features& x, const Matrix<double>& appended) const override {
-        constexpr std::size_t rows_per_task = 64;
+        constexpr std::size_t rows_per_task = 32;
         const std::size_t k = classes().size();
         Matrix<double> result(x.rows(), k);
         if (k == 1) return result;
-        LibsvmRows queries(with_appended(x, appended, inputs() - x.cols()), all_rows(x.rows()));
-
-        // LIBSVM only reads a model, but takes no const pointers.
-        Duels own = duels_;
-        LibsvmRows support(own.pool, own.support);
-        std::vector<int> counts(own.counts.begin(), own.counts.end());
-        std::vector<int> labels(k);
-        std::vector<double*> coefficients(k - 1);
-        for (std::size_t a = 0; a + 1 < k; ++a) coefficients[a] = own.coefficients.row(a).data();
-        svm_model model{};
-        model.param = parameters_;
-        model.nr_class = static_cast<int>(k);
-        model.l = static_cast<int>(own.support.size());
-        model.SV = support.data();
-        model.sv_coef = coefficients.data();
-        model.rho = own.thresholds.data();
-        model.label = labels.data();
-        model.nSV = counts.data();
-
+        const Features queries = with_appended(x, appended, inputs() - x.cols());
+        std::vector<Features> support;             // of each class
+        std::vector<Matrix<double>> coefficients;  // likewise
+        const Matrix<double> by_vector = transposed(duels_.coefficients);
+        for (std::size_t a = 0, first = 0; a < k; first += duels_.counts[a++]) {
+            support.push_back(
+                duels_.pool.select_rows(std::span(duels_.support).subspan(first, duels_.counts[a])));
+            coefficients.push_back(row_range(by_vector, first, duels_.counts[a]));
+        }
+        const std::vector<std::size_t> rows = all_rows(x.rows());
         parallel_chunks(x.rows(), rows_per_task, [&](std::size_t first, std::size_t last) {
-            std::vector<double> values(own.thresholds.size());
-            for (std::size_t i = first; i < last; ++i) {
-                svm_predict_values(&model, queries.data()[i], values.data());
-                count_duels(values, result.row(i));
+            const Features some = queries.select_rows(std::span(rows).subspan(first, last - first));
+            std::vector<Matrix<double>> shares;  // of each class in its K - 1 duels, for each row
+            for (std::size_t a = 0; a < k; ++a)
+                shares.push_back(multiply_transposed(coefficients[a], kernel(support[a], some)));
+            std::vector<double> values(duels_.thresholds.size());
+            for (std::size_t i = 0; i < some.rows(); ++i) {
+                for (std::size_t a = 0, t = 0; a < k; ++a) {
+                    for (std::size_t b = a + 1; b < k; ++b, ++t)
+                        values[t] = shares[a](b - 1, i) + shares[b](a, i) - duels_.thresholds[t];
+                }
+                count_duels(values, result.row(first + i));
             }
         });
         return result;
@@ -129,6 +117,13 @@ public:
     }
 
 private:
+    [[nodiscard]] Matrix<double> kernel(const Features& support, const Features& queries) const {
+        if (parameters_.kernel_type == LINEAR) return row_products(support, queries);
+        Matrix<double> values = squared_distances(support, queries);
+        for (double& value : values.values()) value = std::exp(-parameters_.gamma * value);
+        return values;
+    }
+
     Duels duels_;
     svm_parameter parameters_;
 };

@@ -6,8 +6,7 @@
 
 // LIBSVM's classifier. For each pair of classes a < b, a duel, it minimises on the rows of those two
 //     |w|^2 / 2 + cost * sum_i max(0, 1 - y_i (w.phi(x_i) + bias)),
-// where the bias is not penalised. A value of 0 or more votes for a, and any other for b. A class scores its
-// votes, except that two classes score their duel's value, as (s, -s).
+// where the bias is not penalised. Then the duels vote: see duel_votes.hpp.
 
 namespace mdcbench {
 

@@ -2,14 +2,20 @@
 
 namespace mdcbench {
 
-std::unique_ptr<const Model> BuiltInMethod::load(ArchiveReader& archive, const Shape& shape) const {
+std::unique_ptr<const Model> load_with_version(const Method& method, std::size_t newest,
+                                               ArchiveReader& archive, const Shape& shape) {
     const std::size_t outer = archive.version();
     archive.set_version(archive.read_size());
-    ArchiveReader::require(archive.version() >= 1 && archive.version() <= settings_.entry().version,
+    ArchiveReader::require(archive.version() >= 1 && archive.version() <= newest,
                            "it comes from a newer mdcbench");
-    std::unique_ptr<const Model> model = method_->load(archive, shape);
+    std::unique_ptr<const Model> model = method.load(archive, shape);
     archive.set_version(outer);
-    return std::make_unique<BuiltInModel>(settings_, std::move(model));
+    return model;
+}
+
+std::unique_ptr<const Model> BuiltInMethod::load(ArchiveReader& archive, const Shape& shape) const {
+    return std::make_unique<BuiltInModel>(
+        settings_, load_with_version(*method_, settings_.entry().version, archive, shape));
 }
 
 std::unique_ptr<const Model> BuiltInMethod::do_fit(const Features& x, const Targets& y,

@@ -7,6 +7,10 @@
 
 namespace mdcbench {
 
+/// Reads a version of at most `newest`, and then the state that that version of the method saved.
+[[nodiscard]] std::unique_ptr<const Model> load_with_version(const Method& method, std::size_t newest,
+                                                             ArchiveReader& archive, const Shape& shape);
+
 /// A built-in method's model with the settings that made it. It saves the method's version before the state,
 /// so that bytes which a user's program keeps stay readable by later releases.
 class BuiltInModel final : public Model {

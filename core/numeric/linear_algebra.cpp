@@ -47,12 +47,31 @@ void add_scaled(Matrix<double>& a, double factor, const Matrix<double>& b) {
     transposed_view(a) += factor * transposed_view(b);
 }
 
+void add_scaled_columns(Matrix<double>& a, std::span<const double> factors, const Matrix<double>& b) {
+    for (std::size_t i = 0; i < a.rows(); ++i) {
+        for (std::size_t j = 0; j < factors.size(); ++j) a(i, j) += factors[j] * b(i, j);
+    }
+}
+
+void scale(Matrix<double>& a, double factor) {
+    transposed_view(a) *= factor;
+}
+
 void add_to_diagonal(Matrix<double>& a, double value) {
     transposed_view(a).diagonal().array() += value;
 }
 
 void add_to_rows(Matrix<double>& a, double factor, std::span<const double> row) {
     transposed_view(a).colwise() += factor * vector_view(row);
+}
+
+Matrix<double> row_range(const Matrix<double>& a, std::size_t first, std::size_t count) {
+    const std::span<const double> values = a.values().subspan(first * a.cols(), count * a.cols());
+    return Matrix<double>::from_values(count, a.cols(), {values.begin(), values.end()});
+}
+
+double largest_change(const Matrix<double>& a, const Matrix<double>& b) {
+    return a.empty() ? 0 : (transposed_view(a) - transposed_view(b)).cwiseAbs().maxCoeff();
 }
 
 double inner_product(const Matrix<double>& a, const Matrix<double>& b) {
@@ -102,6 +121,15 @@ Matrix<double> Cholesky::trailing_inverse(std::size_t size) const {
     for (std::size_t i = 0; i < size; ++i) inverse(i, i) = 1;
     const auto n = static_cast<Eigen::Index>(size);
     if (size > 0) solve_on_the_right(transposed_view(factor_).bottomRightCorner(n, n), inverse);
+    return inverse;
+}
+
+Matrix<double> Cholesky::inverse_factor() const {
+    Matrix<double> inverse(factor_.rows(), factor_.rows());
+    add_to_diagonal(inverse, 1);
+    Eigen::Map<Eigen::MatrixXd> view = transposed_view(inverse);
+    const Eigen::Ref<const Eigen::MatrixXd> upper = transposed_view(factor_);
+    upper.triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(view);
     return inverse;
 }
 

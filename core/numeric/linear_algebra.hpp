@@ -16,9 +16,16 @@ double finite_or_throw(double value);
 
 /// a += factor * b.
 void add_scaled(Matrix<double>& a, double factor, const Matrix<double>& b);
+/// a += b diag(factors).
+void add_scaled_columns(Matrix<double>& a, std::span<const double> factors, const Matrix<double>& b);
+void scale(Matrix<double>& a, double factor);
 void add_to_diagonal(Matrix<double>& a, double value);
 /// Adds factor * row to every row of `a`.
 void add_to_rows(Matrix<double>& a, double factor, std::span<const double> row);
+/// The rows `first` to `first + count - 1`.
+[[nodiscard]] Matrix<double> row_range(const Matrix<double>& a, std::size_t first, std::size_t count);
+/// The largest absolute difference between two entries in the same place.
+[[nodiscard]] double largest_change(const Matrix<double>& a, const Matrix<double>& b);
 
 // These three add in a fixed order. That of Eigen's own reductions depends on the instruction set.
 
@@ -40,6 +47,8 @@ public:
     [[nodiscard]] Matrix<double> solve(Matrix<double> b) const;
     /// The last `size` rows and columns of A^-1.
     [[nodiscard]] Matrix<double> trailing_inverse(std::size_t size) const;
+    /// L^-1.
+    [[nodiscard]] Matrix<double> inverse_factor() const;
 
 private:
     explicit Cholesky(Matrix<double> factor) : factor_(std::move(factor)) {}

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -30,6 +32,12 @@ public:
 
     /// Uniform on [0, 1).
     double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
+
+    /// Standard normal, by Box and Muller.
+    double normal() {
+        const double radius = std::sqrt(-2 * std::log1p(-uniform()));
+        return radius * std::cos(2 * std::numbers::pi * uniform());
+    }
 
     template <typename T>
     void shuffle(std::span<T> items) {

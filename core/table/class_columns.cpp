@@ -25,6 +25,15 @@ std::size_t argmax(std::span<const double> values) {
     return static_cast<std::size_t>(std::max_element(values.begin(), values.end()) - values.begin());
 }
 
+Matrix<double> class_indicators(const Targets& y, std::span<const ClassRef> classes) {
+    Matrix<double> result(y.rows(), classes.size());
+    for (std::size_t i = 0; i < y.rows(); ++i) {
+        for (std::size_t c = 0; c < classes.size(); ++c)
+            result(i, c) = y(i, classes[c].dimension) == classes[c].class_id ? 1 : 0;
+    }
+    return result;
+}
+
 ClassColumns::ClassColumns(const Targets& y) : ClassColumns(offsets_of(y), present_in(y)) {}
 
 ClassColumns::ClassColumns(std::vector<std::size_t> offsets, const std::vector<std::uint32_t>& present)

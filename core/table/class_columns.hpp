@@ -11,6 +11,9 @@ namespace mdcbench {
 /// The index of the largest value; ties go to the lowest.
 [[nodiscard]] std::size_t argmax(std::span<const double> values);
 
+/// A column for each of `classes`, with 1 in the rows of `y` that have it and 0 in the others.
+[[nodiscard]] Matrix<double> class_indicators(const Targets& y, std::span<const ClassRef> classes);
+
 /// Numbers the classes that some training row has: by dimension, then by class. A model keeps a
 /// column for these alone, so that an absent class is never predicted.
 class ClassColumns {

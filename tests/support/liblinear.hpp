@@ -35,7 +35,7 @@ public:
         for (const std::size_t start : starts) rows_.push_back(&nodes_[start]);
     }
 
-    /// solver: L2R_LR (-s 0) or MCSVM_CS (-s 4), with -B 1.
+    /// solver: L2R_LR (-s 0), MCSVM_CS (-s 4) or L1R_LR (-s 6), with -B 1.
     [[nodiscard]] LinearClassifier train(std::span<const ClassId> labels, int solver, double tolerance,
                                          double cost = 1) {
         set_print_string_function([](const char*) {});

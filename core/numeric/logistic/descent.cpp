@@ -47,6 +47,7 @@ DescentSetup::DescentSetup(const Design& rows, const LogisticOptions& chosen,
 Descent::Descent(const DescentSetup& setup, const LogisticProblem& problem)
     : setup_(setup),
       smooth_(1 + problem.ridge_columns),
+      moving_(smooth_ + (problem.resumed.empty() ? problem.lasso_columns : 0)),
       positive_sum_(setup.design.sum_of(problem.positives)) {
     const std::vector<double>& totals = setup.design.totals();
     positive_sum_.resize(smooth_ + problem.lasso_columns);
@@ -59,25 +60,34 @@ Descent::Descent(const DescentSetup& setup, const LogisticProblem& problem)
     }
     const double share = positive_sum_[0] / rows;
     threshold_ = setup.options.tolerance;
-    if (setup.options.rule == StoppingRule::relative_gradient) {
-        std::vector<double> at_zero = positive_sum_;
-        add_scaled(at_zero, -0.5, totals);
-        threshold_ = std::max(threshold_ * share * std::sqrt(dot(at_zero, at_zero)), 1e-13 * rows);
+    if (setup.options.rule != StoppingRule::kkt) {
+        start_at(0.5);
+        threshold_ = std::max(threshold_ * share * residual(), 1e-13 * rows);
     }
 
-    // Start from the bias that predicts the positives' share; all rows score alike there, so no pass is
-    // needed.
-    std::vector<double> weights(positive_sum_.size());
-    weights[0] = std::log(share / (1 - share));
-    std::vector<double> gradient(weights.size());
-    add_scaled(gradient, share, totals);
-    at_ = complete(std::move(weights), -rows * std::log1p(-share), gradient);
+    if (!problem.resumed.empty()) {
+        trial_ = problem.resumed;
+        for (double& weight : trial_) weight *= sign_;
+        return;
+    }
+    const double predicted = setup.options.bias_ridge == without_bias ? 0.5 : share;
+    start_at(predicted);
     if (residual() <= threshold_) {
         finish(Stop::converged);
         return;
     }
-    start_hessian(share * (1 - share));
+    start_hessian(predicted * (1 - predicted));
     choose_direction();
+}
+
+/// The bias alone predicts this share of positives. All rows score alike there, so no pass is needed.
+void Descent::start_at(double share) {
+    const std::vector<double>& totals = setup_.design.totals();
+    std::vector<double> weights(positive_sum_.size());
+    weights[0] = std::log(share / (1 - share));
+    std::vector<double> gradient(weights.size());
+    add_scaled(gradient, share, totals);
+    at_ = complete(std::move(weights), -totals[0] * std::log1p(-share), gradient);
 }
 
 Descent::Point Descent::complete(std::vector<double> weights, double loss,
@@ -90,7 +100,8 @@ Descent::Point Descent::complete(std::vector<double> weights, double loss,
                       (options.bias_ridge * w[0] * w[0] + options.ridge * dot(theta, theta)) / 2 +
                       options.lasso * l1_norm(w.subspan(smooth_));
     for (std::size_t j = 0; j < w.size(); ++j) point.gradient[j] = gradient[j] - positive_sum_[j];
-    point.gradient[0] += options.bias_ridge * w[0];
+    point.gradient[0] =
+        options.bias_ridge == without_bias ? 0 : point.gradient[0] + options.bias_ridge * w[0];
     add_scaled(std::span(point.gradient).subspan(1, theta.size()), options.ridge, theta);
     return point;
 }
@@ -107,14 +118,18 @@ double Descent::residual() const {
     if (setup_.options.rule == StoppingRule::relative_gradient)
         return std::sqrt(dot(at_.gradient, at_.gradient));
     double largest = 0;
-    for (std::size_t j = 0; j < at_.weights.size(); ++j) largest = std::max(largest, violation(j));
-    return largest;
+    double sum = 0;
+    for (std::size_t j = 0; j < moving_; ++j) {
+        largest = std::max(largest, violation(j));
+        sum += violation(j);
+    }
+    return setup_.options.rule == StoppingRule::kkt ? largest : sum;
 }
 
 /// Whether the worst violation is on a lasso variable that the Hessian leaves out.
 bool Descent::working_set_is_stale() const {
     const std::span<const std::size_t> working = inverse_.shape().working_set();
-    if (smooth_ + working.size() == at_.weights.size()) return false;
+    if (smooth_ + working.size() == moving_) return false;
     double inside = 0;
     double outside = 0;
     auto next = working.begin();
@@ -136,7 +151,7 @@ HessianShape Descent::next_shape() const {
         setup_.wide ? inverse_.shape().working_set() : std::span<const std::size_t>{};
     std::vector<std::size_t> working;
     std::vector<std::size_t> candidates;
-    for (std::size_t j = smooth_; j < at_.weights.size(); ++j) {
+    for (std::size_t j = smooth_; j < moving_; ++j) {
         if (at_.weights[j] != 0 || std::binary_search(kept.begin(), kept.end(), j)) {
             working.push_back(j);
         } else if (std::abs(at_.gradient[j]) > nearly_active * setup_.options.lasso) {
@@ -183,7 +198,8 @@ void Descent::start_hessian(double curvature) {
 
 void Descent::renew_hessian(RowCurvature curvature) {
     HessianShape shape = next_shape();
-    Moments moments = setup_.design.moments(curvature, shape.crossed, setup_.wide, sample_size(shape));
+    const std::size_t rows = setup_.options.sampled_hessians ? sample_size(shape) : setup_.design.rows();
+    Moments moments = setup_.design.moments(curvature, shape.crossed, setup_.wide, rows);
     // A diagonal knows no correlations, so on wide data those learned from the steps are worth keeping.
     inverse_.restart({std::move(shape), moments, setup_.options.ridge, setup_.options.bias_ridge},
                      setup_.wide);
@@ -211,6 +227,7 @@ void Descent::choose_direction() {
         direction_ = inverse_.times(subgradient);
     }
     for (double& entry : direction_) entry = -entry;
+    if (setup_.options.bias_ridge == without_bias) direction_[0] = 0;
     lasso_change_ = 0;
     for (std::size_t at = 0; at < working.size(); ++at) {
         const double weight = at_.weights[working[at]];
@@ -220,6 +237,13 @@ void Descent::choose_direction() {
     previous_slope_ = slope_;
     slope_ = dot(at_.gradient, direction_) + lasso_change_;
     propose(1);
+}
+
+void Descent::start_from(Point point, RowCurvature curvature) {
+    at_ = std::move(point);
+    if (residual() <= threshold_) return finish(Stop::converged);
+    renew_hessian(curvature);
+    choose_direction();
 }
 
 void Descent::propose(double length) {
@@ -251,6 +275,7 @@ void Descent::advance(double loss, std::span<const double> gradient, RowCurvatur
     ++iterations_;
     ++since_renewal_;
     Point reached = complete(std::move(trial_), loss, gradient);
+    if (at_.weights.empty()) return start_from(std::move(reached), curvature);
     if (accept_or_shorten(reached)) {
         std::swap(at_, reached);
         if (residual() <= threshold_) return finish(Stop::converged);

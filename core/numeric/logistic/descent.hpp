@@ -47,15 +47,18 @@ private:
     [[nodiscard]] bool working_set_is_stale() const;
     [[nodiscard]] HessianShape next_shape() const;
     [[nodiscard]] double renewal_cost() const;
+    void start_at(double share);
     void start_hessian(double curvature);
     void renew_hessian(RowCurvature curvature);
     void choose_direction();
+    void start_from(Point point, RowCurvature curvature);
     void propose(double length);
     [[nodiscard]] bool accept_or_shorten(const Point& reached);
     void finish(Stop stop);
 
     const DescentSetup& setup_;
     std::size_t smooth_;  // the bias and the ridge variables
+    std::size_t moving_;  // those and, unless they rest, the lasso variables
     double sign_ = 1;     // -1 if the negatives are the fewer, and play the positives
     std::vector<double> positive_sum_;
     double threshold_ = 0;

@@ -83,7 +83,11 @@ std::vector<LogisticFit> fit_logistic(const Features& x, const Matrix<double>& e
         if (fits[at].stop != Stop::converged) unsolved.push_back(problems[at]);
     }
     if (unsolved.empty()) return fits;
-    std::vector<LogisticFit> again = solve(x, extra, Precision::dual, unsolved, options);
+    // A sample can miss the few rows that alone tell nearly equal columns apart.
+    LogisticOptions careful = options;
+    careful.sampled_hessians =
+        std::ranges::none_of(fits, [](const LogisticFit& fit) { return fit.stop == Stop::iteration_cap; });
+    std::vector<LogisticFit> again = solve(x, extra, Precision::dual, unsolved, careful);
     auto next = again.begin();
     for (LogisticFit& fit : fits) {
         if (fit.stop != Stop::converged) fit = std::move(*next++);

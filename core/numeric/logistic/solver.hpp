@@ -22,14 +22,21 @@ struct LogisticProblem {
     std::vector<std::uint32_t> positives;  ///< rising row numbers; neither none nor all
     std::size_t ridge_columns = 0;         ///< theta: this many leading columns of (x, extra)
     std::size_t lasso_columns = 0;         ///< omega: the columns after them
+    /// If not empty, the weights to start from. Then omega stays as it is here, and the rule must be kkt.
+    std::vector<double> resumed;
 };
 
 enum class StoppingRule {
     /// LIBLINEAR's: |gradient|_2 <= tolerance * min(positives, negatives) / rows * |gradient at 0|_2.
     relative_gradient,
+    /// LIBLINEAR's for an L1 penalty: the same, with the 1-norm of the least subgradient.
+    relative_subgradient,
     /// No entry of the least subgradient exceeds the tolerance. Always checked in double precision.
     kkt,
 };
+
+/// The bias_ridge that holds b at 0.
+inline constexpr double without_bias = 1e30;
 
 struct LogisticOptions {
     double ridge = 1;
@@ -38,6 +45,7 @@ struct LogisticOptions {
     StoppingRule rule = StoppingRule::relative_gradient;
     double tolerance = 1e-3;
     std::size_t max_iterations = 1000;
+    bool sampled_hessians = true;  ///< else they come from all rows
 };
 
 enum class Stop { converged, iteration_cap, line_search_failed };

@@ -54,9 +54,11 @@ std::optional<ParameterValue> ParameterBinder::take(const Parameter& parameter) 
 template <typename Field>
 void ParameterBinder::bind(Parameter parameter, Field& field) {
     if (std::find(scope_.aliases.begin(), scope_.aliases.end(), parameter.name) != scope_.aliases.end()) {
-        parameter.alias = scope_.alias_prefix + parameter.name;
+        parameter.alias = scope_.outer_prefix + parameter.name;
     }
     parameter.name.insert(0, scope_.prefix);
+    if (const auto preferred = scope_.preferred.find(parameter.name); preferred != scope_.preferred.end())
+        write(field, preferred->second);
     parameter.default_value = read(field);
     if (const std::optional<ParameterValue> value = take(parameter)) write(field, *value);
     std::string stored =
@@ -112,8 +114,12 @@ void ParameterBinder::unpack_part(const std::string& name) {
 
 std::size_t ParameterBinder::enter_part(const std::string& name, std::vector<PartKind> kinds,
                                         const PartOptions& options) {
-    Scope inner{
-        .prefix = scope_.prefix + name + ".", .alias_prefix = scope_.prefix, .aliases = options.aliases};
+    if (name == scope_.lifted_part) scope_.prefix = scope_.outer_prefix;
+    Scope inner{.prefix = scope_.prefix + name + ".",
+                .outer_prefix = scope_.prefix,
+                .aliases = options.aliases,
+                .lifted_part = options.lifted_part,
+                .preferred = scope_.preferred};
     Parameter parameter{name, options.help, ParameterType::choice};
     std::size_t usual = 0;
     for (const PartKind& kind : kinds) {
@@ -125,11 +131,14 @@ std::size_t ParameterBinder::enter_part(const std::string& name, std::vector<Par
         ParameterBinder defaults;
         defaults.scope_ = inner;
         kinds[kind].build(defaults);
-        return defaults.parameters();
+        std::vector<Parameter> own = defaults.parameters();
+        std::erase_if(own, [&](const Parameter& one) { return !one.name.starts_with(inner.prefix); });
+        return own;
     };
     unpack_part(scope_.prefix + name);
     const std::size_t chosen = choose(std::move(parameter), usual);
-    inner.stored_by_alias = chosen == usual && !options.aliases.empty();
+    inner.stored_by_alias = chosen == usual && !options.aliases.empty() &&
+                            bound_.back().value == bound_.back().parameter.default_value;
     if (inner.stored_by_alias) bound_.back().stored_name.clear();
     scope_ = std::move(inner);
     return chosen;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <map>
 #include "core/support/parameters/assignment.hpp"
 #include "mdcbench/method.hpp"
 
@@ -27,6 +28,8 @@ struct PartOptions {
     /// part that was released before it could be chosen: while it is of the default kind, it is stored by
     /// these names alone, as it was then.
     std::vector<std::string> aliases;
+    /// A part of this part that is named as if it stood beside it: "learner", and not "base.learner".
+    std::string lifted_part;
 };
 
 /// Ties parameters to the fields of options structs. An entry's `build` function is all it takes:
@@ -80,6 +83,12 @@ public:
         return built;
     }
 
+    /// Gives another default to a parameter that a shared function will bind, such as "learner". Of two calls
+    /// the first holds.
+    void prefer(std::string name, ParameterValue value) {
+        scope_.preferred.try_emplace(std::move(name), std::move(value));
+    }
+
     /// Has every data set checked before any work starts.
     void require(Requirement requirement) { requirements_.push_back(std::move(requirement)); }
     /// Says what the method's scores are, where that depends on its parameters.
@@ -103,9 +112,11 @@ private:
     /// The part whose parameters are being bound.
     struct Scope {
         std::string prefix;
-        std::string alias_prefix;
+        std::string outer_prefix;
         std::vector<std::string> aliases;
         bool stored_by_alias = false;
+        std::string lifted_part;
+        std::map<std::string, ParameterValue> preferred;
     };
 
     template <typename Field>
