@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "core/numeric/kernels/kernels.hpp"
+#include "core/numeric/momentum.hpp"
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/sfam/selective_model.hpp"
 
 namespace mdcbench {
 namespace {
@@ -39,8 +41,33 @@ public:
 
     void round() {
         descend(theta_, others(omega_, bias_), 2 * options_.lambda);
-        if (omega_.lipschitz > 0) fista(others(theta_, bias_));
+        fista(options_.inner_iterations, 0, std::vector<bool>(problems_.size()));
         descend(bias_, others(theta_, omega_), 0);
+    }
+
+    /// A round of the authors' program, for the problems that are not `resting`.
+    void authors_round(const std::vector<bool>& resting) {
+        constexpr std::size_t fista_steps = 50;
+        constexpr double least_move = 0.01;
+        minimise_smooth_parts(resting);
+        fista(fista_steps, least_move, resting);
+    }
+
+    /// b, theta and omega of one problem.
+    [[nodiscard]] std::vector<double> weights(std::size_t lane) const {
+        std::vector<double> all;
+        for (const Part* part : {&bias_, &theta_, &omega_}) {
+            for (std::size_t j = 0; j < part->weights.rows(); ++j) all.push_back(part->weights(j, lane));
+        }
+        return all;
+    }
+
+    /// Whether each training row scores above 0 in one problem.
+    [[nodiscard]] std::vector<bool> signs(std::size_t lane) const {
+        std::vector<bool> positive(bias_.scores.rows());
+        for (std::size_t i = 0; i < positive.size(); ++i)
+            positive[i] = bias_.scores(i, lane) + theta_.scores(i, lane) + omega_.scores(i, lane) > 0;
+        return positive;
     }
 
     [[nodiscard]] std::vector<LogisticFit> results() const {
@@ -95,20 +122,51 @@ private:
         part.scores = multiply(part.columns, part.weights);
     }
 
-    void fista(const Matrix<double>& rest) {
+    void minimise_smooth_parts(const std::vector<bool>& resting) {
+        std::vector<LogisticProblem> open;
+        for (std::size_t lane = 0; lane < resting.size(); ++lane) {
+            if (!resting[lane]) open.emplace_back(problems_[lane]).resumed = weights(lane);
+        }
+        LogisticOptions objective = selective_objective(options_);
+        objective.max_iterations = 400;
+        const std::vector<LogisticFit> fits =
+            fit_logistic(theta_.columns, *omega_.columns.dense(), open, objective);
+        auto fit = fits.begin();
+        for (std::size_t lane = 0; lane < resting.size(); ++lane) {
+            if (resting[lane]) continue;
+            bias_.weights(0, lane) = fit->weights[0];
+            for (std::size_t j = 0; j < theta_.weights.rows(); ++j)
+                theta_.weights(j, lane) = fit->weights[1 + j];
+            ++fit;
+        }
+        for (Part* part : {&bias_, &theta_}) part->scores = multiply(part->columns, part->weights);
+    }
+
+    /// From the tenth step on, a problem comes to rest once none of its weights moves by `least_move`.
+    void fista(std::size_t steps, double least_move, std::vector<bool> resting) {
+        constexpr std::size_t least_steps = 10;
+        if (omega_.lipschitz == 0) return;
+        const Matrix<double> rest = others(theta_, bias_);
         const double step = 1 / omega_.lipschitz;
         Matrix<double> previous = omega_.weights;
-        double r_before = 1;
-        double r = 1;
-        for (std::size_t t = 0; t < options_.inner_iterations; ++t) {
+        Momentum momentum;
+        for (std::size_t t = 1; t <= steps && std::count(resting.begin(), resting.end(), false) > 0; ++t) {
             Matrix<double> next = omega_.weights;
-            add_scaled(next.values(), (r_before - 1) / r, omega_.weights.values());
-            add_scaled(next.values(), -(r_before - 1) / r, previous.values());
+            const double share = momentum.next();
+            add_scaled(next.values(), share, omega_.weights.values());
+            add_scaled(next.values(), -share, previous.values());
             add_scaled(next.values(), -step, gradient(omega_, next, rest).values());
-            for (double& w : next.values())
-                w = std::copysign(std::max(std::abs(w) - options_.lambda * step, 0.0), w);
+            for (std::size_t lane = 0; lane < resting.size(); ++lane) {
+                double move = 0;
+                for (std::size_t j = 0; j < next.rows(); ++j) {
+                    const double now = omega_.weights(j, lane);
+                    next(j, lane) =
+                        resting[lane] ? now : soft_threshold(next(j, lane), options_.lambda * step);
+                    move = std::max(move, std::abs(next(j, lane) - now));
+                }
+                if (t >= least_steps && move < least_move) resting[lane] = true;
+            }
             previous = std::exchange(omega_.weights, std::move(next));
-            r_before = std::exchange(r, (1 + std::sqrt(1 + 4 * r * r)) / 2);
         }
         omega_.scores = multiply(omega_.columns, omega_.weights);
     }
@@ -135,6 +193,30 @@ private:
     Part bias_;
 };
 
+/// Follows one problem from round to round, and says when the authors' program would stop.
+class AuthorsRule {
+public:
+    AuthorsRule(std::vector<double> weights, std::vector<bool> signs)
+        : weights_(std::move(weights)), signs_(std::move(signs)) {}
+
+    [[nodiscard]] bool stops_at(std::vector<double> weights, std::vector<bool> signs) {
+        double delta = 0;
+        for (std::size_t j = 0; j < weights.size(); ++j)
+            delta = std::max(delta, std::abs(weights[j] - weights_[j]));
+        ++rounds_;
+        steady_rounds_ = signs == signs_ ? steady_rounds_ + 1 : 0;
+        weights_ = std::move(weights);
+        signs_ = std::move(signs);
+        return delta < 0.01 || (rounds_ >= 11 && delta < 0.1 && steady_rounds_ >= 5) || rounds_ == 50;
+    }
+
+private:
+    std::vector<double> weights_;
+    std::vector<bool> signs_;
+    std::size_t rounds_ = 0;
+    std::size_t steady_rounds_ = 0;
+};
+
 }  // namespace
 
 std::vector<LogisticFit> fit_alternating(const Features& x, const Matrix<double>& augmented,
@@ -142,6 +224,23 @@ std::vector<LogisticFit> fit_alternating(const Features& x, const Matrix<double>
                                          const SfamOptions& options) {
     Alternation alternation(x, augmented, problems, options);
     for (std::size_t round = 0; round < options.outer_iterations; ++round) alternation.round();
+    return alternation.results();
+}
+
+std::vector<LogisticFit> fit_as_the_authors_do(const Features& x, const Matrix<double>& augmented,
+                                               std::span<const LogisticProblem> problems,
+                                               const SfamOptions& options) {
+    Alternation alternation(x, augmented, problems, options);
+    std::vector<AuthorsRule> rules;
+    for (std::size_t lane = 0; lane < problems.size(); ++lane)
+        rules.emplace_back(alternation.weights(lane), alternation.signs(lane));
+    std::vector<bool> stopped(problems.size());
+    while (std::count(stopped.begin(), stopped.end(), false) > 0) {
+        alternation.authors_round(stopped);
+        for (std::size_t lane = 0; lane < problems.size(); ++lane)
+            stopped[lane] =
+                stopped[lane] || rules[lane].stops_at(alternation.weights(lane), alternation.signs(lane));
+    }
     return alternation.results();
 }
 

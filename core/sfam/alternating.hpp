@@ -17,4 +17,14 @@ namespace mdcbench {
                                                        std::span<const LogisticProblem> problems,
                                                        const SfamOptions& options);
 
+/// Algorithm 1 with the limits of its authors' program. From zero, each problem runs up to 50 rounds:
+///   1. theta and b together, to their optimum or for 400 passes;
+///   2. omega: up to 50 steps of FISTA, which from the tenth ends once no entry moves by 0.01.
+/// It stops once a round moves no weight by 0.01; or, from round 11, none by 0.1, if no training row's score
+/// has changed its sign in five rounds. That is often far from the optimum, by design.
+[[nodiscard]] std::vector<LogisticFit> fit_as_the_authors_do(const Features& x,
+                                                             const Matrix<double>& augmented,
+                                                             std::span<const LogisticProblem> problems,
+                                                             const SfamOptions& options);
+
 }  // namespace mdcbench

@@ -10,8 +10,10 @@ SfamOptions bind_selection(ParameterBinder& bind) {
     SfamOptions options;
     bind.number("lambda", options.lambda, Range::positive(),
                 "weight of the penalties: ridge on the features, lasso on the augmented ones");
-    bind.choice("solver", options.solver, {"newton", "alternating"},
-                "newton reaches the optimum; alternating is the paper's Algorithm 1");
+    bind.choice(
+        "solver", options.solver, {"newton", "alternating", "authors"},
+        "newton reaches the optimum; alternating is the paper's Algorithm 1; authors stops that where "
+        "their program does");
     bind.number("tolerance", options.tolerance, Range::positive(), "KKT residual that counts as the optimum");
     bind.integer("max_iterations", options.max_iterations, Range::at_least(1),
                  "most passes of newton over the data");

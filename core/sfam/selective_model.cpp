@@ -30,6 +30,7 @@ std::vector<LogisticFit> solve_selective(const Features& x, const Matrix<double>
         warn_if_unsolved(fits, "SFAM's newton solver", selective_objective(options), context);
         return fits;
     }
+    if (options.solver == SfamSolver::authors) return fit_as_the_authors_do(x, augmented, problems, options);
     std::vector<LogisticFit> fits = fit_alternating(x, augmented, problems, options);
     if (std::any_of(fits.begin(), fits.end(),
                     [](const LogisticFit& fit) { return fit.stop != Stop::converged; })) {

@@ -104,6 +104,29 @@ TEST(AlternatingSolver, ConvergesToTheNewtonObjective) {
     }
 }
 
+TEST(AuthorsSolver, StopsBetweenItsFirstRoundAndTheOptimum) {
+    const SelectiveProblems set({.rows = 40, .numeric = 2, .noise = 1});
+    const SfamOptions options{.tolerance = 1e-6};
+    const auto best = fit_logistic(set.data.x, set.augmented, set.problems, selective_objective(options));
+    const auto stopped = fit_as_the_authors_do(set.data.x, set.augmented, set.problems, options);
+    for (std::size_t at = 0; at < best.size(); ++at) {
+        // With omega at rest where the optimum has it, theta and b find their way there too.
+        LogisticProblem problem = set.problems[at];
+        problem.resumed = best[at].weights;
+        std::fill_n(problem.resumed.begin(), 1 + problem.ridge_columns, 0.5);
+        const auto solve = [&] {
+            return fit_logistic(set.data.x, set.augmented, {&problem, 1}, selective_objective(options))[0];
+        };
+        const LogisticFit resumed = solve();
+        for (std::size_t j = 0; j < resumed.weights.size(); ++j)
+            EXPECT_NEAR(resumed.weights[j], best[at].weights[j], j <= problem.ridge_columns ? 1e-5 : 0);
+
+        std::ranges::fill(problem.resumed, 0);
+        EXPECT_LE(set.at(at, stopped[at], 1).objective, set.at(at, solve(), 1).objective + 1e-9);
+        EXPECT_GE(set.at(at, stopped[at], 1).objective, set.at(at, best[at], 1).objective - 1e-9);
+    }
+}
+
 TEST(Sfam, ReportsIterationLimits) {
     const Generated data = generate({});
     for (const SfamOptions& options :

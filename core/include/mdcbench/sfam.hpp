@@ -31,6 +31,7 @@ struct SvmOptions {
 enum class SfamSolver {
     newton,       ///< reaches the optimum, to a KKT residual of `tolerance`
     alternating,  ///< the paper's Algorithm 1, run for the given iterations
+    authors,      ///< Algorithm 1, stopped where its authors' program stops it
 };
 
 struct SfamOptions {
