@@ -8,6 +8,7 @@
 #include "core/support/files.hpp"
 #include "core/support/shell_word.hpp"
 #include "experiments/document/drawing/chart.hpp"
+#include "experiments/document/drawing/heat_map.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/score_tables.hpp"
 #include "experiments/report/suite_tables.hpp"
@@ -225,6 +226,18 @@ TEST(Axis, TicksAreRoundFewAndInside) {
                 EXPECT_NEAR(std::stod(tick.text), tick.value, 1e-9 * std::abs(tick.value));
             }
         }
+    }
+}
+
+TEST(HeatMap, DrawsTheLargestAndTheSmallestNumbers) {
+    for (const double size : {1.7e308, 5e-324}) {
+        const std::string drawn =
+            svg::draw_heat_map({.rows = {{"a"}},
+                                .columns = {{"b"}, {"c"}},
+                                .blocks = {{"", Matrix<double>::from_values(1, 2, {size, -size})}}});
+        EXPECT_EQ(drawn.find("nan"), std::string::npos);
+        EXPECT_EQ(drawn.find("inf"), std::string::npos);
+        EXPECT_TRUE(svg::round_ticks(-size, size).empty());
     }
 }
 

@@ -31,6 +31,7 @@ std::vector<Axis::Tick> logarithmic_ticks(double low, double high) {
 std::vector<Axis::Tick> round_ticks(double low, double high) {
     constexpr double slack = 1e-9;
     const double least_step = (high - low) / most_ticks * (1 - slack);
+    if (!std::isnormal(least_step)) return {};
     int exponent = static_cast<int>(std::floor(std::log10(least_step)));
     double step = std::pow(10.0, exponent);
     for (const double factor : {2.0, 2.5, 2.0}) step *= step < least_step ? factor : 1;

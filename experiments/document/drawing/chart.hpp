@@ -29,7 +29,8 @@ private:
     double high_;
 };
 
-/// Three to seven multiples of 1, 2 or 5 times a power of ten, from `low` to `high`.
+/// Three to seven multiples of 1, 2 or 5 times a power of ten, from `low` to `high`; none if a double
+/// cannot hold their distance.
 [[nodiscard]] std::vector<Axis::Tick> round_ticks(double low, double high);
 
 /// A rectangle with two axes.

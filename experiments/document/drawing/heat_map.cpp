@@ -54,7 +54,7 @@ public:
             }
         }
         block_step_ = std::ceil(block_step_) + block_gap;
-        if (scale_end_ == 0) scale_end_ = 1;
+        scale_end_ = scale_end_ == 0 ? 1 : std::clamp(scale_end_, 1e-30, 1e30);  // so that nothing overflows
         corner_ = {std::ceil(heat_margin + widest_label(map.rows) + 5),
                    map.blocks.front().name.empty() ? 38.0 : 54.0};
     }
@@ -93,7 +93,7 @@ private:
         std::array<std::string, 2> minus_signs;  // on light cells and on dark ones
         for (std::size_t i = 0; i < values.rows(); ++i) {
             for (std::size_t j = 0; j < values.cols(); ++j) {
-                const double share = std::abs(values(i, j)) / scale_end_;
+                const double share = std::min(1.0, std::abs(values(i, j)) / scale_end_);
                 const int shade =
                     static_cast<int>(std::ceil((map_.square_root ? std::sqrt(share) : share) * shade_count));
                 if (shade == 0) continue;
