@@ -17,6 +17,19 @@ const std::vector<MethodEntry>& registered_methods() {
         MDCBENCH_LISTED(MethodEntry, gmml_entry),
         MDCBENCH_LISTED(MethodEntry, seem_entry),
         MDCBENCH_LISTED(MethodEntry, mdknn_entry),
+        MDCBENCH_LISTED(MethodEntry, simm_entry),
+        MDCBENCH_LISTED(MethodEntry, kram_entry),
+        MDCBENCH_LISTED(MethodEntry, cc_entry),
+        MDCBENCH_LISTED(MethodEntry, bcc_entry),
+        MDCBENCH_LISTED(MethodEntry, pcc_entry),
+        MDCBENCH_LISTED(MethodEntry, mcc_entry),
+        MDCBENCH_LISTED(MethodEntry, edcc_entry),
+        MDCBENCH_LISTED(MethodEntry, dlem_entry),
+        MDCBENCH_LISTED(MethodEntry, slem_entry),
+        MDCBENCH_LISTED(MethodEntry, lead_entry),
+        MDCBENCH_LISTED(MethodEntry, m3mdc_entry),
+        MDCBENCH_LISTED(MethodEntry, gbnc_h_entry),
+        MDCBENCH_LISTED(MethodEntry, gbnc_s_entry),
         MDCBENCH_LISTED(MethodEntry, knn_entry),
         MDCBENCH_LISTED(MethodEntry, majority_entry),
         MDCBENCH_LISTED(MethodEntry, sfam_plus_entry),
@@ -26,6 +39,7 @@ const std::vector<MethodEntry>& registered_methods() {
         MDCBENCH_LISTED(MethodEntry, ml_ls_entry),
         MDCBENCH_LISTED(MethodEntry, cmlfs_entry),
         MDCBENCH_LISTED(MethodEntry, slef_ml_entry),
+        MDCBENCH_LISTED(MethodEntry, lift_entry),
     };
     // clang-format on
     return entries;

@@ -50,5 +50,7 @@ foreach(folder IN LISTS folders)
   if(folder MATCHES "^cli|^library")
     add_dependencies(test_${folder} mdcbench)
   endif()
-  gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(test_${folder} TEST_FILTER -*/EveryMethod.* DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()
+# There are over a thousand of these, and each is quicker than a process starts.
+add_test(NAME EveryMethod COMMAND test_methods --gtest_filter=*/EveryMethod.* --gtest_brief=1)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "baselines/embedding/metric_learning.hpp"
 #include "baselines/parts/linear_method.hpp"
 #include "baselines/parts/ridge.hpp"
 #include "core/model/registry.hpp"
@@ -12,48 +13,6 @@
 
 namespace mdcbench {
 namespace {
-
-/// The mean over rows of sum_n (f_i - z_n)(f_i - z_n)', where n runs over the row's neighbours. With
-/// c_i the sum of those z_n, that is k F'F - F'C - C'F + sum_n (times n is a neighbour) z_n z_n'.
-class NeighbourScatter {
-public:
-    NeighbourScatter(const NeighbourLists& neighbours, const Matrix<double>& z)
-        : k_(static_cast<double>(neighbours.cols())), sums_(z.rows(), z.cols()) {
-        Matrix<double> weighted(z.rows(), z.cols());
-        for (std::size_t i = 0; i < z.rows(); ++i) {
-            for (const std::uint32_t n : neighbours.row(i)) {
-                for (std::size_t c = 0; c < z.cols(); ++c) {
-                    sums_(i, c) += z(n, c);
-                    weighted(n, c) += z(n, c);
-                }
-            }
-        }
-        fixed_part_ = multiply_transposed(z, weighted);
-    }
-
-    [[nodiscard]] Matrix<double> of(const Matrix<double>& f) const {
-        const Matrix<double> cross = multiply_transposed(f, sums_);
-        Matrix<double> scatter = fixed_part_;
-        add_scaled(scatter, k_, multiply_transposed(f, f));
-        add_scaled(scatter, -1, cross);
-        add_scaled(scatter, -1, transposed(cross));
-        for (double& entry : scatter.values()) entry /= static_cast<double>(f.rows());
-        return scatter;
-    }
-
-private:
-    double k_;
-    Matrix<double> sums_;
-    Matrix<double> fixed_part_;
-};
-
-/// The mean over rows of (f_i - z_i)(f_i - z_i)'.
-Matrix<double> own_scatter(Matrix<double> f, const Matrix<double>& z) {
-    add_scaled(f, -1, z);
-    Matrix<double> scatter = multiply_transposed(f, f);
-    for (double& entry : scatter.values()) entry /= static_cast<double>(f.rows());
-    return scatter;
-}
 
 LinearFit fit_gmml(const Features& x, const Matrix<double>& z, const GmmlOptions& options, Context& context) {
     const RegressionDesign design(x, {.constant = true});
@@ -96,16 +55,7 @@ std::unique_ptr<const Method> build_gmml(ParameterBinder& bind) {
 Matrix<double> output_metric(Matrix<double> own, Matrix<double> neighbours, double gamma, double t) {
     add_to_diagonal(own, gamma);
     add_to_diagonal(neighbours, gamma);
-    const auto power = [](const SymmetricEigen& eigen, double exponent, double least) {
-        return map_eigenvalues(eigen,
-                               [=](double value) { return std::pow(std::max(value, least), exponent); });
-    };
-    const auto sandwich = [](const Matrix<double>& outer, const Matrix<double>& inner) {
-        return multiply(multiply(outer, inner), outer);
-    };
-    const SymmetricEigen p = symmetric_eigen(own);
-    const SymmetricEigen middle = symmetric_eigen(sandwich(power(p, 0.5, gamma), neighbours));
-    return sandwich(power(p, -0.5, gamma), power(middle, t, gamma * gamma));
+    return geometric_mean(symmetric_eigen(own), gamma, neighbours, gamma, t);
 }
 
 std::unique_ptr<const Method> make_gmml(const GmmlOptions& options) {

@@ -16,6 +16,8 @@ struct FirstLevel {
     TrainingRows training;
     TrackRecord record;
     JointClassifiers pairs;
+    /// What a count of neighbours is divided by. A model of version 1 learned from shares.
+    double divisor = 1;
     ClassColumns columns{training.y};
 
     [[nodiscard]] std::size_t stacked_width(std::size_t j) const {
@@ -26,14 +28,13 @@ struct FirstLevel {
     [[nodiscard]] Features stacked(std::size_t j, const Opinions& opinions,
                                    const NeighbourLists& neighbours) const {
         const std::size_t classes = columns.count(j);
-        const double k = std::max(1.0, static_cast<double>(neighbours.cols()));
         Matrix<double> z(neighbours.rows(), stacked_width(j));
         std::vector<std::uint32_t> right(columns.dimensions() - 1);
         for (std::size_t i = 0; i < z.rows(); ++i) {
             record.count_right(neighbours.row(i), j, right);
             for (std::size_t o = 0; o < right.size(); ++o) {
                 const std::size_t column = columns.column(j, opinions(j * right.size() + o, i));
-                stack_opinion(column - columns.first(j), right[o] / k,
+                stack_opinion(column - columns.first(j), right[o] / divisor,
                               z.row(i).subspan(o * classes, classes));
             }
         }
@@ -55,6 +56,7 @@ public:
         first_.record.save(archive);
         save_each(archive, first_.pairs);
         save_each(archive, second_);
+        archive.write_number(first_.divisor);
     }
 
     [[nodiscard]] Explanation explain() const override {
@@ -103,6 +105,10 @@ public:
             load_next(archive, *options_.learner, shape, first.stacked_width(j), second);
             ArchiveReader::require(second.back().joint.dimensions == DimensionSet{j}, "the second level");
         }
+        const std::size_t k = std::min(options_.k, first.training.x.rows() - 1);
+        first.divisor =
+            archive.version() >= 2 ? archive.read_number() : std::max(1.0, static_cast<double>(k));
+        ArchiveReader::require(first.divisor >= 1, "the scale of the second level");
         return std::make_unique<SeemModel>(std::move(first), std::move(second), options_);
     }
 
@@ -136,8 +142,8 @@ std::unique_ptr<const Method> build_seem(ParameterBinder& bind) {
 
 }  // namespace
 
-void stack_opinion(std::size_t named, double accuracy, std::span<double> features) {
-    for (std::size_t a = 0; a < features.size(); ++a) features[a] = a == named ? accuracy : -accuracy;
+void stack_opinion(std::size_t named, double weight, std::span<double> features) {
+    for (std::size_t a = 0; a < features.size(); ++a) features[a] = a == named ? weight : -weight;
 }
 
 std::unique_ptr<const Method> make_seem(const PairwiseOptions& options) {
@@ -147,7 +153,7 @@ std::unique_ptr<const Method> make_seem(const PairwiseOptions& options) {
 MethodEntry seem_entry() {
     return {.name = "SEEM",
             .help = "Stacked dependency exploitation: pairwise classifiers, stacked by their local accuracy.",
-            .note = "built from the method's outline, not checked against its paper",
+            .version = 2,
             .scores = ScoreKind::decision,
             .build = build_seem};
 }

@@ -3,35 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "baselines/parts/ballots.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
-#include "core/table/class_columns.hpp"
 
 namespace mdcbench {
 namespace {
 
 using Chain = JointClassifiers;
-
-/// How many columns pass on a link with this many classes.
-std::size_t encoded_width(std::size_t classes, ChainEncoding encoding) {
-    if (encoding == ChainEncoding::index) return 1;
-    return classes <= 2 ? classes - 1 : classes;
-}
-
-/// Writes a link's labels into the columns of `appended` from `first` on, which hold zeros.
-void encode(std::span<const ClassId> labels, std::size_t classes, ChainEncoding encoding, std::size_t first,
-            Matrix<double>& appended) {
-    for (std::size_t i = 0; i < labels.size(); ++i) {
-        if (encoding == ChainEncoding::index) {
-            appended(i, first) = labels[i] + 1.0;
-        } else if (classes > 2) {
-            appended(i, first + labels[i]) = 1;
-        } else if (classes == 2) {
-            appended(i, first) = labels[i];
-        }
-    }
-}
 
 Chain fit_chain(const Features& x, const Targets& y, ChainPlan plan, const ChainOptions& options,
                 Context& context) {
@@ -45,8 +25,8 @@ Chain fit_chain(const Features& x, const Targets& y, ChainPlan plan, const Chain
     TaskBatch batch = joint_batch(x, y, links, plan.rows);
     batch.appended = Matrix<double>(x.rows(), seen.back());
     for (std::size_t b = 0; b + 1 < links.size(); ++b) {
-        encode(batch.y.classes().column(b), links[b].classes.size(), options.chain_encoding, seen[b],
-               batch.appended);
+        encode_link(batch.y.classes().column(b), links[b].classes.size(), options.chain_encoding, seen[b],
+                    batch.appended);
         batch.tasks[b + 1].appended = seen[b + 1];
     }
     return with_joint_classes(std::move(plan.links), options.learner->fit(batch, context));
@@ -77,25 +57,9 @@ Matrix<ClassId> walk(const Chain& chain, const Features& x, std::size_t q, Chain
             }
         }
         if (&link == &chain.back()) break;
-        encode(labels, link.joint.size(), encoding, link.classifier->inputs() - x.cols(), appended);
+        encode_link(labels, link.joint.size(), encoding, link.classifier->inputs() - x.cols(), appended);
     }
     return classes;
-}
-
-Prediction vote(std::span<const Matrix<ClassId>> ballots, const Shape& shape) {
-    const std::vector<std::size_t> offsets = shape.score_offsets();
-    const std::size_t n = ballots.front().rows();
-    Prediction result{Matrix<ClassId>(n, shape.dimensions()), Matrix<double>(n, offsets.back()),
-                      ScoreKind::share};
-    for (std::size_t i = 0; i < n; ++i) {
-        for (std::size_t j = 0; j < shape.dimensions(); ++j) {
-            const std::span<double> votes = result.scores.row(i).subspan(offsets[j], shape.class_counts[j]);
-            for (const Matrix<ClassId>& ballot : ballots) votes[ballot(i, j)] += 1;
-            result.classes(i, j) = static_cast<ClassId>(argmax(votes));
-        }
-    }
-    for (double& votes : result.scores.values()) votes /= static_cast<double>(ballots.size());
-    return result;
 }
 
 class ChainsModel final : public Model {
@@ -126,7 +90,7 @@ private:
         parallel_for(chains_.size(), [&](std::size_t member) {
             ballots[member] = walk(chains_[member], x, shape().dimensions(), options_.chain_encoding);
         });
-        return vote(ballots, shape());
+        return count_ballots(ballots, shape(), VoteTie::lower);
     }
 
     std::vector<Chain> chains_;
@@ -172,8 +136,7 @@ ChainOptions bind_chains(ParameterBinder& bind) {
     bind.integer("members", options.members, Range::between(1, 10000), "chains that vote");
     bind.number("sample_share", options.sample_share, Range::share(),
                 "share of the training rows that a chain learns from");
-    bind.choice("chain_encoding", options.chain_encoding, {"one_hot", "index"},
-                "how later links see a class; the paper's suite uses index");
+    bind_chain_encoding(bind, options.chain_encoding);
     options.learner = bind_learner(bind);
     return options;
 }

@@ -4,16 +4,11 @@
 #include <memory>
 #include <vector>
 
+#include "baselines/parts/chain_encoding.hpp"
 #include "baselines/parts/joint_classifier.hpp"
 #include "core/numeric/random.hpp"
 
 namespace mdcbench {
-
-/// How a link's class reaches the later links.
-enum class ChainEncoding {
-    one_hot,  ///< as a nominal feature does: a 0/1 column per class, or one column for two classes
-    index,    ///< as one column that holds the class's number, counted from 1
-};
 
 struct ChainOptions {
     std::size_t members = 10;

@@ -18,17 +18,6 @@ struct OutputCoding {
         return labels;
     }
 
-    [[nodiscard]] Matrix<double> indicators(const Targets& y) const {
-        const std::vector<ClassRef> refs = outputs();
-        Matrix<double> result(y.rows(), refs.size());
-        for (std::size_t i = 0; i < y.rows(); ++i) {
-            for (std::size_t c = 0; c < refs.size(); ++c) {
-                result(i, c) = y(i, refs[c].dimension) == refs[c].class_id ? 1 : 0;
-            }
-        }
-        return result;
-    }
-
     [[nodiscard]] Prediction decode(const Matrix<double>& scores, const Shape& shape) const {
         if (positive.empty()) return columns.decode(scores, ScoreKind::decision);
         const std::vector<std::size_t> offsets = shape.score_offsets();
@@ -122,7 +111,7 @@ private:
         const bool by_label = y.is_multi_label() && recipe_.outputs != Outputs::classes &&
                               (recipe_.outputs == Outputs::labels || y.dimensions() > 1);
         OutputCoding coding{ClassColumns(y), by_label ? y.positive() : std::vector<ClassId>()};
-        LinearFit fit = recipe_.fit(x, coding.indicators(y), context);
+        LinearFit fit = recipe_.fit(x, class_indicators(y, coding.outputs()), context);
         finite_or_throw(inner_product(fit.weights, fit.weights));
         return std::make_unique<LinearModel>(Shape::of(x, y), std::move(coding), std::move(fit),
                                              recipe_.summary);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "baselines/parts/joint_classes.hpp"
 #include "core/numeric/neighbours.hpp"
 #include "core/table/class_columns.hpp"
 
@@ -17,5 +18,10 @@ struct TrainingRows {
 /// n x L: how many of each row's neighbours, which are rows of `y`, have each class.
 [[nodiscard]] Matrix<double> neighbour_counts(const NeighbourLists& neighbours, const Targets& y,
                                               const ClassColumns& columns);
+
+/// The columns of such counts that belong to the dimensions of a set, and their number.
+[[nodiscard]] Features counts_of_set(const Matrix<double>& counts, const DimensionSet& set,
+                                     const ClassColumns& columns);
+[[nodiscard]] std::size_t classes_of_set(const DimensionSet& set, const ClassColumns& columns);
 
 }  // namespace mdcbench

@@ -19,7 +19,8 @@ TEST(MethodsCommand, ListsEveryMethodWithItsParametersAndDefaults) {
     for (const MethodEntry& entry : registered_methods()) {
         const Outcome one = run_mdcbench({"methods", entry.name}, folder.path());
         EXPECT_TRUE(one.out.starts_with(entry.name + "\n")) << one.out;
-        EXPECT_NE(all.out.find(one.out.substr(0, one.out.find("  With "))), std::string::npos) << entry.name;
+        const std::size_t extras = std::min(one.out.find("  With "), one.out.find("  Agreement "));
+        EXPECT_NE(all.out.find(one.out.substr(0, extras)), std::string::npos) << entry.name;
         for (const Parameter& parameter : entry.parameters()) {
             const std::string setting = setting_text({parameter.name, parameter.default_value});
             EXPECT_NE(one.out.find("    " + setting + "  "), std::string::npos) << one.out;

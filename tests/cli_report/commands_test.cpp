@@ -206,6 +206,10 @@ TEST_F(CommittedResults, ThePaperSuiteVerifiesAndADriftWouldNot) {
     EXPECT_MENTIONS(outcome.out, "of the 27 Wilcoxon verdicts");
     EXPECT_GE(std::stoi(outcome.out.substr(outcome.out.rfind(": ") + 1)), 285);
 
+    const Outcome authors = run({"verify", source_path("results/paper-authors"), "--source", "sfam"});
+    EXPECT_EQ(authors.status, 0) << authors.out;
+    EXPECT_GE(std::stoi(authors.out.substr(authors.out.rfind(": ") + 1)), 294);
+
     SuiteResults drifted = read_results(source_path("results/paper"));
     *drifted.units.front().scores.metrics.front() -= 0.5;
     write_results(drifted, folder.path());
@@ -214,9 +218,8 @@ TEST_F(CommittedResults, ThePaperSuiteVerifiesAndADriftWouldNot) {
 
 TEST_F(CommittedResults, TheRecordedAgreementFollowsFromThem) {
     std::vector<std::string> arguments{"verify", "--agreement", "agreement.csv"};
-    for (const char* suite : {"results/paper", "results/field"}) {
-        if (fs::exists(source_path(suite))) arguments.push_back(source_path(suite));
-    }
+    for (const char* suite : {"results/paper", "results/field", "results/field-check"})
+        arguments.push_back(source_path(suite));
     ASSERT_EQ(run(arguments).status, 0);
     EXPECT_EQ(read_file(folder.path() / "agreement.csv"),
               read_file(source_path("configs/published/agreement.csv")))

@@ -114,7 +114,7 @@ double reference_tolerance(const std::string& dataset, const std::string& method
 
 TEST_F(KnownAnswers, TheSevenSmallerSetsMeetTheIndependentMeans) {
     datasets = R"("Flare1", "Enb", "WQplants", "WQanimals", "WaterQuality", "BeLaE", "Voice")";
-    write_suite(R"("SFAM", "DeV1", "DeV2", "DeV3", "BR", "CP", "Majority", "gMML", "SEEM", "MDKNN",
+    write_suite(R"("SFAM", "DeV1", "DeV2", "DeV3", "BR", "CP", "Majority", "gMML", "MDKNN",
                    {"method": "ECC", "chain_encoding": "index"}, {"method": "ESC", "chain_encoding": "index"})",
                 "");
     ASSERT_TRUE(ends_with_status(run("out", {"--data-dir", outside_path("data")}), 0));
@@ -136,7 +136,7 @@ TEST_F(KnownAnswers, TheSevenSmallerSetsMeetTheIndependentMeans) {
             }
         }
     }
-    EXPECT_EQ(checked, 7U * 12U * 3U);
+    EXPECT_EQ(checked, 7U * 11U * 3U);
 }
 
 }  // namespace

@@ -7,108 +7,19 @@
 #include "baselines/chains/esc.hpp"
 #include "baselines/pairwise/mdknn.hpp"
 #include "baselines/pairwise/seem.hpp"
+#include "baselines/pairwise/simm.hpp"
 #include "baselines/simple/knn.hpp"
 #include "baselines/simple/majority.hpp"
 #include "baselines/transformation/br.hpp"
 #include "baselines/transformation/cp.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/methods/helpers.hpp"
-#include "tests/support/brute_force.hpp"
-#include "tests/support/generated.hpp"
-#include "tests/support/one_task.hpp"
+#include "tests/methods/plain_readings.hpp"
 
 // Each method is compared with a plain reading of its definition, one base learner at a time.
 
 namespace mdcbench::testing {
 namespace {
-
-using Tuple = std::vector<ClassId>;
-
-constexpr LogisticLearnerOptions tight{.tolerance = 1e-6};
-const SharedLearner converged = make_logistic_learner(tight);
-
-class Baseline : public ::testing::Test {
-protected:
-    [[nodiscard]] Matrix<ClassId> classes_from(const std::unique_ptr<const Method>& method) const {
-        return method->fit(x_, y_)->predict(test_).classes;
-    }
-
-    Generated data_ = generate({.rows = 150, .class_counts = {3, 2, 4}, .noise = 0.6});
-    const Features& x_ = data_.x;
-    const Targets& y_ = data_.y;
-    Features test_ = generate({.rows = 60, .seed = 2}).x;
-};
-
-/// The tuples that the base learner, fitted to the classes in `set`, gives to the rows of `queries`.
-std::vector<Tuple> plain_joint(const Features& x, const Targets& y, const DimensionSet& set,
-                               const Features& queries) {
-    std::vector<Tuple> rows(y.rows());
-    for (std::size_t i = 0; i < y.rows(); ++i) {
-        for (const std::size_t j : set) rows[i].push_back(y(i, j));
-    }
-    const std::set<Tuple> distinct(rows.begin(), rows.end());
-    std::vector<ClassId> labels(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        labels[i] = static_cast<ClassId>(std::distance(distinct.begin(), distinct.find(rows[i])));
-    }
-    Context context;
-    std::vector<Tuple> predicted;
-    const LinearClassifier classifier = learn(x, labels, tight, context);
-    for (const ClassId label : classifier.best_labels(classifier.scores(queries, {}))) {
-        predicted.push_back(*std::next(distinct.begin(), label));
-    }
-    return predicted;
-}
-
-/// What the classifier of the dimensions j and `partner` says about j; j itself means no partner.
-std::vector<ClassId> plain_opinion(const Features& x, const Targets& y, std::size_t j, std::size_t partner,
-                                   const Features& queries) {
-    const DimensionSet set =
-        j == partner ? DimensionSet{j} : DimensionSet{std::min(j, partner), std::max(j, partner)};
-    std::vector<ClassId> opinion;
-    for (const Tuple& tuple : plain_joint(x, y, set, queries)) opinion.push_back(tuple[j > partner ? 1 : 0]);
-    return opinion;
-}
-
-Features with_column(const Features& x, const std::function<double(std::size_t)>& value) {
-    Matrix<double> wider(x.rows(), x.cols() + 1);
-    for (std::size_t i = 0; i < x.rows(); ++i) {
-        x.for_each_nonzero(i, [&](std::size_t f, double entry) { wider(i, f) = entry; });
-        wider(i, x.cols()) = value(i);
-    }
-    return Features(wider);
-}
-
-Features with_classes(Features x, const std::vector<ClassId>& classes, std::size_t count,
-                      ChainEncoding encoding) {
-    if (encoding == ChainEncoding::index)
-        return with_column(x, [&](std::size_t i) { return classes[i] + 1; });
-    for (ClassId a = count == 2 ? 1 : 0; a < count; ++a) {
-        x = with_column(x, [&](std::size_t i) { return classes[i] == a; });
-    }
-    return x;
-}
-
-/// Appends the neighbours' class counts in dimension j.
-Features with_counts(Features x, const NeighbourLists& neighbours, const Targets& y, std::size_t j) {
-    for (ClassId a = 0; a < y.class_counts()[j]; ++a) {
-        x = with_column(x, [&](std::size_t i) {
-            return std::count_if(neighbours.row(i).begin(), neighbours.row(i).end(),
-                                 [&](std::size_t n) { return y(n, j) == a; });
-        });
-    }
-    return x;
-}
-
-Features no_columns(std::size_t rows) {
-    return Features(Matrix<double>(rows, 0));
-}
-
-double right_among(std::span<const std::uint32_t> rows, const std::vector<ClassId>& opinion, const Targets& y,
-                   std::size_t j) {
-    return static_cast<double>(
-        std::count_if(rows.begin(), rows.end(), [&](std::size_t n) { return opinion[n] == y(n, j); }));
-}
 
 TEST(JointClasses, AreNumberedInLexicographicOrder) {
     const Targets y(matrix_of<ClassId>({{2, 1, 0}, {0, 0, 3}, {2, 0, 0}, {0, 1, 1}}), {3, 2, 4});
@@ -252,9 +163,9 @@ TEST_F(Baseline, EscMergesDimensionsWhoseMistakesGoTogether) {
 
 TEST(Seem, StacksOpinionsByTheirAccuracy) {
     std::vector<double> z(6);
-    stack_opinion(2, 0.7, std::span(z).first(3));
-    stack_opinion(0, 0.4, std::span(z).last(3));
-    EXPECT_EQ(z, (std::vector{-0.7, -0.7, 0.7, 0.4, -0.4, -0.4}));
+    stack_opinion(2, 7, std::span(z).first(3));
+    stack_opinion(0, 4, std::span(z).last(3));
+    EXPECT_EQ(z, (std::vector<double>{-7, -7, 7, 4, -4, -4}));
 }
 
 TEST_F(Baseline, SeemFollowsItsDefinition) {
@@ -267,7 +178,7 @@ TEST_F(Baseline, SeemFollowsItsDefinition) {
                 queries ? plain_opinion(x_, y_, j, partner, *queries) : record;
             for (ClassId a = 0; a < y_.class_counts()[j]; ++a) {
                 z = with_column(z, [&](std::size_t i) {
-                    return right_among(neighbours.row(i), record, y_, j) / (opinion[i] == a ? 10 : -10);
+                    return right_among(neighbours.row(i), record, y_, j) * (opinion[i] == a ? 1 : -1);
                 });
             }
         }
@@ -277,6 +188,40 @@ TEST_F(Baseline, SeemFollowsItsDefinition) {
     for (std::size_t j = 0; j < y_.dimensions(); ++j) {
         EXPECT_EQ(classes.column(j), plain_opinion(stacked(j, nullptr), y_, j, j, stacked(j, &test_)));
     }
+}
+
+/// The values of the base learner, fitted to `labels`, on the training rows and on the queries.
+std::array<Features, 2> plain_values(const std::array<Features, 2>& rows, const std::vector<ClassId>& labels,
+                                     std::array<Features, 2> onto) {
+    Context context;
+    const LinearClassifier classifier = learn(rows[0], labels, tight, context);
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Matrix<double> scores = classifier.scores(rows[side], {});
+        for (std::size_t c = scores.cols() == 2 ? 1 : 0; c < scores.cols(); ++c)
+            onto[side] = with_column(onto[side], [&](std::size_t i) { return scores(i, c); });
+    }
+    return onto;
+}
+
+TEST_F(Baseline, SimmOnTwoDimensionsFollowsItsDefinition) {
+    const Generated two = generate({.rows = 150, .class_counts = {3, 2}, .noise = 0.6});
+    const std::array rows{two.x, test_};
+    const std::array nothing{no_columns(150), no_columns(test_.rows())};
+    std::array explicit_counts = nothing;
+    std::array implicit_counts = nothing;
+    for (std::size_t j = 0; j < 2; ++j) {
+        const auto count = [&](std::array<Features, 2>& counts, const std::array<Features, 2>& space) {
+            counts[0] = with_counts(counts[0], brute_force_neighbours(space[0], nullptr, 10), two.y, j);
+            counts[1] = with_counts(counts[1], brute_force_neighbours(space[0], &space[1], 10), two.y, j);
+        };
+        count(explicit_counts, rows);
+        count(implicit_counts, plain_values(rows, two.y.classes().column(j), nothing));
+    }
+    const std::vector<ClassId> joint = joint_labels(two.y, {0, 1}).labels;
+    const auto stacked = plain_values(implicit_counts, joint, plain_values(explicit_counts, joint, nothing));
+    const Prediction prediction = make_simm({.learner = converged})->fit(two.x, two.y)->predict(test_);
+    for (std::size_t j = 0; j < 2; ++j)
+        EXPECT_EQ(prediction.classes.column(j), plain_opinion(stacked[0], two.y, j, 1 - j, stacked[1]));
 }
 
 TEST_F(Baseline, MdknnFollowsItsDefinition) {

@@ -70,8 +70,13 @@ std::vector<Variant> every_variant() {
     for (const MethodEntry& method : registered_methods()) {
         variants.push_back({method.name});
         if (MethodSettings(method).find("learner") == nullptr) continue;
-        variants.push_back({method.name, "learner=svm", "learner.kernel=linear"});
-        for (const LearnerEntry& learner : std::span(registered_learners()).subspan(1)) {
+        const ParameterValue usual = MethodSettings(method).setting("learner").value;
+        const ParameterValue kernel =
+            MethodSettings::from_text(method, {"learner=svm"}).setting("learner.kernel").value;
+        variants.push_back({method.name, "learner=svm",
+                            value_text(kernel) == "rbf" ? "learner.kernel=linear" : "learner.kernel=rbf"});
+        for (const LearnerEntry& learner : registered_learners()) {
+            if (learner.name == value_text(usual)) continue;
             Variant& variant = variants.emplace_back(Variant{method.name, "learner=" + learner.name});
             const MethodSettings settings = MethodSettings::from_text(method, {variant.back()});
             for (const std::string size :
@@ -83,11 +88,13 @@ std::vector<Variant> every_variant() {
     return variants;
 }
 
-double hamming_of(const Method& method, const Generated& data, std::size_t training_rows) {
+double hamming_of(const Method& method, const Generated& data, std::size_t training_rows,
+                  std::uint64_t seed = 0) {
     const std::vector<std::size_t> train = rows_between(0, training_rows);
     const std::vector<std::size_t> test = rows_between(training_rows, data.y.rows());
-    const Prediction prediction =
-        method.fit(data.x.select_rows(train), data.y.select_rows(train))->predict(data.x.select_rows(test));
+    Context context(seed);
+    const Prediction prediction = method.fit(data.x.select_rows(train), data.y.select_rows(train), context)
+                                      ->predict(data.x.select_rows(test));
     const Matrix<ClassId> truth = data.y.classes().select_rows(test);
     return std::inner_product(truth.values().begin(), truth.values().end(),
                               prediction.classes.values().begin(), 0.0, std::plus<>(), std::equal_to<>()) /
@@ -164,7 +171,11 @@ TEST_P(EveryMethod, BeatsMajorityOnLearnableData) {
                 classes(i, j) = static_cast<ClassId>(by[j] * static_cast<double>(counts[j]));
         }
         const Generated data{x, Targets(classes, counts)};
-        const double gain = hamming_of(*method_, data, 250) - hamming_of(*make_method("Majority"), data, 250);
+        // With so few classes, SLEM's result is as good as its random code.
+        const std::size_t seeds = settings_.entry().name == "SLEM" ? 8 : 1;
+        double gain = -hamming_of(*make_method("Majority"), data, 250);
+        for (std::size_t seed = 0; seed < seeds; ++seed)
+            gain += hamming_of(*method_, data, 250, seed) / static_cast<double>(seeds);
         EXPECT_EQ(gain > 0.15, settings_.entry().name != "Majority") << gain;
     }
 }

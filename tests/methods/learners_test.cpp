@@ -12,6 +12,8 @@
 #include "core/table/class_columns.hpp"
 #include "tests/methods/helpers.hpp"
 #include "tests/support/generated.hpp"
+#include "tests/support/liblinear.hpp"
+#include "tests/support/one_task.hpp"
 
 namespace mdcbench::testing {
 namespace {
@@ -193,6 +195,21 @@ TEST(SvmLearner, LinearWeightsAreTheSlopesOfTheDuels) {
     EXPECT_LT(
         largest_gap(model->explain().feature_weights, matrix_of({{-0.5, -1.0}, {0.9, -0.2}, {-0.4, 1.2}})),
         1e-6);
+}
+
+TEST(LassoLearner, ReachesTheOptimumOfLiblinear) {
+    const Generated data =
+        generate({.rows = 200, .numeric = 3, .binary = 12, .class_counts = {3}, .noise = 1});
+    const std::vector<ClassId> labels = data.y.classes().column(0);
+    for (const double cost : {0.2, 1.0, 5.0}) {
+        Context context;
+        const LinearClassifier ours =
+            learn(data.x, labels, {.cost = cost, .tolerance = 1e-5, .lasso = true}, context);
+        const LinearClassifier theirs = LiblinearRows(data.x).train(labels, L1R_LR, 1e-8, cost);
+        EXPECT_LT(largest_gap(ours.weights(), theirs.weights()), 1e-3) << cost;
+        EXPECT_GT(std::ranges::count(ours.weights().values(), 0), 0) << cost;
+        EXPECT_TRUE(context.warnings().empty());
+    }
 }
 
 TEST(Presets, AreBrOverTheirLearner) {

@@ -1,0 +1,113 @@
+#include "baselines/chains/bcc.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "baselines/parts/method_of.hpp"
+#include "core/model/registry.hpp"
+#include "core/table/folds.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+struct FittedTree {
+    SingleChain chain;
+
+    static FittedTree fit(const Features& x, const Targets& y, const BccOptions& options, Context& context) {
+        return {SingleChain::fit(x, y, dependence_tree(y, options.root), options.links, context)};
+    }
+
+    static FittedTree load(ArchiveReader& archive, const Shape& shape, const BccOptions& options) {
+        return {SingleChain::load(archive, shape, options.links)};
+    }
+
+    void save(ArchiveWriter& archive) const { chain.save(archive); }
+
+    [[nodiscard]] Prediction predict(const Features& x, Context& /*context*/) const {
+        return chain.prediction_of(x, chain.greedy(x).classes);
+    }
+
+    [[nodiscard]] Explanation explain() const {
+        return chain.explain("Predicts along a tree of the dimensions, each with the class of its parent");
+    }
+};
+
+std::unique_ptr<const Method> build_bcc(ParameterBinder& bind) {
+    BccOptions options;
+    bind.integer("root", options.root, Range::at_least(0), "the dimension that comes first, counted from 0");
+    bind.require([root = options.root](const Shape& shape) {
+        if (root < shape.dimensions()) return;
+        throw InputError(
+            {.key = "root",
+             .cause = fmt::format("is {}, but the targets count from 0 to {}", root, shape.dimensions() - 1),
+             .cure = "choose one of those"});
+    });
+    options.links = bind_links(bind);
+    return make_bcc(options);
+}
+
+}  // namespace
+
+double mutual_information(const Targets& y, std::size_t r, std::size_t s) {
+    const JointClasses both = joint_labels(y, {r, s}).classes;
+    const std::vector<std::size_t> first = plain_labels(y, r).classes.counts;
+    const std::vector<std::size_t> second = plain_labels(y, s).classes.counts;
+    const auto m = static_cast<double>(y.rows());
+    double sum = 0;
+    for (std::size_t t = 0; t < both.size(); ++t) {
+        const auto count = static_cast<double>(both.counts[t]);
+        sum += count * std::log(count * m /
+                                static_cast<double>(first[both.tuples(t, 0)] * second[both.tuples(t, 1)]));
+    }
+    return sum / m;
+}
+
+std::vector<ChainLink> dependence_tree(const Targets& y, std::size_t root) {
+    struct Edge {
+        std::size_t r;
+        std::size_t s;
+        double weight;
+    };
+    const std::size_t q = y.dimensions();
+    std::vector<Edge> edges;
+    for (std::size_t r = 0; r < q; ++r) {
+        for (std::size_t s = r + 1; s < q; ++s) edges.push_back({r, s, mutual_information(y, r, s)});
+    }
+    std::ranges::stable_sort(edges, std::greater(), &Edge::weight);
+
+    std::vector<std::size_t> component = all_rows(q);
+    std::vector<std::vector<std::size_t>> adjacent(q);
+    for (const Edge& edge : edges) {
+        const std::size_t kept = component[edge.r];
+        const std::size_t merged = component[edge.s];
+        if (kept == merged) continue;
+        std::ranges::replace(component, merged, kept);
+        adjacent[edge.r].push_back(edge.s);
+        adjacent[edge.s].push_back(edge.r);
+    }
+
+    std::vector<ChainLink> links{{root, {}}};
+    for (std::size_t t = 0; t < links.size(); ++t) {
+        const std::size_t parent = links[t].dimension;
+        for (const std::size_t child : adjacent.at(parent)) {
+            std::erase(adjacent[child], parent);
+            links.push_back({child, {parent}});
+        }
+    }
+    return links;
+}
+
+std::unique_ptr<const Method> make_bcc(const BccOptions& options) {
+    return method_of<FittedTree>(options);
+}
+
+MethodEntry bcc_entry() {
+    return {.name = "BCC",
+            .help = "Bayesian chain classifier: a chain along a tree of the most dependent dimensions.",
+            .build = build_bcc};
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,119 @@
+#include "baselines/chains/cc.hpp"
+
+#include <algorithm>
+
+#include "baselines/chains/tuple_search.hpp"
+#include "baselines/parts/method_of.hpp"
+#include "core/model/registry.hpp"
+#include "core/numeric/random.hpp"
+#include "core/table/folds.hpp"
+
+namespace mdcbench {
+namespace {
+
+struct FittedChain {
+    CcOptions options;
+    std::uint64_t seed;  ///< of the draws
+    SingleChain chain;
+
+    static FittedChain fit(const Features& x, const Targets& y, const CcOptions& options, Context& context) {
+        const std::size_t q = y.dimensions();
+        Random random(context.seed());
+        const std::uint64_t seed = random.next();
+        const auto in_order = [&](const std::vector<std::size_t>& order) {
+            return FittedChain{options, seed,
+                               SingleChain::fit(x, y, full_chain(order), options.links, context)};
+        };
+        std::vector<std::size_t> order =
+            options.order == ChainOrder::random ? random.permutation(q) : all_rows(q);
+        FittedChain best = in_order(order);
+        if (options.order_steps == 0 || q == 1) return best;
+
+        std::size_t most_right = best.wholly_right(x, y, context);
+        for (std::size_t step = 0; step < options.order_steps; ++step) {
+            std::vector<std::size_t> swapped = order;
+            const std::vector<std::size_t> places = random.permutation(q);
+            std::swap(swapped[places[0]], swapped[places[1]]);
+            FittedChain rival = in_order(swapped);
+            const std::size_t right = rival.wholly_right(x, y, context);
+            if (right <= most_right) continue;
+            most_right = right;
+            order = std::move(swapped);
+            best = std::move(rival);
+        }
+        return best;
+    }
+
+    static FittedChain load(ArchiveReader& archive, const Shape& shape, const CcOptions& options) {
+        return {options, archive.read_size(), SingleChain::load(archive, shape, options.links)};
+    }
+
+    void save(ArchiveWriter& archive) const {
+        archive.write_size(seed);
+        chain.save(archive);
+    }
+
+    [[nodiscard]] Matrix<ClassId> tuples(const Features& x, Context& context) const {
+        if (options.search == ChainSearch::exact) return likeliest_tuples(chain, x, context);
+        return best_of_draws(chain, x, options.search == ChainSearch::sampled ? options.draws : 0, seed);
+    }
+
+    [[nodiscard]] std::size_t wholly_right(const Features& x, const Targets& y, Context& context) const {
+        const Matrix<ClassId> classes = tuples(x, context);
+        std::size_t right = 0;
+        for (std::size_t i = 0; i < y.rows(); ++i)
+            right += std::ranges::equal(classes.row(i), y.classes().row(i)) ? 1U : 0U;
+        return right;
+    }
+
+    [[nodiscard]] Prediction predict(const Features& x, Context& context) const {
+        return chain.prediction_of(x, tuples(x, context));
+    }
+
+    [[nodiscard]] Explanation explain() const {
+        return chain.explain(
+            options.search == ChainSearch::greedy
+                ? "Predicts the dimensions in turn, each with the classes predicted before it"
+                : "Searches a chain of the dimensions for the likeliest combination of classes");
+    }
+};
+
+template <ChainSearch Search>
+std::unique_ptr<const Method> build_cc(ParameterBinder& bind) {
+    CcOptions options{.search = Search};
+    bind.choice("order", options.order, {"given", "random"}, "of the dimensions in the chain");
+    if (Search == ChainSearch::sampled) {
+        bind.integer("draws", options.draws, Range::at_least(1), "tuples drawn for each row");
+        bind.integer("order_steps", options.order_steps, Range::at_least(0),
+                     "swaps in the order that are tried on the training rows");
+    }
+    options.links = bind_links(bind);
+    return make_cc(options);
+}
+
+}  // namespace
+
+std::unique_ptr<const Method> make_cc(const CcOptions& options) {
+    return method_of<FittedChain>(options);
+}
+
+MethodEntry cc_entry() {
+    return {.name = "CC",
+            .help = "Classifier chain: each dimension also sees the classes predicted before it.",
+            .build = build_cc<ChainSearch::greedy>};
+}
+
+MethodEntry pcc_entry() {
+    return {
+        .name = "PCC",
+        .help = "Probabilistic classifier chain: the likeliest combination of classes, by an exact search.",
+        .build = build_cc<ChainSearch::exact>};
+}
+
+MethodEntry mcc_entry() {
+    return {.name = "MCC",
+            .help = "Monte Carlo classifier chain: the likeliest of a few drawn combinations of classes.",
+            .build = build_cc<ChainSearch::sampled>};
+}
+
+}  // namespace mdcbench

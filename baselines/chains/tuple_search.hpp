@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include "baselines/chains/single_chain.hpp"
+
+// Two ways to find likelier tuples than a chain's greedy ones. A row's result depends on that row alone.
+
+namespace mdcbench {
+
+/// The tuple with the highest product of link probabilities; of equals, the first when the first dimension
+/// counts fastest. It searches depth first, and drops a prefix whose product is below the best tuple's. After
+/// a million prefixes of one row it takes the best so far, and leaves a warning.
+[[nodiscard]] Matrix<ClassId> likeliest_tuples(const SingleChain& chain, const Features& x, Context& context);
+
+/// The greedy tuple, or the likeliest of `draws` that are drawn link by link, if that is likelier still.
+[[nodiscard]] Matrix<ClassId> best_of_draws(const SingleChain& chain, const Features& x, std::size_t draws,
+                                            std::uint64_t seed);
+
+}  // namespace mdcbench

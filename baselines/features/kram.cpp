@@ -1,0 +1,110 @@
+// kNN feature augmentation (Jia and Zhang, 2019): any method, given the features and, unscaled, the class
+// counts among each row's k nearest training rows.
+
+#include "baselines/parts/method_of.hpp"
+#include "core/learners/batch.hpp"
+#include "core/model/built_in_method.hpp"
+#include "core/numeric/linear_algebra.hpp"
+#include "core/numeric/products.hpp"
+#include "core/sfam/augmenter_set.hpp"
+
+namespace mdcbench {
+namespace {
+
+struct BaseMethod {
+    const MethodEntry* entry = nullptr;
+    std::shared_ptr<const Method> method;
+};
+
+struct KramOptions {
+    Augmenters counts;  ///< one
+    BaseMethod base;
+};
+
+struct FittedKram {
+    const MethodEntry* entry;
+    std::size_t features;
+    AugmenterSet counts;
+    std::unique_ptr<const Model> base;
+
+    static FittedKram fit(const Features& x, const Targets& y, const KramOptions& options, Context& context) {
+        std::vector<Matrix<double>> blocks;
+        AugmenterSet counts = AugmenterSet::fit(options.counts, x, y, context, blocks);
+        return {options.base.entry, x.cols(), std::move(counts),
+                options.base.method->fit(with_appended(x, blocks[0], blocks[0].cols()), y, context)};
+    }
+
+    static FittedKram load(ArchiveReader& archive, const Shape& shape, const KramOptions& options) {
+        AugmenterSet counts = AugmenterSet::load(options.counts, archive, shape);
+        const std::size_t width = archive.read_size();
+        counts.require_width(shape, width);
+        return {options.base.entry, shape.features, std::move(counts),
+                load_with_version(*options.base.method, options.base.entry->version, archive,
+                                  {shape.features + width, shape.class_counts})};
+    }
+
+    void save(ArchiveWriter& archive) const {
+        counts.save(archive);
+        archive.write_size(base->shape().features - features);
+        archive.write_size(entry->version);
+        base->save(archive);
+    }
+
+    [[nodiscard]] Prediction predict(const Features& x, Context& context) const {
+        const Matrix<double> block = counts.transform(x, context)[0];
+        return base->predict(with_appended(x, block, block.cols()), context);
+    }
+
+    [[nodiscard]] Explanation explain() const {
+        Explanation explanation = base->explain();
+        explanation.summary =
+            "Adds the class counts of the nearest training rows to the features. " + explanation.summary;
+        Matrix<double>& weights = explanation.feature_weights;
+        if (!weights.empty()) weights = transposed(row_range(transposed(weights), 0, features));
+        return explanation;
+    }
+};
+
+struct BaseKind {
+    std::string name;
+    std::string help;
+    std::function<BaseMethod(ParameterBinder&)> build;
+};
+
+std::vector<BaseKind> base_kinds() {
+    std::vector<BaseKind> kinds;
+    for (const MethodEntry& entry : registered_methods()) {
+        if (entry.name == "KRAM") continue;
+        kinds.push_back({entry.name, entry.help, [&entry](ParameterBinder& bind) {
+                             bind.scores(entry.scores);
+                             return BaseMethod{&entry, entry.build(bind)};
+                         }});
+    }
+    return kinds;
+}
+
+std::unique_ptr<const Method> build_kram(ParameterBinder& bind) {
+    enum class Counts { discrete, continuous };
+    NeighbourOptions neighbours;
+    Counts counts = Counts::discrete;
+    bind.integer("k", neighbours.k, Range::at_least(1), "nearest training rows");
+    bind.choice("counts", counts, {"discrete", "continuous"},
+                "continuous adds up to 0.5 to a count for how near its rows rank");
+    bind.prefer("learner", std::string("svm"));
+    const KramOptions options{
+        {counts == Counts::discrete ? knn_count(neighbours) : knn_weighted(neighbours)},
+        bind.part(
+            "base", base_kinds(),
+            {.help = "the method that gets the counts", .default_kind = "BR", .lifted_part = "learner"})};
+    return method_of<FittedKram>(options, neighbours.k);
+}
+
+}  // namespace
+
+MethodEntry kram_entry() {
+    return {.name = "KRAM",
+            .help = "Any method, with the class counts of the nearest training rows as further features.",
+            .build = build_kram};
+}
+
+}  // namespace mdcbench

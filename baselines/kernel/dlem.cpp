@@ -1,0 +1,130 @@
+#include "baselines/kernel/dlem.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "baselines/embedding/metric_learning.hpp"
+#include "baselines/kernel/kernel_rows.hpp"
+#include "baselines/kernel/smoothing.hpp"
+#include "baselines/parts/duels.hpp"
+#include "baselines/parts/method_of.hpp"
+#include "core/model/registry.hpp"
+#include "core/numeric/products.hpp"
+#include "core/numeric/shared_neighbours.hpp"
+#include "core/support/limits.hpp"
+
+namespace mdcbench {
+namespace {
+
+Matrix<double> dlem_weights(const KernelRows& kernel, const Matrix<double>& f, const DlemOptions& options,
+                            Context& context) {
+    const NeighbourLists distinct = nearest_distinct_rows(f, options.k);
+    const NeighbourScatter neighbours(distinct, f);
+    const double ridge = options.mu * static_cast<double>(f.rows());
+    ShiftedSystems systems(kernel);
+    Matrix<double> metric(f.cols(), f.cols());
+    add_to_diagonal(metric, 1);
+    for (std::size_t round = 1;; ++round) {
+        // The equation is G Theta + Theta S = F, for S = gamma / 2 M^-1.
+        SymmetricEigen shifts = symmetric_eigen(metric);
+        for (double& value : shifts.values) value = options.gamma / 2 / std::max(value, std::min(1.0, ridge));
+        Matrix<double> theta = systems.solve(f, shifts, context);
+        if (round == options.rounds) return theta;
+
+        Matrix<double> fitted = f;
+        add_scaled(fitted, -1, multiply(theta, map_eigenvalues(shifts, std::identity())));
+        Matrix<double> apart = neighbours.of(fitted);
+        scale(apart, 1 / std::max(1.0, static_cast<double>(distinct.cols())));
+        metric = dlem_metric(own_scatter(fitted, f), apart, ridge);
+    }
+}
+
+struct FittedDlem {
+    DuelList duels;
+    KernelRows kernel;
+    Matrix<double> theta;
+
+    static FittedDlem fit(const Features& x, const Targets& y, const DlemOptions& options, Context& context) {
+        FittedDlem fitted{DuelList(ClassColumns(y)), KernelRows(x, KernelForm::gaussian)};
+        const std::size_t t = fitted.duels.size();
+        constexpr std::size_t matrices = 12;
+        require_memory(static_cast<double>(matrices * t * sizeof(double)) * static_cast<double>(x.rows() + t),
+                       "DLEM over " + std::to_string(t) + " duels");
+        const Matrix<double> f = smoothed(
+            fitted.duels.codes(y), x, *training_neighbours(x, options.k, context), options.lambda, context);
+        fitted.theta = t > 0 ? dlem_weights(fitted.kernel, f, options, context) : f;
+        return fitted;
+    }
+
+    static FittedDlem load(ArchiveReader& archive, const Shape& shape, const DlemOptions& /*options*/) {
+        FittedDlem fitted{DuelList(ClassColumns::load(archive, shape)),
+                          KernelRows::load(archive, shape, KernelForm::gaussian)};
+        fitted.theta = fitted.kernel.load_weights(archive, fitted.duels.size());
+        return fitted;
+    }
+
+    void save(ArchiveWriter& archive) const {
+        duels.columns().save(archive);
+        kernel.save(archive);
+        archive.write_matrix(theta);
+    }
+
+    [[nodiscard]] Prediction predict(const Features& x, Context& /*context*/) const {
+        return duels.decode(kernel.expand(x, theta));
+    }
+
+    [[nodiscard]] Explanation explain() const {
+        return {.summary = "Decides the duel between every two classes by a kernel regression on its " +
+                           std::to_string(kernel.size()) + " training rows; every feature counts alike."};
+    }
+};
+
+std::unique_ptr<const Method> build_dlem(ParameterBinder& bind) {
+    DlemOptions options;
+    bind.integer("k", options.k, Range::at_least(1), "nearest training rows");
+    bind.number("lambda", options.lambda, Range::positive(),
+                "how closely smoothing keeps to the duels' codes");
+    bind.number("gamma", options.gamma, Range::positive(), "penalty of the regression");
+    bind.number("mu", options.mu, Range::positive(), "pull of the metric towards a multiple of the identity");
+    bind.integer("rounds", options.rounds, Range::at_least(1), "regressions");
+    return make_dlem(options);
+}
+
+}  // namespace
+
+NeighbourLists nearest_distinct_rows(const Matrix<double>& f, std::size_t k) {
+    std::map<std::vector<double>, std::size_t> numbers;
+    std::vector<std::size_t> number_of;   // each row
+    std::vector<std::size_t> first_with;  // each number
+    for (std::size_t i = 0; i < f.rows(); ++i) {
+        const auto [found, is_new] = numbers.try_emplace({f.row(i).begin(), f.row(i).end()}, numbers.size());
+        if (is_new) first_with.push_back(i);
+        number_of.push_back(found->second);
+    }
+    NeighbourLists lists = nearest_other_rows(Features(f.select_rows(first_with)), k).select_rows(number_of);
+    for (std::uint32_t& row : lists.values()) row = static_cast<std::uint32_t>(first_with[row]);
+    return lists;
+}
+
+Matrix<double> dlem_metric(const Matrix<double>& own, Matrix<double> neighbours, double ridge) {
+    // The codes of a dimension's duels are linearly dependent, and the solvers leave about this much of a 0.
+    constexpr double least_ratio = 1e-12;
+    SymmetricEigen inverse_of_p = symmetric_eigen(own);
+    const double least = least_ratio * inverse_of_p.values.back();
+    for (double& value : inverse_of_p.values) value = 1 / ((value > least ? 1 / value : 0) + ridge);
+    add_to_diagonal(neighbours, ridge);
+    return geometric_mean(inverse_of_p, std::ranges::min(inverse_of_p.values), neighbours, ridge, 0.5);
+}
+
+std::unique_ptr<const Method> make_dlem(const DlemOptions& options) {
+    return method_of<FittedDlem>(options, options.k);
+}
+
+MethodEntry dlem_entry() {
+    return {.name = "DLEM",
+            .help = "Decomposed label encoding: kernel regression on the duels between every two classes.",
+            .scores = ScoreKind::decision,
+            .build = build_dlem};
+}
+
+}  // namespace mdcbench

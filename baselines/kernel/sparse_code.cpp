@@ -1,0 +1,96 @@
+#include "baselines/kernel/sparse_code.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "core/numeric/linear_algebra.hpp"
+#include "core/numeric/momentum.hpp"
+#include "core/numeric/products.hpp"
+#include "core/numeric/vectors.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// Scales v to length 1, or says that it is too short to have a direction.
+bool normalise(std::span<double> v) {
+    constexpr double round_off = 1e-12;
+    const double length = std::sqrt(dot(v, v));
+    if (!(length > round_off)) return false;
+    for (double& entry : v) entry /= length;
+    return true;
+}
+
+}  // namespace
+
+Matrix<double> random_words(std::size_t count, Random& random) {
+    Matrix<double> words(count, count - 1);
+    for (double& entry : words.values()) entry = random.normal();
+    for (std::size_t c = 0; c < count; ++c) normalise(words.row(c));
+    return words;
+}
+
+Matrix<double> recover_near(const Matrix<double>& v, const Matrix<double>& words, const Matrix<double>& f,
+                            double penalty) {
+    constexpr std::size_t most_steps = 1000;
+    constexpr double least_move = 1e-4;
+    const Matrix<double> gram = multiply(words, transposed(words));
+    const double step = 1 / (2 * std::sqrt(inner_product(gram, gram)));
+    Matrix<double> misfit = multiply(v, words);
+    add_scaled(misfit, -1, f);
+    const Matrix<double> slope_at_v = multiply(misfit, transposed(words));
+
+    Matrix<double> offset(v.rows(), v.cols());  // W - V
+    Matrix<double> ahead = offset;              // where the momentum leads
+    Momentum momentum;
+    momentum.next();
+    for (std::size_t t = 0; t < most_steps; ++t) {
+        Matrix<double> next = multiply(ahead, gram);
+        const double share = momentum.next();
+        double move = 0;
+        for (std::size_t at = 0; at < next.values().size(); ++at) {
+            double& entry = next.values()[at];
+            entry =
+                soft_threshold(ahead.values()[at] - step * (entry + slope_at_v.values()[at]), step * penalty);
+            const double change = entry - offset.values()[at];
+            move = std::max(move, std::abs(change));
+            ahead.values()[at] = entry + share * change;
+        }
+        if (t > 0 && move < least_move) break;
+        offset = std::move(next);
+    }
+    add_scaled(offset, 1, v);
+    return offset;
+}
+
+std::vector<std::size_t> pursue_words(std::span<const double> signal, const Matrix<double>& words,
+                                      std::span<const std::size_t> starts) {
+    const std::size_t groups = starts.size() - 1;
+    std::vector<std::size_t> chosen(groups);
+    std::vector<bool> closed(groups);
+    std::vector<double> residual(signal.begin(), signal.end());
+    std::vector<std::vector<double>> basis;  // orthonormal, of the words so far
+    for (std::size_t round = 0; round < groups; ++round) {
+        std::optional<double> best;
+        std::size_t group = 0;
+        for (std::size_t g = 0; g < groups; ++g) {
+            for (std::size_t c = starts[g]; !closed[g] && c < starts[g + 1]; ++c) {
+                const double match = std::abs(dot(words.row(c), residual));
+                if (best && !(match > *best)) continue;
+                best = match;
+                group = g;
+                chosen[g] = c - starts[g];
+            }
+        }
+        closed[group] = true;
+        const std::span<const double> word = words.row(starts[group] + chosen[group]);
+        std::vector<double> direction(word.begin(), word.end());
+        for (const std::vector<double>& earlier : basis)
+            add_scaled(direction, -dot(direction, earlier), earlier);
+        if (!normalise(direction)) continue;
+        add_scaled(residual, -dot(residual, direction), direction);
+        basis.push_back(std::move(direction));
+    }
+    return chosen;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,109 @@
+#include "baselines/network/local_models.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mdcbench {
+namespace {
+
+std::size_t position_in(const ClassColumns& columns, std::size_t j, ClassId a) {
+    return columns.column(j, a) - columns.first(j);
+}
+
+std::vector<std::vector<std::size_t>> rows_by_part(const Targets& y, const DimensionSet& parents) {
+    const ClassColumns columns(y);
+    std::size_t count = 1;
+    for (const std::size_t j : parents) count *= columns.count(j);
+    std::vector<std::vector<std::size_t>> parts(count);
+    for (std::size_t i = 0; i < y.rows(); ++i) {
+        std::size_t part = 0;
+        for (const std::size_t j : parents) part = part * columns.count(j) + position_in(columns, j, y(i, j));
+        parts[part].push_back(i);
+    }
+    return parts;
+}
+
+}  // namespace
+
+LocalModel LocalModel::load(ArchiveReader& archive, std::size_t dimension, const Shape& shape,
+                            const ClassColumns& columns, const Learner& learner) {
+    LocalModel model{dimension, archive.read_vector<std::size_t>()};
+    const std::vector<std::uint32_t> has_rows = archive.read_vector<std::uint32_t>();
+    std::size_t count = 1;
+    for (std::size_t at = 0; at < model.parents.size(); ++at) {
+        const std::size_t j = model.parents[at];
+        ArchiveReader::require(
+            j < shape.dimensions() && (at == 0 || j > model.parents[at - 1]) && count <= has_rows.size(),
+            "a dimension's parents");
+        count *= columns.count(j);
+    }
+    ArchiveReader::require(count == has_rows.size(), "a dimension's parts");
+    const auto is_known = [&](ClassId a) {
+        return columns.classes()[columns.column(dimension, a)] == ClassRef{dimension, a};
+    };
+    for (const std::uint32_t flag : has_rows) {
+        const auto& part = model.parts.emplace_back(
+            flag == 0 ? nullptr
+                      : learner.load(archive, {shape.features, shape.class_counts[dimension]}, nullptr));
+        ArchiveReader::require(!part || std::ranges::all_of(part->classes(), is_known), "a part's classes");
+    }
+    return model;
+}
+
+void LocalModel::save(ArchiveWriter& archive) const {
+    archive.write_vector(parents);
+    std::vector<std::uint32_t> has_rows(parts.size());
+    for (std::size_t p = 0; p < parts.size(); ++p) has_rows[p] = parts[p] ? 1 : 0;
+    archive.write_vector(has_rows);
+    for (const auto& part : parts) {
+        if (part) part->save(archive, nullptr);
+    }
+}
+
+Matrix<double> LocalModel::tables(const Features& x, const ClassColumns& columns,
+                                  const Learner& learner) const {
+    const std::size_t k = columns.count(dimension);
+    Matrix<double> result(x.rows(), parts.size() * k);
+    for (std::size_t p = 0; p < parts.size(); ++p) {
+        const Matrix<double> logs =
+            parts[p] ? learner.log_probabilities(parts[p]->scores(x, {})) : Matrix<double>();
+        for (std::size_t i = 0; i < x.rows(); ++i) {
+            const std::span<double> table = result.row(i).subspan(p * k, k);
+            if (!parts[p]) std::ranges::fill(table, 1 / static_cast<double>(k));
+            for (std::size_t c = 0; c < logs.cols(); ++c)
+                table[position_in(columns, dimension, parts[p]->classes()[c])] = std::exp(logs(i, c));
+        }
+    }
+    return result;
+}
+
+std::vector<ScoredModel> fit_local_models(const Features& x, const Targets& y, const DimensionSet& parents,
+                                          std::span<const std::size_t> dimensions, const Learner& learner,
+                                          Context& context) {
+    // An honest value can be 0, as for the only row of a class, and one row must not rule out a set of
+    // parents.
+    const double least_log = learner.traits().memorises ? -std::log(static_cast<double>(y.rows() + 1))
+                                                        : -std::numeric_limits<double>::infinity();
+    std::vector<ScoredModel> models;
+    for (const std::size_t j : dimensions) models.push_back({{j, parents}});
+    for (const std::vector<std::size_t>& rows : rows_by_part(y, parents)) {
+        for (ScoredModel& scored : models) scored.model.parts.emplace_back();
+        if (rows.empty()) continue;
+        TaskBatch batch{x.select_rows(rows), y.select_rows(rows)};
+        for (const std::size_t j : dimensions) batch.tasks.push_back({.target = j});
+        const HonestFit fit = learner.fit_for_stacking(batch, context);
+        for (std::size_t t = 0; t < models.size(); ++t) {
+            models[t].model.parts.back() = fit.classifiers[t];
+            const std::vector<ClassId>& classes = fit.classifiers[t]->classes();
+            const Matrix<double> logs = learner.log_probabilities(fit.scores[t]);
+            for (std::size_t i = 0; i < rows.size(); ++i) {
+                const auto own =
+                    std::ranges::lower_bound(classes, batch.y(i, dimensions[t])) - classes.begin();
+                models[t].log_likelihood += std::max(logs(i, static_cast<std::size_t>(own)), least_log);
+            }
+        }
+    }
+    return models;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,69 @@
+#include <gtest/gtest.h>
+
+#include "baselines/margin/m3mdc.hpp"
+#include "baselines/transformation/br.hpp"
+#include "core/learners/svm_learner.hpp"
+#include "core/numeric/random.hpp"
+#include "core/numeric/vectors.hpp"
+#include "tests/methods/helpers.hpp"
+#include "tests/support/generated.hpp"
+
+namespace mdcbench::testing {
+namespace {
+
+TEST(M3mdc, TheFirstRoundIsLibsvmOnEachDuel) {
+    const Generated data = generate({.rows = 300, .class_counts = {2, 3, 2}, .noise = 0.8});
+    const Features test = generate({.rows = 50, .seed = 2}).x;
+    const auto ours = make_m3mdc({.rounds = 1})->fit(data.x, data.y);
+    const auto theirs =
+        make_br(make_svm_learner({.kernel = SvmKernel::linear, .cost = 1 / 0.101, .tolerance = 1e-6}))
+            ->fit(data.x, data.y);
+    EXPECT_LT(largest_gap(ours->explain().feature_weights, theirs->explain().feature_weights), 0.01);
+    EXPECT_LT(largest_gap(ours->predict(test).scores, theirs->predict(test).scores), 0.01);
+}
+
+TEST(M3mdc, TheSecondRoundMinimisesTheCoupledObjective) {
+    const Generated data = generate({.rows = 120, .numeric = 8, .class_counts = {3, 2}, .noise = 0.8});
+    const DuelList duels{ClassColumns(data.y)};
+    Context context;
+    const auto after = [&](std::size_t rounds) {
+        return fit_duel_planes(data.x, data.y, duels, {.lambda1 = 0.01, .lambda2 = 0.1, .rounds = rounds},
+                               context);
+    };
+    const DuelPlanes first = after(1);
+    const SymmetricEigen eigen = symmetric_eigen(multiply(first.weights, transposed(first.weights)));
+    double trace = 0;
+    for (const double value : eigen.values) trace += std::sqrt(value);
+    const Matrix<double> precision =
+        map_eigenvalues(eigen, [&](double value) { return trace / std::sqrt(value); });
+
+    const auto objective = [&](const DuelPlanes& planes) {
+        const Matrix<double>& w = planes.weights;
+        double sum = 0.01 / 2 * inner_product(w, w) + 0.1 / 2 * inner_product(w, multiply(precision, w));
+        for (std::size_t t = 0; t < duels.size(); ++t) {
+            for (const std::size_t i : duels[t].rows_of(data.y)) {
+                const double value = dot(w.row(t), data.x.dense()->row(i)) + planes.biases[t];
+                sum += std::max(0.0, 1 - duels[t].code(data.y, i) * value);
+            }
+        }
+        return sum;
+    };
+    // A random descent from the result gains next to nothing, and the first round's weights are clearly
+    // worse.
+    DuelPlanes best = after(2);
+    const double reached = objective(best);
+    EXPECT_LT(reached, 0.98 * objective(first));
+    Random random(1);
+    for (int trial = 0; trial < 1500; ++trial) {
+        DuelPlanes near = best;
+        const std::size_t t = random.below(duels.size());
+        for (double& weight : near.weights.row(t)) weight += 0.01 * random.normal();
+        near.biases[t] += 0.01 * random.normal();
+        if (objective(near) < objective(best)) best = near;
+    }
+    EXPECT_GT(objective(best), reached * (1 - 1e-3));
+    EXPECT_TRUE(context.warnings().empty());
+}
+
+}  // namespace
+}  // namespace mdcbench::testing
