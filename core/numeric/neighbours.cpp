@@ -37,6 +37,8 @@ NeighbourLists run(const Search& search) {
     if (search.k == 0 || search.queries.rows() == 0) return {search.queries.rows(), search.k};
     require_moderate(search.reference);
     if (!search.skip_self) require_moderate(search.queries);
+    constexpr std::size_t few_queries = 8;
+    if (search.queries.rows() <= few_queries) return search_by_scan(search);
     return very_sparse(search.reference) ? search_by_columns(search) : search_by_leaves(search);
 }
 

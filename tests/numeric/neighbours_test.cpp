@@ -34,6 +34,9 @@ void expect_brute_force(std::size_t rows, std::size_t cols, const Draw& draw) {
         EXPECT_EQ(nearest_rows(x, to_sparse(queries), 9), others);
         EXPECT_EQ(nearest_rows(to_sparse(x), queries, 9), others);
     });
+    const std::vector<std::size_t> few{0, 1, 2};
+    for (const Features& reference : {x, to_sparse(x)})
+        EXPECT_EQ(nearest_rows(reference, queries.select_rows(few), 9), others.select_rows(few));
 }
 
 TEST(Neighbours, EqualBruteForceOnScatteredRows) {

@@ -57,14 +57,14 @@ private:
     Matrix<float> high_;
 };
 
-/// The search for one leaf of queries. Its distances are in the frame's units.
+/// The search for one leaf of queries. Its distances are in the centring's units.
 class LeafSearch {
 public:
-    LeafSearch(const Search& search, const Frame& frame, const Leaf& queries)
+    LeafSearch(const Search& search, const Centring& centring, const Leaf& queries)
         : queries_(queries),
-          error_(frame.error),
-          to_frame_(frame.scale * frame.scale),
-          from_frame_(1 / to_frame_),
+          error_(centring.error),
+          to_centring_(centring.scale * centring.scale),
+          from_centring_(1 / to_centring_),
           points_(queries.rows.size(), queries.low.size()) {
         const PackedPoints packed = queries.points();
         for (std::size_t i = 0; i < points_.rows(); ++i) {
@@ -121,17 +121,17 @@ private:
             const auto r = static_cast<std::size_t>(std::countr_zero(hits));
             const double lower = -2 * (double{queries_.offsets[i]} + closeness[r]) - underflow;
             const double upper = lower + 2 * (error_ * (queries_.norms[i] + leaf.norms[r]) + underflow);
-            candidates_[i].offer(leaf.rows[r], lower * from_frame_, upper * from_frame_);
+            candidates_[i].offer(leaf.rows[r], lower * from_centring_, upper * from_centring_);
         }
-        const double limit = candidates_[i].limit() * to_frame_ * (1 + error_) + underflow;
+        const double limit = candidates_[i].limit() * to_centring_ * (1 + error_) + underflow;
         limits_[i] = static_cast<float>(std::min(limit, double{std::numeric_limits<float>::max()}));
     }
 
     const Kernels& kernel_ = kernels();
     const Leaf& queries_;
     float error_;
-    double to_frame_;
-    double from_frame_;
+    double to_centring_;
+    double from_centring_;
     Matrix<float> points_;
     std::vector<Candidates> candidates_;
     std::array<float, capacity> limits_{};
@@ -143,10 +143,10 @@ private:
 }  // namespace
 
 NeighbourLists search_by_leaves(const Search& search) {
-    const Frame frame = Frame::around(search.reference, search.queries);
-    const std::vector<Leaf> reference = split_into_leaves(search.reference, frame);
+    const Centring centring = Centring::around(search.reference, search.queries);
+    const std::vector<Leaf> reference = split_into_leaves(search.reference, centring);
     const std::vector<Leaf> others =
-        search.skip_self ? std::vector<Leaf>{} : split_into_leaves(search.queries, frame);
+        search.skip_self ? std::vector<Leaf>{} : split_into_leaves(search.queries, centring);
     const std::vector<Leaf>& queries = search.skip_self ? reference : others;
     const Boxes boxes(reference);
 
@@ -157,7 +157,7 @@ NeighbourLists search_by_leaves(const Search& search) {
         std::vector<Boxes::Visit> visits = boxes.seen_from(queries[at]);
         std::partial_sort(visits.begin(), visits.begin() + std::min(sorted, std::ssize(visits)), visits.end(),
                           [](const auto& a, const auto& b) { return a.between < b.between; });
-        LeafSearch leaf_search(search, frame, queries[at]);
+        LeafSearch leaf_search(search, centring, queries[at]);
         for (const Boxes::Visit& visit : visits) leaf_search.visit(reference[visit.leaf], visit.gap);
         leaf_search.finish(lists);
     });

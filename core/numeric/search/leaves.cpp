@@ -12,15 +12,16 @@ namespace {
 
 using RowList = std::span<std::uint32_t>;
 
-Matrix<float> in_frame(const Features& x, const Frame& frame) {
+Matrix<float> centred(const Features& x, const Centring& centring) {
     Matrix<float> points(x.rows(), x.cols());
     std::vector<float> origin(x.cols());
-    for (std::size_t j = 0; j < x.cols(); ++j) origin[j] = static_cast<float>(-frame.centre[j] * frame.scale);
+    for (std::size_t j = 0; j < x.cols(); ++j)
+        origin[j] = static_cast<float>(-centring.centre[j] * centring.scale);
     parallel_chunks(x.rows(), 2048, [&](std::size_t first, std::size_t last) {
         for (std::size_t i = first; i < last; ++i) {
             std::copy(origin.begin(), origin.end(), points.row(i).begin());
             x.for_each_nonzero(i, [&](std::size_t j, double value) {
-                points(i, j) = static_cast<float>((value - frame.centre[j]) * frame.scale);
+                points(i, j) = static_cast<float>((value - centring.centre[j]) * centring.scale);
             });
         }
     });
@@ -98,28 +99,29 @@ Leaf make_leaf(const Matrix<float>& points, RowList rows, float error) {
 
 }  // namespace
 
-Frame Frame::around(const Features& reference, const Features& queries) {
+Centring Centring::around(const Features& reference, const Features& queries) {
     const std::size_t d = reference.cols();
-    Frame frame{.centre = std::vector<double>(d), .error = static_cast<float>(d + 16) * 0x1p-22F};
+    Centring centring{.centre = std::vector<double>(d), .error = static_cast<float>(d + 16) * 0x1p-22F};
     const double share = 1 / static_cast<double>(reference.rows());
     for (std::size_t i = 0; i < reference.rows(); ++i) {
-        reference.for_each_nonzero(i, [&](std::size_t j, double value) { frame.centre[j] += value * share; });
+        reference.for_each_nonzero(i,
+                                   [&](std::size_t j, double value) { centring.centre[j] += value * share; });
     }
     // The zeros count too, so the centre bounds the reach; a looser scale costs no precision.
     double reach = std::numeric_limits<float>::min();
-    for (const double middle : frame.centre) reach = std::max(reach, std::abs(middle));
+    for (const double middle : centring.centre) reach = std::max(reach, std::abs(middle));
     double largest = 0;
     for (const Features* x : {&reference, &queries}) {
         for (const double value : x->sparse() != nullptr ? x->sparse()->values : x->dense()->values()) {
             largest = std::max(largest, std::abs(value));
         }
     }
-    frame.scale = std::ldexp(1.0, -std::ilogb(std::max(reach, largest)) - 2);
-    return frame;
+    centring.scale = std::ldexp(1.0, -std::ilogb(std::max(reach, largest)) - 2);
+    return centring;
 }
 
-std::vector<Leaf> split_into_leaves(const Features& x, const Frame& frame) {
-    const Matrix<float> points = in_frame(x, frame);
+std::vector<Leaf> split_into_leaves(const Features& x, const Centring& centring) {
+    const Matrix<float> points = centred(x, centring);
     std::vector<std::uint32_t> order(x.rows());
     std::iota(order.begin(), order.end(), 0U);
     std::vector<RowList> pending{order};
@@ -137,7 +139,8 @@ std::vector<Leaf> split_into_leaves(const Features& x, const Frame& frame) {
     }
     std::vector<Leaf> leaves(parts.size());
     parallel_chunks(parts.size(), 32, [&](std::size_t first, std::size_t last) {
-        for (std::size_t at = first; at < last; ++at) leaves[at] = make_leaf(points, parts[at], frame.error);
+        for (std::size_t at = first; at < last; ++at)
+            leaves[at] = make_leaf(points, parts[at], centring.error);
     });
     return leaves;
 }

@@ -11,16 +11,16 @@
 namespace mdcbench {
 
 /// Brings rows into the range where single precision serves best: (x - centre) * scale lies in [-1, 1].
-struct Frame {
+struct Centring {
     std::vector<double> centre;
     double scale = 1;
-    /// Single precision misjudges |a - b|^2 by at most error * (|a|^2 + |b|^2), within the frame.
+    /// Single precision misjudges |a - b|^2 by at most error * (|a|^2 + |b|^2), within the centring.
     float error = 0;
 
-    [[nodiscard]] static Frame around(const Features& reference, const Features& queries);
+    [[nodiscard]] static Centring around(const Features& reference, const Features& queries);
 };
 
-/// At most 64 rows that lie near each other, in single precision within a Frame.
+/// At most 64 rows that lie near each other, in single precision within a Centring.
 struct Leaf {
     static constexpr std::size_t capacity = 64;
 
@@ -38,6 +38,6 @@ struct Leaf {
 };
 
 /// The leaves of a k-d tree over the rows of x, which is cut at the mean of the most spread column.
-[[nodiscard]] std::vector<Leaf> split_into_leaves(const Features& x, const Frame& frame);
+[[nodiscard]] std::vector<Leaf> split_into_leaves(const Features& x, const Centring& centring);
 
 }  // namespace mdcbench

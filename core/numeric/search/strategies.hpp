@@ -3,7 +3,7 @@
 #include "core/numeric/neighbours.hpp"
 #include "core/numeric/search/candidates.hpp"
 
-// Two ways to find a query's candidates. Both give the exact lists.
+// Three ways to find a query's candidates. All give the exact lists.
 
 namespace mdcbench {
 
@@ -13,5 +13,8 @@ namespace mdcbench {
 
 /// For very sparse rows: takes products only over the columns that two rows share.
 [[nodiscard]] NeighbourLists search_by_columns(const Search& search);
+
+/// For a few queries: passes over the reference rows once for each, and builds nothing.
+[[nodiscard]] NeighbourLists search_by_scan(const Search& search);
 
 }  // namespace mdcbench
