@@ -44,6 +44,10 @@ std::string Decoder::decode(std::string_view bytes) {
     return text;
 }
 
+std::string Decoder::finish() {
+    return std::exchange(pending_, {}).empty() ? "" : unreadable_;
+}
+
 std::string as_utf8(std::string_view text) {
     return is_utf8(text) ? std::string(text) : Decoder("CP1252").decode(text);
 }

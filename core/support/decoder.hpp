@@ -15,6 +15,8 @@ public:
 
     /// A character that `bytes` ends within comes with the next piece.
     [[nodiscard]] std::string decode(std::string_view bytes);
+    /// After the last piece: `unreadable` if that ended within a character, and else nothing.
+    [[nodiscard]] std::string finish();
 
 private:
     std::shared_ptr<void> converter_;

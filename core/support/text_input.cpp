@@ -39,7 +39,7 @@ ByteSource converted(ByteSource source, Decoder decoder) {
         for (std::string bytes = source(); !bytes.empty(); bytes = source()) {
             if (std::string text = decoder.decode(bytes); !text.empty()) return text;
         }
-        return std::string();
+        return decoder.finish();
     };
 }
 

@@ -31,6 +31,7 @@ TEST(Encodings, AnyCanBeNamed) {
     EXPECT_EQ(class_tally(read_bytes("\xef\xbb\xbfx,y\n1,é\n", in("CP1251")), 0), "é 1");
     EXPECT_MENTIONS(refusal("x,y\n1,a\n2,\xe9\n", in("UTF-8")),
                     ":3: this line is not valid in the encoding UTF-8");
+    EXPECT_MENTIONS(refusal("x,y\n1,a\n2,b\x82", in("CP932")), ":3: this line is not valid");
     EXPECT_MENTIONS(refusal("x,y\n1,a\n", in("Klingon")), "'Klingon' is not known");
 }
 
