@@ -4,6 +4,7 @@ project(mdcbench VERSION 1.1.0 LANGUAGES C CXX
 
 option(MDCBENCH_TESTS "Build the tests" OFF)
 option(MDCBENCH_BENCHMARKS "Build the benchmarks (needs LIBLINEAR, faiss and Google Benchmark)" OFF)
+option(MDCBENCH_PYTHON "Build the Python package (needs Python's headers and pybind11)" OFF)
 option(MDCBENCH_WERROR "Treat warnings as errors" OFF)
 option(MDCBENCH_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 
@@ -19,6 +20,10 @@ add_subdirectory(baselines)
 add_subdirectory(experiments)
 include(cmake/Library.cmake)
 add_subdirectory(tools/cli)
+
+if(MDCBENCH_PYTHON)
+  add_subdirectory(tools/python)
+endif()
 
 if(MDCBENCH_BENCHMARKS)
   add_subdirectory(tools/benchmarks)

@@ -21,11 +21,12 @@ find_library(MATIO_LIBRARY matio REQUIRED)
 
 add_library(mdcbench_core OBJECT)
 mdcbench_target(mdcbench_core)
-mdcbench_embed(mdcbench_core configs/catalog.json configs/published/* experiments/document/assets/*)
+mdcbench_embed(mdcbench_core configs/catalog.json configs/published/* experiments/document/assets/*
+  tools/python/mdcbench/_worker.py)
 target_include_directories(mdcbench_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_include_directories(mdcbench_core SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
 target_compile_definitions(mdcbench_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(mdcbench_core PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenMP::OpenMP_CXX OpenSSL::Crypto
   ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy ${MATIO_LIBRARY}
   Iconv::Iconv LibArchive::LibArchive PkgConfig::mdcbench_utf8proc)
-target_link_libraries(mdcbench_core PRIVATE ${LIBSVM_LIBRARY})
+target_link_libraries(mdcbench_core PRIVATE ${LIBSVM_LIBRARY} ${CMAKE_DL_LIBS})

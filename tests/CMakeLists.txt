@@ -22,6 +22,15 @@ add_test(NAME Library.AProgramForTheFirstReleaseGivesItsAnswers
 add_test(NAME Library.ExportsThePublicNamesAlone
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/exports_test.sh" $<TARGET_FILE:mdcbench_library>)
 
+if(MDCBENCH_PYTHON)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -rs -p no:cacheprovider "${file}")
+    set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python" COST 30)
+  endforeach()
+endif()
+
 # Each folder that holds *_test.cpp files becomes one program, test_FOLDER.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
 list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE folders)

@@ -7,6 +7,7 @@
 #include "core/numeric/distances.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/parallel.hpp"
 
 namespace mdcbench {
 namespace {
@@ -79,6 +80,7 @@ void CoupledSvm::optimise(std::span<const std::size_t> rows, std::vector<double>
     std::vector<double> moved(rows.size());
     double enough = 0;
     for (std::size_t step = 0; step < 100 * rows.size(); ++step) {
+        stop_point();
         std::size_t up = rows.size();
         for (std::size_t a = 0; a < rows.size(); ++a) {
             if (room_above(rows[a]) > 0 && (up == rows.size() || e[a] > e[up])) up = a;

@@ -98,6 +98,7 @@ std::vector<double> Elimination::marginals(const Tables& tables) const {
 
     // Backwards, a step learns the distribution of its cells from the step that took its table.
     std::vector<std::vector<double>> of_cells;
+    of_cells.reserve(steps_.size());
     for (const Step& step : steps_) of_cells.emplace_back(step.cells, step.others.empty() ? 1 : 0);
     for (std::size_t s = steps_.size(); s-- > 0;) {
         const Step& step = steps_[s];

@@ -22,7 +22,8 @@ double best_below(const BestWithin& known, const DimensionSet& set) {
         DimensionSet smaller = set;
         std::erase(smaller, j);
         const auto found = known.find(smaller);
-        best = std::max(best, found != known.end() ? found->second : -no_score);
+        if (found == known.end()) return -no_score;
+        best = std::max(best, found->second);
     }
     return best;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table/table.hpp"
+#include "core/io/table_reader.hpp"
 #include "mdcbench/frame.hpp"
 
 namespace mdcbench {
@@ -11,11 +11,11 @@ public:
     /// What messages call a frame, in place of a file's name.
     static constexpr const char* name = "the frame";
 
-    [[nodiscard]] static Table table(const Frame& frame);
+    [[nodiscard]] static std::unique_ptr<TableReader> open(const Frame& frame, std::string file = name);
 
 private:
     friend class Frame;
-    static void add(Frame& frame, Column column);
+    static void add(Frame& frame, Column column, std::size_t length);
 };
 
 }  // namespace mdcbench

@@ -230,10 +230,14 @@ LabelledTable read_labelled_table(const std::filesystem::path& path, const ReadO
     return data;
 }
 
-LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options) {
+LabelledTable label_table(TableReader& reader, const ReadOptions& options) {
     LabelledTable data;
-    fill_labelled(*open_table(std::move(table), name), options, TargetNeed::required, data);
+    fill_labelled(reader, options, TargetNeed::required, data);
     return data;
+}
+
+LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options) {
+    return label_table(*open_table(std::move(table), name), options);
 }
 
 std::string dataset_name(const std::filesystem::path& path) {

@@ -8,6 +8,8 @@
 
 namespace mdcbench {
 
+class TableReader;
+
 enum class TargetNeed {
     required,
     optional,  ///< a file may name no target, as long as some column could be one
@@ -21,6 +23,7 @@ enum class TargetNeed {
 
 /// The same as read_labelled_table for a table in memory; `name` stands for the file in messages.
 [[nodiscard]] LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options);
+[[nodiscard]] LabelledTable label_table(TableReader& reader, const ReadOptions& options);
 
 /// A file's name without its folder and endings: "cars" for data/cars.csv.gz.
 [[nodiscard]] std::string dataset_name(const std::filesystem::path& path);

@@ -88,11 +88,11 @@ public:
     MemoryTableReader(Table table, std::string file, FileFacts facts = {});
 
 protected:
+    [[nodiscard]] Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override;
+
     Table table_;
 
 private:
-    [[nodiscard]] Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override;
-
     std::size_t next_ = 0;
 };
 

@@ -131,8 +131,10 @@ private:
 /// Whether a duel that this thread trained has reached LIBSVM's limit of iterations.
 thread_local bool libsvm_stopped_short = false;
 
-/// Takes the place of LIBSVM's printing, which is its only account of how a duel ended.
+/// Takes the place of LIBSVM's printing, which is its only account of how a duel ended, and the only call
+/// that it makes during one. Stopping there leaks its few vectors, but frees its cache.
 void read_libsvm_message(const char* text) {
+    stop_point();
     constexpr long least_limit = 10'000'000;
     constexpr std::string_view mark = "#iter = ";
     const std::size_t at = std::string_view(text).find(mark);

@@ -7,6 +7,8 @@
 #include <stdexcept>
 
 #include "core/metrics/label_metrics.hpp"
+#include "core/support/text.hpp"
+#include "mdcbench/error.hpp"
 #include "mdcbench/metrics.hpp"
 
 namespace mdcbench {
@@ -78,6 +80,23 @@ const Metric* find_metric(std::string_view key) {
         if (metric.key == key) return &metric;
     }
     return nullptr;
+}
+
+const Metric& metric_named(std::string_view key) {
+    if (const Metric* metric = find_metric(lower_case(key))) return *metric;
+    throw InputError({.key = "metric",
+                      .cause = "there is no metric '" + std::string(key) + "'",
+                      .cure = "did you mean '" + nearest_name(key, metric_keys()) + "'?"});
+}
+
+std::vector<MetricDescription> describe_metrics() {
+    std::vector<MetricDescription> all;
+    all.reserve(metric_table.size());
+    for (const Metric& metric : metric_table) {
+        all.push_back({std::string(metric.key), std::string(metric.title), metric.better == Better::higher,
+                       metric.input != MetricInput::classes});
+    }
+    return all;
 }
 
 std::vector<std::string> metric_keys() {

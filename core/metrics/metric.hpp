@@ -34,6 +34,8 @@ using Metrics = std::vector<const Metric*>;
 [[nodiscard]] Metrics default_metrics();
 /// Null if no metric has this key.
 [[nodiscard]] const Metric* find_metric(std::string_view key);
+/// In any letter case. Throws InputError with the nearest key.
+[[nodiscard]] const Metric& metric_named(std::string_view key);
 [[nodiscard]] std::vector<std::string> metric_keys();
 
 /// Why the metric does not apply to this data or to a method with such scores, as a clause to follow

@@ -1,6 +1,17 @@
 #include "core/model/built_in_method.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace mdcbench {
+namespace {
+
+MethodSettings settings_named(std::string_view name, const Parameters& parameters) {
+    std::vector<Assignment> given;
+    for (const auto& [key, value] : parameters) given.push_back({key, value});
+    return MethodSettings(find_method(name), std::move(given));
+}
+
+}  // namespace
 
 std::unique_ptr<const Model> load_with_version(const Method& method, std::size_t newest,
                                                ArchiveReader& archive, const Shape& shape) {
@@ -30,9 +41,21 @@ void BuiltInModel::save(ArchiveWriter& archive) const {
 }
 
 std::unique_ptr<const Method> make_method(std::string_view name, const Parameters& parameters) {
-    std::vector<Assignment> given;
-    for (const auto& [key, value] : parameters) given.push_back({key, value});
-    return std::make_unique<BuiltInMethod>(MethodSettings(find_method(name), std::move(given)));
+    return std::make_unique<BuiltInMethod>(settings_named(name, parameters));
+}
+
+MethodDescription describe_method(std::string_view name, const Parameters& parameters) {
+    const MethodSettings settings = settings_named(name, parameters);
+    const MethodEntry& entry = settings.entry();
+    MethodDescription described{
+        entry.name, entry.help + (entry.note.empty() ? "" : " Note: " + entry.note + "."), settings.scores()};
+    for (const auto& [parameter, value, stored_name] : settings.bound()) {
+        described.parameters.push_back(
+            {parameter.name, parameter.alias, value_json(value).dump(),
+             parameter.help + " (" + parameter.valid_values() + ")",
+             parameter.parameters_of ? parameter.choices : std::vector<std::string>()});
+    }
+    return described;
 }
 
 }  // namespace mdcbench

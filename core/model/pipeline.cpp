@@ -81,8 +81,8 @@ Pipeline Pipeline::fit(const Method& method, const std::filesystem::path& file, 
 
 Pipeline Pipeline::fit(const Method& method, const Frame& frame, const TrainOptions& options) {
     const ReadOptions read = training_options(options);
-    return Pipeline(State::of(method, label_table(FrameReader::table(frame), FrameReader::name, read),
-                              FrameReader::name, read, options.seed));
+    return Pipeline(State::of(method, label_table(*FrameReader::open(frame), read), FrameReader::name, read,
+                              options.seed));
 }
 
 Pipeline Pipeline::load(const std::filesystem::path& file) {
@@ -103,7 +103,7 @@ TablePrediction Pipeline::predict(const std::filesystem::path& file, const Readi
 }
 
 TablePrediction Pipeline::predict(const Frame& frame) const {
-    return predict_whole(state_->trained, open_table(FrameReader::table(frame), FrameReader::name));
+    return predict_whole(state_->trained, FrameReader::open(frame));
 }
 
 Dataset Pipeline::read(const std::filesystem::path& file, const ReadingOptions& reading) const {
@@ -125,6 +125,12 @@ Parameters Pipeline::parameters() const {
     for (const BoundParameter& one : state_->trained.settings.bound())
         parameters[one.parameter.name] = value_text(one.value);
     return parameters;
+}
+
+std::vector<std::string> Pipeline::feature_names() const {
+    std::vector<std::string> names;
+    for (const FeatureCode& feature : state_->trained.encoding.features()) names.push_back(feature.name);
+    return names;
 }
 
 std::vector<std::string> Pipeline::target_names() const {

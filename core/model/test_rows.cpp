@@ -41,6 +41,7 @@ std::vector<double> class_numbers(Column column, std::size_t rows, std::vector<s
 Dataset read_test_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader) {
     const std::string file = reader->file();
     std::vector<std::string> wanted;
+    wanted.reserve(trained.targets.size());
     for (const DimensionRecord& target : trained.targets) wanted.push_back(target.name);
     reader->expect(wanted);
     const ColumnFinder finder = reader->finder();

@@ -6,7 +6,6 @@
 
 #include "core/numeric/random.hpp"
 #include "core/support/shared_work.hpp"
-#include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 #include "mdcbench/methods.hpp"
 
@@ -89,13 +88,7 @@ void TunedModel::save(ArchiveWriter& archive) const {
 
 std::unique_ptr<const Method> make_tuned(std::vector<std::shared_ptr<const Method>> candidates,
                                          const TuningOptions& options) {
-    const Metric* metric = find_metric(lower_case(options.metric));
-    if (metric == nullptr) {
-        throw InputError(
-            {.key = "metric",
-             .cause = fmt::format("there is no metric '{}'", options.metric),
-             .cure = fmt::format("did you mean '{}'?", nearest_name(options.metric, metric_keys()))});
-    }
+    const Metric* metric = &metric_named(options.metric);
     if (options.folds < 2)
         throw InputError(
             {.key = "folds", .cause = "tuning needs rows to hold out", .cure = "give 2 or more"});

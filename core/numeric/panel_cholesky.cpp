@@ -38,7 +38,7 @@ std::optional<PanelCholesky> PanelCholesky::of(std::size_t n, const Columns& col
 }
 
 double PanelCholesky::bytes(std::size_t n) {
-    return static_cast<double>(n) * static_cast<double>(n / 2 + 4 * panel_width) * sizeof(double);
+    return static_cast<double>(n) * static_cast<double>(n + 8 * panel_width) / 2 * sizeof(double);
 }
 
 void PanelCholesky::reduce(Matrix<double>& columns) const {

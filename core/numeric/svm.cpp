@@ -7,6 +7,7 @@
 #include "core/numeric/aligned.hpp"
 #include "core/numeric/kernels/kernels.hpp"
 #include "core/numeric/random.hpp"
+#include "core/support/parallel.hpp"
 
 namespace mdcbench {
 namespace {
@@ -158,6 +159,7 @@ SvmFit fit_svm(const Features& x, std::span<const ClassId> labels, std::size_t c
     std::vector<RowEntry> unsettled;
     double goal = 1;  // for the unsettled rows; when they reach it, all rows are checked again
     for (std::size_t sweeps = 0; sweeps < options.max_sweeps && !fit.converged; ++sweeps) {
+        stop_point();
         entries = solver.all_rows();
         random.shuffle<RowEntry>(entries);
         unsettled.clear();

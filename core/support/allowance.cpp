@@ -17,7 +17,8 @@ constexpr double unlimited = std::numeric_limits<double>::infinity();
 /// Anything but a number above 0 stands for no limit: "max", -1, or nothing at all.
 double limit_in(std::string_view word) {
     const double value = plain_number(word).value_or(0);
-    return value > 0 ? value : unlimited;
+    if (value > 0) return value;
+    return unlimited;
 }
 
 double limit_in_file(const fs::path& path, int place = 1) {
@@ -28,7 +29,8 @@ double limit_in_file(const fs::path& path, int place = 1) {
 }
 
 double quota_in_cores(double quota, double period) {
-    return period == unlimited ? unlimited : quota / period;
+    if (period == unlimited) return unlimited;
+    return quota / period;
 }
 
 /// A folder has the files of one version, and of some controllers only.

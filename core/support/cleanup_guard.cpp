@@ -57,6 +57,7 @@ CleanupGuard::CleanupGuard(const std::string& script, const std::string& argumen
     all.processes.insert(watcher_);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has made the watchers
 CleanupGuard::~CleanupGuard() {
     Watchers& all = watchers();
     const std::scoped_lock lock(all.mutex);

@@ -14,7 +14,7 @@ public:
     CleanupGuard(const std::string& script, const std::string& argument);
     CleanupGuard(const CleanupGuard&) = delete;
     CleanupGuard& operator=(const CleanupGuard&) = delete;
-    ~CleanupGuard();
+    ~CleanupGuard();  // NOLINT(bugprone-exception-escape): see its definition
 
 private:
     pid_t watcher_ = 0;

@@ -8,8 +8,10 @@
 #include <cstdlib>
 #include <exception>
 #include <mutex>
+#include <utility>
 
 #include "core/support/allowance.hpp"
+#include "mdcbench/work.hpp"
 
 namespace mdcbench {
 namespace {
@@ -42,7 +44,39 @@ private:
 /// Whether the user has set the size of this thread's teams.
 thread_local bool count_is_chosen = std::getenv("OMP_NUM_THREADS") != nullptr;
 
+/// That of the run_limited for which this thread works, if any.
+thread_local const std::stop_token* current_stop = nullptr;
+
+struct Stopped {};
+
 }  // namespace
+
+void stop_point() {
+    if (current_stop != nullptr && current_stop->stop_requested()) throw Stopped();
+}
+
+bool run_limited(const std::function<void()>& work, std::size_t threads, const std::stop_token& stop) try {
+    FirstFailure failure;
+    const std::stop_token* outer = std::exchange(current_stop, &stop);
+    failure.guard(0, [&] { with_thread_count(threads, work); });
+    current_stop = outer;
+    failure.rethrow();
+    return true;
+} catch (const Stopped&) {
+    return false;
+}
+
+void with_thread_count(std::size_t threads, const std::function<void()>& body) {
+    if (threads == 0) return body();
+    const int before = omp_get_max_threads();
+    const bool was_chosen = count_is_chosen;
+    FirstFailure failure;
+    set_thread_count(threads);
+    failure.guard(0, body);
+    omp_set_num_threads(before);
+    count_is_chosen = was_chosen;
+    failure.rethrow();
+}
 
 void set_thread_count(std::size_t threads) {
     count_is_chosen = threads != 0;
@@ -66,25 +100,32 @@ void with_team(const std::function<void()>& body) {
 
 void on_every_thread(const std::function<void()>& worker) {
     FirstFailure failure;
+    const std::stop_token* const stop = current_stop;
 #pragma omp parallel num_threads(static_cast<int>(thread_count()))
     {
+        const std::stop_token* outer = std::exchange(current_stop, stop);
         failure.guard(0, worker);
 #pragma omp barrier
+        current_stop = outer;
     }
     failure.rethrow();
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+    const auto step = [&](std::size_t i) {
+        stop_point();
+        body(i);
+    };
     const std::size_t threads = std::min(count, thread_count());
     if (threads <= 1) {
-        for (std::size_t i = 0; i < count; ++i) body(i);
+        for (std::size_t i = 0; i < count; ++i) step(i);
         return;
     }
     with_team([&] {
         FirstFailure failure;
         std::atomic<std::size_t> next = 0;
         const auto drain = [&] {
-            for (std::size_t i = next++; i < count; i = next++) failure.guard(i, [&] { body(i); });
+            for (std::size_t i = next++; i < count; i = next++) failure.guard(i, [&] { step(i); });
         };
 #pragma omp taskgroup
         {

@@ -12,6 +12,13 @@ namespace mdcbench {
 void set_thread_count(std::size_t threads);
 [[nodiscard]] std::size_t thread_count();
 
+/// Runs `body` with teams of this size (0: unchanged), and then goes back to the size before.
+void with_thread_count(std::size_t threads, const std::function<void()>& body);
+
+/// Throws if run_limited (mdcbench/work.hpp) was asked to stop. parallel_for calls it, so only a long loop
+/// without one needs to.
+void stop_point();
+
 /// Runs `body` once, with a team standing by for its parallel_for calls.
 void with_team(const std::function<void()>& body);
 

@@ -1,6 +1,7 @@
 #include "core/support/process.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,25 +13,19 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <span>
 #include <stdexcept>
 #include <system_error>
 #include <thread>
 #include <utility>
 
+#include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
 
 namespace mdcbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-    std::vector<char*> pointers;
-    pointers.reserve(texts.size() + 1);
-    for (std::string& text : texts) pointers.push_back(text.data());
-    pointers.push_back(nullptr);
-    return pointers;
-}
 
 std::vector<std::string> environment_with(const std::vector<std::string>& ours) {
     std::vector<std::string> entries = ours;
@@ -52,6 +47,7 @@ struct Launch {
     char* const* environment;
     const char* folder;
     const char* log;
+    int input;  ///< -1 for none
 };
 
 bool redirect(int stream, const char* path, int flags) {
@@ -64,7 +60,8 @@ bool redirect(int stream, const char* path, int flags) {
 [[noreturn]] void become(const Launch& launch, int parent) {
     char go = 0;
     if (::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && TEMP_FAILURE_RETRY(::read(parent, &go, 1)) == 1 &&
-        redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+        (launch.input < 0 ? redirect(STDIN_FILENO, "/dev/null", O_RDONLY)
+                          : ::dup2(launch.input, STDIN_FILENO) == 0) &&
         redirect(STDOUT_FILENO, launch.log, O_WRONLY | O_CREAT | O_TRUNC) &&
         ::dup2(STDOUT_FILENO, STDERR_FILENO) >= 0 && ::chdir(launch.folder) == 0) {
         ::execve(launch.program, launch.words, launch.environment);
@@ -127,14 +124,14 @@ private:
     std::optional<CleanupGuard> guard_;
 };
 
-void start_program(ChildProgram& child, const ProcessRequest& request) {
+void start_program(ChildProgram& child, const ProcessRequest& request, int input = -1) {
     const std::optional<fs::path> program = find_program(request.words.at(0), request.folder);
     if (!program) throw std::runtime_error("the program '" + request.words[0] + "' was not found");
     std::vector<std::string> words = request.words;
     std::vector<std::string> environment = environment_with(request.environment);
     const int error =
         child.start({program->c_str(), pointers_to(words).data(), pointers_to(environment).data(),
-                     request.folder.c_str(), request.log.c_str()});
+                     request.folder.c_str(), request.log.c_str(), input});
     if (error == 0) return;
     throw std::runtime_error("'" + request.words[0] + "' cannot be started (" +
                              std::generic_category().message(error) + ")");
@@ -143,12 +140,20 @@ void start_program(ChildProgram& child, const ProcessRequest& request) {
 bool ends_in_time(const ChildProgram& child, std::optional<double> time_limit) {
     const Stopwatch clock;
     while (!child.has_ended()) {
+        stop_point();
         if (time_limit && clock.seconds() > *time_limit) return false;
         // Pauses of 1% of the time so far keep the measured time true and the waiting cheap.
         std::this_thread::sleep_for(
             std::chrono::duration<double>(std::clamp(clock.seconds() / 100, 5e-4, 0.1)));
     }
     return true;
+}
+
+ProcessEnd end_of(ChildProgram& child, bool in_time) {
+    const int status = child.stop();
+    if (!in_time) return {.kind = ProcessEnd::Kind::timed_out};
+    if (WIFSIGNALED(status)) return {.kind = ProcessEnd::Kind::signalled, .code = WTERMSIG(status)};
+    return {.kind = ProcessEnd::Kind::exited, .code = WEXITSTATUS(status)};
 }
 
 fs::path new_private_folder() {
@@ -158,6 +163,14 @@ fs::path new_private_folder() {
 }
 
 }  // namespace
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+    std::vector<char*> pointers;
+    pointers.reserve(texts.size() + 1);
+    for (std::string& text : texts) pointers.push_back(text.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
 
 std::string ProcessEnd::describe() const {
     if (kind == Kind::timed_out) return "was stopped at its time limit";
@@ -184,11 +197,72 @@ std::optional<fs::path> find_program(const std::string& name, const fs::path& fo
 ProcessEnd run_process(const ProcessRequest& request) {
     ChildProgram child;
     start_program(child, request);
-    const bool in_time = ends_in_time(child, request.time_limit);
-    const int status = child.stop();
-    if (!in_time) return {.kind = ProcessEnd::Kind::timed_out};
-    if (WIFSIGNALED(status)) return {.kind = ProcessEnd::Kind::signalled, .code = WTERMSIG(status)};
-    return {.kind = ProcessEnd::Kind::exited, .code = WEXITSTATUS(status)};
+    return end_of(child, ends_in_time(child, request.time_limit));
+}
+
+struct Conversation::State {
+    State() {
+        if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+            throw std::system_error(errno, std::generic_category(), "making a socket");
+    }
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+    ~State() {
+        for (const int end : ends) ::close(end);
+    }
+
+    /// Sends or receives all of `bytes`, unless the program ends or the time is up.
+    template <typename Byte>
+    bool pass(std::span<Byte> bytes, const Stopwatch& clock, double time_limit) const {
+        constexpr bool sends = std::is_const_v<Byte>;
+        constexpr int pause_ms = 20;
+        while (!bytes.empty()) {
+            ssize_t count = 0;
+            if constexpr (sends) {
+                count = ::send(ends[0], bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+            } else {
+                count = ::recv(ends[0], bytes.data(), bytes.size(), MSG_DONTWAIT);
+            }
+            if (count > 0) {
+                bytes = bytes.subspan(static_cast<std::size_t>(count));
+                continue;
+            }
+            if (child.has_ended() || clock.seconds() > time_limit) return false;
+            stop_point();
+            pollfd ready{ends[0], sends ? POLLOUT : POLLIN, 0};
+            ::poll(&ready, 1, pause_ms);
+        }
+        return true;
+    }
+
+    /// Ours and the program's. Both stay open here, as its own children may keep the second one open anyway.
+    std::array<int, 2> ends{};
+    ChildProgram child;
+    bool open = true;
+};
+
+Conversation::Conversation(const ProcessRequest& request) : state_(std::make_unique<State>()) {
+    start_program(state_->child, request, state_->ends[1]);
+}
+
+Conversation::~Conversation() = default;
+
+bool Conversation::is_open() const {
+    return state_->open && !state_->child.has_ended();
+}
+
+std::variant<std::string, ProcessEnd> Conversation::ask(std::string_view message, double time_limit) {
+    const Stopwatch clock;
+    const auto pass = [&](auto bytes) { return state_->pass(bytes, clock, time_limit); };
+    state_->open = false;  // until the whole answer is here
+    std::uint64_t length = message.size();
+    if (pass(std::as_bytes(std::span(&length, 1))) && pass(std::span(message)) &&
+        pass(std::as_writable_bytes(std::span(&length, 1)))) {
+        std::string answer(length, '\0');
+        state_->open = pass(std::span(answer));
+        if (state_->open) return answer;
+    }
+    return end_of(state_->child, state_->child.has_ended());
 }
 
 // A program that is killed at the same time may write one more file, and so defeat the first try.

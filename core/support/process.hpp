@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 #include "core/support/cleanup_guard.hpp"
@@ -35,6 +38,27 @@ struct ProcessEnd {
 /// it, and all of them end if this process does. Throws std::runtime_error if it cannot be started. Several
 /// threads may call this at once.
 [[nodiscard]] ProcessEnd run_process(const ProcessRequest& request);
+
+/// A program that stays, and answers one message after another through the socket that is its standard input.
+/// A message is its length, in 8 bytes of this machine's order, and its bytes. The program ends with this
+/// object, and with the thread that made it.
+class Conversation {
+public:
+    /// Throws as run_process does. The request's time limit is not used.
+    explicit Conversation(const ProcessRequest& request);
+    ~Conversation();
+
+    [[nodiscard]] bool is_open() const;
+    /// The answer, or else how the program ended, which closes the conversation.
+    [[nodiscard]] std::variant<std::string, ProcessEnd> ask(std::string_view message, double time_limit);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// The list that exec takes, which ends in a null.
+[[nodiscard]] std::vector<char*> pointers_to(std::vector<std::string>& texts);
 
 /// A new private folder under TMPDIR that is removed with this object, or when this process is killed.
 class ScratchFolder {

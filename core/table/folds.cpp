@@ -16,7 +16,7 @@ namespace {
 
 using RowList = std::vector<std::size_t>;
 /// The fold that tests each row.
-using Assignment = std::vector<std::size_t>;
+using FoldOfRow = std::vector<std::size_t>;
 
 /// Item i takes the generator's (i + 1)-th output as its key, and the items are sorted by key.
 RowList keyed_order(std::size_t count, std::uint64_t seed) {
@@ -28,9 +28,9 @@ RowList keyed_order(std::size_t count, std::uint64_t seed) {
     return order;
 }
 
-Assignment assign_at_random(std::size_t rows, std::size_t folds, std::uint64_t seed) {
+FoldOfRow assign_at_random(std::size_t rows, std::size_t folds, std::uint64_t seed) {
     const RowList order = keyed_order(rows, seed);
-    Assignment fold_of(rows);
+    FoldOfRow fold_of(rows);
     for (std::size_t p = 0; p < rows; ++p) fold_of[order[p]] = p % folds;
     return fold_of;
 }
@@ -109,7 +109,7 @@ std::size_t cheapest_fold(std::size_t folds, const Cost& cost) {
 /// Iterative stratification (Sechidis, Tsoumakas and Vlahavas, 2011), with every class as a label: take
 /// the label with the fewest unplaced rows, and give each of them to the fold that has the fewest of it.
 /// Unlike theirs, ties go by the row's other labels, and fold sizes are held to within one row.
-Assignment assign_stratified(const Targets& y, std::size_t folds, std::uint64_t seed) {
+FoldOfRow assign_stratified(const Targets& y, std::size_t folds, std::uint64_t seed) {
     LabelTally tally(y, folds);
     std::vector<RowList> rows_with(tally.labels());
     for (const std::size_t i : keyed_order(y.rows(), seed)) {
@@ -117,7 +117,7 @@ Assignment assign_stratified(const Targets& y, std::size_t folds, std::uint64_t 
     }
     const std::size_t small_size = y.rows() / folds;
     std::size_t large_folds_left = y.rows() % folds;
-    Assignment fold_of(y.rows(), folds);
+    FoldOfRow fold_of(y.rows(), folds);
     for (std::size_t label = tally.rarest_unplaced(); label < tally.labels();
          label = tally.rarest_unplaced()) {
         for (const std::size_t i : rows_with[label]) {
@@ -135,14 +135,14 @@ Assignment assign_stratified(const Targets& y, std::size_t folds, std::uint64_t 
 
 /// Each group joins the smallest fold, or if stratified the fold with the least of its labels. Groups come
 /// in a random order, but those large enough to unbalance a fold come first.
-Assignment assign_groups(const Targets& y, const std::vector<RowList>& groups, const FoldOptions& options,
-                         std::uint64_t seed) {
+FoldOfRow assign_groups(const Targets& y, const std::vector<RowList>& groups, const FoldOptions& options,
+                        std::uint64_t seed) {
     RowList order = keyed_order(groups.size(), seed);
     const auto bulk = [&](std::size_t g) { return groups[g].size() * options.folds * 4 / y.rows(); };
     std::stable_sort(order.begin(), order.end(),
                      [&](std::size_t a, std::size_t b) { return bulk(a) > bulk(b); });
     LabelTally tally(y, options.folds);
-    Assignment fold_of(y.rows());
+    FoldOfRow fold_of(y.rows());
     for (const std::size_t g : order) {
         const std::size_t chosen = cheapest_fold(options.folds, [&](std::size_t fold) {
             double crowding = 0;
@@ -189,9 +189,9 @@ std::vector<Split> make_folds(const Targets& y, const FoldOptions& options,
     std::vector<Split> splits;
     for (std::size_t repeat = 0; repeat < options.repeats; ++repeat) {
         const std::uint64_t seed = repeat == 0 ? options.seed : derive_seed(options.seed, repeat);
-        const Assignment fold_of = !groups.empty()      ? assign_groups(y, group_rows, options, seed)
-                                   : options.stratified ? assign_stratified(y, options.folds, seed)
-                                                        : assign_at_random(y.rows(), options.folds, seed);
+        const FoldOfRow fold_of = !groups.empty()      ? assign_groups(y, group_rows, options, seed)
+                                  : options.stratified ? assign_stratified(y, options.folds, seed)
+                                                       : assign_at_random(y.rows(), options.folds, seed);
         for (std::size_t fold = 0; fold < options.folds; ++fold) {
             Split& split = splits.emplace_back();
             split.train.reserve(y.rows());

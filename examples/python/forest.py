@@ -1,10 +1,10 @@
-"""An outside method for mdcbench: a random forest from scikit-learn. See docs/guides/compare-your-method.md."""
+"""An outside method: a random forest from scikit-learn. See docs/guides/compare-your-method.md."""
 import json
 import sys
 from pathlib import Path
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier  # type: ignore
+from sklearn.ensemble import RandomForestClassifier
 
 folder = Path(sys.argv[1])
 task = json.loads((folder / "task.json").read_text(encoding="utf-8"))

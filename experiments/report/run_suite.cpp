@@ -1,5 +1,6 @@
 // The library's way through a whole suite. It ends in a report, so it stands in the last room.
 
+#include "core/support/parallel.hpp"
 #include "core/support/text.hpp"
 #include "experiments/report/report.hpp"
 #include "experiments/results/store/ownership.hpp"
@@ -13,11 +14,13 @@ namespace mdcbench {
 SuiteOutcome run_suite(const std::filesystem::path& config, const std::filesystem::path& folder,
                        const SuiteOptions& options) {
     for (const OwnMethod& own : options.methods) {
-        if (own.method == nullptr || trim(own.name).empty())
+        if ((own.method == nullptr && !own.with_parameters) || trim(own.name).empty())
             throw std::invalid_argument("a method of your own needs a name and a Method");
     }
     if (folder.empty()) throw std::invalid_argument("a suite needs a result folder");
-    const Config suite = read_config(config, options.methods);
+    const Config suite = options.config_text.empty()
+                             ? read_config(config, options.methods)
+                             : parse_config(options.config_text, config, options.methods);
     require_own_folder(folder, suite.name);
     const Plan plan = make_plan(suite, data_folder(options.data_dir));
     require_memory_for_folds(plan);
@@ -26,8 +29,13 @@ SuiteOutcome run_suite(const std::filesystem::path& config, const std::filesyste
     const auto on_failure = [&](const UnitAddress& unit, const std::string& reason) {
         outcome.failures.push_back(unit_text(plan.suite, unit) + ": " + reason);
     };
-    run_units(plan, survey_store(plan, plan.units, UnitStore(folder)).pending, folder,
-              {.on_failure = on_failure});
+    std::vector<UnitAddress> together;
+    std::vector<UnitAddress> alone;
+    for (const UnitAddress& unit :
+         survey_store(plan, plan.units, UnitStore(folder), {.all = options.fresh}).pending)
+        (plan.methods[unit.method]->traits().alone ? alone : together).push_back(unit);
+    run_units(plan, together, folder, {.on_failure = on_failure});
+    with_thread_count(1, [&] { run_units(plan, alone, folder, {.on_failure = on_failure}); });
     std::sort(outcome.failures.begin(), outcome.failures.end());
     for (std::string& warning : unit_warnings(write_suite_results(plan, folder)))
         outcome.warnings.push_back(std::move(warning));

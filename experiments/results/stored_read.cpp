@@ -123,6 +123,12 @@ MethodRecord read_method_record(const JsonValue& entry, const std::vector<std::s
         for (const JsonValue& set : skipped->items())
             method.skipped.push_back({datasets[choice(set.at("dataset"), datasets)], set.at("why").text()});
     }
+    for (const auto& [key, texts] :
+         {std::pair{"files", &method.code.files}, {"packages", &method.code.packages}}) {
+        const auto object = entry.find(key);
+        for (const std::string& name : object ? object->keys() : std::vector<std::string>())
+            (*texts)[name] = object->at(name).text();
+    }
     if (const auto quoted = entry.find("quoted")) {
         const auto read_cell = [&](const JsonValue& cell) { return read_quoted_cell(cell, datasets); };
         method.quoted = Quotation{.column = quoted->at("column").text(),

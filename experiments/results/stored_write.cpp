@@ -98,6 +98,8 @@ json method_record_json(const MethodRecord& method) {
                {"note", method.note}};
     for (const SkippedSet& set : method.skipped)
         entry["skipped"].push_back({{"dataset", set.dataset}, {"why", set.why}});
+    if (!method.code.files.empty()) entry["files"] = method.code.files;
+    if (!method.code.packages.empty()) entry["packages"] = method.code.packages;
     if (method.quoted) {
         entry["quoted"] = {{"column", method.quoted->column},
                            {"citation", method.quoted->citation},

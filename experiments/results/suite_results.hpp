@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -78,6 +79,12 @@ struct Quotation {
     std::vector<QuotedCell> cells;
 };
 
+/// What a user's method consists of.
+struct CodeRecord {
+    std::map<std::string, std::string> files;     ///< SHA-256 by name
+    std::map<std::string, std::string> packages;  ///< version by name
+};
+
 struct MethodRecord {
     std::string name;                 ///< unique in the suite
     std::string base;                 ///< the registered method; empty for an outside one
@@ -88,6 +95,7 @@ struct MethodRecord {
     std::string note;
     std::vector<SkippedSet> skipped;
     std::optional<Quotation> quoted;
+    CodeRecord code;
 
     /// Null unless it leaves that data set out.
     [[nodiscard]] const SkippedSet* skip_of(const std::string& dataset) const;

@@ -184,6 +184,9 @@ double folds_that_fit(const Plan& plan) {
 Workload survey_store(const Plan& plan, const std::vector<UnitAddress>& units, const UnitStore& store,
                       const Fresh& fresh) {
     const std::vector<bool> is_fresh = fresh.among(plan.suite);
+    std::vector<bool> reusable;
+    reusable.reserve(plan.methods.size());
+    for (const auto& method : plan.methods) reusable.push_back(method && method->traits().reusable);
     Workload workload;
     for (const UnitAddress& address : units) {
         if (is_fresh[address.method]) {
@@ -192,7 +195,7 @@ Workload survey_store(const Plan& plan, const std::vector<UnitAddress>& units, c
         }
         const bool had_file = store.has_file(address.key);
         const std::optional<StoredUnit> unit = store.load(address.key);
-        if (unit && plan.methods[address.method]->reusable() && serves(*unit, plan.suite, address)) {
+        if (unit && reusable[address.method] && serves(*unit, plan.suite, address)) {
             ++workload.reused;
         } else {
             workload.pending.push_back(address);

@@ -89,7 +89,7 @@ TEST_F(ReportCommands, CompareSpeaksOnlyOfTheChosenMethods) {
     folder.write("s.csv", "dataset,A,B,Unchosen\nx,0.1,0.2,0.9\n");
     const std::string text = run({"compare", "s.csv", "--against", "B"}).out;
     EXPECT_MENTIONS(text, "B has the best");
-    EXPECT_FALSE(mentions(text, "Unchosen"));
+    EXPECT_FALSE(has_text(text, "Unchosen"));
 }
 
 TEST_F(ReportCommands, CompareRefusesWhatItCannotRead) {
@@ -235,7 +235,7 @@ TEST_F(CommittedResults, VerifyTakesOneSourceOrAnotherFolder) {
     const Outcome one = run({"verify", paper, "--source", "nguyen2023-lr"});
     EXPECT_EQ(one.status, 0);
     EXPECT_MENTIONS(one.out, "Not checked");
-    EXPECT_FALSE(mentions(one.out, "SFAM"));
+    EXPECT_FALSE(has_text(one.out, "SFAM"));
     expect_refusal({"verify", paper, "--source", "huang"}, "use one of sfam, huang2024");
     expect_refusal({"verify", paper, "--source", "jia2023"}, "has none of jia2023's methods");
     expect_refusal({"verify", paper, paper}, "--against OTHER");

@@ -271,10 +271,10 @@ TEST(Mat, DimensionsThatDoNotFitTheDataAreRefused) {
 }
 
 TEST(Sandbox, ContainsACrashAndAnExcessOfMemory) {
-    constexpr double allowance = 64e6;
-    EXPECT_EQ(run_sandboxed([] { return std::string(200000, 'a'); }, allowance), std::string(200000, 'a'));
-    EXPECT_FALSE(run_sandboxed([] { return std::to_string(std::raise(SIGKILL)); }, allowance));
-    EXPECT_FALSE(run_sandboxed([] { return std::string(std::size_t{1} << 28U, 'a'); }, allowance));
+    const Sandbox sandbox{.bytes = 64e6};
+    EXPECT_EQ(sandbox.run([] { return std::string(200000, 'a'); }), std::string(200000, 'a'));
+    EXPECT_FALSE(sandbox.run([] { return std::to_string(std::raise(SIGKILL)); }));
+    EXPECT_FALSE(sandbox.run([] { return std::string(std::size_t{1} << 28U, 'a'); }));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "core/io/read.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
+#include "tests/support/mentions.hpp"
 #include "tests/support/paths.hpp"
 
 namespace mdcbench::testing {
@@ -64,6 +65,3 @@ inline std::string class_tally(const LabelledTable& data, std::size_t j) {
 }
 
 }  // namespace mdcbench::testing
-
-#define EXPECT_MENTIONS(text, part) \
-    EXPECT_PRED_FORMAT2(::testing::IsSubstring, std::string(part), std::string(text))

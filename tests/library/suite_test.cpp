@@ -47,6 +47,20 @@ TEST_F(OwnMethodSuite, IsReusedOnlyWhileItsVersionStaysTheSame) {
     EXPECT_EQ(fits_after("2"), 12);
 }
 
+TEST_F(OwnMethodSuite, TakesAGridFromTheConfig) {
+    const auto make = [](const std::string& parameters) -> std::shared_ptr<const Method> {
+        return make_method("KNN", {{"k", parameters == R"({"note":[1.0],"k":1})" ? "1" : "9"}});
+    };
+    const std::string text =
+        bytes_of(config(R"({"name": "Mine", "parameters": {"note": [1.0]}, "grid": {"k": [1, 9]}})"));
+    static_cast<void>(run_suite(
+        "absent.json", out(),
+        {.methods = {{.name = "Mine", .with_parameters = make, .alone = true}}, .config_text = text}));
+    config(R"({"name": "Mine", "method": "KNN", "grid": {"k": [1, 9]}})");
+    ASSERT_EQ(run_mdcbench({"run", "suite.json", "--out", "theirs"}, folder.path()).status, 0);
+    EXPECT_EQ(bytes_of(out() / "scores.csv"), bytes_of(folder.path() / "theirs/scores.csv"));
+}
+
 TEST_F(OwnMethodSuite, ItsTunedMethodChoosesAsAConfigsDoes) {
     std::vector<std::shared_ptr<const Method>> candidates;
     for (const char* k : {"1", "3", "5", "9"}) candidates.push_back(make_method("KNN", {{"k", k}}));

@@ -13,7 +13,8 @@ namespace mdcbench::testing {
 namespace {
 
 /// `count` rows of each tuple.
-Targets repeated(const std::vector<std::pair<Tuple, std::size_t>>& tuples, std::vector<std::size_t> counts) {
+Targets repeated(const std::vector<std::pair<Tuple, std::size_t>>& tuples,
+                 const std::vector<std::size_t>& counts) {
     std::vector<ClassId> values;
     for (const auto& [tuple, count] : tuples) {
         for (std::size_t n = 0; n < count; ++n) values.insert(values.end(), tuple.begin(), tuple.end());

@@ -46,8 +46,9 @@ TEST(Kram, KeepsEveryBaseAndLearnerThroughItsStoredSettings) {
         EXPECT_EQ(largest_gap(prediction.scores, model->predict(data.x).scores), 0) << given[0];
         EXPECT_EQ(prediction.kind, settings.scores()) << given[0];
     }
-    EXPECT_THROW(MethodSettings::from_text(kram, {"base=SFAM", "learner=forest"}), InputError);
-    EXPECT_THROW(MethodSettings::from_text(kram, {"base=KRAM"}), InputError);
+    EXPECT_THROW(static_cast<void>(MethodSettings::from_text(kram, {"base=SFAM", "learner=forest"})),
+                 InputError);
+    EXPECT_THROW(static_cast<void>(MethodSettings::from_text(kram, {"base=KRAM"})), InputError);
 }
 
 TEST(Lift, EachClassGetsCentresByTheRarestOne) {

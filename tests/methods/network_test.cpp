@@ -45,6 +45,16 @@ Enumerated enumerate(const Values& sizes, const std::function<double(const Value
     return result;
 }
 
+/// A distribution over `size` classes for each of the parts, with some zeros.
+std::vector<double> random_table(std::size_t parts, std::size_t size, Random& random) {
+    std::vector<double> table;
+    for (std::size_t at = 0; at < parts * size; ++at) {
+        const double left = 1 - std::accumulate(table.end() - static_cast<long>(at % size), table.end(), 0.0);
+        table.push_back((at + 1) % size == 0 ? left : random.below(5) == 0 ? 0 : left * random.uniform());
+    }
+    return table;
+}
+
 TEST(Elimination, AgreesWithEnumerationOnRandomNetworks) {
     Random random(3);
     for (int trial = 0; trial < 40; ++trial) {
@@ -60,14 +70,7 @@ TEST(Elimination, AgreesWithEnumerationOnRandomNetworks) {
                 if (random.below(2) == 0) parts *= sizes[scope.emplace_back(order[earlier])];
             }
             const std::size_t size = sizes[scope.emplace_back(order[t])];
-            std::vector<double>& table = tables.emplace_back();
-            for (std::size_t at = 0; at < parts * size; ++at) {
-                const double left =
-                    1 - std::accumulate(table.end() - static_cast<long>(at % size), table.end(), 0.0);
-                table.push_back((at + 1) % size == 0   ? left
-                                : random.below(5) == 0 ? 0
-                                                       : left * random.uniform());
-            }
+            tables.push_back(random_table(parts, size, random));
         }
         const Enumerated expected = enumerate(sizes, [&](const Values& values) {
             double product = 1;

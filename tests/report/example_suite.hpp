@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "experiments/results/suite_results.hpp"
+#include "tests/support/mentions.hpp"
 
 namespace mdcbench::testing {
 
@@ -24,10 +25,8 @@ void skip(SuiteResults& suite, std::size_t method, std::size_t dataset, const st
 [[nodiscard]] ModelSummary example_model(const DatasetRecord& dataset,
                                          const std::vector<std::string>& three_features);
 
-[[nodiscard]] inline bool mentions(const std::string& text, const std::string& part) {
+[[nodiscard]] inline bool has_text(const std::string& text, const std::string& part) {
     return text.find(part) != std::string::npos;
 }
 
 }  // namespace mdcbench::testing
-
-#define EXPECT_MENTIONS(text, part) EXPECT_PRED2(::mdcbench::testing::mentions, text, part)

@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using testing::example_suite;
-using testing::mentions;
+using testing::has_text;
 using testing::varied_suite;
 
 /// A suite's folder, with its report written.
@@ -133,7 +133,7 @@ TEST(Report, OneDataSetGetsAccuraciesAndNoRowOfTies) {
     EXPECT_MENTIONS(report.words(), "Too few data sets");
     EXPECT_MENTIONS(report.words(), "Method colour size");
     EXPECT_MENTIONS(report.words(), "B .750±.010(2) .850±.010(2)");
-    EXPECT_FALSE(mentions(report.terminal, "tie["));
+    EXPECT_FALSE(has_text(report.terminal, "tie["));
 }
 
 TEST(Report, NamesFailedAndMissingUnitsWarningsAndChoices) {
@@ -189,7 +189,7 @@ TEST(Report, ExplainsSkippedAndQuotedCellsInEveryFormat) {
     for (const std::string file : {"tables.txt", "tables.md", "tables.tex", "report.html"}) {
         EXPECT_MENTIONS(report.file(file), "A dash for B on h: too slow.");
         EXPECT_MENTIONS(report.file(file), "Q (there Queue): quoted from A paper.");
-        EXPECT_FALSE(mentions(report.file(file), "missing")) << file;
+        EXPECT_FALSE(has_text(report.file(file), "missing")) << file;
     }
     EXPECT_MENTIONS(report.file("tables.tex"), ".850$\\pm$.020\\dag{}(2)");
     EXPECT_MENTIONS(report.file("tables.md"), "| Q† | – |");  // no test across folds
@@ -275,14 +275,14 @@ SuiteResults hostile_suite() {
 
 TEST(HostileNames, StayTextInEveryOutput) {
     const Reported report(hostile_suite());
-    for (const std::string name : {"report.html", "tables.md", "tables.tex", "tables.txt"}) {
+    for (const std::string& name : Texts{"report.html", "tables.md", "tables.tex", "tables.txt"}) {
         const std::string text = report.file(name);
         EXPECT_EQ(text.find_first_of("\x1b\r\xff"), std::string::npos) << name;
-        EXPECT_FALSE(mentions(text, "\nlines")) << name;
-        EXPECT_EQ(mentions(text, "<script>"), name == "tables.txt") << name;
+        EXPECT_FALSE(has_text(text, "\nlines")) << name;
+        EXPECT_EQ(has_text(text, "<script>"), name == "tables.txt") << name;
     }
     EXPECT_MENTIONS(report.file("tables.md"), "| [x]\\(y)\\|\\*z\\*\\` |");
-    EXPECT_FALSE(mentions(report.file("scores.csv"), "\n=") || mentions(report.file("scores.csv"), ",="));
+    EXPECT_FALSE(has_text(report.file("scores.csv"), "\n=") || has_text(report.file("scores.csv"), ",="));
     const Texts stored = dataset_names(read_results(report.folder.path()));
     EXPECT_TRUE(std::equal(stored.begin(), stored.end() - 1, hostile_names.begin()));
 
@@ -307,11 +307,11 @@ TEST(HostileNames, StayTextInReasonsAndCitations) {
         quotation.cells.push_back({hostile_names[d], "hamming_score", 0.5, {}, hostile});
     suite.methods.push_back({.name = hostile, .quoted = quotation});
     const Reported report(suite);
-    for (const std::string name :
-         {"report.html", "tables.md", "tables.tex", "figures/ranks-1-hamming_score.svg",
-          "figures/ranks-1-all-sets-hamming_score.svg"}) {
+    for (const std::string& name :
+         Texts{"report.html", "tables.md", "tables.tex", "figures/ranks-1-hamming_score.svg",
+               "figures/ranks-1-all-sets-hamming_score.svg"}) {
         EXPECT_MENTIONS(report.file(name), "script");
-        EXPECT_FALSE(mentions(report.file(name), "<script>") || mentions(report.file(name), "\x1b")) << name;
+        EXPECT_FALSE(has_text(report.file(name), "<script>") || has_text(report.file(name), "\x1b")) << name;
     }
 }
 

@@ -26,7 +26,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import numpy as np  # noqa: E402
 from numpy.typing import NDArray  # noqa: E402
-from sklearn.ensemble import RandomForestClassifier  # type: ignore # noqa: E402
+from sklearn.ensemble import RandomForestClassifier  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
 DATASETS = ["Flare1", "Enb", "WQplants", "WQanimals", "WaterQuality", "BeLaE", "Voice", "TIC2000", "Adult",

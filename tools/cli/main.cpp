@@ -5,6 +5,7 @@
 #include <exception>
 #include <new>
 
+#include "core/io/mat/mat_arrays.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/text.hpp"
@@ -61,6 +62,7 @@ Status dispatch(std::vector<std::string> words) {
     // The build calls these two for the files that it installs.
     if (first == "--man-page") return show(man_page(commands));
     if (first == "--bash-completion") return show(bash_completion(commands));
+    if (first == decode_mat_option && words.size() == 3) decode_mat_for_parent(words[1], std::stod(words[2]));
 
     std::string group;
     for (const Command& command : commands) {

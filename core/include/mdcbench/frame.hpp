@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,10 +14,15 @@ namespace mdcbench {
 /// Named columns in memory, for a Pipeline. Copies share the columns that they have so far.
 class MDCBENCH_API Frame {
 public:
-    /// NaN is a missing cell. Both throw InputError on a name that the frame has, or on a length that differs
-    /// from the other columns'; this one also on an infinite number.
+    /// NaN is a missing cell. All of these throw InputError on a name that the frame has, on a length that
+    /// differs from the other columns', or on an infinite number.
     void add_numbers(std::string name, std::vector<double> cells);
-    /// An empty text is a missing cell.
+    /// The cells of the listed `rows`, which rise; the others of the `length` cells are 0.
+    void add_sparse_numbers(std::string name, std::size_t length, std::vector<std::uint32_t> rows,
+                            std::vector<double> cells);
+    /// Days since 1970-01-01 UTC.
+    void add_dates(std::string name, std::vector<double> cells);
+    /// An empty text is a missing cell. A column of written dates is read as in a CSV file.
     void add_categories(std::string name, const std::vector<std::string>& cells);
 
 private:
@@ -22,6 +30,8 @@ private:
     struct Cells;
 
     std::vector<std::shared_ptr<const Cells>> columns_;
+    std::set<std::string> names_;
+    std::size_t rows_ = 0;
 };
 
 }  // namespace mdcbench

@@ -24,6 +24,25 @@ using Parameters = std::map<std::string, std::string>;
 [[nodiscard]] MDCBENCH_API std::unique_ptr<const Method> make_method(std::string_view name,
                                                                      const Parameters& parameters = {});
 
+struct MethodDescription {
+    struct Parameter {
+        std::string name;
+        std::string alias;               ///< a second name, such as "cost" for "learner.cost"; often empty
+        std::string value;               ///< as JSON
+        std::string help;                ///< with the valid values
+        std::vector<std::string> parts;  ///< if it chooses a part that has parameters, such as a learner: all
+    };
+
+    std::string name;
+    std::string help;
+    ScoreKind scores = ScoreKind::none;
+    std::vector<Parameter> parameters;  ///< all that it has with the parts chosen
+};
+
+/// What make_method would make. Throws as that does.
+[[nodiscard]] MDCBENCH_API MethodDescription describe_method(std::string_view name,
+                                                             const Parameters& parameters = {});
+
 struct TuningOptions {
     std::size_t folds = 5;
     std::string metric = "hamming_score";  ///< a metric's key, as in a config

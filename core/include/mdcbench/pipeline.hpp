@@ -61,6 +61,8 @@ public:
     /// Method of your own.
     [[nodiscard]] std::string method_name() const;
     [[nodiscard]] Parameters parameters() const;
+    /// The columns that `predict` needs.
+    [[nodiscard]] std::vector<std::string> feature_names() const;
     [[nodiscard]] std::vector<std::string> target_names() const;
     /// Per target, by ClassId.
     [[nodiscard]] std::vector<std::vector<std::string>> class_names() const;

@@ -18,23 +18,10 @@
 namespace mdcbench {
 namespace {
 
-/// The variables that the layouts use, as the manual spells them.
-constexpr auto known_variables =
-    std::to_array<std::string_view>({"data", "X", "features", "target", "targets", "Y", "labels", "data_type",
-                                     "idx_folds", "train_data", "train_target", "test_data", "test_target"});
-
-/// The known variable that `name` is in any letter case, or nothing.
-std::string_view known_spelling(std::string_view name) {
-    const auto* found =
-        std::find_if(known_variables.begin(), known_variables.end(),
-                     [&](std::string_view known) { return lower_case(known) == lower_case(name); });
-    return found == known_variables.end() ? std::string_view() : *found;
-}
-
 class MatLayout {
 public:
     explicit MatLayout(const std::filesystem::path& path) : file_(path.string()) {
-        respell(read_mat_arrays(path, [](std::string_view name) { return !known_spelling(name).empty(); }));
+        respell(read_mat_arrays(path));
     }
 
     [[nodiscard]] std::unique_ptr<TableReader> open() {

@@ -1,9 +1,9 @@
 #include "core/io/mat/mat_arrays.hpp"
 
 #include <matio.h>
-#include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
@@ -17,6 +17,15 @@
 
 namespace mdcbench {
 namespace {
+
+/// The variables that the layouts use, as the manual spells them.
+constexpr auto known_variables =
+    std::to_array<std::string_view>({"data", "X", "features", "target", "targets", "Y", "labels", "data_type",
+                                     "idx_folds", "train_data", "train_target", "test_data", "test_target"});
+
+bool is_wanted(std::string_view name) {
+    return !known_spelling(name).empty();
+}
 
 void require_sound(bool condition) {
     if (!condition) throw std::runtime_error("a MAT variable is damaged");
@@ -111,7 +120,7 @@ void assume_doubles(matvar_t& variable) {
 }
 
 /// Runs in the child process, which ends at matio's first complaint.
-std::string mat_file_as_archive(const std::filesystem::path& path, bool (*wanted)(std::string_view)) {
+std::string mat_file_as_archive(const std::filesystem::path& path) {
     Mat_LogInitFunc("mdcbench", [](int level, auto* /*message: const in some releases*/) {
         if (level == MATIO_LOG_LEVEL_ERROR || level == MATIO_LOG_LEVEL_CRITICAL) std::_Exit(1);
     });
@@ -122,7 +131,7 @@ std::string mat_file_as_archive(const std::filesystem::path& path, bool (*wanted
     const bool hdf5 = Mat_GetVersion(file.get()) == MAT_FT_MAT73;
     while (const Variable variable{hdf5 ? Mat_VarReadNextInfo(file.get()) : Mat_VarReadNext(file.get()),
                                    Mat_VarFree}) {
-        if (variable->name == nullptr || !wanted(variable->name)) continue;
+        if (variable->name == nullptr || !is_wanted(variable->name)) continue;
         if (hdf5) {
             assume_doubles(*variable);
             require_sound(Mat_VarReadDataAll(file.get(), variable.get()) == 0);
@@ -132,14 +141,7 @@ std::string mat_file_as_archive(const std::filesystem::path& path, bool (*wanted
     return archive.bytes();
 }
 
-/// The path of a file in memory that lasts as long as the child process, as matio opens only paths.
-std::filesystem::path path_in_memory(std::string_view bytes) {
-    const int descriptor = memfd_create("excerpt", 0);
-    require_sound(descriptor >= 0 && write_fully(descriptor, bytes));
-    return "/proc/self/fd/" + std::to_string(descriptor);
-}
-
-std::string decoded_mat(const std::filesystem::path& path, bool (*wanted)(std::string_view)) {
+std::string decoded_mat(const std::filesystem::path& path) {
     std::string bytes = read_data_file(path);
     if (bytes.size() < mat_header_bytes) throw damaged_mat(path.string());
     const bool hdf5 = bytes[mat_header_bytes - 3] == 2 || bytes[mat_header_bytes - 4] == 2;
@@ -148,13 +150,17 @@ std::string decoded_mat(const std::filesystem::path& path, bool (*wanted)(std::s
     constexpr double best_packing = 1032;  // deflate's limit
     constexpr double growth = 48;          // a stored byte becomes a double, in several copies
     constexpr double libraries = 256e6;
-    const MatExcerpt excerpt = hdf5 ? MatExcerpt() : checked_v5_excerpt(bytes, path.string(), wanted);
+    const MatExcerpt excerpt = hdf5 ? MatExcerpt() : checked_v5_excerpt(bytes, path.string(), is_wanted);
     const double allowance = libraries + (hdf5 ? 4 * best_packing * static_cast<double>(bytes.size())
                                                : growth * static_cast<double>(excerpt.unpacked_size));
     std::string().swap(bytes);
-    std::optional<std::string> archive = run_sandboxed(
-        [&] { return mat_file_as_archive(hdf5 ? path : path_in_memory(excerpt.bytes), wanted); },
-        std::min(allowance, memory_limit()));
+    // matio opens only paths, so an excerpt is the child's standard input.
+    const std::filesystem::path source = hdf5 ? path : "/proc/self/fd/0";
+    const Sandbox sandbox{excerpt.bytes, std::min(allowance, memory_limit())};
+    const std::optional<std::filesystem::path> program = program_beside_library();
+    std::optional<std::string> archive =
+        program ? sandbox.run_program({*program, decode_mat_option, source, std::to_string(sandbox.bytes)})
+                : sandbox.run([&] { return mat_file_as_archive(source); });
     if (archive) return std::move(*archive);
     if (!from_python) throw damaged_mat(path.string());
     throw InputError(
@@ -183,8 +189,19 @@ bool is_sound(const MatArray& array) {
 
 }  // namespace
 
-MatArrays read_mat_arrays(const std::filesystem::path& path, bool (*wanted)(std::string_view)) {
-    const std::string bytes = decoded_mat(path, wanted);
+std::string_view known_spelling(std::string_view name) {
+    const auto* found =
+        std::find_if(known_variables.begin(), known_variables.end(),
+                     [&](std::string_view known) { return lower_case(known) == lower_case(name); });
+    return found == known_variables.end() ? std::string_view() : *found;
+}
+
+void decode_mat_for_parent(const std::filesystem::path& path, double bytes) {
+    Sandbox::serve([&] { return mat_file_as_archive(path); }, bytes);
+}
+
+MatArrays read_mat_arrays(const std::filesystem::path& path) {
+    const std::string bytes = decoded_mat(path);
     MatArrays arrays;
     for (ArchiveReader archive(bytes); !archive.at_end();) {
         MatArray& array = arrays[archive.read_text()];

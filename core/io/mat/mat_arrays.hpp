@@ -24,12 +24,17 @@ struct MatArray {
 /// By their paths, with the names of fields in lower case: "Y", "data.norm", "idx_folds.0.train".
 using MatArrays = std::map<std::string, MatArray>;
 
-/// The numeric arrays in the `wanted` variables of a MAT file (v5 or v7.3). Throws InputError if it is
-/// damaged.
+/// The variable of the layouts that `name` is in any letter case, as the manual spells it; or nothing.
+[[nodiscard]] std::string_view known_spelling(std::string_view name);
+
+/// The numeric arrays in the known variables of a MAT file (v5 or v7.3). Throws InputError if it is damaged.
 ///
 /// matio and HDF5 trust the sizes and offsets in a file, and can crash or exhaust memory on a damaged
 /// one. They therefore run in a child process, with limits on its memory and time.
-[[nodiscard]] MatArrays read_mat_arrays(const std::filesystem::path& path,
-                                        bool (*wanted)(std::string_view name));
+[[nodiscard]] MatArrays read_mat_arrays(const std::filesystem::path& path);
+
+/// The command line is that child if it is started with this option, a path and a number of bytes.
+inline constexpr const char* decode_mat_option = "--decode-mat";
+[[noreturn]] void decode_mat_for_parent(const std::filesystem::path& path, double bytes);
 
 }  // namespace mdcbench

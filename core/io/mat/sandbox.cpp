@@ -1,8 +1,10 @@
 #include "core/io/mat/sandbox.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +15,7 @@
 
 #include "core/support/files.hpp"
 #include "core/support/numbers.hpp"
+#include "core/support/process.hpp"
 
 namespace mdcbench {
 namespace {
@@ -39,20 +42,6 @@ void limit_this_process(double bytes) {
     lower_limit(RLIMIT_AS, pages * static_cast<double>(sysconf(_SC_PAGESIZE)) + bytes);
 }
 
-[[noreturn]] void be_the_child(const std::function<std::string()>& work, double bytes, int output) {
-    try {
-        const int nowhere = open("/dev/null", O_WRONLY);
-        dup2(nowhere, STDOUT_FILENO);
-        dup2(nowhere, STDERR_FILENO);
-        limit_this_process(bytes);
-        std::_Exit(write_fully(output, work()) && write_fully(output, complete_mark) ? 0 : 1);
-    } catch (...) {
-        std::_Exit(1);
-    }
-}
-
-}  // namespace
-
 bool write_fully(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor, bytes.data(), bytes.size());
@@ -62,16 +51,15 @@ bool write_fully(int descriptor, std::string_view bytes) {
     return true;
 }
 
-std::optional<std::string> run_sandboxed(const std::function<std::string()>& work, double bytes) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        throw std::system_error(errno, std::generic_category(), "cannot open a pipe");
-    const pid_t child = fork();
-    const int fork_error = errno;
-    if (child == 0) {
-        close(ends[0]);
-        be_the_child(work, bytes, ends[1]);
-    }
+/// `start` is given the child's standard input and output, and returns its number, or -1 with errno set.
+std::optional<std::string> result_of_child(std::string_view input,
+                                           const std::function<pid_t(int, int)>& start) {
+    const int file = memfd_create("input", MFD_CLOEXEC);
+    std::array<int, 2> ends{-1, -1};
+    const bool ready = file >= 0 && write_fully(file, input) && pipe2(ends.data(), O_CLOEXEC) == 0;
+    const pid_t child = ready ? start(file, ends[1]) : -1;
+    const int error = errno;
+    close(file);
     close(ends[1]);
     std::string result;
     std::array<char, 65536> buffer{};
@@ -80,12 +68,57 @@ std::optional<std::string> run_sandboxed(const std::function<std::string()>& wor
         if (count > 0) result.append(buffer.data(), static_cast<std::size_t>(count));
     }
     close(ends[0]);
-    if (child < 0) throw std::system_error(fork_error, std::generic_category(), "cannot start a process");
-    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-    }
+    if (child < 0) throw std::system_error(error, std::generic_category(), "cannot start a process");
+    reap(child);
     if (!result.ends_with(complete_mark)) return std::nullopt;
     result.resize(result.size() - complete_mark.size());
     return result;
+}
+
+}  // namespace
+
+void Sandbox::serve(const Work& work, double bytes) try {
+    const int output = dup(STDOUT_FILENO);
+    const int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    limit_this_process(bytes);
+    std::_Exit(write_fully(output, work()) && write_fully(output, complete_mark) ? 0 : 1);
+} catch (...) {
+    std::_Exit(1);
+}
+
+std::optional<std::string> Sandbox::run(const Work& work) const {
+    return result_of_child(input, [&](int from, int to) {
+        const pid_t child = fork();
+        if (child != 0) return child;
+        dup2(from, STDIN_FILENO);
+        dup2(to, STDOUT_FILENO);
+        serve(work, bytes);
+    });
+}
+
+std::optional<std::string> Sandbox::run_program(std::vector<std::string> words) const {
+    return result_of_child(input, [&](int from, int to) {
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, from, STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, to, STDOUT_FILENO);
+        pid_t child = -1;
+        const int error =
+            posix_spawn(&child, words[0].c_str(), &actions, nullptr, pointers_to(words).data(), environ);
+        posix_spawn_file_actions_destroy(&actions);
+        errno = error;
+        return error == 0 ? child : -1;
+    });
+}
+
+std::optional<std::filesystem::path> program_beside_library() {
+    Dl_info place{};
+    if (dladdr(complete_mark.data(), &place) == 0) return std::nullopt;
+    std::filesystem::path path = place.dli_fname;
+    if (!path.filename().string().starts_with("libmdcbench.")) return std::nullopt;
+    return access(path.replace_filename("mdcbench").c_str(), X_OK) == 0 ? std::optional(path) : std::nullopt;
 }
 
 }  // namespace mdcbench

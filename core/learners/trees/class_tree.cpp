@@ -20,7 +20,7 @@ BinSet first_bins(std::size_t count) {
 }
 
 /// The least Gini impurity is the greatest purity: the sum over both sides of sum_k count_k^2 / rows.
-struct Split {
+struct NodeSplit {
     double purity = 0;
     std::uint32_t feature = TreeNode::none;
     Bin low = 0;   // the highest bin with rows on the left
@@ -61,7 +61,7 @@ public:
             node_ = static_cast<std::uint32_t>(tree.nodes.size());
             if (right_of != TreeNode::none) tree.nodes[right_of].link = node_;
             count_classes(rows);
-            const Split split = best_split();
+            const NodeSplit split = best_split();
             if (split.feature == TreeNode::none) {
                 add_leaf(tree);
                 continue;
@@ -116,7 +116,7 @@ private:
         tree.gains.push_back(0);
     }
 
-    Split best_split() {
+    NodeSplit best_split() {
         if (present_.size() < 2 || rows_.size() / 2 < options_.min_leaf) return {};
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             node_labels_[i] = renumbered_[node_labels_[i]];
@@ -137,8 +137,8 @@ private:
     }
 
     template <std::size_t Fixed>
-    Split search() {
-        Split best;
+    NodeSplit search() {
+        NodeSplit best;
         bool varied = false;
         for (std::size_t drawn = 0;
              drawn < features_.size() && (drawn < options_.features_per_split || !varied); ++drawn) {
@@ -190,7 +190,7 @@ private:
 
     /// Tries each border between two of `bins`, empties the histogram, and tells whether there was one.
     template <std::size_t Fixed>
-    bool scan(const BinSet& bins, std::uint32_t feature, Split& best) {
+    bool scan(const BinSet& bins, std::uint32_t feature, NodeSplit& best) {
         const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
         std::array<std::int64_t, Fixed> in_registers{};
         std::int64_t* const left = Fixed != 0 ? in_registers.data() : left_.data();
@@ -221,7 +221,7 @@ private:
 
     /// Makes `split` the best if it is purer; only then does it cost a division.
     [[gnu::always_inline]] void consider(std::span<const std::int64_t> left, std::int64_t left_rows,
-                                         const Split& split, Split& best) const {
+                                         const NodeSplit& split, NodeSplit& best) const {
         std::int64_t left_squares = 0;
         std::int64_t right_squares = 0;
         for (std::size_t k = 0; k < left.size(); ++k) {

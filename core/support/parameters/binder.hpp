@@ -85,8 +85,8 @@ public:
 
     /// Gives another default to a parameter that a shared function will bind, such as "learner". Of two calls
     /// the first holds.
-    void prefer(std::string name, ParameterValue value) {
-        scope_.preferred.try_emplace(std::move(name), std::move(value));
+    void prefer(std::string name, const ParameterValue& value) {
+        scope_.preferred.try_emplace(std::move(name), value);
     }
 
     /// Has every data set checked before any work starts.

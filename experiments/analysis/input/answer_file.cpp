@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/io/table_reader.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
 #include "core/table/folds.hpp"
@@ -21,9 +20,8 @@ bool holds_scores(const std::string& name, const NameIndex& names) {
 
 }  // namespace
 
-AnswerFile::AnswerFile(const std::filesystem::path& path, const TextFormat& format, bool may_have_scores)
-    : name_(path.string()) {
-    const std::unique_ptr<TableReader> reader = open_table(file_source(path), path, format);
+AnswerFile::AnswerFile(const std::unique_ptr<TableReader>& reader, bool may_have_scores)
+    : name_(reader->file()) {
     names_ = NameIndex(reader->facts().names);
     indexes_ = reader->facts().row_labels;
     std::vector<ColumnRequest> requests;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/io/read_options.hpp"
+#include "core/io/table_reader.hpp"
 #include "core/table/column_finder.hpp"
 #include "core/table/table.hpp"
 
@@ -17,7 +17,7 @@ namespace mdcbench {
 class AnswerFile {
 public:
     /// Throws InputError.
-    AnswerFile(const std::filesystem::path& path, const TextFormat& format, bool may_have_scores);
+    AnswerFile(const std::unique_ptr<TableReader>& reader, bool may_have_scores);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const std::vector<std::string>& header() const { return names_.names(); }

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/io/classes.hpp"
+#include "core/io/frame_reader.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
@@ -15,6 +16,7 @@
 #include "core/table/screening.hpp"
 #include "experiments/analysis/input/row_pairing.hpp"
 #include "experiments/document/wording.hpp"
+#include "mdcbench/metrics.hpp"
 
 namespace mdcbench {
 namespace {
@@ -261,13 +263,9 @@ TextFormat predictions_format(const std::filesystem::path& path, const TextForma
     return format;
 }
 
-}  // namespace
-
-ScoredPredictions score_prediction_csv(const std::filesystem::path& truth_path,
-                                       const std::filesystem::path& predicted_path,
-                                       const PredictionCsvOptions& options) {
-    const AnswerFile truth(truth_path, options.read.format, false);
-    const AnswerFile predicted(predicted_path, predictions_format(predicted_path, options.read.format), true);
+/// wanted: the one metric to measure; if null, all that apply.
+ScoredPredictions score_answers(const AnswerFile& truth, const AnswerFile& predicted,
+                                const PredictionCsvOptions& options, const Metric* wanted) {
     ScoredPredictions result{.warnings = truth.warnings()};
     std::vector<std::string>& warnings = result.warnings;
     warnings.insert(warnings.end(), predicted.warnings().begin(), predicted.warnings().end());
@@ -296,11 +294,35 @@ ScoredPredictions score_prediction_csv(const std::filesystem::path& truth_path,
     const Targets y = data.y.select_rows(sides.train);
     Prediction prediction{.classes = data.y.classes().select_rows(sides.test)};
     add_class_scores(prediction, answers, data);
-    result.metrics = applicable_metrics(y.is_multi_label(), prediction.kind);
+    if (const auto reason =
+            wanted != nullptr ? why_not(*wanted, y.is_multi_label(), prediction.kind) : std::nullopt)
+        throw InputError({.cause = fmt::format("{} {}", wanted->key, *reason), .cure = "use another metric"});
+    result.metrics =
+        wanted != nullptr ? Metrics{wanted} : applicable_metrics(y.is_multi_label(), prediction.kind);
     result.scores.accuracy = dimension_accuracy(y.classes(), prediction.classes);
     for (const Metric* metric : result.metrics)
         result.scores.metrics.push_back(measure(*metric, y, prediction));
     return result;
+}
+
+}  // namespace
+
+ScoredPredictions score_prediction_csv(const std::filesystem::path& truth,
+                                       const std::filesystem::path& predicted,
+                                       const PredictionCsvOptions& options) {
+    const TextFormat& format = options.read.format;
+    const AnswerFile true_file(open_table(file_source(truth), truth, format), false);
+    const AnswerFile answers(
+        open_table(file_source(predicted), predicted, predictions_format(predicted, format)), true);
+    return score_answers(true_file, answers, options, nullptr);
+}
+
+Measurement measure(std::string_view metric, const Frame& truth, const Frame& predicted) {
+    const AnswerFile true_frame(FrameReader::open(truth, "the true frame"), false);
+    const AnswerFile answers(FrameReader::open(predicted, "the predicted frame"), true);
+    ScoredPredictions scored =
+        score_answers(true_frame, answers, {.read = {.targets = true_frame.header()}}, &metric_named(metric));
+    return {scored.scores.metrics[0], std::move(scored.warnings)};
 }
 
 }  // namespace mdcbench

@@ -112,6 +112,11 @@ Targets FoldedDataset::test_labels(std::size_t fold) const {
     return data_->y.select_rows(splits_[fold].test);
 }
 
+Dataset FoldedDataset::whole() const {
+    return {all_features(),      data_->y,           whole_encoding_.column_names(),
+            data_->target_names, data_->class_names, record_.warnings};
+}
+
 Features FoldedDataset::all_features() const {
     return whole_encoding_.apply(data_->features, all_rows(record_.rows));
 }

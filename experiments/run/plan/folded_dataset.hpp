@@ -11,6 +11,7 @@
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "experiments/suite/config/protocol.hpp"
+#include "mdcbench/dataset.hpp"
 
 namespace mdcbench {
 
@@ -48,6 +49,8 @@ public:
     [[nodiscard]] Targets test_labels(std::size_t fold) const;
     /// Every row, encoded as one. The folds are rows of this unless the protocol scales per fold.
     [[nodiscard]] Features all_features() const;
+    /// Those, with their classes and all names.
+    [[nodiscard]] Dataset whole() const;
 
 private:
     std::shared_ptr<LabelledTable> data_;

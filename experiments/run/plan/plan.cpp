@@ -21,7 +21,7 @@ constexpr std::size_t max_units = 5'000'000;
 /// Raise it when encoding, seeding or a metric changes its results, so that no stored unit is reused.
 constexpr std::size_t harness_version = 1;
 
-MethodRecord describe_method(const MethodConfig& method) {
+MethodRecord record_of(const MethodConfig& method) {
     const MethodSource& source = method.candidates[0];
     MethodRecord record{
         .name = method.name, .parameters = settings_of(method, 0), .score_kind = score_kind_of(method)};
@@ -122,14 +122,19 @@ std::vector<MethodConfig> add_methods(const Config& config, Plan& plan) {
     std::vector<MethodConfig> methods;
     for (const MethodConfig& entry : config.methods) {
         const auto* program = std::get_if<OutsideProgram>(entry.candidates.data());
-        if (program != nullptr && code_files(*program, config.folder).empty()) {
+        if (program != nullptr && program->python.empty() && code_files(*program, config.folder).empty()) {
             plan.warnings.push_back(entry.name +
                                     ": its command names no script, so a rerun cannot tell when its code has "
                                     "changed; list the code under \"files\", or use --fresh");
         }
         for (MethodConfig& method : expand_grid(entry)) {
-            plan.suite.methods.push_back(describe_method(method));
-            plan.methods.push_back(make_suite_method(method, config.folder, config.protocol));
+            MethodRecord& record = plan.suite.methods.emplace_back(record_of(method));
+            try {
+                plan.methods.push_back(make_suite_method(method, config.folder, config.protocol));
+            } catch (const InputError& error) {
+                throw placed(error, {.file = config.file, .key = entry.name});
+            }
+            if (plan.methods.back()) record.code = plan.methods.back()->traits().code;
             methods.push_back(std::move(method));
         }
     }

@@ -8,32 +8,16 @@
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 #include "experiments/run/outside/outside_methods.hpp"
+#include "experiments/run/outside/python_method.hpp"
 #include "experiments/run/plan/tuned_suite_method.hpp"
 
 namespace mdcbench {
 namespace {
 
-/// A user's own Method may give anything, and what is scored and stored must fit the fold.
-void require_whole(const Prediction& prediction, const FoldTask& task) {
-    const Shape shape = Shape::of(task.train_x, task.train_y);
-    const std::size_t rows = task.test_x.rows();
-    bool whole =
-        prediction.classes.rows() == rows && prediction.classes.cols() == shape.dimensions() &&
-        (prediction.kind == ScoreKind::none ||
-         (prediction.scores.rows() == rows && prediction.scores.cols() == shape.score_offsets().back()));
-    for (std::size_t i = 0; whole && i < rows; ++i) {
-        for (std::size_t j = 0; j < shape.dimensions(); ++j)
-            whole = whole && prediction.classes(i, j) < shape.class_counts[j];
-    }
-    if (!whole)
-        throw std::runtime_error(
-            "its prediction lacks a valid class, or the scores, for some row and target");
-}
-
 class InProcessMethod final : public SuiteMethod {
 public:
-    InProcessMethod(std::shared_ptr<const Method> method, std::string identity, bool reusable)
-        : method_(std::move(method)), identity_(std::move(identity)), reusable_(reusable) {}
+    InProcessMethod(std::shared_ptr<const Method> method, std::string identity, MethodTraits traits = {})
+        : method_(std::move(method)), identity_(std::move(identity)), traits_(std::move(traits)) {}
 
     [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& tools) const override {
         Context context(task.seed);
@@ -58,37 +42,58 @@ public:
     [[nodiscard]] std::string identity(const std::string& /*dataset*/, std::size_t /*fold*/) const override {
         return identity_;
     }
-    [[nodiscard]] bool reusable() const override { return reusable_; }
+    [[nodiscard]] MethodTraits traits() const override { return traits_; }
     [[nodiscard]] std::size_t neighbours() const override { return method_->neighbours(); }
 
 private:
     std::shared_ptr<const Method> method_;
     std::string identity_;
-    bool reusable_;
+    MethodTraits traits_;
 };
+
+std::unique_ptr<const SuiteMethod> own_suite_method(const OwnCandidate& own) {
+    const std::string parameters = own.with_parameters ? parameters_json(own.parameters) : "";
+    return std::make_unique<InProcessMethod>(
+        own.with_parameters ? own.with_parameters(parameters) : own.method,
+        fmt::format("own {}\n{}{}", own.name, own.version, parameters),
+        MethodTraits{!own.version.empty(), own.alone, {own.files, own.packages}});
+}
 
 std::unique_ptr<const SuiteMethod> suite_method_of(const MethodSource& source,
                                                    const std::filesystem::path& folder) {
     if (const auto* program = std::get_if<OutsideProgram>(&source))
-        return program_suite_method(*program, folder);
+        return program->python.empty() ? program_suite_method(*program, folder)
+                                       : python_suite_method(*program, folder);
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return imported_suite_method(*imported, folder);
     }
     if (std::holds_alternative<QuotedColumn>(source)) return nullptr;
-    if (const auto* own = std::get_if<OwnMethod>(&source)) {
-        return std::make_unique<InProcessMethod>(
-            own->method, fmt::format("own {}\n{}", own->name, own->version), !own->version.empty());
-    }
+    if (const auto* own = std::get_if<OwnCandidate>(&source)) return own_suite_method(*own);
     const auto& settings = std::get<MethodSettings>(source);
     std::vector<std::string> parameters = settings.to_text();
     std::sort(parameters.begin(), parameters.end());
     return std::make_unique<InProcessMethod>(
         settings.make(),
-        fmt::format("{} {} {}", settings.entry().name, settings.entry().version, join(parameters, " ")),
-        true);
+        fmt::format("{} {} {}", settings.entry().name, settings.entry().version, join(parameters, " ")));
 }
 
 }  // namespace
+
+void require_whole(const Prediction& prediction, const FoldTask& task) {
+    const Shape shape = Shape::of(task.train_x, task.train_y);
+    const std::size_t rows = task.test_x.rows();
+    bool whole =
+        prediction.classes.rows() == rows && prediction.classes.cols() == shape.dimensions() &&
+        (prediction.kind == ScoreKind::none ||
+         (prediction.scores.rows() == rows && prediction.scores.cols() == shape.score_offsets().back()));
+    for (std::size_t i = 0; whole && i < rows; ++i) {
+        for (std::size_t j = 0; j < shape.dimensions(); ++j)
+            whole = whole && prediction.classes(i, j) < shape.class_counts[j];
+    }
+    if (!whole)
+        throw std::runtime_error(
+            "its prediction lacks a valid class, or the scores, for some row and target");
+}
 
 std::unique_ptr<const SuiteMethod> make_suite_method(const MethodConfig& method,
                                                      const std::filesystem::path& folder,

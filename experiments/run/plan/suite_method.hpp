@@ -29,6 +29,15 @@ struct FoldPrediction {
     Explanation explanation;
 };
 
+struct MethodTraits {
+    bool reusable = true;  ///< whether a stored unit with the same identity may stand in for a run
+    bool alone = false;    ///< see OwnMethod
+    CodeRecord code;
+};
+
+/// Throws std::runtime_error unless it has a valid class, and scores of its kind, for each row and target.
+void require_whole(const Prediction& prediction, const FoldTask& task);
+
 /// A column of the tables: anything that turns a fold's task into predictions.
 class SuiteMethod {
 public:
@@ -41,8 +50,7 @@ public:
     [[nodiscard]] virtual FoldPrediction run(const FoldTask& task, const UnitTools& tools) const = 0;
     /// Everything besides the fold's data and seed that the result depends on, for the unit's key.
     [[nodiscard]] virtual std::string identity(const std::string& dataset, std::size_t fold) const = 0;
-    /// Whether a stored unit with the same identity may stand in for a run.
-    [[nodiscard]] virtual bool reusable() const { return true; }
+    [[nodiscard]] virtual MethodTraits traits() const { return {}; }
     /// See Method::neighbours.
     [[nodiscard]] virtual std::size_t neighbours() const { return 0; }
 };

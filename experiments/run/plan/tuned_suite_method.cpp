@@ -61,6 +61,8 @@ public:
         return identity_ + candidates_[0].method->identity(dataset, fold);
     }
 
+    [[nodiscard]] MethodTraits traits() const override { return candidates_[0].method->traits(); }
+
     [[nodiscard]] std::size_t neighbours() const override {
         std::size_t most = 0;
         for (const TuningCandidate& candidate : candidates_)

@@ -151,7 +151,8 @@ Skip read_skip(const JsonValue& entry, const std::vector<DatasetOptions>& datase
 }
 
 bool names_own_method(const JsonValue& entry, const OwnMethod& own) {
-    return entry.is_text() && lower_case(trim(entry.text())) == lower_case(own.name);
+    const std::optional<JsonValue> name = entry.is_object() ? entry.find("name") : entry;
+    return name && name->is_text() && lower_case(trim(name->text())) == lower_case(own.name);
 }
 
 void read_methods_and_comparisons(const JsonValue& root, const std::vector<OwnMethod>& own, Config& config) {
@@ -163,13 +164,13 @@ void read_methods_and_comparisons(const JsonValue& root, const std::vector<OwnMe
     for (const OwnMethod& one : own) {
         if (std::none_of(entries.begin(), entries.end(),
                          [&](const JsonValue& entry) { return names_own_method(entry, one); }))
-            add({.name = one.name, .candidates = {one}}, root.at("methods"));
+            add({.name = one.name, .candidates = {OwnCandidate{one}}}, root.at("methods"));
     }
     for (const JsonValue& entry : entries) {
         const auto named = std::find_if(own.begin(), own.end(),
                                         [&](const OwnMethod& one) { return names_own_method(entry, one); });
-        MethodConfig method = named != own.end() ? MethodConfig{.name = named->name, .candidates = {*named}}
-                                                 : read_method(entry, config.folder, *config.metrics[0]);
+        MethodConfig method =
+            read_method(entry, config.folder, *config.metrics[0], named != own.end() ? &*named : nullptr);
         if (const auto skip = entry.is_object() ? entry.find("skip") : std::nullopt)
             method.skip = read_skip(*skip, config.datasets);
         add(std::move(method), entry);

@@ -19,10 +19,8 @@ json plain_value_json(const ParameterValue& value) {
 
 /// As the config has it, where `setting` is of the candidate's parameters.
 json given_json(const MethodSource& candidate, const Setting& setting) {
-    if (const auto* program = std::get_if<OutsideProgram>(&candidate)) {
-        for (const ProgramParameter& parameter : program->parameters) {
-            if (parameter.shown.name == setting.name) return json::parse(parameter.json);
-        }
+    for (const ProgramParameter& parameter : given_parameters(candidate)) {
+        if (parameter.shown.name == setting.name) return json::parse(parameter.json);
     }
     return plain_value_json(setting.value);
 }
@@ -45,19 +43,23 @@ json source_json(const MethodConfig& method) {
         fixed["method"] = settings->entry().name;
         return fixed;
     }
-    if (const auto* own = std::get_if<OwnMethod>(&source)) return {{"version", own->version}};
+    if (const auto* own = std::get_if<OwnCandidate>(&source))
+        return {{"version", own->version}, {"parameters", fixed}};
     if (const auto* quoted = std::get_if<QuotedColumn>(&source)) return quoted_json(*quoted);
     const std::string scores = score_kind_words()[static_cast<std::size_t>(score_kind_of(method))];
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return {{"predictions", imported->folder.string()}, {"scores", scores}};
     }
     const auto& program = std::get<OutsideProgram>(source);
-    return {{"command", program.command},
-            {"files", program.files},
-            {"parameters", fixed},
-            {"time_limit", program.time_limit},
-            {"format", feature_format_words()[static_cast<std::size_t>(program.format)]},
-            {"scores", scores}};
+    json entry{{"files", program.files},
+               {"parameters", fixed},
+               {"time_limit", program.time_limit},
+               {"scores", scores}};
+    entry.update(program.python.empty()
+                     ? json{{"command", program.command},
+                            {"format", feature_format_words()[static_cast<std::size_t>(program.format)]}}
+                     : json{{"python", program.python}, {"sparse", program.sparse}});
+    return entry;
 }
 
 json method_config_json(const MethodConfig& method) {

@@ -3,84 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
-#include <set>
-#include "core/support/process.hpp"
 #include "core/support/text.hpp"
+#include "experiments/suite/config/outside_config.hpp"
 
 namespace mdcbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-template <typename Enum>
-Enum read_word(const JsonValue& entry, const std::string& key, const std::vector<std::string>& words) {
-    const std::optional<JsonValue> value = entry.find(key);
-    return static_cast<Enum>(value ? value->choice(words) : 0);
-}
-
-bool looks_like_script(const std::string& word) {
-    const std::string ending = lower_case(fs::path(word).extension().string());
-    const std::initializer_list<std::string_view> endings{".py", ".r", ".m", ".jl", ".sh", ".jar"};
-    return word.find_first_of(" ={") == std::string::npos &&
-           std::find(endings.begin(), endings.end(), ending) != endings.end();
-}
-
-void require_file(const JsonValue& name, const fs::path& folder) {
-    std::error_code absent;
-    if (fs::is_regular_file(folder / name.text(), absent)) return;
-    name.fail("there is no file " + (folder / name.text()).string(), "paths start at the config's folder");
-}
-
-std::vector<std::string> read_command(const JsonValue& command, const fs::path& folder) {
-    if (!command.is_list() || command.items().empty()) {
-        command.fail("must list the program and its arguments, as no shell is used",
-                     R"(write it like ["python3", "mine.py"])");
-    }
-    const std::vector<JsonValue> words = command.items();
-    if (!find_program(words[0].text(), folder)) {
-        words[0].fail("'" + words[0].text() + "' is not a program that can be run",
-                      "name one on PATH, or an executable file from the config's folder as in ./mine");
-    }
-    for (std::size_t i = 1; i < words.size(); ++i) {
-        if (looks_like_script(words[i].text())) require_file(words[i], folder);
-    }
-    return command.texts();
-}
-
-OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
-    entry.allow_keys(
-        {"name", "command", "files", "parameters", "time_limit", "format", "scores", "grid", "tune", "skip"});
-    OutsideProgram program{.command = read_command(entry.at("command"), folder),
-                           .format = read_word<FeatureFormat>(entry, "format", feature_format_words()),
-                           .scores = read_word<ScoreKind>(entry, "scores", score_kind_words())};
-    if (const auto files = entry.find("files")) {
-        for (const JsonValue& file : files->items()) require_file(file, folder);
-        program.files = files->texts();
-    }
-    if (const auto limit = entry.find("time_limit")) {
-        program.time_limit = limit->number();
-        if (program.time_limit <= 0) limit->fail("must be a number of seconds above 0");
-    }
-    if (const auto parameters = entry.find("parameters")) {
-        for (const std::string& key : parameters->keys()) {
-            program.parameters.push_back(read_program_parameter(key, parameters->at(key)));
-        }
-    }
-    return program;
-}
-
-MethodSource read_imported(const JsonValue& entry, const fs::path& folder) {
-    entry.allow_keys({"name", "predictions", "scores", "skip"});
-    const JsonValue path = entry.at("predictions");
-    std::error_code absent;
-    if (!fs::is_directory(folder / path.text(), absent)) {
-        path.fail("there is no folder " + (folder / path.text()).string(),
-                  "give the --out folder of `mdcbench data export`, from the config's folder");
-    }
-    return ImportedPredictions{path.text(), read_word<ScoreKind>(entry, "scores", score_kind_words())};
-}
 
 const MethodEntry& read_method_name(const JsonValue& name) try {
     return find_method(trim(name.text()));
@@ -98,8 +30,8 @@ const MethodEntry& read_built_in_name(const JsonValue& entry) {
     const std::optional<JsonValue> name = entry.find("method") ? entry.find("method") : entry.find("name");
     if (!name || !method_named(trim(name->text()))) {
         // A misspelt "method" or "command" is the likelier fault, so it is named first.
-        std::vector<std::string> any{"name", "method",  "grid",        "tune",
-                                     "skip", "command", "predictions", "quoted"};
+        std::vector<std::string> any{"name",    "method",      "grid",   "tune",  "skip",
+                                     "command", "predictions", "quoted", "python"};
         for (const MethodEntry& method : registered_methods()) {
             for (const Parameter& parameter : method.parameters()) any.push_back(parameter.name);
         }
@@ -208,10 +140,14 @@ void add_built_in_candidates(MethodConfig& config, const JsonValue& entry) {
     }
 }
 
-void add_program_candidates(MethodConfig& config, const JsonValue& entry, const OutsideProgram& base) {
+/// For a source whose parameters are handed over as they are written.
+template <typename Source>
+void add_given_candidates(MethodConfig& config, const JsonValue& entry, Source base) {
     const std::optional<JsonValue> fixed = entry.find("parameters");
+    for (const std::string& key : fixed ? fixed->keys() : std::vector<std::string>())
+        base.parameters.push_back(read_program_parameter(key, fixed->at(key)));
     for (const std::vector<Given>& point : read_grid(entry)) {
-        OutsideProgram program = base;
+        Source program = base;
         std::vector<Setting>& values = config.points.emplace_back();
         for (const Given& axis : point) {
             if (const auto also = fixed ? fixed->find(axis.name) : std::nullopt)
@@ -252,7 +188,7 @@ std::optional<Tuning> read_tuning(const JsonValue& entry, const MethodConfig& me
 ScoreKind source_scores(const MethodSource& source) {
     if (const auto* settings = std::get_if<MethodSettings>(&source)) return settings->scores();
     if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->scores;
-    if (const auto* own = std::get_if<OwnMethod>(&source)) return own->scores;
+    if (const auto* own = std::get_if<OwnCandidate>(&source)) return own->scores;
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) return imported->scores;
     return ScoreKind::none;
 }
@@ -268,12 +204,19 @@ std::size_t axis_of(const MethodConfig& method, const Parameter& parameter) {
 
 }  // namespace
 
-MethodConfig read_method(const JsonValue& entry, const fs::path& folder, const Metric& first_metric) {
+MethodConfig read_method(const JsonValue& entry, const fs::path& folder, const Metric& first_metric,
+                         const OwnMethod* own) {
+    if (entry.is_text() && own != nullptr) return {.name = own->name, .candidates = {OwnCandidate{*own}}};
     if (entry.is_text()) return default_method(read_method_name(entry).name);
     if (!entry.is_object()) entry.fail("must be a method's name or an object in { }");
     MethodConfig method{.points = {}};
-    if (entry.find("command")) {
-        add_program_candidates(method, entry, read_program(entry, folder));
+    if (own != nullptr) {
+        entry.allow_keys(own->with_parameters
+                             ? std::vector<std::string>{"name", "parameters", "grid", "tune", "skip"}
+                             : std::vector<std::string>{"name", "skip"});
+        add_given_candidates(method, entry, OwnCandidate{*own});
+    } else if (entry.find("command") || entry.find("python")) {
+        add_given_candidates(method, entry, read_program(entry, folder));
     } else if (entry.find("predictions")) {
         method = {.candidates = {read_imported(entry, folder)}};
     } else if (entry.find("quoted")) {
@@ -318,12 +261,16 @@ std::vector<MethodConfig> expand_grid(const MethodConfig& entry) {
     return methods;
 }
 
+std::span<const ProgramParameter> given_parameters(const MethodSource& source) {
+    if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->parameters;
+    if (const auto* own = std::get_if<OwnCandidate>(&source)) return own->parameters;
+    return {};
+}
+
 std::vector<Setting> settings_of(const MethodConfig& method, std::size_t candidate) {
     const MethodSource& source = method.candidates[candidate];
     std::vector<Setting> settings;
-    if (const auto* program = std::get_if<OutsideProgram>(&source)) {
-        for (const ProgramParameter& parameter : program->parameters) settings.push_back(parameter.shown);
-    }
+    for (const ProgramParameter& parameter : given_parameters(source)) settings.push_back(parameter.shown);
     if (const auto* built_in = std::get_if<MethodSettings>(&source)) {
         for (const auto& [parameter, value, stored_name] : built_in->bound()) {
             if (const std::size_t axis = axis_of(method, parameter); axis < method.grid.size()) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -18,14 +19,21 @@
 
 namespace mdcbench {
 
-/// A program that is run once per fold.
+/// A program that is run once per fold, or a Python class that workers keep loaded.
 struct OutsideProgram {
-    std::vector<std::string> command;
+    std::vector<std::string> command;          ///< for a class, "python3" and its file or module
     std::vector<std::string> files;            ///< more files that its results depend on
     std::vector<ProgramParameter> parameters;  ///< handed over in task.json
     double time_limit = 3600;                  ///< seconds per fold
     FeatureFormat format = FeatureFormat::csv;
     ScoreKind scores = ScoreKind::none;
+    std::string python;   ///< "FILE.py:NAME" or "MODULE:NAME"; empty for a program
+    bool sparse = false;  ///< whether a class gets sparse matrices
+};
+
+/// A method of the user's C++ program, at one point of its grid.
+struct OwnCandidate : OwnMethod {
+    std::vector<ProgramParameter> parameters;
 };
 
 /// Predictions made elsewhere from exported folds.
@@ -42,7 +50,7 @@ struct QuotedColumn {
 };
 
 using MethodSource =
-    std::variant<MethodSettings, OutsideProgram, ImportedPredictions, OwnMethod, QuotedColumn>;
+    std::variant<MethodSettings, OutsideProgram, ImportedPredictions, OwnCandidate, QuotedColumn>;
 
 /// The data sets that a method leaves out.
 struct Skip {
@@ -64,8 +72,9 @@ constexpr std::size_t max_grid_size = 10'000;
 constexpr std::size_t max_folds = 100'000;
 
 /// Paths are taken from `folder`. `first_metric` is what tuning goes by unless the entry says otherwise.
+/// `own` is the method of the user's program that the entry names, if any.
 [[nodiscard]] MethodConfig read_method(const JsonValue& entry, const std::filesystem::path& folder,
-                                       const Metric& first_metric);
+                                       const Metric& first_metric, const OwnMethod* own = nullptr);
 /// For an entry that has the key "quoted".
 [[nodiscard]] QuotedColumn read_quoted_column(const JsonValue& entry, const std::filesystem::path& folder);
 /// A registered method with its defaults. Throws InputError with the nearest valid name.
@@ -77,6 +86,8 @@ constexpr std::size_t max_folds = 100'000;
 /// candidate, named like "KNN(k=8)".
 [[nodiscard]] std::vector<MethodConfig> expand_grid(const MethodConfig& entry);
 
+/// Those of a user's method; none for any other.
+[[nodiscard]] std::span<const ProgramParameter> given_parameters(const MethodSource& source);
 /// Every parameter of a candidate with its value; those of the grid are named as the grid names them.
 [[nodiscard]] std::vector<Setting> settings_of(const MethodConfig& method, std::size_t candidate);
 /// The parameters outside the grid that all candidates have, with one value.

@@ -40,6 +40,13 @@ bool ProgramParameter::is_plain() const {
     return settings_object({shown}).front().dump() == json;
 }
 
+std::string parameters_json(std::span<const ProgramParameter> parameters) {
+    std::vector<std::string> parts;
+    for (const ProgramParameter& one : parameters)
+        parts.push_back(nlohmann::json(one.shown.name).dump() + ':' + one.json);
+    return '{' + join(parts, ",") + '}';
+}
+
 ProgramParameter read_program_parameter(const std::string& name, const JsonValue& value,
                                         const std::vector<JsonValue>& rivals) {
     ProgramParameter parameter{{name, shown_value(value)}, written_json(value)};

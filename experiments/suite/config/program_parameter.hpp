@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,5 +21,8 @@ struct ProgramParameter {
 /// `rivals` are the values that a grid lists for it. It is shown so that it differs from each of them.
 [[nodiscard]] ProgramParameter read_program_parameter(const std::string& name, const JsonValue& value,
                                                       const std::vector<JsonValue>& rivals = {});
+
+/// One object of them all.
+[[nodiscard]] std::string parameters_json(std::span<const ProgramParameter> parameters);
 
 }  // namespace mdcbench

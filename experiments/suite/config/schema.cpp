@@ -146,24 +146,31 @@ json quoted_schema() {
 json method_schema(json& definitions) {
     const json texts = list_of(of_type("string"));
     const json value = json::object();  // any JSON
-    const json scores = defaulted(one_of_words(score_kind_words()), "none", "what class_scores.csv holds");
+    const json scores =
+        defaulted(one_of_words(score_kind_words()), "none", "the kind of scores that it gives");
     json::array_t forms{one_of_words(method_names())};
     for (const MethodEntry& method : registered_methods())
         forms.push_back(built_in_schema(method, definitions));
-    forms.push_back(closed_object(
-        {{"name", definition("name")},
-         {"command",
-          described(list_of(of_type("string"), 1), "a program and its arguments, run once per fold")},
-         {"files", described(texts, "more files that the program's results depend on")},
-         {"parameters", described(map_of(value), "handed to the program in task.json")},
-         {"time_limit", defaulted({{"type", "number"}, {"exclusiveMinimum", 0}}, OutsideProgram{}.time_limit,
-                                  "seconds per fold")},
-         {"format", defaulted(one_of_words(feature_format_words()), "csv", "how the features are written")},
-         {"scores", scores},
-         {"grid", map_of(list_of(value, 1))},
-         {"tune", definition("tune")},
-         {"skip", definition("skip")}},
-        {"name", "command"}));
+    const json outside{{"name", definition("name")},
+                       {"files", described(texts, "more files that its results depend on")},
+                       {"parameters", described(map_of(value), "handed to it as they are written")},
+                       {"time_limit", defaulted({{"type", "number"}, {"exclusiveMinimum", 0}},
+                                                OutsideProgram{}.time_limit, "seconds per fold")},
+                       {"scores", scores},
+                       {"grid", map_of(list_of(value, 1))},
+                       {"tune", definition("tune")},
+                       {"skip", definition("skip")}};
+    json program = outside;
+    program["command"] =
+        described(list_of(of_type("string"), 1), "a program and its arguments, run once per fold");
+    program["format"] =
+        defaulted(one_of_words(feature_format_words()), "csv", "how the features are written");
+    forms.push_back(closed_object(program, {"name", "command"}));
+    json python = outside;
+    python["python"] =
+        described(of_type("string"), "a class with fit and predict, as FILE.py:NAME or MODULE:NAME");
+    python["sparse"] = defaulted(of_type("boolean"), false, "give it SciPy's sparse matrices");
+    forms.push_back(closed_object(python, {"name", "python"}));
     forms.push_back(closed_object(
         {{"name", definition("name")},
          {"predictions", described(of_type("string"), "a folder of exported folds with predictions added")},

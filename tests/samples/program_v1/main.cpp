@@ -109,7 +109,7 @@ void evaluate(const char* name, const Method& method, const Dataset& data) {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
+int main(int argc, char** argv) try {  // NOLINT(bugprone-exception-escape)
     if (argc != 2) return 2;
     const Dataset data = load_dataset(argv[1], {"species", "island", "sex"});
     std::printf("%zu rows, %zu features from %s, %s is on\n", data.y.rows(), data.x.cols(),

@@ -1,0 +1,96 @@
+#include "experiments/suite/config/outside_config.hpp"
+
+#include <algorithm>
+
+#include "core/support/process.hpp"
+#include "core/support/text.hpp"
+
+namespace mdcbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <typename Enum>
+Enum read_word(const JsonValue& entry, const std::string& key, const std::vector<std::string>& words) {
+    const std::optional<JsonValue> value = entry.find(key);
+    return static_cast<Enum>(value ? value->choice(words) : 0);
+}
+
+bool looks_like_script(const std::string& word) {
+    const std::string ending = lower_case(fs::path(word).extension().string());
+    const std::initializer_list<std::string_view> endings{".py", ".r", ".m", ".jl", ".sh", ".jar"};
+    return word.find_first_of(" ={") == std::string::npos &&
+           std::find(endings.begin(), endings.end(), ending) != endings.end();
+}
+
+void require_file(const fs::path& file, const JsonValue& place) {
+    std::error_code absent;
+    if (fs::is_regular_file(file, absent)) return;
+    place.fail("there is no file " + file.string(), "paths start at the config's folder");
+}
+
+std::vector<std::string> read_command(const JsonValue& command, const fs::path& folder) {
+    if (!command.is_list() || command.items().empty()) {
+        command.fail("must list the program and its arguments, as no shell is used",
+                     R"(write it like ["python3", "mine.py"])");
+    }
+    const std::vector<JsonValue> words = command.items();
+    if (!find_program(words[0].text(), folder)) {
+        words[0].fail("'" + words[0].text() + "' is not a program that can be run",
+                      "name one on PATH, or an executable file from the config's folder as in ./mine");
+    }
+    for (std::size_t i = 1; i < words.size(); ++i) {
+        if (looks_like_script(words[i].text())) require_file(folder / words[i].text(), words[i]);
+    }
+    return command.texts();
+}
+
+OutsideProgram read_python_class(const JsonValue& entry, const fs::path& folder) {
+    entry.allow_keys(
+        {"name", "python", "files", "parameters", "time_limit", "sparse", "scores", "grid", "tune", "skip"});
+    const JsonValue given = entry.at("python");
+    const std::string text = given.name();
+    const std::size_t colon = text.rfind(':');
+    if (colon == std::string::npos || colon == 0 || colon + 1 == text.size())
+        given.fail("must name a file or a module, and a class in it", R"(write it like "mine.py:Chain")");
+    const std::string place = text.substr(0, colon);
+    if (place.ends_with(".py")) require_file(folder / place, given);
+    const std::optional<JsonValue> sparse = entry.find("sparse");
+    return {.command = {"python3", place}, .python = text, .sparse = sparse && sparse->boolean()};
+}
+
+OutsideProgram read_plain_program(const JsonValue& entry, const fs::path& folder) {
+    entry.allow_keys(
+        {"name", "command", "files", "parameters", "time_limit", "format", "scores", "grid", "tune", "skip"});
+    return {.command = read_command(entry.at("command"), folder),
+            .format = read_word<FeatureFormat>(entry, "format", feature_format_words())};
+}
+
+}  // namespace
+
+OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
+    OutsideProgram program = (entry.find("python") ? read_python_class : read_plain_program)(entry, folder);
+    program.scores = read_word<ScoreKind>(entry, "scores", score_kind_words());
+    if (const auto files = entry.find("files")) {
+        for (const JsonValue& file : files->items()) require_file(folder / file.text(), file);
+        program.files = files->texts();
+    }
+    if (const auto limit = entry.find("time_limit")) {
+        program.time_limit = limit->number();
+        if (program.time_limit <= 0) limit->fail("must be a number of seconds above 0");
+    }
+    return program;
+}
+
+ImportedPredictions read_imported(const JsonValue& entry, const fs::path& folder) {
+    entry.allow_keys({"name", "predictions", "scores", "skip"});
+    const JsonValue path = entry.at("predictions");
+    std::error_code absent;
+    if (!fs::is_directory(folder / path.text(), absent)) {
+        path.fail("there is no folder " + (folder / path.text()).string(),
+                  "give the --out folder of `mdcbench data export`, from the config's folder");
+    }
+    return {path.text(), read_word<ScoreKind>(entry, "scores", score_kind_words())};
+}
+
+}  // namespace mdcbench

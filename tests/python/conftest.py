@@ -1,0 +1,58 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import mdcbench
+import numpy as np
+import pandas as pd
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = Path(mdcbench.__file__).with_name("mdcbench")
+PENGUINS = ROOT / "data/demo/penguins.csv"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MDCBENCH_PYTHON", sys.executable)
+
+
+@pytest.fixture
+def outside():
+    folder = Path(os.environ.get("MDCBENCH_TEST_INPUTS", ROOT.parent / "shared")) / "data"
+    if not folder.is_dir():
+        pytest.skip("the outside inputs are not here; MDCBENCH_TEST_INPUTS names their folder")
+    return folder
+
+
+@pytest.fixture
+def table():
+    """90 rows of every kind of column, and three targets that follow from them."""
+    random = np.random.default_rng(1)
+    X = pd.DataFrame(
+        {
+            "size": random.normal(size=90),
+            "count": pd.array(random.integers(0, 9, 90), dtype="Int64"),
+            "colour": random.choice(["red", "grün", "a,b"], 90),
+            "code": pd.Categorical(random.choice([10, 20, 30], 90)),
+            "member": random.random(90) < 0.5,
+            "day": pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 400, 90), "D"),
+        }
+    )
+    Y = pd.DataFrame(
+        {
+            "late": X.day > pd.Timestamp("2024-07-15"),
+            "grade": np.where(X["size"] > 0, 10, np.where(X.member, 9, -1)),
+            "tint": pd.Categorical(X.colour.str.upper(), ["RED", "GRÜN", "A,B"], ordered=True),
+        }
+    )
+    X.loc[3, ["size", "count", "colour", "code", "day"]] = [np.nan, pd.NA, None, np.nan, pd.NaT]
+    return X, Y
+
+
+def command(*words, status=0):
+    done = subprocess.run([PROGRAM, *map(str, words)], capture_output=True, text=True)
+    assert done.returncode == status, done.stderr
+    return done

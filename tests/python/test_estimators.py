@@ -1,0 +1,226 @@
+import inspect
+import os
+import pickle
+import signal
+import threading
+import time
+
+import mdcbench
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import PENGUINS, ROOT, command
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.datasets import make_multilabel_classification
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+
+CLASSES = [made for made in vars(mdcbench).values() if getattr(made, "__module__", "") == "mdcbench"]
+
+
+@pytest.fixture
+def labels():
+    return make_multilabel_classification(120, 8, n_classes=3, random_state=0)
+
+
+@pytest.mark.parametrize(
+    "model", [mdcbench.SFAM(), mdcbench.SFAMPlus(), mdcbench.BR(), mdcbench.ECC()], ids=repr
+)
+def test_scikit_learns_checks(model):
+    check_estimator(model)
+
+
+def test_every_method_has_a_class():
+    listed = [line for line in command("methods").stdout.splitlines() if line and not line.startswith(" ")]
+    assert [type(mdcbench.estimator(name.lower())) for name in listed] == CLASSES
+
+
+@pytest.mark.parametrize("made", CLASSES)
+def test_each_class_clones_pickles_and_documents_its_parameters(made, labels):
+    X, Y = labels
+    model = clone(made()).fit(X, Y)
+    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(X), model.predict(X))
+    model.save("m.model")
+    assert mdcbench.load("m.model").get_params() == model.get_params()
+    for name in inspect.signature(made).parameters:
+        assert f"\n{name} : " in made.__doc__
+
+
+def test_classes_come_back_as_they_were_given(table):
+    X, Y = table
+    X.index = Y.index = X.index[::-1] * 2
+    model = mdcbench.BRForest().fit(X, Y)
+    predicted = model.predict(X)
+    assert predicted.dtypes.equals(Y.dtypes) and predicted.index.equals(X.index)
+    assert (predicted == Y).to_numpy().mean() > 0.95
+    assert [list(classes) for classes in model.classes_] == [
+        [False, True],
+        [-1, 9, 10],
+        ["A,B", "GRÜN", "RED"],
+    ]
+    for name, classes, block in zip(Y, model.classes_, model.predict_proba(X)):
+        assert list(classes[block.argmax(1)]) == list(predicted[name])
+    assert mdcbench.KNN(k=1).fit(X, Y.grade).predict(X).equals(Y.grade)
+    for given in (
+        Y.to_numpy(),
+        Y.to_numpy().tolist(),
+        Y.astype(str).to_numpy().astype(str),
+        Y.grade.to_numpy() / 2,
+    ):
+        assert mdcbench.KNN(k=1).fit(X, given).predict(X).tolist() == np.asarray(given, dtype=object).tolist()
+
+
+def test_texts_that_look_like_numbers_keep_their_scores(table):
+    X, Y = table
+    model = mdcbench.BRForest().fit(X, Y.grade.astype(str))
+    assert list(model.classes_) == ["-1", "10", "9"]
+    assert list(model.classes_[model.predict_proba(X).argmax(1)]) == list(model.predict(X))
+
+
+def test_a_label_that_is_never_on_has_both_classes(labels):
+    X, Y = labels
+    Y[:, 1] = 0
+    model = mdcbench.BRForest(trees=5).fit(X, Y)
+    assert list(model.classes_[1]) == [0, 1] and not model.predict(X)[:, 1].any()
+
+
+def test_columns_are_found_by_name_however_few_the_rows(table):
+    X, Y = table
+    model = mdcbench.BR().fit(X, Y)
+    assert list(model.feature_names_in_) == list(X)
+    scores = np.hstack(model.predict_scores(X))
+    for same in (
+        X[X.columns[::-1]].assign(other=[[1]] * 90),
+        X.to_numpy(),
+        X.assign(day=X.day.dt.date),
+        X.assign(day=X.day.dt.strftime("%Y-%m-%d")),
+    ):
+        assert np.array_equal(np.hstack(model.predict_scores(same)), scores)
+    for row in range(5):
+        assert np.allclose(np.hstack(model.predict_scores(X.iloc[[row]])), scores[row], atol=1e-9)
+    with pytest.raises(ValueError, match="no column 'size'"):
+        model.predict(X.drop(columns="size"))
+
+
+def test_sparse_matrices_give_what_arrays_give(labels):
+    X, Y = labels
+    dense = mdcbench.BR(tolerance=1e-8).fit(X, Y)
+    for form in (sparse.csr_matrix, sparse.coo_array):
+        model = mdcbench.BR(tolerance=1e-8).fit(form(X), sparse.csr_matrix(Y))
+        assert np.allclose(model.predict_scores(form(X)), dense.predict_scores(X), atol=1e-5)
+
+
+@pytest.mark.parametrize("method", ["SFAM+", "SFAM", "ECC"])
+def test_it_trains_the_command_lines_model(method, table):
+    pd.concat(table, axis=1).to_csv("t.csv", index=False)
+    for file, targets in (("t.csv", list(table[1])), (PENGUINS, ["species", "island", "sex"])):
+        frame = pd.read_csv(file, float_precision="round_trip")
+        command(
+            "train", file, "--targets", ",".join(targets), "--method", method, "--seed", 3, "--out", "c.model"
+        )
+        model = mdcbench.estimator(method, random_state=3).fit(frame.drop(columns=targets), frame[targets])
+        model.save("p.model")
+        assert (
+            command("predict", "p.model", file, "--scores").stdout
+            == command("predict", "c.model", file, "--scores").stdout
+        )
+        loaded = mdcbench.load("c.model")
+        assert loaded.predict(frame).to_numpy().tolist() == model.predict(frame).to_numpy().tolist()
+        assert np.array_equal(np.hstack(loaded.predict_scores(frame)), np.hstack(model.predict_scores(frame)))
+
+
+def test_a_model_of_the_first_release_loads():
+    samples = ROOT / "tests/samples/models"
+    predicted = mdcbench.load(samples / "v1/SFAM+.model").predict(pd.read_csv(samples / "new.csv"))
+    assert (
+        predicted.to_numpy().tolist()
+        == pd.read_csv(samples / "v1/SFAM+.csv")[list(predicted)].to_numpy().tolist()
+    )
+
+
+def test_a_learners_parameters_nest(labels):
+    model = mdcbench.ECC(members=2).set_params(learner__trees=3, learner="forest")
+    assert clone(model).get_params()["learner__trees"] == 3 and "learner__cost" not in model.get_params()
+    model.fit(*labels).save("m.model")
+    assert mdcbench.load("m.model").get_params()["learner__trees"] == 3
+    assert mdcbench.BR(cost=5).get_params()["learner__cost"] == 5
+    assert mdcbench.estimator("SFAM", **{"lambda": 2}).lambda_ == 2
+    assert mdcbench.KRAM(base="gMML", base__lambda_=2).fit(*labels).get_params()["base__lambda_"] == 2
+
+
+def test_searches_and_pipelines(labels):
+    X, Y = labels
+    search = GridSearchCV(
+        make_pipeline(StandardScaler(), mdcbench.BR()), {"br__learner__cost": [1e-6, 10]}, cv=3, n_jobs=2
+    )
+    assert search.fit(X, Y).best_params_ == {"br__learner__cost": 10}
+    predicted = cross_val_predict(mdcbench.KNN(), X, Y, cv=KFold(2))
+    assert np.array_equal(predicted[60:], mdcbench.KNN().fit(X[:60], Y[:60]).predict(X[60:]))
+    assert len(cross_val_predict(mdcbench.KNN(), X, Y, cv=2, method="predict_proba")) == 3
+
+
+def test_the_seed_matters_and_the_threads_do_not(labels):
+    def scores(**params):
+        return np.hstack(mdcbench.BRForest(trees=9, **params).fit(*labels).predict_proba(labels[0]))
+
+    assert np.array_equal(scores(n_jobs=1), scores(n_jobs=3, random_state=0))
+    assert not np.array_equal(scores(), scores(random_state=1))
+
+
+def test_groups_reach_the_inner_folds(labels):
+    X, Y = labels
+    apart, together = (
+        mdcbench.SFAMPlus(trees=9).fit(X, Y, groups) for groups in (None, np.arange(120) // 10)
+    )
+    assert together.n_features_in_ == 8
+    assert not np.array_equal(apart.predict_proba(X), together.predict_proba(X))
+
+
+def test_warnings_are_pythons(table):
+    X, Y = table
+    with pytest.warns(UserWarning, match="will be imputed") as caught:
+        model = mdcbench.BR().fit(X, Y)
+    assert caught[0].filename == __file__
+    with pytest.warns(UserWarning, match="blue"):
+        model.predict(X.assign(colour="blue"))
+
+
+@pytest.mark.parametrize(
+    "cause, attempt",
+    [
+        ("did you mean 'SFAM'", lambda X, Y: mdcbench.estimator("SFAN")),
+        ("did you mean 'members'", lambda X, Y: mdcbench.ECC(membrs=3)),
+        ("a number above 0", lambda X, Y: mdcbench.BR(cost=-1).fit(X, Y)),
+        ("keep one of the two", lambda X, Y: mdcbench.BR(cost=2, learner__cost=3).fit(X, Y)),
+        ("infinite in row 1", lambda X, Y: mdcbench.BR().fit(X.assign(size=np.inf), Y)),
+        ("both X and y", lambda X, Y: mdcbench.BR().fit(X.assign(late=1), Y)),
+        ("90 rows and y has 9", lambda X, Y: mdcbench.BR().fit(X, Y[:9])),
+        ("continuous", lambda X, Y: mdcbench.BR().fit(X, X["size"].rename("y"))),
+        ("written alike", lambda X, Y: mdcbench.BR().fit(X, pd.Series([1, "1"] * 45))),
+        ("no column 'size'", lambda X, Y: mdcbench.BR().fit(X, Y).predict(Y)),
+        ("absent.model", lambda X, Y: mdcbench.load("absent.model")),
+        ("n_jobs", lambda X, Y: mdcbench.BR(n_jobs=0).fit(X, Y)),
+    ],
+)
+def test_bad_input_is_a_value_error(cause, attempt, table):
+    with pytest.raises(ValueError, match=cause):
+        attempt(*table)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [mdcbench.BRBoost(rounds=100_000, leaves=1000, min_leaf=1), mdcbench.ECC(members=10_000, learner="svm")],
+    ids=repr,
+)
+def test_fitting_releases_the_gil_and_stops_on_ctrl_c(model):
+    """Either fit would take hours, and the signal comes from a thread that needs the GIL."""
+    random = np.random.default_rng(0)
+    X, Y = random.normal(size=(5000, 20)), random.integers(0, 3, (5000, 2))
+    threading.Thread(target=lambda: (time.sleep(0.3), os.kill(os.getpid(), signal.SIGINT))).start()
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(X, Y)
+    assert not hasattr(model, "classes_")
+    assert mdcbench.KNN(k=1).fit(X, Y).score(X[:9], Y[:9]) == 1

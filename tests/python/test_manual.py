@@ -1,0 +1,53 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+from conftest import PROGRAM, ROOT
+
+
+def follow(page):
+    """Saves the page's files, runs its Python as one script, and then its commands."""
+    script, commands = "", ""
+    for language, text in re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S):
+        if named := re.match(r"# (\w+\.py)\n", text):
+            Path(named[1]).write_text(text)
+        elif language == "json":
+            Path("suite.json").write_text(text)
+        elif language == "python":
+            script += text
+        else:
+            commands += text
+    assert script
+    subprocess.run([sys.executable, "-c", script], check=True)
+    installed = Path(sys.executable).with_name("mdcbench")
+    folder = (installed if "site-packages" in PROGRAM.parts else PROGRAM).parent
+    subprocess.run(["sh", "-ec", commands], check=True, env=os.environ | {"PATH": f"{folder}:{os.defpath}"})
+
+
+def test_the_readme():
+    Path("data").symlink_to(ROOT / "data")
+    follow("README.md")
+
+
+def test_the_guide_to_predicting():
+    follow("docs/guides/python.md")
+
+
+def test_the_guide_to_suites(outside, monkeypatch):
+    monkeypatch.setenv("MDCBENCH_DATA", str(outside))
+    follow("docs/guides/python-suites.md")
+    ours, theirs = (
+        pd.read_csv(f"runs/{name}/scores.csv").query("method == 'Mine'") for name in ("mine", "from-config")
+    )
+    assert ours.value.tolist() == theirs.value.tolist() != []
+
+
+def test_the_stubs_are_current():
+    subprocess.run([sys.executable, ROOT / "tools/scripts/python_stubs.py", "."], check=True)
+    for name in ("__init__.pyi", "metrics.pyi"):
+        assert (
+            Path(name).read_text() == (ROOT / "tools/python/mdcbench" / name).read_text()
+        ), "run python_stubs.py"

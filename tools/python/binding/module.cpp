@@ -1,0 +1,126 @@
+// mdcbench._core: the public C++ API, name for name. _core.pyi declares it.
+
+#include "mdcbench/error.hpp"
+#include "mdcbench/metrics.hpp"
+#include "mdcbench/pipeline.hpp"
+#include "mdcbench/work.hpp"
+#include "tools/python/binding/arrays.hpp"
+#include "tools/python/binding/call.hpp"
+#include "tools/python/binding/suite.hpp"
+
+namespace mdcbench::python {
+namespace {
+
+using py::literals::operator""_a;
+
+void bind_descriptions(py::module_& module) {
+    py::enum_<ScoreKind>(module, "ScoreKind")
+        .value("none", ScoreKind::none)
+        .value("decision", ScoreKind::decision)
+        .value("share", ScoreKind::share)
+        .value("probability", ScoreKind::probability);
+    module.def("method_names", [] { return method_names(); });
+    module.def("describe_method", [](const std::string& name, const Parameters& parameters) {
+        const MethodDescription method = describe_method(name, parameters);
+        py::list list;
+        for (const auto& one : method.parameters) {
+            list.append(py::dict("name"_a = one.name, "alias"_a = one.alias, "value"_a = one.value,
+                                 "help"_a = one.help, "parts"_a = one.parts));
+        }
+        return py::dict("name"_a = method.name, "help"_a = method.help, "scores"_a = method.scores,
+                        "parameters"_a = list);
+    });
+    module.def("describe_metrics", [] {
+        py::list list;
+        for (const MetricDescription& one : describe_metrics()) {
+            list.append(py::dict("name"_a = one.name, "title"_a = one.title,
+                                 "higher_is_better"_a = one.higher_is_better,
+                                 "needs_scores"_a = one.needs_scores));
+        }
+        return list;
+    });
+}
+
+void bind_frame(py::module_& module) {
+    py::class_<Frame>(module, "Frame")
+        .def(py::init())
+        .def("add_categories", &Frame::add_categories)
+        .def("add_numbers",
+             [](Frame& frame, std::string name, const py::buffer& cells) {
+                 frame.add_numbers(std::move(name), values_of<double>(cells));
+             })
+        .def("add_dates",
+             [](Frame& frame, std::string name, const py::buffer& cells) {
+                 frame.add_dates(std::move(name), values_of<double>(cells));
+             })
+        .def("add_sparse_numbers", [](Frame& frame, std::string name, std::size_t length,
+                                      const py::buffer& rows, const py::buffer& cells) {
+            frame.add_sparse_numbers(std::move(name), length, values_of<std::uint32_t>(rows),
+                                     values_of<double>(cells));
+        });
+    module.def("measure", [](const std::string& metric, const Frame& truth, const Frame& predicted) {
+        const Measurement measured = measure(metric, truth, predicted);
+        return py::make_tuple(measured.value, measured.warnings);
+    });
+}
+
+Pipeline fit_pipeline(const std::string& name, const Parameters& parameters, const Frame& frame,
+                      const std::vector<std::string>& targets,
+                      const std::vector<std::pair<std::string, std::string>>& reading, std::uint64_t seed,
+                      std::size_t threads) {
+    std::optional<Pipeline> fitted;
+    Call().run(threads, [&] {
+        fitted = Pipeline::fit(*make_method(name, parameters), frame,
+                               {targets, seed, {reading.begin(), reading.end()}});
+    });
+    return *fitted;
+}
+
+/// brief: there are so few rows that starting a thread would take longer.
+py::tuple predict_frame(const Pipeline& pipeline, const Frame& frame, std::size_t threads, bool brief) {
+    TablePrediction predicted;
+    const auto work = [&] { predicted = pipeline.predict(frame); };
+    if (brief) {
+        const py::gil_scoped_release released;
+        static_cast<void>(run_limited(work, 1));
+    } else {
+        Call().run(threads, work);
+    }
+    return py::make_tuple(buffer_of<ClassId>(predicted.classes.values()),
+                          buffer_of<double>(predicted.scores.values()), predicted.warnings);
+}
+
+void bind_pipeline(py::module_& module) {
+    const py::call_guard<py::gil_scoped_release> released;
+    py::class_<Pipeline>(module, "Pipeline")
+        .def_static("fit", fit_pipeline)
+        .def_static("load", py::overload_cast<const std::filesystem::path&>(Pipeline::load), released)
+        .def("save", &Pipeline::save, released)
+        .def("predict", predict_frame)
+        .def("method_name", &Pipeline::method_name)
+        .def("parameters", &Pipeline::parameters)
+        .def("feature_names", &Pipeline::feature_names)
+        .def("target_names", &Pipeline::target_names)
+        .def("class_names", &Pipeline::class_names)
+        .def("warnings", &Pipeline::warnings);
+}
+
+}  // namespace
+}  // namespace mdcbench::python
+
+PYBIND11_MODULE(_core, module) {
+    using namespace mdcbench::python;
+    module.attr("version") = MDCBENCH_VERSION;
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
+    py::register_local_exception_translator([](std::exception_ptr thrown) {
+        try {
+            if (thrown) std::rethrow_exception(thrown);
+        } catch (const mdcbench::InputError& error) {
+            PyErr_SetString(PyExc_ValueError, error.what());
+        }
+    });
+    bind_descriptions(module);
+    bind_frame(module);
+    bind_pipeline(module);
+    bind_suites(module);
+}

@@ -1,0 +1,255 @@
+"""The scikit-learn estimator that every method is."""
+
+import os
+import tempfile
+from collections.abc import Mapping
+from numbers import Integral
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
+
+from . import metrics
+from ._classes import Classes, distinct_classes, target_frame, target_names, values_of
+from ._columns import add_texts, as_table, column_names, frame_of
+from ._common import thread_count, warn_all
+from ._core import Pipeline, ScoreKind
+from ._parameters import as_texts, described, flattened, library_name, python_name
+
+Self = TypeVar("Self", bound="Estimator")
+
+
+def _gives_probabilities(model: "Estimator") -> bool:
+    if model._score_kind() in (ScoreKind.probability, ScoreKind.share):
+        return True
+    raise AttributeError(
+        f"{model._method} gives no probabilities as it is set up; use predict_scores, "
+        "or a method that does, such as SFAM+"
+    )
+
+
+def _gives_decisions(model: "Estimator") -> bool:
+    if model._score_kind() == ScoreKind.decision and (not hasattr(model, "_classes") or model._classes.flat):
+        return True
+    raise AttributeError("decision_function is for decision values of a single target; use predict_scores")
+
+
+class Estimator(ClassifierMixin, BaseEstimator):
+    """A method of mdcbench, for one target or several. `mdcbench.estimator` makes any by its name.
+
+    Attributes
+    ----------
+    classes_ : list of arrays
+        The sorted classes of each target; one array if Y had one axis.
+    n_features_in_ : int
+    feature_names_in_ : array of str
+        Only if X was a data frame with texts as its columns' names.
+    """
+
+    _method: ClassVar[str]
+    _defaults: ClassVar[Mapping[str, Any]]
+    n_jobs: int | None
+    random_state: Any
+
+    def _changed(self) -> dict[str, Any]:
+        """The parameters that are not at their defaults, by the library's names."""
+        values = {name: getattr(self, name) for name in self._defaults}
+        return dict(
+            flattened(
+                {name: value for name, value in values.items() if repr(value) != repr(self._defaults[name])}
+            )
+        )
+
+    def _described(self) -> dict[str, Any]:
+        return described(self._method, self._changed())
+
+    def _score_kind(self) -> Any:
+        return self._scores if hasattr(self, "_scores") else self._described()["scores"]
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters; if `deep`, also those of the chosen learner, such as learner__cost."""
+        values: dict[str, Any] = super().get_params(deep=False)
+        try:
+            nested = self._described()["parameters"] if deep else []
+        except ValueError:  # fit reports it
+            nested = []
+        return values | {python_name(one["name"]): one["value"] for one in nested if "." in one["name"]}
+
+    def set_params(self: Self, **params: Any) -> Self:
+        """Sets parameters. learner__cost becomes an item of `learner`, which is then a dict."""
+        for name in sorted(params, key=lambda name: "." in library_name(name)):
+            part, _, inner = library_name(name).partition(".")
+            part = python_name(part)
+            if part not in ("n_jobs", "random_state", *self._defaults):
+                described(
+                    self._method, {part: params[name]}
+                )  # raises the library's message, with the nearest name
+                raise ValueError(f"{self._method} has no parameter '{name}'; names are in lower case")
+            value = getattr(self, part)
+            kind = value if isinstance(value, Mapping) else {"name": value}
+            setattr(self, part, {**kind, inner: params[name]} if inner else params[name])
+        return self
+
+    def _seed(self) -> int:
+        if self.random_state is None:
+            return 0
+        if isinstance(self.random_state, Integral) and 0 <= int(self.random_state) < 2**64:
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31))
+
+    def fit(self: Self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Trains on the rows of X.
+
+        Parameters
+        ----------
+        X : data frame, array or sparse matrix
+            Numbers, texts, categories and dates, with any cells missing. It is scaled and encoded here.
+        y : data frame, series or array
+            A column of classes for each target. Rows with a missing class are left out, with a warning.
+        groups : array, optional
+            Rows with one value stay together in the inner folds of the methods that have such.
+        """
+        if y is None:
+            raise ValueError(f"{self._method} requires y to be passed, but the target y is None")
+        scores = self._described()["scores"]
+        X, table = as_table(X), target_frame(y)
+        if len(table) != X.shape[0]:
+            raise ValueError(f"X has {X.shape[0]} rows and y has {len(table)}; give the classes of each row")
+        named, targets = column_names(X), target_names(table)
+        names = named or [f"x{j}" for j in range(X.shape[1])]
+        if both := sorted({*names} & {*targets}):
+            raise ValueError(f"'{both[0]}' is a column of both X and y; drop it from X")
+        frame = frame_of(X, names, typed=True)
+        given = [distinct_classes(name, cells) for name, (_, cells) in zip(targets, table.items())]
+        for name, (_, cells) in zip(targets, table.items()):
+            add_texts(frame, name, cells)
+        dtypes = X.dtypes if isinstance(X, pd.DataFrame) else ()
+        reading = [
+            ("nominal", name) for name, dtype in zip(names, dtypes) if isinstance(dtype, pd.CategoricalDtype)
+        ]
+        if groups is not None:
+            add_texts(frame, "(groups)", np.asarray(groups))
+            reading.append(("group", "(groups)"))
+
+        pipeline = Pipeline.fit(
+            self._method,
+            as_texts(self._changed()),
+            frame,
+            targets,
+            reading,
+            self._seed(),
+            thread_count(self.n_jobs),
+        )
+        self._adopt(
+            pipeline, scores, Classes.of(y, table, given, pipeline.class_names()), names, named is not None
+        )
+        warn_all(pipeline.warnings())
+        return self
+
+    def _adopt(
+        self, pipeline: Pipeline, scores: ScoreKind, classes: Classes, names: list[str], named: bool
+    ) -> None:
+        self._pipeline, self._scores, self._classes, self._names = pipeline, scores, classes, names
+        self._needed = frozenset(pipeline.feature_names())
+        self.classes_ = classes.sorted()
+        self.n_features_in_ = len(names)
+        self.__dict__.pop("feature_names_in_", None)
+        if named:
+            self.feature_names_in_ = np.array(names, dtype=object)
+
+    def _adopt_loaded(self, pipeline: Pipeline) -> None:
+        classes = Classes(
+            [values_of(names) for names in pipeline.class_names()], pd.Index(pipeline.target_names())
+        )
+        self._adopt(pipeline, self._described()["scores"], classes, pipeline.feature_names(), named=True)
+
+    def _predicted(self, X: Any) -> tuple[Any, Any]:
+        check_is_fitted(self)
+        X = as_table(X)
+        named = column_names(X) if hasattr(self, "feature_names_in_") else None
+        if named is None and X.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        names: list[str | None] = [*(named or self._names)]
+        if named and self._needed.issubset(named):
+            names = [name if name in self._needed else None for name in named]
+        frame = frame_of(X, names, typed=False)
+        classes, scores, messages = self._pipeline.predict(frame, thread_count(self.n_jobs), X.shape[0] <= 8)
+        warn_all(messages, depth=2)
+        return classes, scores
+
+    def predict(self, X: Any) -> Any:
+        """Each row's classes, in the form and with the types of the y of `fit`.
+
+        A data frame's columns are found by name, and others are ignored. An array's go by their order.
+        """
+        numbers = self._predicted(X)[0]
+        return self._classes.decoded(numbers, X.index if isinstance(X, pd.DataFrame) else None)
+
+    def predict_scores(self, X: Any) -> Any:
+        """An array for each target, with a column for each of its `classes_`. Higher means likelier."""
+        scores = self._predicted(X)[1]
+        return self._classes.split(scores)
+
+    @available_if(_gives_probabilities)
+    def predict_proba(self, X: Any) -> Any:
+        """`predict_scores` of a method whose scores are probabilities or shares of votes."""
+        return self.predict_scores(X)
+
+    @available_if(_gives_decisions)
+    def decision_function(self, X: Any) -> Any:
+        """`predict_scores` of a single target, in scikit-learn's form: one value a row for two classes."""
+        scores = self.predict_scores(X)
+        return (scores[:, 1] - scores[:, 0]) / 2 if scores.shape[1] == 2 else scores
+
+    def score(self, X: Any, y: Any) -> float:
+        """The Hamming Score: the share of all cells that are predicted right."""
+        return metrics.scorer("hamming_score")(self, X, y)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a model file, which `mdcbench.load` and the command line read."""
+        check_is_fitted(self)
+        self._pipeline.save(path)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if "_pipeline" in state:
+            with tempfile.TemporaryDirectory() as folder:
+                self.save(file := Path(folder, "pickled.model"))
+                state.update(_pipeline=file.read_bytes(), _scores=self._scores.name)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_pipeline" in state:
+            with tempfile.TemporaryDirectory() as folder:
+                (file := Path(folder, "pickled.model")).write_bytes(state["_pipeline"])
+                state = state | {
+                    "_pipeline": Pipeline.load(file),
+                    "_scores": getattr(ScoreKind, state["_scores"]),
+                }
+        super().__setstate__(state)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_pipeline")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.string = tags.input_tags.allow_nan = True
+        tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
+        return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        """The same, for scikit-learn before 1.6."""
+        return {
+            "X_types": ["2darray", "sparse", "string"],
+            "allow_nan": True,
+            "multioutput": True,
+            "multilabel": True,
+        }

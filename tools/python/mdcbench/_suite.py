@@ -1,0 +1,187 @@
+"""Suites from Python."""
+
+import os
+import random
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import _core, _worker
+from ._common import thread_count, to_json, warn_all
+from ._datasets import dataset_entry
+from ._estimator import Estimator
+from ._fingerprint import fingerprint
+from ._parameters import flattened
+from ._shown import Shown, html_tables
+
+
+class Results(Shown):
+    """A finished suite. It shows as its tables.
+
+    Attributes
+    ----------
+    scores : data frame
+        The rows of scores.csv: dataset, method, fold, metric and value.
+    failures : list of str
+        A line for each unit that failed.
+    folder : path
+        It holds report.html, tables.tex and the figures.
+    """
+
+    def __init__(self, folder: Path, tables: str, failures: list[str]) -> None:
+        super().__init__(tables, html_tables(folder, sections=1))
+        self.folder = folder
+        self.failures = failures
+        self.scores = pd.read_csv(
+            folder / "scores.csv",
+            dtype={"dataset": str, "method": str, "value": float},
+            keep_default_na=False,
+            na_values={"value": [""]},
+            float_precision="round_trip",
+        )
+
+
+class Own:
+    """A user's object, as the binding calls it. A step that fails gives a text."""
+
+    def __init__(self, name: str, recipe: Any, scores: str, sparse: bool) -> None:
+        if not (hasattr(recipe, "fit") and hasattr(recipe, "predict")) and (
+            isinstance(recipe, type) or not callable(recipe)
+        ):
+            raise ValueError(f"{name} needs the methods fit(X, Y) and predict(X)")
+        if not isinstance(getattr(_core.ScoreKind, scores, None), _core.ScoreKind):
+            raise ValueError(
+                f"{name}: scores is {scores!r}; use 'none', 'decision', 'share' or 'probability'"
+            )
+        self.name, self.recipe, self.sparse = name, recipe, sparse
+        self.scores = getattr(_core.ScoreKind, scores)
+        self.model: Any = None
+        try:
+            self.version, self.files, self.packages = fingerprint((recipe, scores, sparse))
+        except Exception as error:
+            self.version, self.files, self.packages = "", {}, {}
+            warn_all([f"{name} runs anew every time, as a change in it could not be told: {error}"], depth=3)
+
+    def fit(self, parameters: str, seed: int, x: Mapping[str, Any], y: Any) -> str | None:
+        try:
+            self.model = _worker.fitted(self.recipe, parameters, seed, _worker.matrix(x, self.sparse), y)
+        except Exception as error:
+            return _worker.failure(error)
+        return None
+
+    def predict(self, x: Mapping[str, Any], counts: Sequence[int]) -> Any:
+        model, self.model = self.model, None
+        try:
+            return _worker.answers(model, _worker.matrix(x, self.sparse), counts, self.scores.name)
+        except Exception as error:
+            return _worker.failure(error)
+
+
+def _method_entry(method: Any, needs_scores: bool, own: list[Own]) -> Any:
+    """The config's entry. A user's object is added to `own`."""
+    if isinstance(method, str):
+        return method
+    if isinstance(method, Mapping):
+        if isinstance(method.get("python", ""), str):
+            if "python" in method:
+                os.environ.setdefault("MDCBENCH_PYTHON", sys.executable)
+            return dict(method)
+        method = (
+            method.get("name"),
+            method["python"],
+            {k: v for k, v in method.items() if k not in ("name", "python")},
+        )
+    if not isinstance(method, (tuple, list)):
+        method = (
+            getattr(method, "_method", None) or getattr(method, "__name__", type(method).__name__),
+            method,
+        )
+    if len(method) not in (2, 3) or not isinstance(method[0], str):
+        raise ValueError(
+            f"{method!r} is no method; give (name, object), or (name, object, dict of more keys)"
+        )
+    name, recipe, keys = method[0], method[1], dict(*method[2:])
+    if isinstance(recipe, str):
+        return {"name": name, "method": recipe, **keys}
+    if isinstance(recipe, Estimator) and type(recipe).__module__ == "mdcbench":
+        if "grid" in keys:
+            keys["grid"] = dict(flattened(keys["grid"]))
+        return {"name": name, "method": recipe._method, **recipe._changed(), **keys}
+    offered = [
+        kind
+        for kind, step in (("probability", "predict_proba"), ("decision", "decision_function"))
+        if needs_scores and hasattr(recipe, step)
+    ]
+    own.append(Own(name, recipe, keys.pop("scores", [*offered, "none"][0]), bool(keys.pop("sparse", False))))
+    return {"name": name, **keys}
+
+
+def run(
+    datasets: Sequence[Any],
+    methods: Sequence[Any],
+    out: str | os.PathLike[str] | None = None,
+    *,
+    data_dir: str | os.PathLike[str] | None = None,
+    n_jobs: int | None = None,
+    fresh: bool = False,
+    **config: Any,
+) -> Results:
+    """Runs a suite as `mdcbench run` does, and reuses what the folder holds of it.
+
+    Parameters
+    ----------
+    datasets : list
+        Names of the catalog, paths, or a config's entries such as {"path": "t.csv", "targets": ["a", "b"]}.
+    methods : list
+        Names, a config's entries, or (name, object) for any object or class with fit(X, Y) and predict(X).
+        A third item holds more of a config's keys: "grid", "tune", "parameters", "scores", "sparse", "skip".
+    out : str or path, optional
+        The result folder; by default runs/NAME.
+    data_dir : str or path, optional
+        Where the catalog's files are; by default where the command line looks.
+    n_jobs : int, optional
+        Threads for the built-in methods; by default all cores. Objects run one fold after another.
+    fresh : bool, default=False
+        Reuse nothing.
+    **config
+        A config's other keys: name, description, protocol, metrics, comparisons, figures.
+    """
+    if isinstance(datasets, (str, os.PathLike, Mapping)) or isinstance(methods, (str, Mapping)):
+        raise ValueError("datasets and methods are lists, even of one")
+    folder = Path(out or Path("runs", config.get("name", "suite"))).absolute()
+    needs_scores = any(
+        metric["needs_scores"]
+        and metric["name"]
+        in to_json(
+            [
+                config,
+                *(method[2] for method in methods if isinstance(method, (tuple, list)) and len(method) == 3),
+            ]
+        )
+        for metric in _core.describe_metrics()
+    )
+    own: list[Own] = []
+    entries = []
+    for method in methods:
+        entries.append(_method_entry(method, needs_scores, own))
+    text = to_json(
+        {"name": folder.name, "datasets": [*map(dataset_entry, datasets)], "methods": entries, **config}
+    )
+    states = random.getstate(), np.random.get_state()
+    try:
+        tables, warnings, failures = _core.run_suite(
+            text, folder, own, data_dir or "", fresh, thread_count(n_jobs)
+        )
+    finally:  # each unit seeds these
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+    if failures:
+        warnings.append(
+            f"{len(failures)} units failed, and are listed in .failures; the first is {failures[0]}"
+        )
+    warn_all(warnings)
+    return Results(folder, tables, failures)
