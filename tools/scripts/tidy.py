@@ -1,20 +1,19 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on the named source files, and remembers by content what was clean.
 
-Nearly all of clang-tidy's time goes into the system headers, so the files of a folder are joined
-into one unit. A unit with findings is split until they are tied to single files: joining can then
-never cause a finding of its own, such as two private helpers with one name.
+Most of clang-tidy's time goes into the system headers, so neighbouring files are joined into one
+unit, unless they define the same name. A unit that still does not compile is split.
 """
 
 import argparse
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,6 +21,11 @@ TIDY = "clang-tidy-16"
 CLANG_OPENMP = "llvm-*/lib/clang/*/include/omp.h"
 CONFIG = Path(".clang-tidy")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mdcbench-tidy"
+
+UNIT_BYTES = 150_000
+# A name that a line at the left margin defines, other than a member or a test.
+DEFINITION = re.compile(r"(?m)^(?:(?:struct|class|enum class|enum|using) (\w+)(?= [:={f]|;)"
+                        r"|(?!namespace|TEST|INSTANTIATE|template)[\w\[][^(={\n]*?(\w+) ?[(={])")
 
 Unit = list[Path]
 
@@ -42,16 +46,41 @@ def parser_flags(build: Path) -> list[str]:
     return ["-std=c++20", "-fopenmp", *sorted(relative), *openmp]
 
 
-def units_of(files: list[Path]) -> list[Unit]:
-    """One unit per folder, largest first.
+def names_in(text: str) -> set[str]:
+    """Of qualified names, only the one that every fuzz target defines."""
+    return {found[1] or found[2] for found in DEFINITION.finditer(text)
+            if found[1] or not text[:found.start(2)].endswith("::") or found[2] == "fuzz_one"}
 
-    A Highway kernel includes itself, and every fuzz target defines the same function, so those stand alone.
-    """
-    units: dict[Path, Unit] = defaultdict(list)
-    for file in sorted(files):
-        alone = "HWY_TARGET_INCLUDE" in file.read_text() or file.name.endswith("_fuzz.cpp")
-        units[file if alone else file.parent].append(file)
-    return sorted(units.values(), key=lambda unit: -sum(file.stat().st_size for file in unit))
+
+def units_of(files: list[Path]) -> list[Unit]:
+    """Each file joins the first unit that has room and none of its names. Largest first."""
+    units: list[tuple[Unit, set[str]]] = []
+    alone = [file for file in files if "HWY_TARGET_INCLUDE" in file.read_text()]  # these include themselves
+    for file in sorted(set(files) - set(alone)):
+        names = names_in(file.read_text())
+        is_program = bool(names & {"main", "fuzz_one"})  # each would else need a unit of its own
+        for unit, taken in units:
+            if not names & taken and (is_program or size_of(unit) < UNIT_BYTES):
+                unit.append(file)
+                taken |= names
+                break
+        else:
+            units.append(([file], names))
+    return sorted([unit for unit, _ in units] + [[file] for file in alone], key=size_of, reverse=True)
+
+
+def size_of(unit: Unit) -> int:
+    return sum(file.stat().st_size for file in unit)
+
+
+def place_in(unit: Unit, line: int) -> str:
+    """Where a line of the joined text comes from."""
+    for file in unit:
+        length = file.read_text().count("\n") + 1
+        if line <= length:
+            break
+        line -= length
+    return f"{file}:{line}"
 
 
 class Linter:
@@ -60,8 +89,8 @@ class Linter:
         version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout
         self.settings = version + CONFIG.read_bytes() + " ".join(flags).encode()
 
-    def findings(self, unit: Unit) -> str:
-        """What clang-tidy has to say about the unit's files; empty if they are clean."""
+    def is_clean(self, unit: Unit) -> bool:
+        """Prints what clang-tidy has to say about the unit's files."""
         with tempfile.TemporaryDirectory() as folder:
             joined = Path(folder) / "joined.cpp"
             # Pasted rather than included, because some checks look at the main file alone.
@@ -69,20 +98,23 @@ class Linter:
             source = unit[0] if len(unit) == 1 else joined
             mark = CACHE / self.fingerprint(source)
             if mark.exists():
-                return ""
+                return True
             result = subprocess.run([TIDY, "--quiet", f"--config-file={CONFIG}", source, "--", *self.flags],
                                     stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         if result.returncode == 0:
             mark.touch()
-            return ""
-        if len(unit) == 1:
-            return result.stdout or f"{source}: {TIDY} ended with status {result.returncode}\n"
+            return True
+        found = re.sub(r"\S*joined\.cpp:(\d+)", lambda at: place_in(unit, int(at[1])), result.stdout)
+        if len(unit) == 1 or "[clang-diagnostic-error]" not in found:
+            print(found or f"{unit[0]}: {TIDY} ended with status {result.returncode}", flush=True)
+            return False
+        clash = next(line for line in found.splitlines() if "[clang-diagnostic-error]" in line)
+        print(f"note: splitting a unit, which slows this check, because of {clash}", flush=True)
         half = len(unit) // 2
-        found = self.findings(unit[:half]) + self.findings(unit[half:])
-        if not found:
+        clean = all([self.is_clean(unit[:half]), self.is_clean(unit[half:])])
+        if clean:
             mark.touch()
-            print(f"note: the files of {unit[0].parent} clash when joined, which slows this check")
-        return found
+        return clean
 
     def fingerprint(self, source: Path) -> str:
         """A hash of the settings, the source and every header that it includes."""
@@ -103,9 +135,9 @@ def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
     linter = Linter(parser_flags(arguments.build))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        found = "".join(pool.map(linter.findings, units_of(arguments.files)))
-    print(found or f"clang-tidy: {len(arguments.files)} files are clean")
-    return 1 if found else 0
+        clean = all(list(pool.map(linter.is_clean, units_of(arguments.files))))
+    print(f"clang-tidy: {len(arguments.files)} files {'are clean' if clean else 'are not all clean'}")
+    return 0 if clean else 1
 
 
 if __name__ == "__main__":
