@@ -3,7 +3,6 @@
 namespace mdcbench {
 
 NeighbourLists search_by_scan(const Search& search) {
-    const double error = static_cast<double>(search.reference.cols() + 16) * 0x1p-50;
     NeighbourLists lists(search.queries.rows(), search.k);
     for (std::size_t i = 0; i < lists.rows(); ++i) {
         std::vector<double> query(search.queries.cols());
@@ -20,7 +19,7 @@ NeighbourLists search_by_scan(const Search& search) {
                 both += value * value;
                 product += value * query[j];
             });
-            candidates.offer(r, both * (1 - error) - 2 * product, both * (1 + error) - 2 * product);
+            candidates.offer_product(r, both, product);
         }
         candidates.finish(lists.row(i));
     }

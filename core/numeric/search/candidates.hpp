@@ -34,6 +34,12 @@ public:
         if (entries_.size() >= crowded + search_->k) keep_nearest();
     }
 
+    /// The same from the sum of the two rows' squared norms and their product, both in double precision.
+    void offer_product(std::uint32_t row, double norms, double product) {
+        const double error = static_cast<double>(search_->reference.cols() + 16) * 0x1p-50;
+        offer(row, norms * (1 - error) - 2 * product, norms * (1 + error) - 2 * product);
+    }
+
     /// Writes the k nearest rows, nearest first.
     void finish(std::span<std::uint32_t> nearest);
 
