@@ -33,8 +33,7 @@ std::string fold_words(const ProtocolRecord& protocol) {
 std::string method_words(const MethodRecord& method) {
     std::vector<std::string> details;
     details.reserve(method.parameters.size());
-    for (const Setting& setting : method.parameters)
-        details.push_back(setting.name + "=" + value_text(setting.value));
+    for (const Setting& setting : method.parameters) details.push_back(setting_text(setting));
     if (method.quoted) details.push_back(counted(method.quoted->cells.size(), "quoted mean"));
     std::vector<std::string> skipped;
     skipped.reserve(method.skipped.size());
