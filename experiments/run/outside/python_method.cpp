@@ -48,7 +48,7 @@ struct Message {
         const std::size_t size = matrix.values().size_bytes();
         if (size > arrays.size()) throw std::runtime_error("the worker's answer is cut short");
         if (size > 0) std::memcpy(matrix.values().data(), arrays.data() + arrays.size() - size, size);
-        arrays.resize(arrays.size() - size);
+        arrays.erase(arrays.size() - size);
         return matrix;
     }
 };
