@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "core/support/stopwatch.hpp"
-
 namespace mdcbench {
 namespace {
 
@@ -97,7 +95,7 @@ std::shared_ptr<const NeighbourLists> query_neighbours(const Features& training,
 
 NeighbourRanking::NeighbourRanking(const Features& all, std::size_t k, double training_share,
                                    std::size_t folds) {
-    const Stopwatch clock;
+    const CpuStopwatch clock;
     const std::size_t wanted = std::min(k, all.rows());
     const std::size_t depth = wanted == 0 ? 0 : safe_depth(wanted, training_share, all.rows() * folds);
     lists_ = std::make_shared<const NeighbourLists>(nearest_other_rows(all, depth));

@@ -73,9 +73,9 @@ void clean_up_before_exit() {
     for (const pid_t watcher : all.processes) reap(watcher);
 }
 
-int reap(pid_t child) noexcept {
+int reap(pid_t child, rusage* usage) noexcept {
     int status = W_EXITCODE(127, 0);  // stays if the child cannot be waited for
-    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    while (::wait4(child, &status, 0, usage) < 0 && errno == EINTR) continue;
     return status;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include <string>
@@ -25,6 +26,6 @@ private:
 void clean_up_before_exit();
 
 /// Waits for a child of this process, and returns its status as waitpid words it.
-int reap(pid_t child) noexcept;
+int reap(pid_t child, rusage* usage = nullptr) noexcept;
 
 }  // namespace mdcbench

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/support/allowance.hpp"
+#include "core/support/cpu_clock.hpp"
 #include "mdcbench/work.hpp"
 
 namespace mdcbench {
@@ -121,11 +122,16 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
         for (std::size_t i = 0; i < count; ++i) step(i);
         return;
     }
+    const CpuStopwatch own;
+    std::atomic<double> worked = 0;
+    FirstFailure failure;
     with_team([&] {
-        FirstFailure failure;
         std::atomic<std::size_t> next = 0;
         const auto drain = [&] {
+            if (next >= count) return;
+            const CpuStopwatch clock;
             for (std::size_t i = next++; i < count; i = next++) failure.guard(i, [&] { step(i); });
+            worked += clock.seconds();
         };
 #pragma omp taskgroup
         {
@@ -135,8 +141,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
             }
             drain();
         }
-        failure.rethrow();
     });
+    // The caller's clock gets the work of all threads, in place of its own share and its waiting.
+    credit_cpu_seconds(worked - own.seconds());
+    failure.rethrow();
 }
 
 void parallel_chunks(std::size_t count, std::size_t chunk,

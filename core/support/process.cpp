@@ -112,10 +112,10 @@ public:
     }
 
     /// Kills what is left of the group, and gives the program's status.
-    int stop() {
+    int stop(rusage* usage = nullptr) {
         ::kill(-pid_, SIGKILL);
         guard_.reset();
-        return reap(std::exchange(pid_, 0));
+        return reap(std::exchange(pid_, 0), usage);
     }
 
 private:
@@ -142,7 +142,7 @@ bool ends_in_time(const ChildProgram& child, std::optional<double> time_limit) {
     while (!child.has_ended()) {
         stop_point();
         if (time_limit && clock.seconds() > *time_limit) return false;
-        // Pauses of 1% of the time so far keep the measured time true and the waiting cheap.
+        // Pauses of 1% of the time so far keep the delay short and the waiting cheap.
         std::this_thread::sleep_for(
             std::chrono::duration<double>(std::clamp(clock.seconds() / 100, 5e-4, 0.1)));
     }
@@ -150,10 +150,14 @@ bool ends_in_time(const ChildProgram& child, std::optional<double> time_limit) {
 }
 
 ProcessEnd end_of(ChildProgram& child, bool in_time) {
-    const int status = child.stop();
+    rusage usage{};
+    const int status = child.stop(&usage);
     if (!in_time) return {.kind = ProcessEnd::Kind::timed_out};
     if (WIFSIGNALED(status)) return {.kind = ProcessEnd::Kind::signalled, .code = WTERMSIG(status)};
-    return {.kind = ProcessEnd::Kind::exited, .code = WEXITSTATUS(status)};
+    double seconds = 0;
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+        seconds += static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+    return {.kind = ProcessEnd::Kind::exited, .code = WEXITSTATUS(status), .cpu_seconds = seconds};
 }
 
 fs::path new_private_folder() {

@@ -23,7 +23,8 @@ struct ProcessRequest {
 struct ProcessEnd {
     enum class Kind { exited, signalled, timed_out };
     Kind kind = Kind::exited;
-    int code = 0;  ///< the exit status or the signal
+    int code = 0;            ///< the exit status or the signal
+    double cpu_seconds = 0;  ///< of a program that exited, and of the children that it waited for
 
     [[nodiscard]] bool succeeded() const { return kind == Kind::exited && code == 0; }
     /// Such as "ended with status 3".

@@ -2,14 +2,9 @@
 
 namespace mdcbench {
 
-SharedClock::Request::Request(SharedClock& clock) : clock_(clock) {
-    const std::scoped_lock lock(clock_.mutex_);
-    if (clock_.open_requests_++ == 0) clock_.since_first_request_ = {};
-}
-
 SharedClock::Request::~Request() {
     const std::scoped_lock lock(clock_.mutex_);
-    if (--clock_.open_requests_ == 0) clock_.spent_ += clock_.since_first_request_.seconds();
+    clock_.spent_ += stopwatch_.seconds();
 }
 
 void SharedClock::charge(const Charges& charges) {

@@ -3,11 +3,11 @@
 #include <map>
 #include <mutex>
 
-#include "core/support/stopwatch.hpp"
+#include "core/support/cpu_clock.hpp"
 
 namespace mdcbench {
 
-/// How shared work bears on one context's time.
+/// How shared work bears on one context's CPU time.
 struct SharedSeconds {
     double spent = 0;    ///< passed inside shared work, computing or waiting: take it off the unit's own time
     double charged = 0;  ///< what the shared results it used cost, whoever computed them
@@ -20,16 +20,17 @@ public:
     /// Seconds by the identity of the work that took them.
     using Charges = std::map<const void*, double>;
 
-    /// Requests may overlap, so time is spent while at least one lives.
+    /// Time is spent while one lives.
     class Request {
     public:
-        explicit Request(SharedClock& clock);
+        explicit Request(SharedClock& clock) : clock_(clock) {}
         Request(const Request&) = delete;
         Request& operator=(const Request&) = delete;
         ~Request();
 
     private:
         SharedClock& clock_;
+        CpuStopwatch stopwatch_;
     };
 
     /// Each piece of work counts once, however often it is charged.
@@ -40,8 +41,6 @@ public:
 private:
     mutable std::mutex mutex_;
     Charges charges_;
-    int open_requests_ = 0;
-    Stopwatch since_first_request_;
     double spent_ = 0;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/support/context_state.hpp"
-#include "core/support/stopwatch.hpp"
 
 namespace mdcbench {
 
@@ -43,7 +42,7 @@ std::shared_ptr<const void> SharedWork::share_erased(Context& context, Key key, 
     if (!entry->value) {
         Context inner(context.seed());
         attach(inner, work);
-        const Stopwatch stopwatch;
+        const CpuStopwatch stopwatch;
         entry->value = compute(inner);
         entry->warnings = inner.warnings();
         entry->charges = clock(inner).charges();

@@ -7,7 +7,6 @@
 
 #include "core/support/place.hpp"
 #include "core/support/process.hpp"
-#include "core/support/stopwatch.hpp"
 #include "experiments/run/outside/answers.hpp"
 #include "experiments/run/outside/exchange.hpp"
 #include "experiments/run/outside/watched_code.hpp"
@@ -42,15 +41,14 @@ public:
         const ScratchFolder scratch;
         write_task(task, program.format, program.parameters, scratch.path());
         fs::create_directories(tools.log.parent_path());
-        const Stopwatch clock;
         const ProcessEnd end =
             run_process(code_.request(command_for(program.command, scratch.path()), tools.log));
-        const double seconds = clock.seconds();
+        credit_cpu_seconds(end.cpu_seconds);
         if (!end.succeeded()) throw std::runtime_error("the program " + code_.failure(end, tools.log));
         code_.require_unchanged();
         return {.prediction = read_answers(scratch.path(), task.test_x.rows(),
                                            Shape::of(task.train_x, task.train_y), program.scores),
-                .seconds = {.fit = seconds}};
+                .seconds = {.fit = end.cpu_seconds}};
     }
 
     [[nodiscard]] std::string identity(const std::string& dataset, std::size_t /*fold*/) const override {

@@ -166,6 +166,7 @@ public:
         FoldPrediction result{
             .prediction = {.kind = program.scores},
             .seconds = {.fit = answer.head.at("fit"), .predict = answer.head.at("predict")}};
+        credit_cpu_seconds(result.seconds.total());
         const Shape shape = Shape::of(task.train_x, task.train_y);
         if (program.scores != ScoreKind::none)
             result.prediction.scores = answer.take<double>(task.test_x.rows(), shape.score_offsets().back());

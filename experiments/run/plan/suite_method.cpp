@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/support/shared_work.hpp"
-#include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
 #include "experiments/run/outside/outside_methods.hpp"
 #include "experiments/run/outside/python_method.hpp"
@@ -22,7 +21,7 @@ public:
     [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& tools) const override {
         Context context(task.seed);
         SharedWork::attach(context, tools.shared);
-        const Stopwatch clock;
+        const CpuStopwatch clock(traits_.timed_scope());
         const auto own_seconds = [&] {
             return std::max(0.0, clock.seconds() - SharedWork::seconds(context).spent);
         };

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/support/cpu_clock.hpp"
 #include "experiments/run/plan/folded_dataset.hpp"
 #include "experiments/suite/config/method_config.hpp"
 
@@ -33,6 +34,11 @@ struct MethodTraits {
     bool reusable = true;  ///< whether a stored unit with the same identity may stand in for a run
     bool alone = false;    ///< see OwnMethod
     CodeRecord code;
+
+    /// A method that runs alone may work on threads of its own.
+    [[nodiscard]] CpuStopwatch::Scope timed_scope() const {
+        return alone ? CpuStopwatch::Scope::process : CpuStopwatch::Scope::work;
+    }
 };
 
 /// Throws std::runtime_error unless it has a valid class, and scores of its kind, for each row and target.
@@ -46,7 +52,8 @@ public:
     SuiteMethod& operator=(const SuiteMethod&) = delete;
     virtual ~SuiteMethod() = default;
 
-    /// Throws if the unit fails. Several threads may call it at once.
+    /// Throws if the unit fails. Several threads may call it at once. The time of another process is credited
+    /// to the caller's CpuStopwatch.
     [[nodiscard]] virtual FoldPrediction run(const FoldTask& task, const UnitTools& tools) const = 0;
     /// Everything besides the fold's data and seed that the result depends on, for the unit's key.
     [[nodiscard]] virtual std::string identity(const std::string& dataset, std::size_t fold) const = 0;

@@ -7,7 +7,6 @@
 
 #include "core/support/sha256.hpp"
 #include "core/support/shared_work.hpp"
-#include "core/support/stopwatch.hpp"
 
 namespace mdcbench {
 namespace {
@@ -39,7 +38,7 @@ public:
     }
 
     [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& tools) const override {
-        const Stopwatch clock;
+        const CpuStopwatch clock(traits().timed_scope());
         Context context(task.seed);
         const auto trial = [&](std::size_t candidate, const InnerFold& fold, Context& inner) {
             FoldPrediction result = candidates_[candidate].method->run(

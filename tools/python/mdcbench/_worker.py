@@ -217,20 +217,23 @@ def _recipe(name: str) -> Any:
     return found
 
 
+def _cpu_seconds() -> float:
+    """Of every thread, and of the child processes that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def _reply(name: str, question: Mapping[str, Any]) -> tuple[dict[str, Any], bytes]:
     recipe = _recipe(name)
     if "files" in question:
         modules = [module for file in question["files"] for module in _imported(file)]
         return {"packages": package_versions([*modules, getattr(recipe, "__module__", "numpy")])}, b""
     train_x, test_x = (matrix(question[key], question["sparse"]) for key in ("train_x", "test_x"))
-    start = time.perf_counter()
+    start = _cpu_seconds()
     model = fitted(recipe, question["parameters"], question["seed"], train_x, question["train_y"])
-    middle = time.perf_counter()
+    middle = _cpu_seconds()
     classes, scores = answers(model, test_x, question["class_counts"], question["scores"])
-    return {
-        "fit": middle - start,
-        "predict": time.perf_counter() - middle,
-    }, classes.tobytes() + scores.tobytes()
+    return {"fit": middle - start, "predict": _cpu_seconds() - middle}, classes.tobytes() + scores.tobytes()
 
 
 def serve(name: str) -> None:
