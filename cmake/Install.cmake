@@ -9,7 +9,7 @@ install(FILES "${PROJECT_BINARY_DIR}/tools/cli/mdcbench.bash"
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME mdcbench)
 install(DIRECTORY configs data DESTINATION "${CMAKE_INSTALL_DATADIR}/mdcbench")
 install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}" USE_SOURCE_PERMISSIONS
-  REGEX "/(build|__pycache__)$" EXCLUDE)
+  REGEX "/(build|runs|__pycache__)$" EXCLUDE)
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
 
@@ -31,6 +31,6 @@ compare methods by cross-validation, and report significance tests.")
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, fonts-liberation")
   include(CPack)
 endif()

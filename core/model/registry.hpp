@@ -24,6 +24,7 @@ struct MethodEntry {
     ScoreKind scores = ScoreKind::none;  ///< unless `build` says otherwise
     /// Declares the parameters and makes the method: see binder.hpp.
     std::unique_ptr<const Method> (*build)(ParameterBinder&) = nullptr;
+    bool deterministic = false;  ///< it draws no random numbers, though its learner may
 
     /// With every part of its default kind.
     [[nodiscard]] std::vector<Parameter> parameters() const;
@@ -48,6 +49,8 @@ public:
 
     [[nodiscard]] const MethodEntry& entry() const { return *entry_; }
     [[nodiscard]] ScoreKind scores() const { return binder_.scores().value_or(entry_->scores); }
+    /// Whether every seed is known to give the same model.
+    [[nodiscard]] bool is_deterministic() const;
     [[nodiscard]] const std::vector<BoundParameter>& bound() const { return binder_.bound(); }
     /// By its name or alias, in any letter case; null if there is none. The next two throw InputError then.
     [[nodiscard]] const BoundParameter* find(std::string_view name) const;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -30,6 +32,7 @@ struct Column {
 struct Cell {
     std::string text;
     bool marked = false;  ///< the best of its row or column; bold where the format has bold
+    bool ruled = false;   ///< in a row's first cell: the rows that sum up start here
 };
 
 using Row = std::vector<Cell>;
@@ -50,13 +53,22 @@ struct Table {
     std::vector<Panel> panels;
     std::vector<std::string> notes;
     std::size_t number = 0;  ///< "Table 2"; 0 for none
+    std::string name;        ///< of its own file and its LaTeX label; empty for none
+    bool divisible = false;  ///< its columns are alike, so a wide panel may be cut into several
 
     /// The caption, after the number if there is one.
     [[nodiscard]] std::string full_caption() const;
+    /// With those that are wider than `characters` cut, if it is divisible. Each part repeats the first
+    /// column.
+    [[nodiscard]] std::vector<Panel> panels_within(std::size_t characters) const;
 };
 
-/// Cuts panels that are too wide for a page into several. Each repeats the first column.
-[[nodiscard]] std::vector<Panel> page_wide(const std::vector<Panel>& panels);
+/// Beside the first column: eight columns of scores on a terminal, and twelve across a page.
+constexpr std::size_t terminal_characters = 124;
+constexpr std::size_t page_characters = 200;
+
+/// What each column's widest cell or title takes on a terminal.
+[[nodiscard]] std::vector<std::size_t> column_widths(std::span<const Panel> panels);
 
 struct Figure {
     std::string caption;
@@ -66,9 +78,16 @@ struct Figure {
 
 using Block = std::variant<Heading, Paragraph, List, Table, Figure>;
 
+/// The block with this Table::name, if it is a table.
+[[nodiscard]] Block named(Block block, const std::string& name);
+
+/// LaTeX source by name. A name with none is listed so that it is not taken for a shorter one.
+using LatexNames = std::map<std::string, std::string>;
+
 struct Document {
     std::string title;
     std::vector<Block> blocks;
+    LatexNames latex_names;
 };
 
 /// Aligned text, safe for a terminal.
@@ -76,8 +95,8 @@ struct Document {
 [[nodiscard]] std::string to_markdown(const Document& document);
 /// A whole LaTeX file. Its tables need only booktabs and graphicx, so they can be copied out.
 [[nodiscard]] std::string to_latex(const Document& document);
-/// The floats of one table, as to_latex() has them.
-[[nodiscard]] std::string to_latex(const Table& table);
+/// One table for a paper: with a label, and across both columns of a page if it is wide.
+[[nodiscard]] std::string to_latex(const Table& table, const LatexNames& names = {});
 /// One offline page, with the figures inline and each numbered table's LaTeX ready to copy.
 [[nodiscard]] std::string to_html(const Document& document);
 

@@ -38,7 +38,7 @@ std::string html_panel(const Panel& panel) {
         text += html_element("th", column.title, html_cell_class(column.align, false));
     text += "</tr>\n";
     for (const Row& row : panel.rows) {
-        text += "<tr>";
+        text += row.front().ruled ? R"(<tr class="ruled">)" : "<tr>";
         for (std::size_t c = 0; c < row.size(); ++c) {
             text +=
                 html_element("td", row[c].text, html_cell_class(panel.columns.at(c).align, row[c].marked));
@@ -49,6 +49,7 @@ std::string html_panel(const Panel& panel) {
 }
 
 struct HtmlBlock {
+    const LatexNames& latex_names;
     std::vector<std::string> headings;
 
     std::string operator()(const Heading& heading) {
@@ -69,7 +70,7 @@ struct HtmlBlock {
         std::string text =
             "<figure>\n" + html_element("figcaption", table.full_caption(), R"( class="table")");
         text += "\n<div class=\"wide\" tabindex=\"0\"><table>\n";
-        for (const Panel& panel : table.panels) text += html_panel(panel);
+        for (const Panel& panel : table.panels_within(page_characters)) text += html_panel(panel);
         text += "</table></div>\n";
         for (const std::string& note : table.notes)
             text += html_element("p", note, R"( class="note")") + "\n";
@@ -78,7 +79,7 @@ struct HtmlBlock {
                 "<details><summary>LaTeX</summary><p class=\"note\">One click selects it. It needs booktabs "
                 "and "
                 "graphicx.</p><pre>" +
-                html_lines(to_latex(table)) + "</pre></details>\n";
+                html_lines(to_latex(table, latex_names)) + "</pre></details>\n";
         }
         return text + "</figure>";
     }
@@ -87,7 +88,7 @@ struct HtmlBlock {
 }  // namespace
 
 std::string to_html(const Document& document) {
-    HtmlBlock render;
+    HtmlBlock render{document.latex_names};
     std::string body;
     for (const Block& block : document.blocks) body += std::visit(render, block) + "\n";
     std::string contents;

@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <numeric>
 #include <span>
 
 #include "core/support/text.hpp"
 #include "experiments/document/document.hpp"
-#include "experiments/document/wording.hpp"
+#include "experiments/document/latex_text.hpp"
 
 namespace mdcbench::doc {
 namespace {
@@ -19,76 +18,28 @@ constexpr std::size_t lines_per_header = 3;
 constexpr std::size_t longest_latex_cell = 150;
 constexpr std::size_t longest_latex_prose = 3000;
 
-std::string latex_text(std::string_view raw, std::size_t most = longest_latex_prose) {
-    static const std::map<std::string_view, std::string_view> special{{"\\", "\\textbackslash{}"},
-                                                                      {"{", "\\{"},
-                                                                      {"}", "\\}"},
-                                                                      {"$", "\\$"},
-                                                                      {"&", "\\&"},
-                                                                      {"#", "\\#"},
-                                                                      {"%", "\\%"},
-                                                                      {"_", "\\_"},
-                                                                      {"^", "\\textasciicircum{}"},
-                                                                      {"~", "\\textasciitilde{}"},
-                                                                      {"<", "\\textless{}"},
-                                                                      {">", "\\textgreater{}"},
-                                                                      {"|", "\\textbar{}"},
-                                                                      {"`", "\\textasciigrave{}"},
-                                                                      {"±", "$\\pm$"},
-                                                                      {"–", "--"},
-                                                                      {"†", "\\dag{}"},
-                                                                      {"‡", "\\ddag{}"},
-                                                                      {"…", "\\ldots{}"},
-                                                                      {"λ", "$\\lambda$"}};
-    const std::string text = shortened(raw, most);
-    // After \\ or \item, a bracket or a star would be read as that command's argument.
-    std::string result = trim(text).starts_with('[') || trim(text).starts_with('*') ? "{}" : "";
-    for (const std::string_view character : characters_of(text)) {
-        const auto found = special.find(character);
-        if ((character == "-" || character == "," || character == "'") && result.ends_with(character))
-            result += "{}";
-        result += found == special.end() ? character : found->second;
-    }
-    return result;
-}
+/// More characters than this, with two between columns, do not fit one column of a two-column page.
+constexpr std::size_t column_characters = 72;
 
-/// pdfLaTeX stops at a character that it has no glyph for. These lines make it print the code point.
-std::string unicode_fallbacks(const std::string& body) {
-    std::set<std::string_view> characters;
-    for (const std::string_view character : characters_of(body)) {
-        if (character.size() > 1) characters.insert(character);
-    }
-    if (characters.empty()) return "";
-    std::string lines =
-        "\\newcommand\\fallback[2]{\\ifdefined\\DeclareUnicodeCharacter\\ifcsname "
-        "u8:\\detokenize{#1}\\endcsname\n"
-        "  \\else\\DeclareUnicodeCharacter{#2}{(U+#2)}\\fi\\fi}\n";
-    for (const std::string_view character : characters) {
-        lines += fmt::format("\\fallback{{{}}}{{{:04X}}}\n", character,
-                             static_cast<unsigned>(code_point(character)));
-    }
-    return lines;
-}
-
-std::string latex_row(const Row& row) {
+std::string latex_row(const Row& row, const LatexNames& names) {
     std::vector<std::string> cells;
     for (const Cell& cell : row) {
-        const std::string text = latex_text(cell.text, longest_latex_cell);
+        const std::string text = latex_text(cell.text, names, longest_latex_cell);
         cells.push_back(cell.marked ? "\\textbf{" + text + "}" : text);
     }
-    return join(cells, " & ") + " \\\\\n";
+    return (row.front().ruled ? "\\midrule\n" : "") + join(cells, " & ") + " \\\\\n";
 }
 
-std::string latex_panel(const Panel& panel) {
+std::string latex_panel(const Panel& panel, const LatexNames& names) {
     std::string text;
     if (!panel.title.empty()) {
         text += fmt::format("\\multicolumn{{{}}}{{c}}{{{}}} \\\\\n\\midrule\n", panel.columns.size(),
-                            latex_text(panel.title, longest_latex_cell));
+                            latex_text(panel.title, names, longest_latex_cell));
     }
     Row header;
     for (const Column& column : panel.columns) header.push_back({column.title});
-    text += latex_row(header) + "\\midrule\n";
-    for (const Row& row : panel.rows) text += latex_row(row);
+    text += latex_row(header, names) + "\\midrule\n";
+    for (const Row& row : panel.rows) text += latex_row(row, names);
     return text;
 }
 
@@ -97,7 +48,7 @@ std::vector<std::vector<Panel>> panels_by_float(const Table& table) {
     constexpr std::size_t most_rows = lines_per_float - lines_per_header;
     std::vector<std::vector<Panel>> floats;
     std::size_t lines = lines_per_float;
-    for (const Panel& panel : table.panels) {
+    for (const Panel& panel : table.panels_within(page_characters)) {
         for (std::size_t first = 0; first < panel.rows.size(); first += most_rows) {
             const auto rows =
                 std::span(panel.rows).subspan(first, std::min(most_rows, panel.rows.size() - first));
@@ -113,58 +64,82 @@ std::vector<std::vector<Panel>> panels_by_float(const Table& table) {
 }
 
 /// Shrinks to the line's width if it must.
-std::string latex_tabular(const std::vector<Panel>& panels) {
+std::string latex_tabular(const std::vector<Panel>& panels, const LatexNames& names) {
     std::string alignment;
     std::vector<std::string> parts;
     for (const Panel& panel : panels) {
         for (std::size_t c = alignment.size(); c < panel.columns.size(); ++c) {
             alignment += panel.columns[c].align == Align::right ? 'r' : 'l';
         }
-        parts.push_back(latex_panel(panel));
+        parts.push_back(latex_panel(panel, names));
     }
     return "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n\\begin{tabular}{" +
            alignment + "}\n\\toprule\n" + join(parts, "\\midrule\n") + "\\bottomrule\n\\end{tabular}}\n";
 }
 
-struct LatexBlock {
-    std::string operator()(const Heading& heading) const {
-        return "\\section*{" + latex_text(heading.text) + "}\n";
+bool is_wide(const std::vector<Panel>& panels) {
+    const std::vector<std::size_t> widths = column_widths(panels);
+    return std::accumulate(widths.begin(), widths.end(), 2 * widths.size()) > column_characters;
+}
+
+enum class Setting { report, paper };
+
+std::string latex_floats(const Table& table, const LatexNames& names, Setting setting) {
+    const bool paper = setting == Setting::paper;
+    const std::vector<std::vector<Panel>> floats = panels_by_float(table);
+    // Floats of one kind keep their order.
+    const bool wide = paper && std::any_of(floats.begin(), floats.end(), is_wide);
+    std::string text;
+    for (std::size_t at = 0; at < floats.size(); ++at) {
+        text += wide ? "\\begin{table*}[tp]\n\\centering\n" : "\\begin{table}[htbp]\n\\centering\n";
+        text += at == 0 ? "\\caption{" + latex_text(table.caption, names, 3 * longest_latex_cell) + "}\n"
+                        : "\\addtocounter{table}{-1}\\caption[]{Continued}\n";
+        if (paper && at == 0 && !table.name.empty()) text += "\\label{tab:" + table.name + "}\n";
+        text += paper ? "\\smallskip\\small\\setlength{\\tabcolsep}{4pt}\n" : "\\smallskip\\small\n";
+        text += latex_tabular(floats[at], names);
+        if (at + 1 == floats.size() && !table.notes.empty()) {
+            text += "\\par\\smallskip\\parbox{\\linewidth}{\\footnotesize " +
+                    latex_text(join(table.notes, " "), names, longest_latex_prose) + "}\n";
+        }
+        text += wide ? "\\end{table*}\n" : "\\end{table}\n";
     }
-    std::string operator()(const Paragraph& paragraph) const { return latex_text(paragraph.text) + "\n"; }
-    std::string operator()(const Table& table) const { return to_latex(table); }
+    return text;
+}
+
+struct LatexBlock {
+    const LatexNames& names;
+
+    [[nodiscard]] std::string prose(std::string_view text) const {
+        return latex_text(text, names, longest_latex_prose);
+    }
+
+    std::string operator()(const Heading& heading) const {
+        return "\\section*{" + prose(heading.text) + "}\n";
+    }
+    std::string operator()(const Paragraph& paragraph) const { return prose(paragraph.text) + "\n"; }
+    std::string operator()(const Table& table) const { return latex_floats(table, names, Setting::report); }
     std::string operator()(const Figure& figure) const {
-        return "\\texttt{" + latex_text(figure.file) + "}: " + latex_text(figure.caption) + "\n";
+        return "\\texttt{" + latex_text(figure.file, {}, longest_latex_prose) +
+               "}: " + prose(figure.caption) + "\n";
     }
     std::string operator()(const List& list) const {
         if (list.items.empty()) return "";
         std::string text = "\\begin{itemize}\n";
-        for (const std::string& item : list.items) text += "\\item " + latex_text(item) + "\n";
+        for (const std::string& item : list.items) text += "\\item " + prose(item) + "\n";
         return text + "\\end{itemize}\n";
     }
 };
 
 }  // namespace
 
-std::string to_latex(const Table& table) {
-    const std::vector<std::vector<Panel>> floats = panels_by_float(table);
-    std::string text;
-    for (std::size_t at = 0; at < floats.size(); ++at) {
-        text += "\\begin{table}[htbp]\n\\centering\n";
-        text += at == 0 ? "\\caption{" + latex_text(table.caption, 3 * longest_latex_cell) + "}\n"
-                        : "\\addtocounter{table}{-1}\\caption[]{Continued}\n";
-        text += "\\smallskip\\small\n" + latex_tabular(floats[at]);
-        if (at + 1 == floats.size() && !table.notes.empty()) {
-            text += "\\par\\smallskip\\parbox{\\linewidth}{\\footnotesize " +
-                    latex_text(join(table.notes, " ")) + "}\n";
-        }
-        text += "\\end{table}\n";
-    }
-    return text;
+std::string to_latex(const Table& table, const LatexNames& names) {
+    return latex_floats(table, names, Setting::paper);
 }
 
 std::string to_latex(const Document& document) {
-    std::string body = "\\section*{" + latex_text(document.title) + "}\n";
-    for (const Block& block : document.blocks) body += "\n" + std::visit(LatexBlock{}, block);
+    const LatexBlock render{document.latex_names};
+    std::string body = render(Heading{document.title});
+    for (const Block& block : document.blocks) body += "\n" + std::visit(render, block);
     return "% The tables need only booktabs and graphicx. Here float keeps them in their places.\n"
            "\\documentclass{article}\n"
            "\\usepackage[T1]{fontenc}\n"
@@ -172,8 +147,9 @@ std::string to_latex(const Document& document) {
            "\\usepackage{booktabs,graphicx,float}\n"
            "\\let\\floatingtable\\table\n"
            "\\def\\table[#1]{\\floatingtable[H]}\n"
-           "\\setlength{\\parindent}{0pt}\\setlength{\\parskip}{1ex}\\sloppy\n" +
-           unicode_fallbacks(body) + "\\begin{document}\n" + body + "\\end{document}\n";
+           "\\setlength{\\parindent}{0pt}\\setlength{\\parskip}{1ex}\\sloppy\n"
+           "\\begin{document}\n" +
+           body + "\\end{document}\n";
 }
 
 }  // namespace mdcbench::doc

@@ -66,7 +66,8 @@ struct MarkdownBlock {
         std::vector<std::string> parts;
         if (!table.full_caption().empty())
             parts.push_back("**" + markdown_text(table.full_caption()) + "**\n");
-        for (const Panel& panel : table.panels) parts.push_back(markdown_panel(panel));
+        for (const Panel& panel : table.panels_within(page_characters))
+            parts.push_back(markdown_panel(panel));
         for (const std::string& note : table.notes) parts.push_back(markdown_text(note) + "\n");
         return join(parts, "\n");
     }

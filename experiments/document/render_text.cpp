@@ -41,21 +41,6 @@ Row header_row(const Panel& panel) {
     return row;
 }
 
-/// The panels of a table line up with each other.
-std::vector<std::size_t> column_widths(const Table& table) {
-    std::vector<std::size_t> widths;
-    const auto widen = [&](const Row& row) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t c = 0; c < row.size(); ++c)
-            widths[c] = std::max(widths[c], display_width(printable(row[c].text)));
-    };
-    for (const Panel& panel : table.panels) {
-        widen(header_row(panel));
-        for (const Row& row : panel.rows) widen(row);
-    }
-    return widths;
-}
-
 std::string aligned_line(const Row& row, const Panel& panel, const std::vector<std::size_t>& widths) {
     std::string line;
     for (std::size_t c = 0; c < row.size(); ++c) {
@@ -80,10 +65,11 @@ struct TextBlock {
         return text;
     }
     std::string operator()(const Table& table) const {
-        const std::vector<std::size_t> widths = column_widths(table);
+        const std::vector<Panel> panels = table.panels_within(terminal_characters);
+        const std::vector<std::size_t> widths = column_widths(panels);  // so that the panels line up
         std::vector<std::string> parts;
         if (!table.full_caption().empty()) parts.push_back(wrapped(table.full_caption()));
-        for (const Panel& panel : table.panels) {
+        for (const Panel& panel : panels) {
             std::size_t width = 0;
             for (std::size_t c = 0; c < panel.columns.size(); ++c)
                 width += widths[c] + (c > 0 ? column_gap : 0);

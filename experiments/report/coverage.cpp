@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "experiments/document/wording.hpp"
 #include "experiments/report/gathered.hpp"
@@ -60,6 +61,10 @@ std::vector<std::string> rank_coverage(const ScoreBoard& board, const MetricScor
     if (board.measured(ranks.methods) != ranks.methods)
         sentences.push_back(quoted_sentence(board, metric, ranks));
     return sentences;
+}
+
+std::string scope_suffix(RankScope scope) {
+    return std::array{"", "-measured", "-all-sets"}[static_cast<std::size_t>(scope)];
 }
 
 std::vector<std::string> pair_coverage(const ScoreBoard& board, const Analysis& analysis) {

@@ -17,6 +17,9 @@ namespace mdcbench {
                                                      const RankAnalysis& ranks,
                                                      const std::vector<std::size_t>& methods);
 
+/// What the names of a ranking's files have for its scope: nothing, "-measured" or "-all-sets".
+[[nodiscard]] std::string scope_suffix(RankScope scope);
+
 /// A sentence for each group of pairs that is tested on only some of the data sets.
 [[nodiscard]] std::vector<std::string> pair_coverage(const ScoreBoard& board, const Analysis& analysis);
 

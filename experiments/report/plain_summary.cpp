@@ -82,9 +82,10 @@ std::optional<std::string> leaders_sentence(const ScoreBoard& board, const Ranki
 }
 
 /// Across the data sets if there are enough, on the folds if there is one, and else nothing.
-std::optional<Finding> deciding_finding(const ScoreBoard& board, const PairAnalysis& pair) {
+std::optional<Finding> deciding_finding(const ScoreBoard& board, const Analysis& analysis,
+                                        const PairAnalysis& pair) {
     if (board.datasets.size() == 1) return pair.by_set.front();
-    if (pair.datasets() >= fewest_sets_for_wilcoxon) return pair.plain;
+    if (analysis.has_enough_sets(pair)) return pair.plain;
     return std::nullopt;
 }
 
@@ -98,7 +99,8 @@ std::optional<std::string> control_sentence(const ScoreBoard& board, const Analy
     for (const auto& [verdict, phrase] : phrases) {
         std::vector<std::string> others;
         for (std::size_t j = 0; j < analysis.against.size(); ++j) {
-            const std::optional<Finding> finding = deciding_finding(board, analysis.pairs(metric, j));
+            const std::optional<Finding> finding =
+                deciding_finding(board, analysis, analysis.pairs(metric, j));
             if (finding && finding->verdict == verdict) others.push_back(board.methods[analysis.against[j]]);
         }
         if (!others.empty()) clauses.push_back(phrase + listed(others, most_named_methods));
@@ -106,13 +108,28 @@ std::optional<std::string> control_sentence(const ScoreBoard& board, const Analy
     if (clauses.empty()) return std::nullopt;
     return fmt::format("In {}, {} is {} ({} at {}, not adjusted for several comparisons).",
                        board.metrics[metric].title, board.methods[analysis.control], join(clauses, "; "),
-                       board.datasets.size() == 1 ? "corrected t-test" : "Wilcoxon test", significance_level);
+                       board.datasets.size() == 1 ? t_test_name(analysis) : "Wilcoxon test",
+                       analysis.rule.level);
+}
+
+std::string tally_sentence(const ScoreBoard& board, const Analysis& analysis) {
+    const auto count = [&](Verdict verdict) {
+        std::size_t sum = 0;
+        for (const PairAnalysis& pair : analysis.pairs.row(0)) sum += pair.count(verdict);
+        return sum;
+    };
+    return fmt::format(
+        "In {}, {} wins {}, ties {} and loses {} of its meetings with {} on {} ({} at {}, not adjusted for "
+        "several comparisons).",
+        board.metrics.front().title, board.methods[analysis.control], count(Verdict::win),
+        count(Verdict::tie), count(Verdict::loss),
+        listed(names_at(board.methods, analysis.against), most_named_methods),
+        counted(board.datasets.size(), "data set"), t_test_name(analysis), analysis.rule.level);
 }
 
 }  // namespace
 
-std::vector<std::string> plain_summary(const ScoreBoard& board, const std::vector<std::size_t>& methods,
-                                       const std::vector<Analysis>& analyses) {
+std::vector<std::string> plain_summary(const ScoreBoard& board, const std::vector<std::size_t>& methods) {
     std::vector<std::string> sentences;
     const auto grids = grids_among(board, methods);
     std::vector<std::size_t> single = methods;
@@ -124,14 +141,21 @@ std::vector<std::string> plain_summary(const ScoreBoard& board, const std::vecto
     for (const auto& [name, points] : grids) {
         if (auto range = grid_sentence(board, name, points)) sentences.push_back(std::move(*range));
     }
-    for (const Analysis& analysis : analyses) {
-        // With empty cells no one mean covers everything, so each ranking has its say.
-        for (std::size_t r = 0; grids.empty() && analysis.rankings.size() > 1 && r < analysis.rankings.size();
-             ++r) {
-            if (auto leaders = leaders_sentence(board, analysis.rankings[r]))
-                sentences.push_back(std::move(*leaders));
+    return sentences;
+}
+
+std::vector<std::string> control_summary(const ScoreBoard& board, const Analysis& analysis) {
+    std::vector<std::string> sentences;
+    // With empty cells no one mean covers everything, so each ranking has its say.
+    if (analysis.rankings.size() > 1 && grids_among(board, analysis.methods()).empty()) {
+        for (const Ranking& ranking : analysis.rankings) {
+            if (auto leaders = leaders_sentence(board, ranking)) sentences.push_back(std::move(*leaders));
         }
-        if (auto sentence = control_sentence(board, analysis, 0)) sentences.push_back(std::move(*sentence));
+    }
+    if (analysis.rule.kind != TestKind::wilcoxon && board.datasets.size() > 1) {
+        sentences.push_back(tally_sentence(board, analysis));
+    } else if (auto sentence = control_sentence(board, analysis, 0)) {
+        sentences.push_back(std::move(*sentence));
     }
     return sentences;
 }

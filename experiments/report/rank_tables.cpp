@@ -30,19 +30,6 @@ std::optional<double> average_rank(const RankAnalysis& ranks, std::size_t method
     return ranks.friedman.average_ranks[static_cast<std::size_t>(found - ranks.methods.begin())];
 }
 
-doc::Row average_rank_row(const MetricScores& metric, const RankAnalysis& ranks,
-                          const std::vector<std::size_t>& methods) {
-    const std::vector<double>& averages = ranks.friedman.average_ranks;
-    const double best = *std::min_element(averages.begin(), averages.end());
-    doc::Row row{{metric.title}};
-    for (const std::size_t method : methods) {
-        const std::optional<double> average = average_rank(ranks, method);
-        row.push_back(
-            {average ? fmt::format("{:.2f}", *average) : unscored_text(CellState::absent), average == best});
-    }
-    return row;
-}
-
 /// Those that some metric ranks. In a leaderboard, the first metric that ranks them gives their order.
 std::vector<std::size_t> ranked_among(std::vector<std::size_t> methods, const Ranking& ranking) {
     std::vector<std::size_t> by_merit;
@@ -89,7 +76,7 @@ std::vector<std::string> rank_notes(const ScoreBoard& board, const Analysis& ana
                     "ranks differ, two "
                     "methods differ at level {} when their average ranks are at least Nemenyi's critical "
                     "difference (CD) apart.",
-                    significance_level));
+                    analysis.rule.level));
     if (roughest == RankDistribution::exact) notes.emplace_back("For so small a table, p is exact.");
     if (roughest == RankDistribution::sampled) {
         notes.emplace_back(
@@ -101,6 +88,19 @@ std::vector<std::string> rank_notes(const ScoreBoard& board, const Analysis& ana
 
 }  // namespace
 
+doc::Row average_rank_row(const std::string& title, const RankAnalysis& ranks,
+                          const std::vector<std::size_t>& methods) {
+    const std::vector<double>& averages = ranks.friedman.average_ranks;
+    const double best = *std::min_element(averages.begin(), averages.end());
+    doc::Row row{{title}};
+    for (const std::size_t method : methods) {
+        const std::optional<double> average = average_rank(ranks, method);
+        row.push_back(
+            {average ? fmt::format("{:.2f}", *average) : unscored_text(CellState::absent), average == best});
+    }
+    return row;
+}
+
 doc::Table rank_table(const ScoreBoard& board, const Analysis& analysis, const Ranking& ranking) {
     const std::vector<std::size_t> methods = ranked_among(analysis.methods(), ranking);
     doc::Panel averages{.title = "Average rank (1 is best)", .columns = {{"Metric"}}};
@@ -110,14 +110,15 @@ doc::Table rank_table(const ScoreBoard& board, const Analysis& analysis, const R
     for (std::size_t i = 0; i < board.metrics.size(); ++i) {
         const std::optional<RankAnalysis>& ranks = ranking.by_metric[i];
         if (!ranks) continue;
-        averages.rows.push_back(average_rank_row(board.metrics[i], *ranks, methods));
+        averages.rows.push_back(average_rank_row(board.metrics[i].title, *ranks, methods));
         tests.rows.push_back(friedman_row(board.metrics[i], *ranks));
     }
     if (analysis.methods().size() > most_rank_columns)
         averages = averages.turned("Method", doc::Align::right);
     return {.caption = std::string(scope_caption(ranking.scope)),
-            .panels = doc::page_wide({averages, tests}),
-            .notes = rank_notes(board, analysis, ranking)};
+            .panels = {averages, tests},
+            .notes = rank_notes(board, analysis, ranking),
+            .divisible = true};
 }
 
 }  // namespace mdcbench

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <set>
 
-#include "core/support/files.hpp"
 #include "core/support/safe_name.hpp"
+#include "core/support/text.hpp"
 #include "experiments/analysis/verify/agreement.hpp"
 #include "experiments/document/wording.hpp"
+#include "experiments/report/coverage.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/model_figures.hpp"
 #include "experiments/report/score_tables.hpp"
@@ -24,18 +25,48 @@ constexpr std::size_t most_terminal_rows = 20;
 
 enum class Shown { in_files, everywhere };
 
-std::vector<Analysis> suite_analyses(const SuiteResults& suite, const ScoreBoard& board) {
-    if (suite.comparisons.empty()) return {analyse(board, 0)};
-    const std::vector<std::string> names = method_names(suite);
-    std::vector<Analysis> analyses;
-    for (const Comparison& comparison : suite.comparisons) {
+/// One comparison, on its own data sets and metrics.
+struct Compared {
+    Comparison entry;
+    std::string label;  ///< in the names of its files
+    SuiteResults part;
+    ScoreBoard board;
+    Analysis analysis;
+
+    Compared(const SuiteResults& suite, Comparison comparison, std::size_t number)
+        : entry(std::move(comparison)),
+          label(entry.name.empty() ? std::to_string(number) : entry.name),
+          part(part_for(entry, suite)),
+          board(score_board(part)) {
+        const std::vector<std::string> names = method_names(suite);
         std::vector<std::size_t> against;
-        against.reserve(comparison.against.size());
-        for (const std::string& name : comparison.against)
-            against.push_back(position_of(name, names).value());
-        analyses.push_back(analyse(board, position_of(comparison.control, names).value(), against));
+        against.reserve(entry.against.size());
+        for (const std::string& name : entry.against) against.push_back(position_of(name, names).value());
+        analysis = analyse(board, position_of(entry.control, names).value(), against, entry.test);
     }
-    return analyses;
+
+    [[nodiscard]] bool has_marks() const { return entry.test.kind != TestKind::wilcoxon; }
+    [[nodiscard]] std::string titled(const std::string& text) const {
+        return entry.title.empty() ? text : entry.title + (entry.title.ends_with('.') ? " " : ". ") + text;
+    }
+};
+
+std::vector<Compared> suite_comparisons(const SuiteResults& suite) {
+    std::vector<Compared> all;
+    for (const Comparison& comparison : suite.comparisons)
+        all.emplace_back(suite, comparison, all.size() + 1);
+    if (all.empty()) all.emplace_back(suite, Comparison{.control = suite.methods.front().name}, 1);
+    return all;
+}
+
+doc::LatexNames latex_names(const SuiteResults& suite) {
+    doc::LatexNames names;
+    for (const MethodRecord& method : suite.methods) {
+        if (!method.latex.empty()) names[method.entry_name()] = method.latex;
+    }
+    if (names.empty()) return names;
+    for (const MethodRecord& method : suite.methods) names.try_emplace(method.entry_name());
+    return names;
 }
 
 Shown shown_if_short(const doc::Table& table) {
@@ -51,17 +82,18 @@ public:
     explicit ReportBuilder(const SuiteResults& suite)
         : suite_(suite),
           board_(score_board(suite)),
-          analyses_(suite_analyses(suite, board_)),
+          comparisons_(suite_comparisons(suite)),
           verification_(verify(suite, published_sources().front())),
           problems_(unit_problems(suite)) {
         whole.title = terminal.title = suite.name;
+        whole.latex_names = latex_names(suite);
         if (!suite.description.empty()) add(doc::Paragraph{suite.description}, Shown::everywhere);
         add(doc::Heading{"Summary"});
         add(summary());
         add_scores();
         add_problems();
         add_requested_figures();
-        add_statistics();
+        for (const Compared& compared : comparisons_) add_statistics(compared);
         add_dimensions_and_time();
         if (repeats_paper()) add_section("Against the paper", verification_blocks(verification_));
         add_agreement();
@@ -74,9 +106,26 @@ public:
 
 private:
     void add(doc::Block block, Shown shown = Shown::in_files) {
-        if (auto* table = std::get_if<doc::Table>(&block)) table->number = ++tables_;
+        if (auto* table = std::get_if<doc::Table>(&block)) {
+            table->number = ++tables_;
+            if (!table->name.empty()) table->name = unique_name(table->name, table_names_);
+        }
         if (shown == Shown::everywhere) terminal.blocks.push_back(block);
         whole.blocks.push_back(std::move(block));
+    }
+
+    /// Names a comparison's table KIND-LABEL, and starts its caption with the title.
+    void add(const Compared& compared, const std::string& kind, doc::Block block,
+             Shown shown = Shown::in_files) {
+        if (auto* table = std::get_if<doc::Table>(&block)) table->caption = compared.titled(table->caption);
+        add(named(std::move(block), kind + "-" + compared.label), shown);
+    }
+
+    static std::string unique_name(const std::string& wanted, std::set<std::string>& taken) {
+        std::string name = safe_name(wanted);
+        for (int copy = 2; !taken.insert(name).second; ++copy)
+            name = fmt::format("{}-{}", safe_name(wanted), copy);
+        return name;
     }
 
     void add_section(std::string heading, std::vector<doc::Block> blocks) {
@@ -85,10 +134,7 @@ private:
     }
 
     void add_figure(doc::Figure figure, const std::string& name) {
-        const std::string stem = "figures/" + safe_name(name);
-        figure.file = stem + ".svg";
-        for (int copy = 2; !figure_files_.insert(figure.file).second; ++copy)
-            figure.file = fmt::format("{}-{}.svg", stem, copy);
+        figure.file = "figures/" + unique_name(name, figure_names_) + ".svg";
         add(std::move(figure));
     }
 
@@ -98,7 +144,11 @@ private:
     }
 
     [[nodiscard]] doc::List summary() const {
-        doc::List list{plain_summary(board_, board_.all_methods(), analyses_)};
+        doc::List list{plain_summary(board_, board_.all_methods())};
+        for (const Compared& each : comparisons_) {
+            for (const std::string& sentence : control_summary(each.board, each.analysis))
+                list.items.push_back(each.titled(sentence));
+        }
         if (repeats_paper()) list.items.push_back(verification_sentence(verification_));
         const auto [planned, failed, missing, warned] = count_units(suite_);
         std::vector<std::string> troubles;
@@ -114,34 +164,51 @@ private:
         return list;
     }
 
-    void add_score_table(const std::vector<std::size_t>& methods) {
-        doc::Table table = score_table(board_, methods);
-        for (std::string& note : reading_notes(suite_, methods)) table.notes.push_back(std::move(note));
-        add(std::move(table), Shown::everywhere);
+    static doc::Table with_reading_notes(doc::Table table, const SuiteResults& suite,
+                                         const std::vector<std::size_t>& methods) {
+        for (std::string& note : reading_notes(suite, methods)) table.notes.push_back(std::move(note));
+        return table;
+    }
+
+    void add_comparison(const Compared& compared) {
+        const auto& [entry, label, part, board, analysis] = compared;
+        const std::vector<std::size_t> methods = analysis.methods();
+        doc::Table scores =
+            compared.has_marks() ? marked_score_table(board, analysis) : score_table(board, methods);
+        add(compared, "scores", with_reading_notes(std::move(scores), part, methods), Shown::everywhere);
+        if (!analysis.against.empty() && !compared.has_marks()) {
+            add(compared, "wilcoxon", wilcoxon_table(board, analysis), Shown::everywhere);
+            if (!analysis.has_enough_sets() && analysis.has_t_tests())
+                add(compared, "t-test", t_test_table(board, analysis), Shown::everywhere);
+        }
+        if (const std::optional<doc::Table> seeds = seeds_table(part, methods))
+            add(compared, "seeds", *seeds, shown_if_short(*seeds));
     }
 
     /// The paper's Tables 1 to 5: the data, then each comparison's scores and test.
     void add_scores() {
         add(doc::Heading{"Scores"});
-        add(dataset_table(suite_), Shown::everywhere);
-        std::vector<std::size_t> uncompared = board_.all_methods();
-        for (const Analysis& analysis : analyses_) {
-            add_score_table(analysis.methods());
-            for (const std::size_t method : analysis.methods()) std::erase(uncompared, method);
-            if (analysis.against.empty()) continue;
-            add(wilcoxon_table(board_, analysis), Shown::everywhere);
-            if (!analysis.has_enough_sets() && analysis.has_t_tests())
-                add(t_test_table(board_, analysis), Shown::everywhere);
+        add(doc::named(dataset_table(suite_), "datasets"), Shown::everywhere);
+        std::vector<std::size_t> others = board_.all_methods();
+        for (const Compared& compared : comparisons_) {
+            add_comparison(compared);
+            for (const std::size_t method : compared.analysis.methods()) std::erase(others, method);
         }
-        if (!uncompared.empty()) add_score_table(uncompared);
+        if (!others.empty()) {
+            add(doc::named(with_reading_notes(score_table(board_, others), suite_, others), "other-scores"),
+                Shown::everywhere);
+            if (const std::optional<doc::Table> seeds = seeds_table(suite_, others))
+                add(doc::named(*seeds, "other-seeds"));
+        }
         if (suite_.datasets.size() == 1) add_accuracy();
         if (const std::optional<doc::Table> tuning = tuning_table(suite_))
-            add(*tuning, shown_if_short(*tuning));
+            add(doc::named(*tuning, "tuning"), shown_if_short(*tuning));
     }
 
     void add_accuracy() {
-        const doc::Table accuracy = accuracy_table(suite_);
-        add(accuracy, suite_.datasets.size() == 1 ? shown_if_short(accuracy) : Shown::in_files);
+        const doc::Table accuracy = accuracy_table(suite_, main_methods(suite_));
+        add(doc::named(accuracy, "dimensions"),
+            suite_.datasets.size() == 1 ? shown_if_short(accuracy) : Shown::in_files);
     }
 
     void add_problems() {
@@ -155,8 +222,9 @@ private:
                 for (const std::size_t dataset : figure_datasets(suite_, request))
                     add_model_figure(request, dataset);
             } else if (std::optional<doc::Figure> curve = curve_figure(suite_, board_, request)) {
-                add_figure(std::move(*curve), request.type == FigureType::curve ? "curve-" + request.parameter
-                                                                                : "features-kept");
+                add_figure(std::move(*curve), request.type == FigureType::curve
+                                                  ? "curve-" + lower_case(request.parameter)
+                                                  : "features-kept");
             } else {
                 add(doc::Paragraph{"A curve is not drawn, as none of its points has a value."},
                     Shown::everywhere);
@@ -183,25 +251,33 @@ private:
                        Shown::everywhere);
         }
         figure->caption += " The model is the first fold's.";
-        add_figure(std::move(*figure), type + "-" + board_.methods[method] + "-" + board_.datasets[dataset]);
-        if (request.type == FigureType::features) add(features_table(model->summary, subject));
+        const std::string name = type + "-" + board_.methods[method] + "-" + board_.datasets[dataset];
+        add_figure(std::move(*figure), name);
+        if (request.type == FigureType::features)
+            add(doc::named(features_table(model->summary, subject), name));
     }
 
-    void add_statistics() {
-        if (board_.datasets.size() < 2) return;
-        for (std::size_t index = 0; index < analyses_.size(); ++index) {
-            const Analysis& analysis = analyses_[index];
-            if (analysis.against.empty()) continue;
-            add(doc::Heading{"More tests: " + board_.methods[analysis.control] + " against " +
-                             listed(names_at(board_.methods, analysis.against), 2)});
-            if (analysis.has_enough_sets() && analysis.against.size() > 1) add(holm_table(board_, analysis));
-            if (analysis.has_enough_sets() && analysis.has_t_tests()) add(t_test_table(board_, analysis));
-            if (analysis.has_t_tests()) add(t_test_details(board_, analysis));
-            for (const Ranking& ranking : analysis.rankings) {
-                add(rank_table(board_, analysis, ranking));
-                for (auto& [name, figure] : rank_figures(board_, analysis, ranking))
-                    add_figure(std::move(figure), fmt::format("ranks-{}-{}", index + 1, name));
-            }
+    void add_statistics(const Compared& compared) {
+        const auto& [entry, label, part, board, analysis] = compared;
+        if (board.datasets.size() < 2 || analysis.against.empty()) return;
+        add(doc::Heading{"More tests: " + (entry.title.empty()
+                                               ? board.methods[analysis.control] + " against " +
+                                                     listed(names_at(board.methods, analysis.against), 2)
+                                               : entry.title)});
+        const bool enough = analysis.has_enough_sets();
+        if (enough && compared.has_marks()) add(compared, "wilcoxon", wilcoxon_table(board, analysis));
+        if (enough && analysis.against.size() > 1) add(compared, "holm", holm_table(board, analysis));
+        if (analysis.has_t_tests()) {
+            if (enough || compared.has_marks()) add(compared, "t-test", t_test_table(board, analysis));
+            add(compared, "p-values", t_test_details(board, analysis));
+        }
+        for (const Ranking& ranking : analysis.rankings) {
+            const std::string name = "ranks-" + label + scope_suffix(ranking.scope);
+            doc::Table ranks = rank_table(board, analysis, ranking);
+            ranks.caption = compared.titled(ranks.caption);
+            add(doc::named(std::move(ranks), name));
+            for (auto& [metric, figure] : rank_figures(board, analysis, ranking))
+                add_figure(std::move(figure), fmt::format("{}-{}", name, metric));
         }
     }
 
@@ -210,9 +286,17 @@ private:
             add(doc::Heading{"Dimensions"});
             add_accuracy();
         }
-        add_section("Time", {timing_table(suite_)});
-        if (std::optional<doc::Figure> figure = time_figure(suite_, board_))
+        const std::vector<std::size_t> methods = main_methods(suite_);
+        add_section("Time", {doc::named(timing_table(suite_, methods, TimeDetail::parts), "time")});
+        if (std::optional<doc::Figure> figure = time_figure(suite_, board_, methods))
             add_figure(std::move(*figure), "time");
+        for (const Compared& compared : comparisons_) {
+            const std::vector<std::size_t> timed = compared.board.measured(compared.analysis.methods());
+            if (compared.entry.name.empty() || timed.empty()) continue;
+            add(compared, "time", timing_table(compared.part, timed, TimeDetail::total));
+            if (std::optional<doc::Figure> figure = time_figure(compared.part, compared.board, timed))
+                add_figure(std::move(*figure), "time-" + compared.label);
+        }
     }
 
     /// The SFAM paper has its own section, and a rough guide alone is not worth one.
@@ -221,7 +305,7 @@ private:
         std::erase_if(rows,
                       [&](const MethodAgreement& row) { return row.source == verification_.source->name; });
         if (std::any_of(rows.begin(), rows.end(), [](const MethodAgreement& row) { return !row.rough; }))
-            add_section("Against later papers", {agreement_table(rows)});
+            add_section("Against later papers", {doc::named(agreement_table(rows), "agreement")});
     }
 
     void end_terminal() {
@@ -239,39 +323,18 @@ private:
 
     const SuiteResults& suite_;
     ScoreBoard board_;
-    std::vector<Analysis> analyses_;
+    std::vector<Compared> comparisons_;
     Verification verification_;
     std::vector<std::string> problems_;
     std::size_t tables_ = 0;
-    std::set<std::string> figure_files_;
+    std::set<std::string> table_names_;
+    std::set<std::string> figure_names_;
 };
-
-/// Removes the figures that the folder's last report linked and the new one does not. Others stay.
-void remove_stale_figures(const std::filesystem::path& folder, const std::string& markdown) {
-    if (!std::filesystem::is_regular_file(folder / "tables.md") ||
-        !std::filesystem::is_directory(folder / "figures"))
-        return;
-    const std::string old_markdown = read_file(folder / "tables.md");
-    for (const auto& entry : std::filesystem::directory_iterator(folder / "figures")) {
-        const std::string link = "![Figure](figures/" + entry.path().filename().string() + ")";
-        if (old_markdown.find(link) != std::string::npos && markdown.find(link) == std::string::npos)
-            std::filesystem::remove(entry);
-    }
-}
 
 }  // namespace
 
-void write_document(const doc::Document& document, const std::filesystem::path& folder) {
-    const std::string markdown = doc::to_markdown(document);
-    remove_stale_figures(folder, markdown);
-    for (const doc::Block& block : document.blocks) {
-        if (const auto* figure = std::get_if<doc::Figure>(&block))
-            write_file(folder / figure->file, figure->svg);
-    }
-    write_file(folder / "tables.txt", doc::to_text(document));
-    write_file(folder / "tables.md", markdown);
-    write_file(folder / "tables.tex", doc::to_latex(document));
-    write_file(folder / "report.html", doc::to_html(document));
+doc::Document report_document(const SuiteResults& suite) {
+    return ReportBuilder(suite).whole;
 }
 
 std::string write_report(const std::filesystem::path& folder) {

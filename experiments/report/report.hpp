@@ -4,11 +4,17 @@
 #include <string>
 
 #include "experiments/document/document.hpp"
+#include "experiments/results/suite_results.hpp"
 
 namespace mdcbench {
 
-/// Writes tables.txt, tables.md, tables.tex, report.html and the figures' files into `folder`.
+/// Writes a figure's SVG file below `folder`, and a PDF beside it.
+void write_figure(const doc::Figure& figure, const std::filesystem::path& folder);
+
+/// Writes tables.txt, tables.md, tables.tex, report.html, the figures and each named table into `folder`.
 void write_document(const doc::Document& document, const std::filesystem::path& folder);
+
+[[nodiscard]] doc::Document report_document(const SuiteResults& suite);
 
 /// Reads what write_results() stored in `folder`, and writes its report there. Returns the shorter
 /// text for the terminal. The output depends on the stored files alone.

@@ -24,7 +24,7 @@ SuiteOutcome run_suite(const std::filesystem::path& config, const std::filesyste
     require_own_folder(folder, suite.name);
     const Plan plan = make_plan(suite, data_folder(options.data_dir));
     require_memory_for_folds(plan);
-    claim_folder(folder, suite.name);
+    claim_folder(folder, suite.name, suite.folder);
     SuiteOutcome outcome{.warnings = plan.warnings};
     const auto on_failure = [&](const UnitAddress& unit, const std::string& reason) {
         outcome.failures.push_back(unit_text(plan.suite, unit) + ": " + reason);

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "experiments/document/wording.hpp"
+#include "experiments/report/coverage.hpp"
 
 namespace mdcbench {
 namespace {
@@ -27,30 +28,30 @@ std::string directed_title(const MetricScores& metric) {
 }
 
 doc::Row ranked_methods(const MetricScores& metric, std::size_t dataset,
-                        const std::vector<std::size_t>& methods) {
+                        const std::vector<std::size_t>& methods, Ranks ranks) {
     std::vector<const ScoreCell*> cells;
     cells.reserve(methods.size());
     for (const std::size_t method : methods) cells.push_back(&metric.cells(dataset, method));
-    return ranked_cells(cells, metric.better, decimals_for(metric));
+    return ranked_cells(cells, metric.better, decimals_for(metric), ranks);
 }
 
 doc::Panel metric_panel(const ScoreBoard& board, const MetricScores& metric,
-                        const std::vector<std::size_t>& methods) {
+                        const std::vector<std::size_t>& methods, Ranks ranks) {
     doc::Panel panel{.title = directed_title(metric), .columns = {{"Data Set"}}};
     panel.add_columns(names_at(board.methods, methods));
     for (std::size_t d = 0; d < board.datasets.size(); ++d) {
-        doc::Row& row = panel.rows.emplace_back(ranked_methods(metric, d, methods));
+        doc::Row& row = panel.rows.emplace_back(ranked_methods(metric, d, methods, ranks));
         row.insert(row.begin(), {board.datasets[d]});
     }
     return panel;
 }
 
-doc::Panel single_set_panel(const ScoreBoard& board, const std::vector<std::size_t>& methods) {
+doc::Panel single_set_panel(const ScoreBoard& board, const std::vector<std::size_t>& methods, Ranks ranks) {
     doc::Panel panel{.columns = {{"Method"}}};
     for (const std::size_t method : methods) panel.rows.push_back({{board.methods[method]}});
     for (const MetricScores& metric : board.metrics) {
         panel.columns.push_back({metric.title});
-        const doc::Row cells = ranked_methods(metric, 0, methods);
+        const doc::Row cells = ranked_methods(metric, 0, methods, ranks);
         for (std::size_t at = 0; at < cells.size(); ++at) panel.rows[at].push_back(cells[at]);
     }
     return panel;
@@ -86,9 +87,54 @@ bool has_deviations(const ScoreBoard& board) {
     });
 }
 
+doc::Table table_of_means(const ScoreBoard& board, const std::vector<std::size_t>& methods, Ranks ranks) {
+    const bool single = board.datasets.size() == 1;
+    std::vector<doc::Panel> panels;
+    if (single) {
+        panels.push_back(single_set_panel(board, methods, ranks));
+    } else {
+        for (const MetricScores& metric : board.metrics)
+            panels.push_back(metric_panel(board, metric, methods, ranks));
+    }
+    return {.caption = fmt::format("Scores{}{}{}", single ? " on " + board.datasets.front() : "",
+                                   has_deviations(board) ? ": mean ± standard deviation over the folds" : "",
+                                   methods.size() > 1 && ranks == Ranks::shown ? " (rank)" : ""),
+            .panels = std::move(panels),
+            .notes = score_notes(board, methods),
+            .divisible = true};
+}
+
+std::string_view verdict_mark(const std::optional<Finding>& finding) {
+    if (!finding || finding->verdict == Verdict::tie) return "";
+    return finding->verdict == Verdict::win ? "●" : "○";
+}
+
+/// Over the data sets that all methods have; null if there are too few.
+const RankAnalysis* common_ranks(const Analysis& analysis, std::size_t metric) {
+    if (analysis.rankings.empty() || analysis.rankings.front().scope != RankScope::all_methods)
+        return nullptr;
+    const std::optional<RankAnalysis>& ranks = analysis.rankings.front().by_metric[metric];
+    return ranks ? &*ranks : nullptr;
+}
+
+void add_summing_rows(doc::Table& table, const ScoreBoard& board, const Analysis& analysis) {
+    for (std::size_t i = 0; i < board.metrics.size(); ++i) {
+        std::vector<doc::Row>& rows = table.panels[i].rows;
+        if (const RankAnalysis* ranks = common_ranks(analysis, i)) {
+            rows.push_back(average_rank_row("Mean rank", *ranks, analysis.methods()));
+            const std::string note = "The mean rank covers " + sets_covered(board, ranks->datasets) + ".";
+            if (ranks->datasets.size() < board.datasets.size() && !position_of(note, table.notes))
+                table.notes.push_back(note);
+        }
+        doc::Row& tallies = rows.emplace_back(doc::Row{{"Win/tie/loss"}, {}});
+        for (const PairAnalysis& pair : analysis.pairs.row(i)) tallies.push_back({tally_text(pair)});
+        rows[board.datasets.size()].front().ruled = true;
+    }
+}
+
 }  // namespace
 
-doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better, int decimals) {
+doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better, int decimals, Ranks ranks) {
     const auto merit = [&](const ScoreCell* cell) {
         return as_printed(cell->mean, decimals) * (better == Better::higher ? 1 : -1);
     };
@@ -105,15 +151,15 @@ doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better,
         if (cell->deviation) text += "±" + score_text(*cell->deviation, decimals);
         if (cell->origin != Origin::measured)
             text += cell->origin == Origin::quoted ? quoted_mark : elsewhere_mark;
-        if (cells.size() > 1) text += fmt::format("({})", ahead + 1);
+        if (cells.size() > 1 && ranks == Ranks::shown) text += fmt::format("({})", ahead + 1);
         row.push_back({text, cells.size() > 1 && ahead == 0});
     }
     return row;
 }
 
 std::string unscored_text(CellState state) {
-    if (state == CellState::inapplicable || state == CellState::absent) return "–";
-    return state == CellState::failed ? "failed" : "missing";
+    if (state == CellState::failed) return "failed";
+    return state == CellState::missing ? "missing" : "–";
 }
 
 std::vector<std::string> names_at(const std::vector<std::string>& names,
@@ -125,19 +171,29 @@ std::vector<std::string> names_at(const std::vector<std::string>& names,
 }
 
 doc::Table score_table(const ScoreBoard& board, const std::vector<std::size_t>& methods) {
+    return table_of_means(board, methods, Ranks::shown);
+}
+
+doc::Table marked_score_table(const ScoreBoard& board, const Analysis& analysis) {
     const bool single = board.datasets.size() == 1;
-    std::vector<doc::Panel> panels;
-    if (single) {
-        panels.push_back(single_set_panel(board, methods));
-    } else {
-        for (const MetricScores& metric : board.metrics)
-            panels.push_back(metric_panel(board, metric, methods));
+    doc::Table table = table_of_means(board, analysis.methods(), Ranks::hidden);
+    for (std::size_t i = 0; i < board.metrics.size(); ++i) {
+        for (std::size_t j = 0; j < analysis.against.size(); ++j) {
+            for (std::size_t d = 0; d < board.datasets.size(); ++d) {
+                doc::Cell& cell =
+                    single ? table.panels[0].rows[j + 1][i + 1] : table.panels[i].rows[d][j + 2];
+                cell.text += verdict_mark(analysis.pairs(i, j).by_set[d]);
+            }
+        }
     }
-    return {.caption = fmt::format("Scores{}{}{}", single ? " on " + board.datasets.front() : "",
-                                   has_deviations(board) ? ": mean ± standard deviation over the folds" : "",
-                                   methods.size() > 1 ? " (rank)" : ""),
-            .panels = doc::page_wide(panels),
-            .notes = score_notes(board, methods)};
+    table.notes.insert(
+        table.notes.begin(),
+        fmt::format("●/○: {} is significantly better/worse ({} over the folds, at level {}).{}",
+                    board.methods[analysis.control], t_test_name(analysis), analysis.rule.level,
+                    single ? "" : " Win/tie/loss counts the data sets from its side."));
+    if (!single) add_summing_rows(table, board, analysis);
+    for (std::string& note : fold_test_notes(board, analysis)) table.notes.push_back(std::move(note));
+    return table;
 }
 
 }  // namespace mdcbench

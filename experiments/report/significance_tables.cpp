@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <functional>
 
 #include "experiments/document/wording.hpp"
@@ -22,34 +23,19 @@ std::vector<doc::Panel> pair_panels(const ScoreBoard& board, const Analysis& ana
         for (std::size_t i = 0; i < board.metrics.size(); ++i)
             row.push_back({cell_text(analysis.pairs(i, j))});
     }
-    return doc::page_wide({panel});
+    return {panel};
 }
 
 std::vector<doc::Panel> signed_rank_panels(const ScoreBoard& board, const Analysis& analysis,
                                            Finding PairAnalysis::*finding) {
     return pair_panels(board, analysis, [&](const PairAnalysis& pair) {
         if (pair.datasets() == 0) return untested;
-        return pair.datasets() < fewest_sets_for_wilcoxon ? "too few sets" : finding_text(pair.*finding);
+        return analysis.has_enough_sets(pair) ? finding_text(pair.*finding) : "too few sets";
     });
 }
 
 bool quotes_any(const ScoreBoard& board, const Analysis& analysis) {
     return board.measured(analysis.methods()) != analysis.methods();
-}
-
-std::vector<std::string> fold_test_notes(const ScoreBoard& board, const Analysis& analysis) {
-    std::vector<std::string> notes;
-    if (quotes_any(board, analysis))
-        notes.push_back(fmt::format("{} Quoted figures have no folds to test.", quoted_mark));
-    const std::vector<std::size_t> measured = board.measured(analysis.methods());
-    const Matrix<ScoreCell>& cells = board.metrics.front().cells;
-    bool skips = false;
-    for (std::size_t d = 0; d < cells.rows(); ++d) {
-        for (const std::size_t method : measured)
-            skips = skips || cells(d, method).state == CellState::absent;
-    }
-    if (skips) notes.emplace_back("A data set that either method skips is not tested.");
-    return notes;
 }
 
 std::vector<std::string> signed_rank_notes(const ScoreBoard& board, const Analysis& analysis) {
@@ -60,7 +46,7 @@ std::vector<std::string> signed_rank_notes(const ScoreBoard& board, const Analys
     if (any_pair([&](const PairAnalysis& pair) { return pair.datasets() < board.datasets.size(); })) {
         notes.push_back(fmt::format(
             "A test leaves out the data sets on which either method has no score; it needs {} that remain.",
-            fewest_sets_for_wilcoxon));
+            fewest_sets_for_wilcoxon(analysis.rule.level)));
     }
     for (std::string& note : pair_coverage(board, analysis)) notes.push_back(std::move(note));
     if (quotes_any(board, analysis))
@@ -83,19 +69,46 @@ std::string finding_text(const Finding& finding) {
     return fmt::format("{}[{}]", verdict_name(finding.verdict), p_text(finding.p));
 }
 
+std::vector<std::string> fold_test_notes(const ScoreBoard& board, const Analysis& analysis) {
+    std::vector<std::string> notes;
+    if (quotes_any(board, analysis))
+        notes.push_back(fmt::format("{} Quoted figures have no folds to test.", quoted_mark));
+    const std::vector<std::size_t> measured = board.measured(analysis.methods());
+    const Matrix<ScoreCell>& cells = board.metrics.front().cells;
+    bool skips = false;
+    for (std::size_t d = 0; d < cells.rows(); ++d) {
+        for (const std::size_t method : measured)
+            skips = skips || cells(d, method).state == CellState::absent;
+    }
+    if (skips) notes.emplace_back("A data set that either method skips is not tested.");
+    return notes;
+}
+
+std::string t_test_name(const Analysis& analysis) {
+    return analysis.rule.kind == TestKind::paired_t ? "paired t-test" : "corrected resampled t-test";
+}
+
+std::string tally_text(const PairAnalysis& pair) {
+    const std::string text = fmt::format("{}/{}/{}", pair.count(Verdict::win), pair.count(Verdict::tie),
+                                         pair.count(Verdict::loss));
+    return text == "0/0/0" ? untested : text;
+}
+
 doc::Block wilcoxon_table(const ScoreBoard& board, const Analysis& analysis) {
     if (!analysis.has_enough_sets()) {
         return doc::Paragraph{
             fmt::format("Too few data sets to test {} across them: the Wilcoxon signed-rank test cannot "
                         "reach significance at {} "
                         "with fewer than {} data sets that both methods have scores on.",
-                        board.methods[analysis.control], significance_level, fewest_sets_for_wilcoxon)};
+                        board.methods[analysis.control], analysis.rule.level,
+                        fewest_sets_for_wilcoxon(analysis.rule.level))};
     }
     return doc::Table{
         .caption = fmt::format("Wilcoxon signed-rank test across the data sets, at level {} [p]",
-                               significance_level),
+                               analysis.rule.level),
         .panels = signed_rank_panels(board, analysis, &PairAnalysis::plain),
-        .notes = signed_rank_notes(board, analysis)};
+        .notes = signed_rank_notes(board, analysis),
+        .divisible = true};
 }
 
 doc::Table holm_table(const ScoreBoard& board, const Analysis& analysis) {
@@ -103,28 +116,27 @@ doc::Table holm_table(const ScoreBoard& board, const Analysis& analysis) {
         .caption =
             "Wilcoxon signed-rank test with Holm's adjustment for the comparisons of a column [adjusted p]",
         .panels = signed_rank_panels(board, analysis, &PairAnalysis::holm),
-        .notes = signed_rank_notes(board, analysis)};
+        .notes = signed_rank_notes(board, analysis),
+        .divisible = true};
 }
 
 doc::Table t_test_table(const ScoreBoard& board, const Analysis& analysis) {
-    const std::string test =
-        fmt::format("Corrected resampled t-test over the folds, at level {}", significance_level);
+    std::string test =
+        fmt::format("{} over the folds, at level {}", t_test_name(analysis), analysis.rule.level);
+    test.front() = static_cast<char>(std::toupper(test.front()));
     if (board.datasets.size() == 1) {
         const auto verdict = [](const PairAnalysis& pair) {
             return optional_finding_text(pair.by_set.front());
         };
         return {.caption = test + " [p]",
                 .panels = pair_panels(board, analysis, verdict),
-                .notes = fold_test_notes(board, analysis)};
+                .notes = fold_test_notes(board, analysis),
+                .divisible = true};
     }
-    const auto counts = [](const PairAnalysis& pair) {
-        const std::string text = fmt::format("{}/{}/{}", pair.count(Verdict::win), pair.count(Verdict::tie),
-                                             pair.count(Verdict::loss));
-        return text == "0/0/0" ? untested : text;
-    };
     return {.caption = test + ": data sets won/tied/lost",
-            .panels = pair_panels(board, analysis, counts),
-            .notes = fold_test_notes(board, analysis)};
+            .panels = pair_panels(board, analysis, tally_text),
+            .notes = fold_test_notes(board, analysis),
+            .divisible = true};
 }
 
 doc::Table t_test_details(const ScoreBoard& board, const Analysis& analysis) {
@@ -139,10 +151,11 @@ doc::Table t_test_details(const ScoreBoard& board, const Analysis& analysis) {
                 row.push_back({optional_finding_text(pair.by_set[d])});
         }
     }
-    return {.caption =
-                "That test on each data set: " + board.methods[analysis.control] + " against each method [p]",
-            .panels = doc::page_wide(panels),
-            .notes = fold_test_notes(board, analysis)};
+    return {.caption = "The " + t_test_name(analysis) +
+                       " on each data set: " + board.methods[analysis.control] + " against each method [p]",
+            .panels = panels,
+            .notes = fold_test_notes(board, analysis),
+            .divisible = true};
 }
 
 }  // namespace mdcbench

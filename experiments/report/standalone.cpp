@@ -7,6 +7,7 @@
 
 #include "core/support/safe_name.hpp"
 #include "experiments/document/wording.hpp"
+#include "experiments/report/coverage.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/score_tables.hpp"
 
@@ -26,7 +27,7 @@ json wilcoxon_json(const PairAnalysis& pair) {
             {"holm_p", pair.holm.p},
             {"holm_verdict", verdict_name(pair.holm.verdict)},
             {"datasets", pair.datasets()},
-            {"enough_datasets", pair.datasets() >= fewest_sets_for_wilcoxon},
+            {"enough_datasets", pair.datasets() >= fewest_sets_for_wilcoxon(significance_level)},
             {"n", test.n},
             {"zeros", test.zeros},
             {"w_plus", test.w_plus},
@@ -74,23 +75,28 @@ doc::Document comparison_document(const ScoreBoard& board, const Analysis& analy
     doc::Document document{.title = board.methods[analysis.control] + " against " +
                                     listed(names_at(board.methods, analysis.against), 3)};
     std::vector<doc::Block>& blocks = document.blocks;
-    blocks = {score_table(board, analysis.methods()), wilcoxon_table(board, analysis)};
+    blocks = {named(score_table(board, analysis.methods()), "scores"),
+              named(wilcoxon_table(board, analysis), "wilcoxon")};
     if (analysis.has_enough_sets() && analysis.against.size() > 1)
-        blocks.emplace_back(holm_table(board, analysis));
-    if (analysis.has_t_tests()) blocks.emplace_back(t_test_table(board, analysis));
+        blocks.push_back(named(holm_table(board, analysis), "holm"));
+    if (analysis.has_t_tests()) blocks.push_back(named(t_test_table(board, analysis), "t-test"));
     for (const Ranking& ranking : analysis.rankings)
-        blocks.emplace_back(rank_table(board, analysis, ranking));
+        blocks.push_back(named(rank_table(board, analysis, ranking), "ranks" + scope_suffix(ranking.scope)));
     std::size_t tables = 0;
     for (doc::Block& block : blocks) {
         if (auto* table = std::get_if<doc::Table>(&block)) table->number = ++tables;
     }
     for (std::size_t r = 0; figures && r < analysis.rankings.size(); ++r) {
         for (auto& [name, figure] : rank_figures(board, analysis, analysis.rankings[r])) {
-            figure.file = "figures/ranks-" + safe_name(name) + ".svg";
+            figure.file =
+                "figures/ranks" + scope_suffix(analysis.rankings[r].scope) + "-" + safe_name(name) + ".svg";
             blocks.emplace_back(std::move(figure));
         }
     }
-    blocks.emplace_back(doc::List{plain_summary(board, analysis.methods(), {analysis})});
+    doc::List summary{plain_summary(board, analysis.methods())};
+    for (std::string& sentence : control_summary(board, analysis))
+        summary.items.push_back(std::move(sentence));
+    blocks.emplace_back(std::move(summary));
     return document;
 }
 

@@ -99,6 +99,7 @@ std::string method_provenance(const MethodRecord& method) {
                            as_sentence(method.quoted->citation));
     if (method.base != method.name) text += ": " + (method.base.empty() ? "an outside method" : method.base);
     if (!method.parameters.empty()) text += " with " + settings_text(method.parameters);
+    if (method.seeds > 1) text += ", on " + counted(method.seeds, "seed");
     return text + "." + (method.note.empty() ? "" : " " + as_sentence(method.note));
 }
 
@@ -147,6 +148,13 @@ std::vector<std::string> skip_notes(const SuiteResults& suite, const std::vector
 std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vector<std::size_t>& methods) {
     std::vector<std::string> notes = skip_notes(suite, methods);
     add_quotation_notes(notes, suite, methods);
+    Gathered<std::string> seeded;
+    for (const std::size_t m : methods) {
+        if (suite.methods[m].seeds > 1)
+            seeded.add_once(counted(suite.methods[m].seeds, "seed"), suite.methods[m].entry_name());
+    }
+    for (const auto& [seeds, names] : seeded.groups)
+        notes.push_back(fmt::format("{}: a fold's score is the mean over {}.", listed(names), seeds));
     for (const auto& [kind, words] :
          {std::pair{DatasetKind::rebuilt, "Rebuilt, not the authors' own files: "},
           {DatasetKind::imitated, "Imitated, with classes of our own making: "}}) {

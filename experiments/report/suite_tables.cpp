@@ -34,15 +34,6 @@ std::string feature_counts_text(const DatasetRecord& dataset) {
     return join(parts, ", ");
 }
 
-/// A quoted method has neither accuracies per dimension nor times.
-std::vector<std::size_t> measured_methods(const SuiteResults& suite) {
-    std::vector<std::size_t> methods;
-    for (std::size_t m = 0; m < suite.methods.size(); ++m) {
-        if (!suite.methods[m].quoted) methods.push_back(m);
-    }
-    return methods;
-}
-
 doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> by_method,
                         const std::vector<std::size_t>& methods, std::size_t dimension) {
     std::vector<ScoreCell> cells;
@@ -59,28 +50,45 @@ doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> by_metho
     return ranked_cells(pointers, Better::higher);
 }
 
-doc::Panel timing_panel(const SuiteResults& suite, const UnitGrid& grid, std::string title,
+/// Predictions that were made elsewhere have none.
+bool has_times(const MethodRecord& method, const std::vector<const UnitResult*>& folds) {
+    return state_of(folds) == CellState::scored &&
+           (!method.base.empty() || summed_seconds(folds).total() > 0);
+}
+
+doc::Panel timing_panel(const SuiteResults& suite, const std::vector<std::size_t>& methods, std::string title,
                         double (*part)(const UnitSeconds&)) {
+    const UnitGrid grid = unit_grid(suite);
     doc::Panel panel{.title = std::move(title), .columns = {{"Data Set"}}};
-    const std::vector<std::size_t> methods = measured_methods(suite);
     panel.add_columns(names_at(method_names(suite), methods), doc::Align::right);
     for (const DatasetRecord& dataset : suite.datasets) panel.rows.push_back({{dataset.name}});
-    doc::Row sums{{"All sets"}};
+    doc::Row sums{{.text = "All sets", .ruled = true}};
     for (const std::size_t m : methods) {
         double sum = 0;
         bool whole = true;
         for (std::size_t d = 0; d < grid.rows(); ++d) {
-            const CellState state = state_of(grid(d, m));
-            const double seconds = state == CellState::scored ? part(summed_seconds(grid(d, m))) : 0;
-            panel.rows[d].push_back(
-                {state == CellState::scored ? seconds_text(seconds) : unscored_text(state)});
+            const bool timed = has_times(suite.methods[m], grid(d, m));
+            const double seconds = timed ? part(summed_seconds(grid(d, m))) : 0;
+            panel.rows[d].push_back({timed ? seconds_text(seconds) : unscored_text(state_of(grid(d, m)))});
             sum += seconds;
-            whole = whole && state == CellState::scored;
+            whole = whole && timed;
         }
         sums.push_back({whole ? seconds_text(sum) : unscored_text(CellState::inapplicable)});
     }
     if (grid.rows() > 1) panel.rows.push_back(std::move(sums));
     return panel;
+}
+
+std::string seed_spread_text(const std::vector<const UnitResult*>& units, std::size_t metric) {
+    if (state_of(units) != CellState::scored) return unscored_text(state_of(units));
+    std::vector<double> means;
+    for (std::size_t seed = 0; seed < units.front()->by_seed.size(); ++seed) {
+        MetricRow folds;
+        for (const UnitResult* unit : units) folds.push_back(unit->by_seed.at(seed).at(metric));
+        if (const ScoreCell cell = ScoreCell::of(std::move(folds)); cell.scored()) means.push_back(cell.mean);
+    }
+    const std::optional<double> spread = sample_deviation(means);
+    return spread ? score_text(*spread, 4) : unscored_text(CellState::inapplicable);
 }
 
 /// The most frequent first.
@@ -139,9 +147,22 @@ doc::Table dataset_table(const SuiteResults& suite) {
     return {.caption = "Data sets", .panels = {panel}, .notes = {note}};
 }
 
-doc::Table accuracy_table(const SuiteResults& suite) {
+std::vector<std::size_t> main_methods(const SuiteResults& suite) {
+    std::vector<std::size_t> measured;
+    std::vector<std::size_t> main;
+    for (std::size_t m = 0; m < suite.methods.size(); ++m) {
+        const MethodRecord& method = suite.methods[m];
+        if (method.quoted) continue;
+        measured.push_back(m);
+        const auto controls = [&](const Comparison& each) { return each.control == method.name; };
+        if (method.grid.empty() || std::any_of(suite.comparisons.begin(), suite.comparisons.end(), controls))
+            main.push_back(m);
+    }
+    return main.empty() ? measured : main;
+}
+
+doc::Table accuracy_table(const SuiteResults& suite, const std::vector<std::size_t>& methods) {
     const UnitGrid grid = unit_grid(suite);
-    const std::vector<std::size_t> methods = measured_methods(suite);
     std::vector<doc::Panel> panels;
     for (std::size_t d = 0; d < grid.rows(); ++d) {
         const DatasetRecord& dataset = suite.datasets[d];
@@ -157,8 +178,9 @@ doc::Table accuracy_table(const SuiteResults& suite) {
     if (panels.size() == 1 && panels.front().rows.size() <= methods.size())
         panels = {panels.front().turned("Method")};
     return {.caption = "Accuracy per dimension",
-            .panels = doc::page_wide(panels),
-            .notes = skip_notes(suite, methods)};
+            .panels = panels,
+            .notes = skip_notes(suite, methods),
+            .divisible = true};
 }
 
 UnitSeconds summed_seconds(const std::vector<const UnitResult*>& folds) {
@@ -171,21 +193,51 @@ UnitSeconds summed_seconds(const std::vector<const UnitResult*>& folds) {
     return sum;
 }
 
-doc::Table timing_table(const SuiteResults& suite) {
-    const UnitGrid grid = unit_grid(suite);
-    std::vector<std::string> notes = skip_notes(suite, measured_methods(suite));
-    notes.push_back(
-        fmt::format("Shared work, such as the neighbour search, is done once but charged in "
-                    "full to each method that uses "
-                    "it, so a total is what the method would take alone. Run with {} on {}.",
+doc::Table timing_table(const SuiteResults& suite, const std::vector<std::size_t>& methods,
+                        TimeDetail detail) {
+    const bool parts = detail == TimeDetail::parts;
+    doc::Table table{.caption = std::string(suite.cpu_seconds ? "CPU seconds" : "Wall-clock seconds") +
+                                ", summed over the folds",
+                     .panels = {timing_panel(suite, methods, parts ? "Total" : "",
+                                             [](const UnitSeconds& s) { return s.total(); })},
+                     .notes = skip_notes(suite, methods),
+                     .divisible = true};
+    if (parts) {
+        table.panels.push_back(
+            timing_panel(suite, methods, "Fit", [](const UnitSeconds& s) { return s.fit; }));
+        table.panels.push_back(
+            timing_panel(suite, methods, "Predict", [](const UnitSeconds& s) { return s.predict; }));
+        table.panels.push_back(
+            timing_panel(suite, methods, "Shared work", [](const UnitSeconds& s) { return s.shared; }));
+    }
+    if (std::any_of(methods.begin(), methods.end(),
+                    [&](std::size_t m) { return suite.methods[m].seeds > 1; }))
+        table.notes.emplace_back("A time is that of one run, averaged over the seeds.");
+    table.notes.push_back(
+        fmt::format("Shared work, such as the neighbour search, is done once but charged in full to each "
+                    "method that uses it, so a total is what the method would take alone. Run with {} on {}.",
                     counted(suite.environment.threads, "thread"), suite.environment.cpu));
-    return {.caption = "Seconds, summed over the folds",
-            .panels = doc::page_wide(
-                {timing_panel(suite, grid, "Total", [](const UnitSeconds& s) { return s.total(); }),
-                 timing_panel(suite, grid, "Fit", [](const UnitSeconds& s) { return s.fit; }),
-                 timing_panel(suite, grid, "Predict", [](const UnitSeconds& s) { return s.predict; }),
-                 timing_panel(suite, grid, "Shared work", [](const UnitSeconds& s) { return s.shared; })}),
-            .notes = notes};
+    if (!suite.cpu_seconds) table.notes.emplace_back("A run with --fresh takes CPU seconds.");
+    return table;
+}
+
+std::optional<doc::Table> seeds_table(const SuiteResults& suite, std::vector<std::size_t> methods) {
+    std::erase_if(methods, [&](std::size_t m) { return suite.methods[m].seeds == 1; });
+    if (methods.empty()) return std::nullopt;
+    const UnitGrid grid = unit_grid(suite);
+    doc::Table table{.caption = "Standard deviation over the seeds of the mean over the folds",
+                     .notes = skip_notes(suite, methods),
+                     .divisible = true};
+    for (std::size_t i = 0; i < suite.metrics.size(); ++i) {
+        doc::Panel& panel = table.panels.emplace_back(
+            doc::Panel{.title = std::string(suite.metrics[i]->title), .columns = {{"Data Set"}}});
+        panel.add_columns(names_at(method_names(suite), methods), doc::Align::right);
+        for (std::size_t d = 0; d < grid.rows(); ++d) {
+            doc::Row& row = panel.rows.emplace_back(doc::Row{{suite.datasets[d].name}});
+            for (const std::size_t m : methods) row.push_back({seed_spread_text(grid(d, m), i)});
+        }
+    }
+    return table;
 }
 
 std::optional<doc::Table> tuning_table(const SuiteResults& suite) {

@@ -12,10 +12,18 @@ namespace mdcbench {
 
 /// The paper's Table 1, with each set's origin and folds.
 [[nodiscard]] doc::Table dataset_table(const SuiteResults& suite);
+/// The methods of the tables of dimensions and time. Those leave out the quoted ones, and the points of a
+/// grid unless one is a control or the suite has nothing else.
+[[nodiscard]] std::vector<std::size_t> main_methods(const SuiteResults& suite);
 /// Each method's accuracy on each dimension.
-[[nodiscard]] doc::Table accuracy_table(const SuiteResults& suite);
+[[nodiscard]] doc::Table accuracy_table(const SuiteResults& suite, const std::vector<std::size_t>& methods);
+enum class TimeDetail { total, parts };
 /// Seconds summed over the folds, with shared work charged to every method that uses it.
-[[nodiscard]] doc::Table timing_table(const SuiteResults& suite);
+[[nodiscard]] doc::Table timing_table(const SuiteResults& suite, const std::vector<std::size_t>& methods,
+                                      TimeDetail detail);
+/// How far each mean moves with the seed; nothing if none of `methods` has several.
+[[nodiscard]] std::optional<doc::Table> seeds_table(const SuiteResults& suite,
+                                                    std::vector<std::size_t> methods);
 /// What nested tuning chose; nothing if no method was tuned.
 [[nodiscard]] std::optional<doc::Table> tuning_table(const SuiteResults& suite);
 

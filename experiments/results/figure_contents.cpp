@@ -31,7 +31,8 @@ public:
         if (methods.empty()) refuse_missing_grid();
         if (figure_.type != FigureType::curve) return;
         for (const std::size_t method : methods) {
-            const std::optional<double> x = suite_.methods[method].number(figure_.parameter);
+            const std::optional<double> x =
+                suite_.methods[method].number(curve_parameter(suite_.methods[method], figure_).value());
             if (!x) refuse("parameter", "its grid has a value that is no number", "a curve needs numbers");
             if (figure_.log && *x <= 0)
                 refuse("log", "the grid has a value of 0 or less", "use a linear axis");
@@ -50,7 +51,7 @@ private:
         const std::string whose = figure_.method.empty() ? "" : " of '" + figure_.method + "'";
         const std::string over = figure_.parameter.empty() ? "" : " over '" + figure_.parameter + "'";
         refuse("method", "the suite has no grid" + whose + over,
-               R"(name a registered method whose entry in "methods" has such a "grid")");
+               R"(name an entry of "methods" that has such a "grid", and no "tune")");
     }
 
     void require_name(std::string_view key, const std::string& name,
@@ -86,12 +87,18 @@ std::vector<std::size_t> figure_methods(const SuiteResults& suite, const FigureR
     }
     for (std::size_t m = 0; m < suite.methods.size(); ++m) {
         const MethodRecord& method = suite.methods[m];
-        const bool named = figure.method.empty() || lower_case(figure.method) == lower_case(method.base);
-        const bool varied =
-            figure.type == FigureType::curve ? is_among(figure.parameter, method.grid) : !method.grid.empty();
+        const bool named =
+            figure.method.empty() || position_of(figure.method, {method.base, method.entry_name()});
+        const bool varied = figure.type == FigureType::curve ? curve_parameter(method, figure).has_value()
+                                                             : !method.grid.empty();
         if (named && varied) methods.push_back(m);
     }
     return methods;
+}
+
+std::optional<std::string> curve_parameter(const MethodRecord& method, const FigureRequest& figure) {
+    const std::optional<std::size_t> axis = position_of(figure.parameter, method.grid);
+    return axis ? std::optional(method.grid[*axis]) : std::nullopt;
 }
 
 bool needs_model(const SuiteResults& suite, std::size_t dataset, std::size_t method) {

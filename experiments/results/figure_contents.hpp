@@ -16,6 +16,10 @@ namespace mdcbench {
 [[nodiscard]] bool figure_draws(const SuiteResults& suite, const FigureRequest& figure, std::size_t dataset,
                                 std::size_t method);
 
+/// A curve's parameter as this method's grid spells it; nothing if the grid lacks it.
+[[nodiscard]] std::optional<std::string> curve_parameter(const MethodRecord& method,
+                                                         const FigureRequest& figure);
+
 /// Whether a figure draws this method's model of this data set. Needs no units.
 [[nodiscard]] bool needs_model(const SuiteResults& suite, std::size_t dataset, std::size_t method);
 

@@ -20,8 +20,8 @@ enum class FigureType {
 /// or {"type": "curve", "method": "SFAM", "parameter": "lambda", "log": true}.
 struct FigureRequest {
     FigureType type = FigureType::weights;
-    /// A method's name in the suite. A curve names the MethodRecord::base whose grid it joins, and
-    /// features_kept may, to draw one grid in place of all.
+    /// A method's name in the suite. A curve names the entry whose grid it joins, or its MethodRecord::base,
+    /// and features_kept may, to draw one grid in place of all.
     std::string method;
     std::vector<std::string> datasets;   ///< empty for all
     std::string parameter;               ///< a curve's horizontal axis

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <list>
 
 #include "core/io/csv/csv_read.hpp"
 #include "core/io/csv/csv_write.hpp"
@@ -16,6 +18,7 @@ namespace mdcbench {
 namespace {
 
 constexpr std::string_view scores_header = "dataset,method,fold,metric,value";
+constexpr std::string_view seeds_header = "dataset,method,fold,seed,metric,value";
 constexpr std::string_view timings_header = "dataset,method,fold,fit_seconds,predict_seconds,shared_seconds";
 
 struct UnitPlace {
@@ -45,34 +48,56 @@ std::vector<std::string> unit_cells(const SuiteResults& suite, const UnitPlace& 
 
 /// The `metric` cells of a unit's rows in scores.csv.
 std::vector<std::string> score_keys(const SuiteResults& suite, std::size_t dataset) {
-    std::vector<std::string> keys;
-    for (const Metric* metric : suite.metrics) keys.emplace_back(metric->key);
+    std::vector<std::string> keys = keys_of(suite.metrics);
     for (const DimensionRecord& dimension : suite.datasets[dataset].dimensions) {
         keys.push_back(std::string(accuracy_prefix) + dimension.name);
     }
     return keys;
 }
 
-void append_scores(std::string& text, std::vector<std::string> cells, const std::vector<std::string>& keys,
-                   const UnitResult* unit) {
-    std::vector<std::optional<double>> values;
-    if (unit != nullptr) {
-        values = unit->scores.metrics;
-        values.insert(values.end(), unit->scores.accuracy.begin(), unit->scores.accuracy.end());
-    }
+/// A row for each key. Those beyond `values` are empty.
+void append_values(std::string& text, std::vector<std::string> cells, const std::vector<std::string>& keys,
+                   MetricRow values) {
     values.resize(keys.size());
-    cells.resize(5);
+    const std::size_t first = cells.size();
+    cells.resize(first + 2);
     for (std::size_t at = 0; at < keys.size(); ++at) {
-        cells[3] = keys[at];
-        cells[4] = values[at] && std::isfinite(*values[at]) ? exact_number(*values[at]) : "";
+        cells[first] = keys[at];
+        cells[first + 1] = values[at] && std::isfinite(*values[at]) ? exact_number(*values[at]) : "";
         text += csv_line(cells);
     }
 }
 
-void append_timing(std::string& text, std::vector<std::string> cells, const UnitResult* unit) {
-    for (const auto part : {&UnitSeconds::fit, &UnitSeconds::predict, &UnitSeconds::shared}) {
-        cells.push_back(unit != nullptr ? fmt::format("{:.6f}", unit->seconds.*part) : "");
+void append_scores(std::string& text, const SuiteResults& suite, const UnitPlace& place,
+                   const UnitResult* unit) {
+    MetricRow values;
+    if (unit != nullptr) {
+        values = unit->scores.metrics;
+        values.insert(values.end(), unit->scores.accuracy.begin(), unit->scores.accuracy.end());
     }
+    append_values(text, unit_cells(suite, place), score_keys(suite, place.dataset), std::move(values));
+}
+
+/// How many seeds of this unit seeds.csv lists.
+std::size_t listed_seeds(const SuiteResults& suite, const UnitPlace& place) {
+    const std::size_t seeds = suite.methods[place.method].seeds;
+    return seeds > 1 ? seeds : 0;
+}
+
+void append_seeds(std::string& text, const SuiteResults& suite, const UnitPlace& place,
+                  const UnitResult* unit) {
+    for (std::size_t seed = 0; seed < listed_seeds(suite, place); ++seed) {
+        std::vector<std::string> cells = unit_cells(suite, place);
+        cells.push_back(std::to_string(seed + 1));
+        append_values(text, std::move(cells), keys_of(suite.metrics),
+                      unit != nullptr ? unit->by_seed.at(seed) : MetricRow());
+    }
+}
+
+void append_timing(std::string& text, std::vector<std::string> cells, const UnitResult* unit) {
+    const bool known = unit != nullptr && unit->seconds.total() > 0;
+    for (const auto part : {&UnitSeconds::fit, &UnitSeconds::predict, &UnitSeconds::shared})
+        cells.push_back(known ? fmt::format("{:.6f}", unit->seconds.*part) : "");
     text += csv_line(cells);
 }
 
@@ -145,10 +170,29 @@ std::optional<UnitScores> read_unit_scores(StoredRows& rows, const SuiteResults&
     return scores;
 }
 
+std::vector<MetricRow> read_seeds(StoredRows& rows, const SuiteResults& suite, const UnitPlace& place) {
+    std::vector<MetricRow> by_seed(listed_seeds(suite, place));
+    for (std::size_t seed = 0; seed < by_seed.size(); ++seed) {
+        for (const std::string& key : keys_of(suite.metrics)) {
+            std::vector<std::string> start = unit_cells(suite, place);
+            start.insert(start.end(), {std::to_string(seed + 1), key});
+            by_seed[seed].push_back(rows.next(start).front());
+        }
+    }
+    return by_seed;
+}
+
+bool has_seeds(const SuiteResults& suite) {
+    return std::any_of(suite.methods.begin(), suite.methods.end(),
+                       [](const MethodRecord& method) { return method.seeds > 1; });
+}
+
 /// Takes a suite whose units are the manifest's remarks, and gives all of its units.
 std::vector<UnitResult> read_units(const SuiteResults& suite, const std::filesystem::path& folder) {
     StoredRows score_rows(folder / "scores.csv", scores_header);
     StoredRows timing_rows(folder / "timings.csv", timings_header);
+    std::optional<StoredRows> seed_rows;
+    if (has_seeds(suite)) seed_rows.emplace(folder / "seeds.csv", seeds_header);
     const UnitGrid remarks = unit_grid(suite);
     std::vector<UnitResult> units;
     for (const UnitPlace& place : unit_places(suite)) {
@@ -157,6 +201,7 @@ std::vector<UnitResult> read_units(const SuiteResults& suite, const std::filesys
             remarked != nullptr ? *remarked : UnitResult{place.dataset, place.method, place.fold};
         std::optional<UnitScores> scores = read_unit_scores(score_rows, suite, place);
         const std::vector<std::optional<double>> seconds = timing_rows.next(unit_cells(suite, place));
+        if (seed_rows) unit.by_seed = read_seeds(*seed_rows, suite, place);
         if (!scores && !unit.failure) continue;
         if (scores) unit.scores = std::move(*scores);
         unit.seconds = {seconds[0].value_or(0), seconds[1].value_or(0), seconds[2].value_or(0)};
@@ -164,6 +209,7 @@ std::vector<UnitResult> read_units(const SuiteResults& suite, const std::filesys
     }
     score_rows.finish();
     timing_rows.finish();
+    if (seed_rows) seed_rows->finish();
     return units;
 }
 
@@ -176,23 +222,29 @@ void write_results(const SuiteResults& suite, const std::filesystem::path& folde
     const UnitGrid grid = unit_grid(suite);
     std::string scores = std::string(scores_header) + "\n";
     std::string timings = std::string(timings_header) + "\n";
+    std::string seeds = std::string(seeds_header) + "\n";
     for (const UnitPlace& place : unit_places(suite)) {
         const UnitResult* unit = grid(place.dataset, place.method)[place.fold];
         if (unit != nullptr && unit->failure) unit = nullptr;
-        append_scores(scores, unit_cells(named, place), score_keys(named, place.dataset), unit);
+        append_scores(scores, named, place, unit);
+        append_seeds(seeds, named, place, unit);
         append_timing(timings, unit_cells(named, place), unit);
     }
     // All are written before any is replaced, so that a full disk leaves the old files as a whole.
-    const std::array<const std::string*, 3> texts{&scores, &timings, &manifest};
-    std::array<AtomicFile, 3> files{AtomicFile(folder / "scores.csv"), AtomicFile(folder / "timings.csv"),
-                                    AtomicFile(folder / "manifest.json")};
-    for (std::size_t at = 0; at < files.size(); ++at) files[at].write(*texts[at]);
-    if (suite.models.empty()) {
-        std::filesystem::remove(folder / "figures/data.json");
-    } else {
-        write_file(folder / "figures/data.json", stored::figure_data_text(suite));
+    const std::array<std::pair<std::string_view, std::string>, 5> texts{
+        {{"scores.csv", std::move(scores)},
+         {"timings.csv", std::move(timings)},
+         {"seeds.csv", has_seeds(suite) ? std::move(seeds) : ""},
+         {"figures/data.json", suite.models.empty() ? "" : stored::figure_data_text(suite)},
+         {"manifest.json", manifest}}};
+    std::list<AtomicFile> files;
+    for (const auto& [name, text] : texts) {
+        if (!text.empty()) files.emplace_back(folder / name).write(text);
     }
     for (AtomicFile& file : files) file.commit();
+    for (const auto& [name, text] : texts) {
+        if (text.empty()) std::filesystem::remove(folder / name);
+    }
 }
 
 SuiteResults read_results(const std::filesystem::path& folder) {

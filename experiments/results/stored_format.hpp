@@ -11,7 +11,7 @@
 // What the writer and the readers of a result folder's JSON share.
 namespace mdcbench::stored {
 
-constexpr std::size_t format_version = 2;
+constexpr std::size_t format_version = 3;
 
 // Each list is in the order of its enumeration.
 inline const std::vector<std::string> split_sources{"random", "stratified", "grouped", "stored",

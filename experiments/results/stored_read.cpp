@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <cctype>
+#include <cmath>
 #include <limits>
 #include <set>
 
-#include <cmath>
+#include "core/support/safe_name.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "experiments/results/stored_format.hpp"
 
@@ -119,6 +121,8 @@ MethodRecord read_method_record(const JsonValue& entry, const std::vector<std::s
                         .grid = entry.at("grid").texts(),
                         .score_kind = static_cast<ScoreKind>(choice(entry.at("scores"), score_kinds)),
                         .note = entry.at("note").text()};
+    if (const auto seeds = entry.find("seeds")) method.seeds = seeds->whole_number(1, max_seeds);
+    if (const auto latex = entry.find("latex")) method.latex = latex->text();
     if (const auto skipped = entry.find("skipped")) {
         for (const JsonValue& set : skipped->items())
             method.skipped.push_back({datasets[choice(set.at("dataset"), datasets)], set.at("why").text()});
@@ -138,13 +142,17 @@ MethodRecord read_method_record(const JsonValue& entry, const std::vector<std::s
     return method;
 }
 
-Comparison read_comparison_record(const JsonValue& entry, const std::vector<std::string>& methods) {
+Comparison read_comparison_record(const JsonValue& entry, const SuiteResults& suite) {
+    const std::vector<std::string> methods = method_names(suite);
     const auto method = [&](const JsonValue& name) {
         const std::optional<std::size_t> found = position_of(name.text(), methods);
         if (!found) name.fail("'" + name.text() + "' is not among the methods", "run the suite again");
         return methods[*found];
     };
-    return {method(entry.at("control")), read_list(entry.at("against"), method)};
+    Comparison comparison = read_comparison_options(entry, dataset_names(suite), keys_of(suite.metrics));
+    comparison.control = method(entry.at("control"));
+    comparison.against = read_list(entry.at("against"), method);
+    return comparison;
 }
 
 /// A list of `rows` lists of `cols` numbers.
@@ -206,8 +214,10 @@ SuiteResults read_suite(const JsonValue& manifest) {
     require_distinct(manifest.at("datasets"), datasets);
     require_distinct(manifest.at("methods"), method_names(suite));
     for (const JsonValue& entry : manifest.at("comparisons").items()) {
-        suite.comparisons.push_back(read_comparison_record(entry, method_names(suite)));
+        suite.comparisons.push_back(read_comparison_record(entry, suite));
     }
+    const std::optional<JsonValue> clock = manifest.find("clock");
+    suite.cpu_seconds = clock && choice(*clock, {"wall", "cpu"}) == 1;
     return suite;
 }
 
@@ -241,6 +251,42 @@ SuiteResults read_manifest(std::string_view text, const std::string& file) {
     return stored::read_suite(JsonValue::parse(text, file));
 }
 
+Comparison read_comparison_options(const JsonValue& entry, const std::vector<std::string>& datasets,
+                                   const std::vector<std::string>& metrics) {
+    const auto some_of = [&](const std::string& key, const std::vector<std::string>& all) {
+        std::vector<std::string> some;
+        const std::optional<JsonValue> list = entry.find(key);
+        if (!list) return some;
+        for (const JsonValue& item : list->items()) {
+            const std::optional<std::size_t> found = position_of(item.name(), all);
+            if (!found) {
+                item.fail(fmt::format("'{}' is not among the suite's \"{}\"", item.name(), key),
+                          "add it there, or did you mean '" + nearest_name(item.name(), all) + "'?");
+            }
+            if (position_of(all[*found], some)) item.fail("is listed twice", "remove one");
+            some.push_back(all[*found]);
+        }
+        if (some.empty()) list->fail("is empty", "list at least one");
+        return some;
+    };
+    Comparison comparison{.datasets = some_of("datasets", datasets), .metrics = some_of("metrics", metrics)};
+    if (const auto name = entry.find("name")) {
+        comparison.name = name->name();
+        if (safe_name(comparison.name) != comparison.name || std::isdigit(comparison.name.front()) != 0)
+            name->fail("cannot name files and labels",
+                       "use letters, digits and hyphens, with a letter first");
+    }
+    if (const auto title = entry.find("title")) comparison.title = title->name();
+    if (const auto test = entry.find("test"))
+        comparison.test.kind = static_cast<TestKind>(test->choice(test_kind_names));
+    if (const auto level = entry.find("level")) {
+        comparison.test.level = level->number();
+        if (comparison.test.level < 1e-6 || comparison.test.level > 0.5)
+            level->fail("must be from 0.000001 to 0.5", "write 5% as 0.05");
+    }
+    return comparison;
+}
+
 FigureRequest read_figure_request(const JsonValue& entry) {
     FigureRequest figure{.type =
                              static_cast<FigureType>(stored::choice(entry.at("type"), stored::figure_types))};
@@ -250,7 +296,7 @@ FigureRequest read_figure_request(const JsonValue& entry) {
     entry.allow_keys(keys);
     if (figure.type != FigureType::features_kept || entry.find("method"))
         figure.method = entry.at("method").text();
-    if (figure.type == FigureType::curve) figure.parameter = lower_case(entry.at("parameter").text());
+    if (figure.type == FigureType::curve) figure.parameter = entry.at("parameter").text();
     if (const auto datasets = entry.find("datasets")) figure.datasets = datasets->texts();
     if (const auto log = entry.find("log")) figure.log = log->boolean();
     if (const auto reference = entry.find("reference")) figure.reference = reference->texts();

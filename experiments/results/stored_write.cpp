@@ -98,6 +98,8 @@ json method_record_json(const MethodRecord& method) {
                {"note", method.note}};
     for (const SkippedSet& set : method.skipped)
         entry["skipped"].push_back({{"dataset", set.dataset}, {"why", set.why}});
+    if (method.seeds > 1) entry["seeds"] = method.seeds;
+    if (!method.latex.empty()) entry["latex"] = method.latex;
     if (!method.code.files.empty()) entry["files"] = method.code.files;
     if (!method.code.packages.empty()) entry["packages"] = method.code.packages;
     if (method.quoted) {
@@ -188,26 +190,35 @@ std::string stored::figure_data_text(const SuiteResults& suite) {
 
 std::string manifest_text(const SuiteResults& suite) {
     const Environment& machine = suite.environment;
-    const auto comparison = [](const Comparison& each) {
-        return json{{"control", each.control}, {"against", each.against}};
-    };
-    const json manifest{
-        {"format_version", stored::format_version},
-        {"name", suite.name},
-        {"description", suite.description},
-        {"config", suite.config.empty() ? json::object() : json::parse(suite.config)},
-        {"environment",
-         {{"version", machine.version},
-          {"compiler", machine.compiler},
-          {"cpu", machine.cpu},
-          {"threads", machine.threads}}},
-        {"metrics", json_list(suite.metrics, [](const Metric* metric) { return std::string(metric->key); })},
-        {"datasets", json_list(suite.datasets, dataset_record_json)},
-        {"methods", json_list(suite.methods, method_record_json)},
-        {"comparisons", json_list(suite.comparisons, comparison)},
-        {"figures", json_list(suite.figures, figure_request_json)},
-        {"units", unit_remarks_json(suite)}};
+    const json manifest{{"format_version", stored::format_version},
+                        {"name", suite.name},
+                        {"description", suite.description},
+                        {"config", suite.config.empty() ? json::object() : json::parse(suite.config)},
+                        {"environment",
+                         {{"version", machine.version},
+                          {"compiler", machine.compiler},
+                          {"cpu", machine.cpu},
+                          {"threads", machine.threads}}},
+                        {"clock", suite.cpu_seconds ? "cpu" : "wall"},
+                        {"metrics", keys_of(suite.metrics)},
+                        {"datasets", json_list(suite.datasets, dataset_record_json)},
+                        {"methods", json_list(suite.methods, method_record_json)},
+                        {"comparisons", json_list(suite.comparisons, comparison_entry_json)},
+                        {"figures", json_list(suite.figures, figure_request_json)},
+                        {"units", unit_remarks_json(suite)}};
     return laid_out(manifest) + "\n";
+}
+
+json comparison_entry_json(const Comparison& comparison) {
+    json entry{{"control", comparison.control}, {"against", comparison.against}};
+    if (!comparison.name.empty()) entry["name"] = comparison.name;
+    if (!comparison.title.empty()) entry["title"] = comparison.title;
+    if (!comparison.datasets.empty()) entry["datasets"] = comparison.datasets;
+    if (!comparison.metrics.empty()) entry["metrics"] = comparison.metrics;
+    if (comparison.test.kind != TestRule{}.kind)
+        entry["test"] = stored_name(test_kind_names, comparison.test.kind);
+    if (comparison.test.level != TestRule{}.level) entry["level"] = comparison.test.level;
+    return entry;
 }
 
 json figure_request_json(const FigureRequest& request) {
@@ -228,7 +239,7 @@ json figure_request_schema() {
       "properties": {
         "type": {"description": "A heat map of a model (weights, features, correlations), or scores along a grid."},
         "method": {"type": "string",
-                   "description": "A method of the suite; for a curve, the registered method that has the grid."},
+                   "description": "A method of the suite; for a curve, the one that has the grid."},
         "datasets": {"type": "array", "items": {"type": "string"}, "description": "By default, all."},
         "parameter": {"type": "string", "description": "The grid's parameter on a curve's horizontal axis."},
         "log": {"type": "boolean", "default": false, "description": "Whether that axis is logarithmic."},

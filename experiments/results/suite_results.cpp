@@ -17,6 +17,10 @@ const SkippedSet* MethodRecord::skip_of(const std::string& dataset) const {
     return found == skipped.end() ? nullptr : &*found;
 }
 
+std::string MethodRecord::entry_name() const {
+    return grid.empty() ? name : name.substr(0, name.rfind("(" + grid.front() + "="));
+}
+
 std::optional<double> MethodRecord::number(const std::string& parameter) const {
     for (const Setting& setting : parameters) {
         if (setting.name != parameter) continue;
@@ -49,6 +53,52 @@ std::vector<std::string> method_names(const SuiteResults& suite) {
     names.reserve(suite.methods.size());
     for (const MethodRecord& method : suite.methods) names.push_back(method.name);
     return names;
+}
+
+std::vector<std::string> keys_of(const Metrics& metrics) {
+    std::vector<std::string> keys;
+    keys.reserve(metrics.size());
+    for (const Metric* metric : metrics) keys.emplace_back(metric->key);
+    return keys;
+}
+
+SuiteResults part_for(const Comparison& comparison, const SuiteResults& suite) {
+    const auto places = [](const std::vector<std::string>& wanted, const std::vector<std::string>& all) {
+        std::vector<std::size_t> found;
+        for (const std::string& name : wanted.empty() ? all : wanted)
+            found.push_back(position_of(name, all).value());
+        return found;
+    };
+    const std::vector<std::size_t> metrics = places(comparison.metrics, keys_of(suite.metrics));
+    const auto chosen = [&]<typename Row>(const Row& all) {
+        Row some;
+        for (const std::size_t metric : metrics) some.push_back(all.at(metric));
+        return some;
+    };
+    SuiteResults part{.environment = suite.environment,
+                      .metrics = chosen(suite.metrics),
+                      .methods = suite.methods,
+                      .cpu_seconds = suite.cpu_seconds};
+    for (const std::size_t dataset : places(comparison.datasets, dataset_names(suite))) {
+        for (const UnitResult& unit : suite.units) {
+            if (unit.dataset != dataset) continue;
+            UnitResult& kept = part.units.emplace_back(unit);
+            kept.dataset = part.datasets.size();
+            if (!unit.failure) kept.scores.metrics = chosen(unit.scores.metrics);
+            for (MetricRow& row : kept.by_seed) row = chosen(row);
+        }
+        part.datasets.push_back(suite.datasets[dataset]);
+    }
+    const std::vector<std::string> names = dataset_names(part);
+    for (MethodRecord& method : part.methods) {
+        std::erase_if(method.skipped,
+                      [&](const SkippedSet& set) { return !position_of(set.dataset, names); });
+        if (!method.quoted) continue;
+        std::erase_if(method.quoted->cells, [&](const QuotedCell& cell) {
+            return !position_of(cell.dataset, names) || !position_of(cell.metric, keys_of(part.metrics));
+        });
+    }
+    return part;
 }
 
 UnitGrid unit_grid(const SuiteResults& suite) {

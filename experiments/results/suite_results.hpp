@@ -9,6 +9,7 @@
 
 #include "core/metrics/metric.hpp"
 #include "core/support/parameters/parameter.hpp"
+#include "experiments/results/comparison.hpp"
 #include "experiments/results/dataset_kind.hpp"
 #include "experiments/results/figure_request.hpp"
 #include "experiments/results/model_summary.hpp"
@@ -85,6 +86,8 @@ struct CodeRecord {
     std::map<std::string, std::string> packages;  ///< version by name
 };
 
+constexpr std::size_t max_seeds = 1'000;
+
 struct MethodRecord {
     std::string name;                 ///< unique in the suite
     std::string base;                 ///< the registered method; empty for an outside one
@@ -96,6 +99,8 @@ struct MethodRecord {
     std::vector<SkippedSet> skipped;
     std::optional<Quotation> quoted;
     CodeRecord code;
+    std::size_t seeds = 1;  ///< how often it is run on each fold
+    std::string latex;      ///< its name as LaTeX source; mostly empty
 
     /// Null unless it leaves that data set out.
     [[nodiscard]] const SkippedSet* skip_of(const std::string& dataset) const;
@@ -103,18 +108,18 @@ struct MethodRecord {
     [[nodiscard]] bool runs_on(const std::string& dataset) const {
         return !quoted && skip_of(dataset) == nullptr;
     }
+    /// For a point of a grid, the name of the config's entry: "KNN" for "KNN(k=8)". Else its own name.
+    [[nodiscard]] std::string entry_name() const;
     /// The value of a parameter, if it has that one and it is a number.
     [[nodiscard]] std::optional<double> number(const std::string& parameter) const;
 };
 
-struct Comparison {
-    std::string control;
-    std::vector<std::string> against;
-};
+/// In the order of SuiteResults::metrics.
+using MetricRow = std::vector<std::optional<double>>;
 
 struct UnitScores {
-    std::vector<std::optional<double>> metrics;  ///< in the order of SuiteResults::metrics
-    std::vector<double> accuracy;                ///< one per dimension
+    MetricRow metrics;
+    std::vector<double> accuracy;  ///< one per dimension
 };
 
 struct UnitSeconds {
@@ -125,7 +130,7 @@ struct UnitSeconds {
     [[nodiscard]] double total() const { return fit + predict + shared; }
 };
 
-/// One (data set, method, fold).
+/// One (data set, method, fold). With several seeds, its scores and seconds are the means over them.
 struct UnitResult {
     std::size_t dataset = 0;             ///< an index into SuiteResults::datasets
     std::size_t method = 0;              ///< an index into SuiteResults::methods
@@ -134,7 +139,8 @@ struct UnitResult {
     UnitScores scores;
     UnitSeconds seconds;
     std::vector<std::string> warnings;
-    std::vector<Setting> chosen;  ///< what nested tuning chose
+    std::vector<Setting> chosen;     ///< what nested tuning chose
+    std::vector<MetricRow> by_seed;  ///< empty for a method with one seed
 };
 
 /// The model of a data set's first fold, for the figures.
@@ -163,6 +169,7 @@ struct SuiteResults {
     std::vector<FigureRequest> figures;
     std::vector<UnitResult> units;    ///< in any order; a unit that is not here is missing
     std::vector<ModelRecord> models;  ///< those that needs_model() asks for, in any order
+    bool cpu_seconds = true;          ///< false if any time is wall time, as the first release took it
 };
 
 /// The index of the data set or method with this name, or else with this name in another letter case.
@@ -170,6 +177,10 @@ struct SuiteResults {
                                                      const std::vector<std::string>& names);
 [[nodiscard]] std::vector<std::string> dataset_names(const SuiteResults& suite);
 [[nodiscard]] std::vector<std::string> method_names(const SuiteResults& suite);
+[[nodiscard]] std::vector<std::string> keys_of(const Metrics& metrics);
+
+/// The suite with the data sets and metrics of this comparison alone, in its order. It keeps every method.
+[[nodiscard]] SuiteResults part_for(const Comparison& comparison, const SuiteResults& suite);
 
 /// The units by (data set, method), each with a place for every fold; null where a unit is missing.
 /// Where a method does not run, there are no places.

@@ -34,6 +34,7 @@ std::string method_words(const MethodRecord& method) {
     std::vector<std::string> details;
     details.reserve(method.parameters.size());
     for (const Setting& setting : method.parameters) details.push_back(setting_text(setting));
+    if (method.seeds > 1) details.push_back("(" + counted(method.seeds, "seed") + ")");
     if (method.quoted) details.push_back(counted(method.quoted->cells.size(), "quoted mean"));
     std::vector<std::string> skipped;
     skipped.reserve(method.skipped.size());
@@ -79,8 +80,10 @@ std::string progress_text(const Progress& progress) {
 }
 
 std::string unit_text(const SuiteResults& suite, const UnitAddress& unit) {
-    return printable(fmt::format("{} on {}, fold {}", suite.methods[unit.method].name,
-                                 suite.datasets[unit.dataset].name, unit.fold + 1));
+    const MethodRecord& method = suite.methods[unit.method];
+    return printable(fmt::format("{} on {}, fold {}{}", method.name, suite.datasets[unit.dataset].name,
+                                 unit.fold + 1,
+                                 method.seeds > 1 ? fmt::format(", seed {}", unit.draw + 1) : ""));
 }
 
 std::vector<std::string> unit_warnings(const SuiteResults& suite) {

@@ -36,7 +36,9 @@ bool is_prediction_file(const std::filesystem::path& path) {
 
 void write_prediction_files(const Plan& plan, const std::filesystem::path& folder) {
     std::map<std::pair<std::size_t, std::size_t>, std::vector<const UnitAddress*>> by_file;
-    for (const UnitAddress& unit : plan.units) by_file[{unit.dataset, unit.method}].push_back(&unit);
+    for (const UnitAddress& unit : plan.units) {
+        if (unit.draw == 0) by_file[{unit.dataset, unit.method}].push_back(&unit);
+    }
     const UnitStore store(folder);
     for (const auto& [place, units] : by_file) {
         const FoldedDataset& dataset = plan.datasets[place.first];

@@ -73,7 +73,8 @@ StoredUnit scored_unit(const FoldPrediction& result, const OpenFold& fold, bool 
                     .seconds = result.seconds,
                     .warnings = result.warnings,
                     .chosen = result.chosen,
-                    .predictions = result.prediction.classes};
+                    .predictions = result.prediction.classes,
+                    .cpu_seconds = true};
     for (const Metric& metric : all_metrics()) {
         unit.metrics.emplace(metric.key, measure(metric, fold.truth, result.prediction));
     }
@@ -136,7 +137,9 @@ private:
         const OpenFold& fold = open(work, address);
         const UnitTools tools{fold.shared, log_path(plan_, address, folder_),
                               explained_keys_.contains(address.key)};
-        return scored_unit(plan_.methods[address.method]->run(fold.task, tools), fold, tools.explain);
+        FoldTask task = fold.task;
+        task.seed = plan_.datasets[address.dataset].seed(address.fold, address.draw);
+        return scored_unit(plan_.methods[address.method]->run(task, tools), fold, tools.explain);
     } catch (const std::bad_alloc&) {
         return {.failure = "out of memory; use fewer --threads or a larger machine"};
     } catch (const std::exception& error) {
@@ -218,8 +221,10 @@ void run_units(const Plan& plan, const std::vector<UnitAddress>& units, const fs
 }
 
 fs::path log_path(const Plan& plan, const UnitAddress& unit, const fs::path& folder) {
+    const std::string seed = unit.draw == 0 ? "" : fmt::format("_seed_{}", unit.draw + 1);
     return folder / "logs" / safe_name(plan.suite.datasets[unit.dataset].name) /
-           safe_name(plan.suite.methods[unit.method].name) / fmt::format("fold_{}.log", unit.fold + 1);
+           safe_name(plan.suite.methods[unit.method].name) /
+           fmt::format("fold_{}{}.log", unit.fold + 1, seed);
 }
 
 }  // namespace mdcbench

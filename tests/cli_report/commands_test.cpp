@@ -188,6 +188,7 @@ TEST_F(CommittedResults, ReportsFollowFromTheStoredScores) {
         EXPECT_EQ(run({"report", name}).status, 0) << name;
         const std::map<fs::path, std::string> fresh = files_below(folder.path() / name);
         for (const auto& [file, bytes] : fresh) {
+            if (file.extension() == ".pdf" || file.parent_path() == "tables") continue;  // not committed
             EXPECT_TRUE(committed.contains(file) && committed.at(file) == bytes)
                 << name / file << " is stale: run mdcbench report";
         }

@@ -97,7 +97,8 @@ TEST(ScoreTable, ManyMethodsAreSplitAndNoneIsLost) {
     suite.metrics.resize(1);
     const ScoreBoard board = score_board(suite);
     Texts shown;
-    for (const doc::Panel& panel : score_table(board, board.all_methods()).panels) {
+    for (const doc::Panel& panel :
+         score_table(board, board.all_methods()).panels_within(doc::terminal_characters)) {
         EXPECT_LE(panel.columns.size(), 7U);
         EXPECT_EQ(panel.rows[1].front().text, "b");
         for (std::size_t c = 1; c < panel.columns.size(); ++c) shown.push_back(panel.columns[c].title);
@@ -199,19 +200,107 @@ TEST(Report, ExplainsSkippedAndQuotedCellsInEveryFormat) {
 }
 
 TEST(Report, ChargesSharedWorkToTheMethod) {
-    const doc::Table table = timing_table(example_suite({"a", "b"}, {"A", "B"}));
+    const doc::Table table = timing_table(example_suite({"a", "b"}, {"A", "B"}), {0, 1}, TimeDetail::parts);
     EXPECT_EQ(row_texts(table.panels.front().rows.front()), (Texts{"a", "4.50", "7.50"}));
     EXPECT_EQ(row_texts(table.panels.back().rows.back()), (Texts{"All sets", "0.000", "6.00"}));
 }
 
-TEST(Report, RemovesItsOwnStaleFiguresAndNoOthers) {
+TEST(Report, AnUnknownTimeIsADashAndWallTimeIsNamed) {
+    SuiteResults suite = example_suite({"a"}, {"A", "B"});
+    suite.methods[1].base.clear();
+    for (std::size_t u = 3; u < 6; ++u) suite.units[u].seconds = {};
+    EXPECT_MENTIONS(Reported(suite).file("tables/time.tex"), "a & 4.50 & -- \\\\");
+    EXPECT_MENTIONS(Reported(suite).file("timings.csv"), "\na,B,1,,,\n");
+    EXPECT_MENTIONS(Reported(suite).file("tables/time.tex"), "CPU seconds, summed");
+    suite.cpu_seconds = false;
+    EXPECT_MENTIONS(Reported(suite).file("tables/time.tex"), "Wall-clock seconds, summed");
+}
+
+TEST(PaperTables, TwelveMethodsFitOneWideTableAndThreeANarrowOne) {
+    Texts methods;
+    for (int m = 0; m < 12; ++m) methods.push_back("M" + std::to_string(m));
+    SuiteResults suite = example_suite({"a", "b"}, methods);
+    suite.comparisons = {{"M0", methods}, {"M0", {"M1", "M2"}, "few"}};
+    const Reported report(suite);
+    EXPECT_MENTIONS(report.file("tables/scores-1.tex"), "\\begin{table*}");
+    EXPECT_MENTIONS(report.file("tables/scores-1.tex"),
+                    "M0 & M1 & M2 & M3 & M4 & M5 & M6 & M7 & M8 & M9 & M10 & M11");
+    EXPECT_MENTIONS(report.file("tables/scores-few.tex"), "\\begin{table}");
+    EXPECT_MENTIONS(report.file("tables/scores-few.tex"), "\\label{tab:scores-few}");
+}
+
+TEST(PaperTables, AComparisonHasItsOwnSetsMetricsTestAndLevel) {
+    SuiteResults suite = varied_suite({"a", "b", "c"}, {"α≥1", "B", "B+"});
+    suite.methods[1].latex = "\\textsc{Bee}";
+    suite.comparisons = {
+        {"B", {"α≥1", "B+"}, "own", "B at work", {"c", "a"}, {"exact_match"}, {TestKind::paired_t, 0.01}},
+        {.control = "B",
+         .against = {"B+"},
+         .name = "few",
+         .datasets = {"b"},
+         .test = {TestKind::corrected_t}}};
+    const Reported report(suite);
+    EXPECT_MENTIONS(
+        report.words(),
+        "c .796±.010 .898±.010○ .694±.010● a .800±.010 .900±.010○ .700±.010● Mean rank 2.00 1.00 3.00 "
+        "Win/tie/loss 0/0/2 2/0/0 ●/○: B is significantly better/worse (paired t-test over the folds, at "
+        "level 0.01)");
+    EXPECT_MENTIONS(report.words(), "B wins 2, ties 0 and loses 2");
+    EXPECT_MENTIONS(report.words(), "B+ .697±.010● .697±.010● .697±.010●");
+    const std::string table = report.file("tables/scores-own.tex");
+    EXPECT_MENTIONS(table, R"(\caption{{\textsc{Bee}} at work. Scores)");
+    EXPECT_MENTIONS(table, R"(Data Set & {\textsc{Bee}} & $\alpha$$\geq$1 & B+ \\)");
+    EXPECT_FALSE(has_text(table, "Hamming"));
+    EXPECT_MENTIONS(report.file("tables/time-own.tex"), "All sets & 15.0 & 9.00 & 21.0");
+}
+
+/// "Base", and a user's method "Mine" with a grid over "C".
+SuiteResults suite_with_grid() {
+    SuiteResults suite = example_suite({"a", "b"}, {"Mine(C=1)", "Mine(C=2)", "Base"});
+    for (std::size_t m = 0; m < 2; ++m)
+        suite.methods[m] = {.name = suite.methods[m].name, .parameters = {{"C", m + 1}}, .grid = {"C"}};
+    suite.units[0].scores.metrics[0] = suite.units[1].scores.metrics[0] = 1;
+    suite.figures = {{.type = FigureType::curve, .method = "mine", .parameter = "c"}};
+    return suite;
+}
+
+TEST(PaperTables, AGridStaysOutOfDimensionsAndTime) {
+    const Reported report(suite_with_grid());
+    for (const std::string file : {"tables/dimensions.tex", "tables/time.tex"}) {
+        EXPECT_MENTIONS(report.file(file), "Base");
+        EXPECT_FALSE(has_text(report.file(file), "Mine")) << file;
+    }
+}
+
+TEST(PaperFigures, AUsersCurveHasARowPerMetricAndEndsAtOne) {
+    const Reported report(suite_with_grid());
+    pugi::xml_document svg;
+    ASSERT_TRUE(svg.load_string(report.file("figures/curve-c.svg").c_str()));
+    EXPECT_LE(svg.first_child().attribute("width").as_int(), 400);
+    EXPECT_EQ(svg.select_nodes("//text[@transform]").size(), 3U);
+    EXPECT_EQ(svg.select_nodes("//text[. = 'Mine']").size(), 1U);
+    EXPECT_EQ(svg.select_nodes("//text[@text-anchor = 'end' and . = 1]").size(), 1U);
+    EXPECT_EQ(svg::Axis({0.8, 1.05}, false).within(0, 1).share(1), 1);
+}
+
+TEST(PaperFigures, APdfHasNoDateAndTheSameBytesAgain) {
+    const std::string pdf = Reported(suite_with_grid()).file("figures/curve-c.pdf");
+    EXPECT_TRUE(pdf.starts_with("%PDF-1.5"));
+    EXPECT_FALSE(has_text(pdf, "Date"));
+    EXPECT_EQ(pdf, Reported(suite_with_grid()).file("figures/curve-c.pdf"));
+}
+
+TEST(Report, RemovesItsOwnStaleFilesAndNoOthers) {
     const Reported report(example_suite({"a", "b"}, {"A", "B"}));
     const fs::path mine = report.folder.write("figures/mine.svg", "<svg/>");
-    ASSERT_TRUE(fs::exists(mine.parent_path() / "ranks-1-hamming_score.svg"));
+    const fs::path my_table = report.folder.write("tables/mine.tex", "% mine");
+    const Texts stale{"figures/ranks-1-hamming_score.svg", "figures/ranks-1-hamming_score.pdf",
+                      "tables/ranks-1.tex"};
+    for (const std::string& file : stale) ASSERT_TRUE(fs::exists(report.folder.path() / file));
     write_results(example_suite({"a"}, {"A", "B"}), report.folder.path());
     (void)write_report(report.folder.path());
-    EXPECT_FALSE(fs::exists(mine.parent_path() / "ranks-1-hamming_score.svg"));
-    EXPECT_TRUE(fs::exists(mine));
+    for (const std::string& file : stale) EXPECT_FALSE(fs::exists(report.folder.path() / file));
+    EXPECT_TRUE(fs::exists(mine) && fs::exists(my_table));
 }
 
 TEST(Axis, TicksAreRoundFewAndInside) {
@@ -318,10 +407,22 @@ TEST(HostileNames, StayTextInReasonsAndCitations) {
 TEST(HostileNames, CompileInLatex) {
     if (std::system("command -v pdflatex >/dev/null") != 0) GTEST_SKIP() << "needs pdflatex";
     const Reported report(hostile_suite());
-    const std::string command =
-        "cd " + shell_word(report.folder.path().string()) +
-        " && pdflatex -draftmode -interaction=batchmode -halt-on-error tables.tex >/dev/null 2>&1";
-    EXPECT_EQ(std::system(command.c_str()), 0) << report.file("tables.log");
+    std::string paper = "\\documentclass{article}\\usepackage{booktabs,graphicx}\\begin{document}\n";
+    for (const auto& table : fs::directory_iterator(report.folder.path() / "tables"))
+        paper += "\\input{tables/" + table.path().filename().string() + "}\\clearpage\n";
+    std::string letters;
+    for (unsigned code = 0xa1; code < 0x400; ++code)
+        letters += {static_cast<char>(0xc0U | code >> 6U), static_cast<char>(0x80U | (code & 0x3fU)), ' '};
+    report.folder.write(
+        "paper.tex",
+        paper + doc::to_latex({.panels = {{.columns = {{"a"}}, .rows = {{{"b"}}}}}, .notes = {letters}}) +
+            "\\end{document}\n");
+    for (const std::string file : {"tables", "paper"}) {
+        const std::string command = "cd " + shell_word(report.folder.path().string()) +
+                                    " && pdflatex -draftmode -interaction=batchmode -halt-on-error " + file +
+                                    " >/dev/null 2>&1";
+        EXPECT_EQ(std::system(command.c_str()), 0) << report.file(file + ".log");
+    }
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ const std::vector<std::string> stored_files{"manifest.json", "scores.csv", "timi
 SuiteResults full_suite() {
     SuiteResults suite = testing::example_suite({"a", "b"}, {"A", "B", "C"});
     suite.description = "A made-up suite.";
+    suite.cpu_seconds = false;
     suite.datasets[0].kind = DatasetKind::rebuilt;
     suite.datasets[0].credit = "Made up";
     suite.datasets[0].checksums = {{"a.csv", std::string(64, '0')}};
@@ -53,6 +54,7 @@ SuiteResults full_suite() {
 /// Uses what format 2 adds.
 SuiteResults suite_with_gaps() {
     SuiteResults suite = testing::example_suite({"a", "b"}, {"A", "B"});
+    suite.cpu_seconds = false;
     suite.datasets[0].kind = DatasetKind::imitated;
     suite.datasets[1].printed_as = "Bee";
     testing::skip(suite, 1, 0, "too slow");
@@ -114,14 +116,29 @@ TEST(ResultFolder, OpensVersion2) {
     EXPECT_EQ(count_units(stored).missing, 0U);
 }
 
+TEST(ResultFolder, OpensVersion3) {
+    const SuiteResults stored = read_results(testing::source_path("tests/samples/results-v3"));
+    EXPECT_TRUE(stored.cpu_seconds);
+    EXPECT_EQ(stored.methods.at(0).latex, "\\textsc{ecc}");
+    const Comparison& comparison = stored.comparisons.at(0);
+    EXPECT_EQ(comparison.name + comparison.title + comparison.datasets.at(0) + comparison.metrics.at(0),
+              "mainChainspenguinsexact_match");
+    EXPECT_EQ(comparison.test.kind, TestKind::paired_t);
+    EXPECT_EQ(comparison.test.level, 0.1);
+    const UnitResult& unit = stored.units.at(0);
+    ASSERT_EQ(unit.by_seed.size(), 2U);
+    EXPECT_NEAR(unit.by_seed[0][0].value() + unit.by_seed[1][0].value(), 2 * unit.scores.metrics[0].value(),
+                1e-12);
+}
+
 TEST(ResultFolder, DamageIsNamed) {
     struct Damage {
         std::string file, from, to, message;
     };
     for (const Damage& damage : std::vector<Damage>{
-             {"manifest.json", R"("format_version": 2)", R"("format_version": 3)",
+             {"manifest.json", R"("format_version": 3)", R"("format_version": 4)",
               "install a newer mdcbench"},
-             {"figures/data.json", R"("format_version": 2)", R"("format_version": 3)",
+             {"figures/data.json", R"("format_version": 3)", R"("format_version": 4)",
               "install a newer mdcbench"},
              {"manifest.json", R"("exact_match")", R"("luck")", "'luck' is unknown"},
              {"manifest.json", R"("control":"B")", R"("control":"Z")", "'Z' is not among the methods"},

@@ -72,8 +72,10 @@ TEST(Wilcoxon, TheApproximationContinuesTheExactTest) {
 }
 
 TEST(Wilcoxon, NeedsSixDataSets) {
-    EXPECT_GE(wilcoxon(std::vector<double>(fewest_sets_for_wilcoxon - 1, 1)).p, significance_level);
-    EXPECT_LT(wilcoxon(std::vector<double>(fewest_sets_for_wilcoxon, 1)).p, significance_level);
+    for (const double level : {0.01, 0.05, 0.125}) {
+        EXPECT_GE(wilcoxon(std::vector<double>(fewest_sets_for_wilcoxon(level) - 1, 1)).p, level);
+        EXPECT_LT(wilcoxon(std::vector<double>(fewest_sets_for_wilcoxon(level), 1)).p, level);
+    }
 }
 
 TEST(Holm, StepsDownAndNeverFalls) {

@@ -15,6 +15,7 @@ namespace mdcbench::cli {
 
 struct PreparedSuite {
     std::filesystem::path out;
+    std::filesystem::path config_folder;
     Plan plan;
     Workload workload;  ///< of the shard
 };

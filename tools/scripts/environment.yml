@@ -8,6 +8,7 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
+  - cairo
   - eigen
   - fmt
   - gtest
@@ -16,6 +17,7 @@ dependencies:
   - libcurl
   - libhwy
   - libmatio
+  - librsvg
   - libsvm
   - libutf8proc
   - nlohmann_json

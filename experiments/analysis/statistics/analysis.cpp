@@ -5,13 +5,13 @@
 namespace mdcbench {
 namespace {
 
-Finding judged(double p, bool control_leads) {
-    if (p >= significance_level) return {p, Verdict::tie};
+Finding judged(double p, bool control_leads, double level) {
+    if (p >= level) return {p, Verdict::tie};
     return {p, control_leads ? Verdict::win : Verdict::loss};
 }
 
 std::optional<Finding> test_on_folds(const MetricScores& metric, const ScoreCell& control,
-                                     const ScoreCell& other, double test_to_train) {
+                                     const ScoreCell& other, double test_to_train, const TestRule& rule) {
     std::vector<double> leads;
     for (std::size_t fold = 0; fold < std::min(control.folds.size(), other.folds.size()); ++fold) {
         if (control.folds[fold] && other.folds[fold])
@@ -20,26 +20,27 @@ std::optional<Finding> test_on_folds(const MetricScores& metric, const ScoreCell
     const std::size_t distinct = std::min({leads.size(), control.distinct_folds.value_or(leads.size()),
                                            other.distinct_folds.value_or(leads.size())});
     if (distinct < 2) return std::nullopt;
-    return judged(corrected_t_test(leads, test_to_train, distinct), mean_of(leads) > 0);
+    const double correction = rule.kind == TestKind::paired_t ? 0 : test_to_train;
+    return judged(corrected_t_test(leads, correction, distinct), mean_of(leads) > 0, rule.level);
 }
 
 PairAnalysis analyse_pair(const ScoreBoard& board, const MetricScores& metric, std::size_t control,
-                          std::size_t other) {
+                          std::size_t other, const TestRule& rule) {
     PairAnalysis pair;
     std::vector<double> leads;
     for (std::size_t d = 0; d < board.datasets.size(); ++d) {
         const ScoreCell& ours = metric.cells(d, control);
         const ScoreCell& theirs = metric.cells(d, other);
         if (ours.scored() && theirs.scored()) leads.push_back(metric.lead(ours.mean, theirs.mean));
-        pair.by_set.push_back(test_on_folds(metric, ours, theirs, board.test_to_train[d]));
+        pair.by_set.push_back(test_on_folds(metric, ours, theirs, board.test_to_train[d], rule));
     }
     pair.wilcoxon = wilcoxon(leads);
-    pair.plain = pair.holm = finding_of(pair.wilcoxon);
+    pair.plain = pair.holm = finding_of(pair.wilcoxon, rule.level);
     return pair;
 }
 
 /// A pair without a common data set was never tested, so it does not count against the others.
-void adjust_by_holm(std::span<PairAnalysis> pairs) {
+void adjust_by_holm(std::span<PairAnalysis> pairs, double level) {
     std::vector<double> p;
     for (const PairAnalysis& pair : pairs) {
         if (pair.datasets() > 0) p.push_back(pair.plain.p);
@@ -47,7 +48,8 @@ void adjust_by_holm(std::span<PairAnalysis> pairs) {
     const std::vector<double> adjusted = holm_adjusted(p);
     std::size_t next = 0;
     for (PairAnalysis& pair : pairs) {
-        if (pair.datasets() > 0) pair.holm = judged(adjusted[next++], pair.plain.verdict == Verdict::win);
+        if (pair.datasets() > 0)
+            pair.holm = judged(adjusted[next++], pair.plain.verdict == Verdict::win, level);
     }
 }
 
@@ -64,21 +66,22 @@ CommonGround block_of(RankScope scope, const ScoreBoard& board, const MetricScor
     return common_ground(metric, methods);
 }
 
-std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric, const CommonGround& common) {
+std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric, const CommonGround& common,
+                                          double level) {
     if (common.methods.size() < 2 || common.datasets.size() < 2) return std::nullopt;
     Matrix<double> means(common.datasets.size(), common.methods.size());
     for (std::size_t i = 0; i < means.rows(); ++i) {
         for (std::size_t j = 0; j < means.cols(); ++j)
             means(i, j) = metric.cells(common.datasets[i], common.methods[j]).mean;
     }
-    return RankAnalysis{
-        .methods = common.methods,
-        .datasets = common.datasets,
-        .friedman = friedman(means, metric.better),
-        .critical_difference = critical_difference(means.cols(), means.rows(), significance_level)};
+    return RankAnalysis{.methods = common.methods,
+                        .datasets = common.datasets,
+                        .friedman = friedman(means, metric.better),
+                        .critical_difference = critical_difference(means.cols(), means.rows(), level)};
 }
 
-std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std::size_t>& methods) {
+std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std::size_t>& methods,
+                                 double level) {
     std::vector<Ranking> rankings;
     std::vector<std::vector<CommonGround>> seen;
     for (const RankScope scope : {RankScope::all_methods, RankScope::measured_methods, RankScope::all_sets}) {
@@ -89,7 +92,7 @@ std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std:
         if (std::find(seen.begin(), seen.end(), blocks) != seen.end()) continue;
         Ranking ranking{.scope = scope};
         for (std::size_t i = 0; i < blocks.size(); ++i)
-            ranking.by_metric.push_back(analyse_ranks(board.metrics[i], blocks[i]));
+            ranking.by_metric.push_back(analyse_ranks(board.metrics[i], blocks[i], level));
         const auto ranked = [](const std::optional<RankAnalysis>& ranks) { return ranks.has_value(); };
         if (std::any_of(ranking.by_metric.begin(), ranking.by_metric.end(), ranked))
             rankings.push_back(std::move(ranking));
@@ -105,8 +108,8 @@ std::string_view verdict_name(Verdict verdict) {
     return verdict == Verdict::win ? "win" : "loss";
 }
 
-Finding finding_of(const Wilcoxon& test) {
-    return judged(test.p, test.w_plus > test.w_minus);
+Finding finding_of(const Wilcoxon& test, double level) {
+    return judged(test.p, test.w_plus > test.w_minus, level);
 }
 
 std::size_t PairAnalysis::count(Verdict verdict) const {
@@ -130,9 +133,13 @@ std::vector<std::size_t> Analysis::methods() const {
     return all;
 }
 
+bool Analysis::has_enough_sets(const PairAnalysis& pair) const {
+    return pair.datasets() >= fewest_sets_for_wilcoxon(rule.level);
+}
+
 bool Analysis::has_enough_sets() const {
     return std::any_of(pairs.values().begin(), pairs.values().end(),
-                       [](const PairAnalysis& pair) { return pair.datasets() >= fewest_sets_for_wilcoxon; });
+                       [&](const PairAnalysis& pair) { return has_enough_sets(pair); });
 }
 
 bool Analysis::has_t_tests() const {
@@ -162,18 +169,19 @@ CommonGround common_ground(const MetricScores& metric, const std::vector<std::si
     return common;
 }
 
-Analysis analyse(const ScoreBoard& board, std::size_t control, std::vector<std::size_t> against) {
+Analysis analyse(const ScoreBoard& board, std::size_t control, std::vector<std::size_t> against,
+                 const TestRule& rule) {
     if (against.empty()) against = board.all_methods();
     std::erase(against, control);
-    Analysis analysis{.control = control, .against = std::move(against)};
+    Analysis analysis{.control = control, .against = std::move(against), .rule = rule};
     analysis.pairs = Matrix<PairAnalysis>(board.metrics.size(), analysis.against.size());
     for (std::size_t i = 0; i < board.metrics.size(); ++i) {
         for (std::size_t j = 0; j < analysis.against.size(); ++j) {
-            analysis.pairs(i, j) = analyse_pair(board, board.metrics[i], control, analysis.against[j]);
+            analysis.pairs(i, j) = analyse_pair(board, board.metrics[i], control, analysis.against[j], rule);
         }
-        adjust_by_holm(analysis.pairs.row(i));
+        adjust_by_holm(analysis.pairs.row(i), rule.level);
     }
-    analysis.rankings = rankings_of(board, analysis.methods());
+    analysis.rankings = rankings_of(board, analysis.methods(), rule.level);
     return analysis;
 }
 

@@ -20,14 +20,14 @@ struct Finding {
 };
 
 /// For a test on the control's leads.
-[[nodiscard]] Finding finding_of(const Wilcoxon& test);
+[[nodiscard]] Finding finding_of(const Wilcoxon& test, double level = significance_level);
 
 /// The control against one other method, on one metric.
 struct PairAnalysis {
     Wilcoxon wilcoxon;  ///< over the means of the data sets that both have; w_plus favours the control
     Finding plain;
     Finding holm;                                ///< adjusted over the methods that the control meets
-    std::vector<std::optional<Finding>> by_set;  ///< the corrected t-test, where both have two folds or more
+    std::vector<std::optional<Finding>> by_set;  ///< the t-test, where both have two folds or more
 
     [[nodiscard]] std::size_t datasets() const { return wilcoxon.n + wilcoxon.zeros; }
     /// On how many data sets the t-test gives this verdict.
@@ -61,19 +61,22 @@ struct Ranking {
 struct Analysis {
     std::size_t control = 0;
     std::vector<std::size_t> against;
+    TestRule rule;                  ///< the t-test is the corrected one, unless this asks for the plain one
     Matrix<PairAnalysis> pairs;     ///< metrics x against
     std::vector<Ranking> rankings;  ///< of the scopes that differ: just one if no cell is empty
 
     /// The control, and then the others.
     [[nodiscard]] std::vector<std::size_t> methods() const;
-    /// Whether some pair shares enough data sets for the Wilcoxon test to reach significance.
+    /// Whether a pair shares enough data sets for the Wilcoxon test to reach significance, and whether any
+    /// does.
+    [[nodiscard]] bool has_enough_sets(const PairAnalysis& pair) const;
     [[nodiscard]] bool has_enough_sets() const;
     [[nodiscard]] bool has_t_tests() const;
 };
 
 /// With nothing in `against`, the control meets all other methods.
 [[nodiscard]] Analysis analyse(const ScoreBoard& board, std::size_t control,
-                               std::vector<std::size_t> against = {});
+                               std::vector<std::size_t> against = {}, const TestRule& rule = {});
 
 /// The methods that have a score on some data set, and the data sets on which all of those have one.
 struct CommonGround {

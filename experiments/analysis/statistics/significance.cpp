@@ -113,6 +113,12 @@ Wilcoxon wilcoxon(std::span<const double> differences) {
     return test;
 }
 
+std::size_t fewest_sets_for_wilcoxon(double level) {
+    int sets = 1;
+    while (std::ldexp(2.0, -sets) >= level) ++sets;
+    return static_cast<std::size_t>(sets);
+}
+
 std::vector<double> holm_adjusted(std::span<const double> p) {
     std::vector<double> adjusted(p.size());
     auto remaining = static_cast<double>(p.size());

@@ -6,14 +6,12 @@
 #include <vector>
 
 #include "core/metrics/metric.hpp"
+#include "experiments/results/comparison.hpp"
 
 namespace mdcbench {
 
-constexpr double significance_level = 0.05;
 /// Scores, and differences of scores, this close to each other are equal.
 constexpr double score_resolution = 1e-12;
-/// With fewer data sets, winning on all of them still gives the Wilcoxon test a p above the level.
-constexpr std::size_t fewest_sets_for_wilcoxon = 6;
 /// The exact distribution costs n^3; above this many differences the normal approximation stands in.
 constexpr std::size_t most_exact_differences = 500;
 
@@ -34,6 +32,9 @@ struct Wilcoxon {
 /// The two-sided signed-rank test. Zeros are dropped, ties take midranks, and p is twice the smaller
 /// tail of the permutation distribution of those ranks.
 [[nodiscard]] Wilcoxon wilcoxon(std::span<const double> differences);
+
+/// With fewer data sets, winning on all of them still gives that test a p above `level`.
+[[nodiscard]] std::size_t fewest_sets_for_wilcoxon(double level);
 
 /// Holm's step-down adjusted p-values, in the order given.
 [[nodiscard]] std::vector<double> holm_adjusted(std::span<const double> p);
@@ -68,7 +69,7 @@ struct Friedman {
 /// The two-sided p of Nadeau and Bengio's corrected resampled t-test on the differences of J >= 2
 /// folds: t = mean / sqrt((1 / J + test_to_train) variance), with J - 1 degrees of freedom. If the
 /// differences come from fewer `distinct` folds, met again with other seeds, J is that number. Without any
-/// variance there is no t, and p is the sign test's.
+/// variance there is no t, and p is the sign test's. With `test_to_train` 0, it is Student's paired t-test.
 [[nodiscard]] double corrected_t_test(std::span<const double> differences, double test_to_train,
                                       std::optional<std::size_t> distinct = {});
 

@@ -166,7 +166,7 @@ bool same_data_and_folds(const DatasetRecord& a, const DatasetRecord& b) {
 
 /// A later release may list more parameters.
 bool keeps_parameters(const MethodRecord& method, const MethodRecord& earlier) {
-    return method.base == earlier.base &&
+    return method.base == earlier.base && method.seeds == earlier.seeds &&
            std::all_of(earlier.parameters.begin(), earlier.parameters.end(), [&](const Setting& setting) {
                return std::find(method.parameters.begin(), method.parameters.end(), setting) !=
                       method.parameters.end();

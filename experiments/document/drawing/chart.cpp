@@ -55,12 +55,29 @@ Axis::Axis(const std::vector<double>& values, bool logarithmic) : logarithmic_(l
     high_ += margin;
 }
 
+Axis Axis::within(double least, double most) const {
+    Axis cut = *this;
+    cut.low_ = std::max(low_, least);
+    cut.high_ = std::min(high_, most);
+    return cut.low_ < cut.high_ ? cut : *this;
+}
+
 double Axis::share(double value) const {
     return ((logarithmic_ ? std::log10(value) : value) - low_) / (high_ - low_);
 }
 
-std::vector<Axis::Tick> Axis::ticks() const {
-    return logarithmic_ ? logarithmic_ticks(low_, high_) : round_ticks(low_, high_);
+std::vector<Axis::Tick> Axis::ticks(double length) const {
+    const std::vector<Tick> all = logarithmic_ ? logarithmic_ticks(low_, high_) : round_ticks(low_, high_);
+    const auto crowded = [&](const Tick& a, const Tick& b) {
+        return length * (share(b.value) - share(a.value)) < (text_width(a.text) + text_width(b.text)) / 2 + 2;
+    };
+    std::vector<Tick> kept = all;
+    for (std::size_t stride = 2; std::adjacent_find(kept.begin(), kept.end(), crowded) != kept.end();
+         ++stride) {
+        kept.clear();
+        for (std::size_t at = 0; at < all.size(); at += stride) kept.push_back(all[at]);
+    }
+    return kept;
 }
 
 Point Plot::at(double x_value, double y_value) const {
@@ -70,7 +87,7 @@ Point Plot::at(double x_value, double y_value) const {
 void Plot::draw_axes(Canvas& canvas, const std::string& x_title, const std::string& y_title) const {
     const Stroke grid{.colour = "#e2e2e2", .width = 0.6};
     const double bottom = corner.y + height;
-    for (const Axis::Tick& tick : x.ticks()) {
+    for (const Axis::Tick& tick : x.ticks(width)) {
         const double across = corner.x + width * x.share(tick.value);
         canvas.line({{across, corner.y}, {across, bottom}}, grid);
         canvas.line({{across, bottom}, {across, bottom + 3}});
@@ -83,9 +100,11 @@ void Plot::draw_axes(Canvas& canvas, const std::string& x_title, const std::stri
         canvas.text({corner.x - 5, down}, tick.text, {.anchor = Anchor::end});
     }
     canvas.frame(corner, width, height);
-    canvas.text({corner.x + width / 2, bottom + 28}, x_title, {.anchor = Anchor::middle, .size = 12});
-    canvas.text({corner.x - left_margin + 14, corner.y + height / 2}, y_title,
-                {.anchor = Anchor::middle, .size = 12, .upward = true});
+    if (!x_title.empty())
+        canvas.text({corner.x + width / 2, bottom + 28}, x_title, {.anchor = Anchor::middle, .size = 12});
+    if (!y_title.empty())
+        canvas.text({corner.x - left_margin + 14, corner.y + height / 2}, y_title,
+                    {.anchor = Anchor::middle, .size = 12, .upward = true});
 }
 
 Stroke series_stroke(std::size_t series) {

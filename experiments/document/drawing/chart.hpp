@@ -14,6 +14,9 @@ public:
     /// Covers the values, with a margin. There must be some, and positive ones for a logarithmic axis.
     Axis(const std::vector<double>& values, bool logarithmic);
 
+    /// A linear axis, cut off where no value can lie.
+    [[nodiscard]] Axis within(double least, double most) const;
+
     /// From 0 at the low end to 1 at the high one.
     [[nodiscard]] double share(double value) const;
 
@@ -21,7 +24,8 @@ public:
         double value = 0;
         std::string text;
     };
-    [[nodiscard]] std::vector<Tick> ticks() const;
+    /// Few enough that their texts stand apart along `length`.
+    [[nodiscard]] std::vector<Tick> ticks(double length = 1e9) const;
 
 private:
     bool logarithmic_;

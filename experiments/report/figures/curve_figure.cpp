@@ -5,14 +5,17 @@
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/suite_tables.hpp"
 #include "experiments/results/figure_contents.hpp"
+#include "experiments/results/result_folder.hpp"
 
 namespace mdcbench {
 namespace {
 
-constexpr double curve_width = 180;
-constexpr double curve_height = 140;
-constexpr double curve_step_across = svg::Plot::left_margin + curve_width + 8;
-constexpr double curve_step_down = 24 + curve_height + svg::Plot::bottom_margin;
+// Two plots fill one column of a paper, and five its page.
+constexpr double curve_width = 124;
+constexpr double curve_height = 96;
+constexpr double curve_step_across = curve_width + 44;
+constexpr double curve_step_down = 44 + curve_height;
+constexpr std::size_t most_plots_across = 5;
 
 /// The methods of one line. A reference is one method, drawn level.
 struct Series {
@@ -28,16 +31,16 @@ struct CurvePoint {
     auto operator<=>(const CurvePoint&) const = default;
 };
 
-/// Methods share a line if they have one base and differ in nothing but what the axis shows.
+/// Methods share a line if they have one entry and differ in nothing but what the axis shows.
 std::string series_name(const MethodRecord& method, const FigureRequest& request) {
     std::vector<Setting> others;
     for (const Setting& setting : method.parameters) {
         const bool varied =
             std::find(method.grid.begin(), method.grid.end(), setting.name) != method.grid.end();
-        if (varied && request.type == FigureType::curve && setting.name != request.parameter)
+        if (varied && request.type == FigureType::curve && setting.name != curve_parameter(method, request))
             others.push_back(setting);
     }
-    return others.empty() ? method.base : method.base + ", " + settings_text(others);
+    return method.entry_name() + (others.empty() ? "" : ", " + settings_text(others));
 }
 
 std::vector<Series> curve_series(const SuiteResults& suite, const FigureRequest& request) {
@@ -76,8 +79,15 @@ public:
                                                   : "features kept per label";
     }
 
-    /// Whether there was anything to draw.
-    bool paint_plot(svg::Point corner, const MetricScores& metric, std::size_t dataset) {
+    [[nodiscard]] bool has_points(const MetricScores& metric, std::size_t dataset) const {
+        return std::any_of(series_.begin(), series_.end(), [&](const Series& series) {
+            return !series.reference && !points_of(series, metric, dataset).empty();
+        });
+    }
+
+    /// Only the plots at the left and at the bottom need the axes' titles.
+    void paint_plot(svg::Point corner, double width, const MetricScores& metric, std::size_t dataset,
+                    bool at_bottom) {
         std::vector<std::vector<CurvePoint>> lines;
         std::vector<double> xs;
         std::vector<double> ys;
@@ -87,16 +97,15 @@ public:
                 ys.insert(ys.end(), {point.mean - point.deviation, point.mean + point.deviation});
             }
         }
-        if (xs.empty()) return false;
-        const svg::Plot plot{corner, curve_width, curve_height, svg::Axis(xs, request_.log),
-                             svg::Axis(ys, false)};
-        constexpr std::size_t longest_title = 24;
-        canvas.text({corner.x + curve_width / 2, corner.y - 11},
+        const svg::Plot plot{corner, width, curve_height, svg::Axis(xs, request_.log),
+                             score_axis(metric, ys)};
+        constexpr std::size_t longest_title = 20;
+        canvas.text({corner.x + width / 2, corner.y - 11},
                     shortened(suite_.datasets[dataset].name, longest_title),
                     {.anchor = svg::Anchor::middle, .size = 12, .bold = true});
-        plot.draw_axes(canvas, x_title(), metric.title);
+        plot.draw_axes(canvas, at_bottom ? x_title() : "",
+                       corner.x == svg::Plot::left_margin ? metric.title : "");
         for (std::size_t s = 0; s < lines.size(); ++s) paint_line(plot, lines[s], s);
-        return true;
     }
 
     /// Returns its height.
@@ -124,9 +133,10 @@ private:
             const ScoreCell& cell = metric.cells(dataset, method);
             if (!cell.scored()) continue;
             if (series.reference) return {{.mean = cell.mean}};
-            const std::optional<double> x = request_.type == FigureType::curve
-                                                ? suite_.methods[method].number(request_.parameter)
-                                                : mean_features_kept(suite_, dataset, method);
+            const std::optional<double> x =
+                request_.type == FigureType::curve
+                    ? suite_.methods[method].number(curve_parameter(suite_.methods[method], request_).value())
+                    : mean_features_kept(suite_, dataset, method);
             if (x) points.push_back({*x, cell.mean, cell.deviation.value_or(0)});
         }
         std::sort(points.begin(), points.end());
@@ -142,8 +152,12 @@ private:
         }
         std::vector<svg::Point> means;
         for (const CurvePoint& point : points) {
-            const auto [x, low] = plot.at(point.x, point.mean - point.deviation);
-            const double high = plot.at(point.x, point.mean + point.deviation).y;
+            const double x = plot.at(point.x, point.mean).x;
+            const auto level = [&](double value) {
+                return std::clamp(plot.at(point.x, value).y, plot.corner.y, plot.corner.y + plot.height);
+            };
+            const double low = level(point.mean - point.deviation);
+            const double high = level(point.mean + point.deviation);
             canvas.line(
                 {{x - 2.5, low}, {x + 2.5, low}, {x, low}, {x, high}, {x - 2.5, high}, {x + 2.5, high}},
                 {stroke.colour, 0.7});
@@ -160,28 +174,37 @@ private:
 
 }  // namespace
 
+svg::Axis score_axis(const MetricScores& metric, const std::vector<double>& scores) {
+    return svg::Axis(scores, false).within(0, metric.better == Better::higher ? 1 : largest_score);
+}
+
 std::optional<doc::Figure> curve_figure(const SuiteResults& suite, const ScoreBoard& board,
                                         const FigureRequest& request) {
-    const std::vector<std::size_t> datasets = figure_datasets(suite, request);
-    // A row per metric; for one data set, the metrics side by side.
-    const std::size_t across = datasets.size() == 1 ? std::min<std::size_t>(3, board.metrics.size())
-                                                    : std::min<std::size_t>(4, datasets.size());
-    const double width = curve_step_across * static_cast<double>(std::max<std::size_t>(across, 2)) + 8;
     CurvePainter painter(suite, request);
-    std::size_t plots = 0;
-    double bottom = 0;
+    std::vector<std::pair<const MetricScores*, std::vector<std::size_t>>> rows;
+    std::size_t across = 0;
     for (const MetricScores& metric : board.metrics) {
-        for (const std::size_t dataset : datasets) {
-            const std::size_t row = plots / across;
-            const svg::Point corner{
-                svg::Plot::left_margin + curve_step_across * static_cast<double>(plots % across),
-                26 + curve_step_down * static_cast<double>(row)};
-            if (!painter.paint_plot(corner, metric, dataset)) continue;
-            ++plots;
-            bottom = corner.y + curve_height + svg::Plot::bottom_margin;
+        std::size_t plots = 0;
+        for (const std::size_t dataset : figure_datasets(suite, request)) {
+            if (!painter.has_points(metric, dataset)) continue;
+            if (plots++ % most_plots_across == 0) rows.push_back({&metric, {}});
+            rows.back().second.push_back(dataset);
+        }
+        across = std::max(across, std::min(plots, most_plots_across));
+    }
+    if (rows.empty()) return std::nullopt;
+    const double plot_width = across == 1 ? curve_width + curve_step_across : curve_width;
+    svg::Point corner{0, 24 - curve_step_down};
+    for (const auto& row : rows) {
+        corner = {svg::Plot::left_margin, corner.y + curve_step_down};
+        for (const std::size_t dataset : row.second) {
+            painter.paint_plot(corner, plot_width, *row.first, dataset, &row == &rows.back());
+            corner.x += curve_step_across;
         }
     }
-    if (plots == 0) return std::nullopt;
+    const double width =
+        svg::Plot::left_margin + curve_step_across * static_cast<double>(across - 1) + plot_width + 12;
+    const double bottom = corner.y + curve_height + svg::Plot::bottom_margin - 4;
     const double height = bottom + painter.paint_legend(bottom, width);
     const std::string title = "Scores against " + painter.x_title();
     std::string caption =

@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include <array>
 #include <sstream>
 #include <utility>
+
 #include "core/support/text.hpp"
 #include "experiments/document/drawing/svg.hpp"
 #include "experiments/document/wording.hpp"
@@ -62,7 +61,7 @@ double draw_footnotes(svg::Canvas& canvas, const std::vector<std::string>& sente
 
 /// `coverage` is drawn too, as the file may travel without its caption.
 doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, const RankAnalysis& ranks,
-                        const std::vector<std::string>& coverage) {
+                        const std::vector<std::string>& coverage, double level) {
     const std::size_t k = ranks.methods.size();
     std::vector<double> averages;
     std::vector<std::string> labels;
@@ -70,18 +69,18 @@ doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, con
         averages.push_back(average);
         labels.push_back(fmt::format("{} ({:.2f})", svg::label(board.methods[method]), average));
     }
-    const double side = svg::widest(labels, 12) + 32;
-    const RankAxis axis{.left = side, .per_rank = std::max(18.0, 340 / static_cast<double>(k - 1)), .y = 88};
+    const double side = svg::widest(labels, 12) + 16;
+    const RankAxis axis{.left = side, .per_rank = std::max(15.0, 150 / static_cast<double>(k - 1)), .y = 88};
     const double right = axis.x(static_cast<double>(k));
     const std::string title = fmt::format("{}: average ranks over {}", svg::label(metric.title),
                                           counted(ranks.datasets.size(), "data set"));
 
     svg::Canvas canvas;
-    canvas.text({12, 18}, title, {.size = 13, .bold = true});
+    canvas.text({12, 18}, title, {.size = 12, .bold = true});
     draw_rank_axis(canvas, axis, k, ranks.critical_difference);
     double y = axis.y + 4;
     // Nemenyi's test follows Friedman's: alone, it would tell methods apart on too few data sets.
-    const bool differ = ranks.friedman.iman_davenport_p < significance_level;
+    const bool differ = ranks.friedman.iman_davenport_p < level;
     for (const auto& [first, last] :
          indistinct_runs(averages, differ ? ranks.critical_difference : static_cast<double>(k))) {
         y += 8;
@@ -90,21 +89,20 @@ doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, con
     const std::size_t on_left = (k + 1) / 2;
     for (std::size_t at = 0; at < k; ++at) {
         const bool left = at < on_left;
-        const double level = y + 17 * static_cast<double>(left ? at + 1 : k - at);
-        const double end = left ? axis.left - 12 : right + 12;
-        canvas.line({{axis.x(averages[at]), axis.y}, {axis.x(averages[at]), level}, {end, level}},
+        const double down = y + 17 * static_cast<double>(left ? at + 1 : k - at);
+        const double end = left ? axis.left - 8 : right + 8;
+        canvas.line({{axis.x(averages[at]), axis.y}, {axis.x(averages[at]), down}, {end, down}},
                     {.width = 0.8});
-        canvas.text({end + (left ? -4 : 4), level}, labels[at],
+        canvas.text({end + (left ? -4 : 4), down}, labels[at],
                     {.anchor = left ? svg::Anchor::end : svg::Anchor::start, .size = 12});
     }
     const double width =
-        std::max({right + side, axis.x(1 + ranks.critical_difference) + 12, svg::text_width(title, 14) + 24});
+        std::max({right + side, axis.x(1 + ranks.critical_difference) + 12, svg::text_width(title, 12) + 24});
     double height = y + 17 * static_cast<double>(on_left) + 18;
     if (!coverage.empty()) height = draw_footnotes(canvas, coverage, height + 8, width);
     return {.caption = fmt::format(
                 "{}; 1 is best. A bar joins methods that Nemenyi's test cannot tell apart at level {}.{}{}{}",
-                title, significance_level,
-                differ ? "" : " The Friedman test finds no difference among them at all.",
+                title, level, differ ? "" : " The Friedman test finds no difference among them at all.",
                 coverage.empty() ? "" : " ", join(coverage, " ")),
             .svg = canvas.finish(width, height, title)};
 }
@@ -125,16 +123,14 @@ std::vector<std::pair<std::size_t, std::size_t>> indistinct_runs(const std::vect
 std::vector<std::pair<std::string, doc::Figure>> rank_figures(const ScoreBoard& board,
                                                               const Analysis& analysis,
                                                               const Ranking& ranking) {
-    const std::string scope =
-        std::array{"", "measured-", "all-sets-"}[static_cast<std::size_t>(ranking.scope)];
     std::vector<std::pair<std::string, doc::Figure>> figures;
     for (std::size_t i = 0; i < board.metrics.size(); ++i) {
         const MetricScores& metric = board.metrics[i];
         const std::optional<RankAnalysis>& ranks = ranking.by_metric[i];
         if (!ranks) continue;
-        figures.emplace_back(
-            scope + metric.key,
-            rank_figure(board, metric, *ranks, rank_coverage(board, metric, *ranks, analysis.methods())));
+        figures.emplace_back(metric.key, rank_figure(board, metric, *ranks,
+                                                     rank_coverage(board, metric, *ranks, analysis.methods()),
+                                                     analysis.rule.level));
     }
     return figures;
 }

@@ -12,6 +12,9 @@
 namespace mdcbench {
 namespace {
 
+/// With more, the plot grows beyond the width of a paper's column.
+constexpr double labels_in_one_column = 12;
+
 /// The room that a marker or a label takes.
 struct Patch {
     double left = 0;
@@ -64,9 +67,10 @@ void draw_labelled_points(svg::Canvas& canvas, const svg::Plot& plot, const std:
 
 }  // namespace
 
-std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoard& board) {
+std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoard& board,
+                                       const std::vector<std::size_t>& methods) {
     const MetricScores& metric = board.metrics.front();
-    const CommonGround common = common_ground(metric, board.measured(board.all_methods()));
+    const CommonGround common = common_ground(metric, board.measured(methods));
     const UnitGrid grid = unit_grid(suite);
     std::vector<double> seconds;
     std::vector<double> scores;
@@ -81,15 +85,21 @@ std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoa
         labels.push_back(svg::label(board.methods[method]));
     }
     if (seconds.size() < 2) return std::nullopt;
-    const svg::Plot plot{
-        {svg::Plot::left_margin, 38}, 540, 340, svg::Axis(seconds, true), svg::Axis(scores, false)};
+    const double growth = std::sqrt(std::max(1.0, static_cast<double>(labels.size()) / labels_in_one_column));
+    const svg::Plot plot{{svg::Plot::left_margin, 34},
+                         std::round(280 * growth),
+                         std::round(180 * growth),
+                         svg::Axis(seconds, true),
+                         score_axis(metric, scores)};
     std::vector<svg::Point> points;
     for (std::size_t at = 0; at < scores.size(); ++at) points.push_back(plot.at(seconds[at], scores[at]));
 
     const std::string title = metric.title + " against time";
     svg::Canvas canvas;
-    canvas.text({12, 18}, title, {.size = 13, .bold = true});
-    plot.draw_axes(canvas, "seconds in all (logarithmic)", "mean " + metric.title);
+    canvas.text({12, 18}, title, {.size = 12, .bold = true});
+    plot.draw_axes(canvas,
+                   std::string(suite.cpu_seconds ? "CPU" : "wall-clock") + " seconds in all (logarithmic)",
+                   "mean " + metric.title);
     draw_labelled_points(canvas, plot, points, labels);
     return doc::Figure{
         .caption = fmt::format(

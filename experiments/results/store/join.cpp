@@ -1,5 +1,6 @@
 #include "experiments/results/store/join.hpp"
 
+#include <array>
 #include <charconv>
 #include <map>
 #include <utility>
@@ -44,8 +45,9 @@ std::optional<ShardPlan> load_shard_plan(const fs::path& path) {
     ArchiveReader archive(*content);
     ShardPlan plan{.suite = read_manifest(archive.read_text(), path.string())};
     const std::vector<DatasetRecord>& datasets = plan.suite.datasets;
+    std::map<std::array<std::size_t, 3>, std::size_t> seen;
     for (std::size_t left = archive.read_count(); left > 0; --left) {
-        const UnitAddress& unit = plan.units.emplace_back(
+        UnitAddress& unit = plan.units.emplace_back(
             UnitAddress{archive.read_size(), archive.read_size(), archive.read_size(), archive.read_text()});
         if (unit.dataset >= datasets.size() || unit.method >= plan.suite.methods.size() ||
             unit.fold >= datasets[unit.dataset].splits.size() ||
@@ -53,6 +55,7 @@ std::optional<ShardPlan> load_shard_plan(const fs::path& path) {
             unit.key.find_first_not_of("0123456789abcdef") != std::string::npos) {
             return std::nullopt;
         }
+        unit.draw = seen[{unit.dataset, unit.method, unit.fold}]++;
     }
     return plan;
 }

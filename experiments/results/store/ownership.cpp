@@ -20,6 +20,10 @@ fs::path owner_path(const fs::path& folder) {
     return UnitStore(folder).folder() / "owner";
 }
 
+fs::path source_path(const fs::path& folder) {
+    return UnitStore(folder).folder() / "source";
+}
+
 [[noreturn]] void refuse_folder(const fs::path& folder, const std::string& cause) {
     throw InputError({.file = folder.string(), .cause = cause, .cure = "give another folder with --out"});
 }
@@ -53,23 +57,34 @@ void require_own_folder(const fs::path& folder, const std::string& name) {
     // With units but no manifest, a run was stopped while it wrote its results.
     if (is_there(store.folder())) return;
     for (const std::string file :
-         {"scores.csv", "timings.csv", "tables.txt", "tables.md", "tables.tex", "report.html"}) {
+         {"scores.csv", "seeds.csv", "timings.csv", "tables.txt", "tables.md", "tables.tex", "report.html"}) {
         if (is_there(folder / file))
             refuse_folder(folder, "holds a " + file + " that no run of this suite wrote");
     }
 }
 
-void claim_folder(const fs::path& folder, const std::string& name) {
+void claim_folder(const fs::path& folder, const std::string& name, const fs::path& config_folder) {
     require_own_folder(folder, name);
     const fs::path mark = owner_path(folder);
     if (is_there(mark) || !create_sealed(mark, "owner", name)) {
         if (!read_sealed(mark, "owner")) write_sealed(mark, "owner", name);  // it is damaged
         require_own_folder(folder, name);
     }
-    for (const char* part : {".", "units", "figures", "slurm"}) remove_abandoned_files(folder / part);
+    // Shards may start at once, and none may replace a file that another is reading.
+    const std::string source = fs::proximate(fs::absolute(config_folder / "."), fs::absolute(folder));
+    const fs::path note = source_path(folder);
+    if ((is_there(note) || !create_sealed(note, "source", source)) && read_sealed(note, "source") != source)
+        write_sealed(note, "source", source);
+    for (const char* part : {".", "units", "figures", "tables", "slurm"})
+        remove_abandoned_files(folder / part);
     std::error_code absent;
     for (const fs::directory_entry& dataset : fs::directory_iterator(folder / "predictions", absent))
         remove_abandoned_files(dataset.path());
+}
+
+std::optional<fs::path> remembered_config_folder(const fs::path& folder) {
+    const std::optional<std::string> source = read_sealed(source_path(folder), "source");
+    return source ? std::optional(folder / *source) : std::nullopt;
 }
 
 }  // namespace mdcbench

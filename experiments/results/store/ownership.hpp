@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 // A result folder belongs to one suite, which is known by its name.
@@ -13,6 +14,11 @@ void require_own_folder(const std::filesystem::path& folder, const std::string& 
 
 /// The same, and then marks the folder as the suite's and clears away what a killed run left. Call it before
 /// the first write. Of two suites that start at once, one gets the folder.
-void claim_folder(const std::filesystem::path& folder, const std::string& name);
+void claim_folder(const std::filesystem::path& folder, const std::string& name,
+                  const std::filesystem::path& config_folder);
+
+/// Where the paths of the config that last claimed `folder` start; nothing once its units are removed.
+[[nodiscard]] std::optional<std::filesystem::path> remembered_config_folder(
+    const std::filesystem::path& folder);
 
 }  // namespace mdcbench

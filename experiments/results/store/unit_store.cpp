@@ -1,6 +1,7 @@
 #include "experiments/results/store/unit_store.hpp"
 
 #include <algorithm>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -20,6 +21,7 @@ void visit_fields(Each& each, T& value) {
     if constexpr (std::is_same_v<Plain, StoredUnit>) {
         all(value.failure, value.metrics, value.accuracy, value.seconds.fit, value.seconds.predict,
             value.seconds.shared, value.warnings, value.chosen, value.predictions, value.model);
+        if (!each.at_end()) all(value.cpu_seconds);  // the first release's units end before these
     } else if constexpr (std::is_same_v<Plain, ModelSummary>) {
         all(value.class_count, value.feature_count, value.rows, value.blocks, value.correlations,
             value.feature_names, value.feature_weights);
@@ -39,6 +41,7 @@ using MetricValues = decltype(StoredUnit::metrics);
 struct FieldWriter {
     ArchiveWriter archive;
 
+    [[nodiscard]] static bool at_end() { return false; }
     void operator()(bool value) { archive.write_size(value ? 1 : 0); }
     void operator()(std::size_t value) { archive.write_size(value); }
     void operator()(double value) { archive.write_number(value); }
@@ -77,6 +80,7 @@ struct FieldWriter {
 struct FieldReader {
     ArchiveReader archive;
 
+    [[nodiscard]] bool at_end() const { return archive.at_end(); }
     void operator()(bool& value) { value = archive.read_size() != 0; }
     void operator()(std::size_t& value) { value = archive.read_size(); }
     void operator()(double& value) { value = archive.read_number(); }
@@ -110,6 +114,68 @@ struct FieldReader {
     }
 };
 
+/// Each column's mean over the rows that have a value there.
+MetricRow column_means(const std::vector<MetricRow>& rows) {
+    MetricRow means(rows.front().size());
+    for (std::size_t c = 0; c < means.size(); ++c) {
+        // Summing the distances from the first value keeps equal values exactly as they are.
+        double distances = 0;
+        double count = 0;
+        for (const MetricRow& row : rows) {
+            if (!row[c]) continue;
+            if (!means[c]) means[c] = row[c];
+            distances += *row[c] - *means[c];
+            ++count;
+        }
+        if (means[c]) *means[c] += distances / count;
+    }
+    return means;
+}
+
+/// One result from the stored units of each seed, none of which failed.
+UnitResult averaged(const std::vector<StoredUnit>& seeds, const UnitAddress& address,
+                    const Metrics& metrics) {
+    UnitResult result{address.dataset, address.method, address.fold};
+    result.chosen = seeds.front().chosen;
+    std::vector<MetricRow> accuracy;
+    for (const StoredUnit& unit : seeds) {
+        MetricRow& row = result.by_seed.emplace_back();
+        for (const Metric* metric : metrics) row.push_back(unit.metrics.find(metric->key)->second);
+        accuracy.emplace_back(unit.accuracy.begin(), unit.accuracy.end());
+        for (const auto part : {&UnitSeconds::fit, &UnitSeconds::predict, &UnitSeconds::shared})
+            result.seconds.*part += unit.seconds.*part / static_cast<double>(seeds.size());
+        for (const std::string& warning : unit.warnings) {
+            if (std::count(result.warnings.begin(), result.warnings.end(), warning) == 0)
+                result.warnings.push_back(warning);
+        }
+    }
+    result.scores.metrics = column_means(result.by_seed);
+    for (const std::optional<double>& mean : column_means(accuracy))
+        result.scores.accuracy.push_back(mean.value());
+    if (seeds.size() == 1) result.by_seed.clear();
+    return result;
+}
+
+/// `draws` are the addresses of one method's seeds on one fold.
+void collect_fold(SuiteResults& suite, std::span<const UnitAddress> draws, const UnitStore& store) {
+    const UnitAddress& first = draws.front();
+    std::vector<StoredUnit> seeds;
+    for (const UnitAddress& address : draws) {
+        std::optional<StoredUnit> unit = store.load(address.key);
+        if (unit && unit->failure) {
+            suite.units.push_back({first.dataset, first.method, first.fold, unit->failure});
+            return;
+        }
+        if (unit && serves(*unit, suite, address)) seeds.push_back(*std::move(unit));
+    }
+    if (seeds.size() < draws.size()) return;
+    for (const StoredUnit& unit : seeds)
+        suite.cpu_seconds = suite.cpu_seconds && (unit.cpu_seconds || unit.seconds.total() == 0);
+    suite.units.push_back(averaged(seeds, first, suite.metrics));
+    if (needs_model(suite, first))
+        suite.models.push_back({first.dataset, first.method, seeds.front().model.value()});
+}
+
 }  // namespace
 
 bool UnitStore::has_file(const std::string& key) const {
@@ -139,7 +205,7 @@ void UnitStore::save(const std::string& key, const StoredUnit& unit) const {
 }
 
 bool needs_model(const SuiteResults& suite, const UnitAddress& address) {
-    return address.fold == 0 && needs_model(suite, address.dataset, address.method);
+    return address.fold == 0 && address.draw == 0 && needs_model(suite, address.dataset, address.method);
 }
 
 bool serves(const StoredUnit& unit, const SuiteResults& suite, const UnitAddress& address) {
@@ -151,24 +217,12 @@ bool serves(const StoredUnit& unit, const SuiteResults& suite, const UnitAddress
 
 SuiteResults collect_units(SuiteResults suite, const std::vector<UnitAddress>& units,
                            const UnitStore& store) {
-    for (const UnitAddress& address : units) {
-        std::optional<StoredUnit> unit = store.load(address.key);
-        if (!unit || (!unit->failure && !serves(*unit, suite, address))) continue;
-        UnitResult& result = suite.units.emplace_back(UnitResult{.dataset = address.dataset,
-                                                                 .method = address.method,
-                                                                 .fold = address.fold,
-                                                                 .failure = unit->failure,
-                                                                 .scores = {.accuracy = unit->accuracy},
-                                                                 .seconds = unit->seconds,
-                                                                 .warnings = unit->warnings,
-                                                                 .chosen = unit->chosen});
-        if (unit->failure) continue;
-        for (const Metric* metric : suite.metrics) {
-            result.scores.metrics.push_back(unit->metrics.find(metric->key)->second);
-        }
-        if (needs_model(suite, address)) {
-            suite.models.push_back({address.dataset, address.method, *std::move(unit->model)});
-        }
+    suite.cpu_seconds = true;
+    for (auto first = units.begin(); first != units.end();) {
+        const auto end =
+            std::find_if(first + 1, units.end(), [](const UnitAddress& unit) { return unit.draw == 0; });
+        collect_fold(suite, {first, end}, store);
+        first = end;
     }
     return suite;
 }

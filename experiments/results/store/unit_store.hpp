@@ -17,6 +17,8 @@ struct UnitAddress {
     std::size_t method = 0;
     std::size_t fold = 0;
     std::string key;  ///< a SHA-256 of all that the result depends on
+    std::size_t draw =
+        0;  ///< which of the method's seeds, from 0; in a list, those of one fold follow each other
 };
 
 /// What is kept of a unit. It knows no suite: any unit with the same key may use it.
@@ -30,6 +32,7 @@ struct StoredUnit {
     std::vector<Setting> chosen;
     Matrix<ClassId> predictions;  ///< test rows x dimensions
     std::optional<ModelSummary> model;
+    bool cpu_seconds = false;  ///< the first release took wall time
 };
 
 /// The units of a result folder, a file each. Any number of threads and processes may use one store.
@@ -58,7 +61,8 @@ private:
 /// Whether `unit` succeeded and holds all that the suite wants of it.
 [[nodiscard]] bool serves(const StoredUnit& unit, const SuiteResults& suite, const UnitAddress& address);
 
-/// Adds the listed units to a suite that has none, as far as the store has them.
+/// Adds the listed units to a suite that has none, as far as the store has them. The seeds of a fold become
+/// one unit, which needs them all.
 [[nodiscard]] SuiteResults collect_units(SuiteResults suite, const std::vector<UnitAddress>& units,
                                          const UnitStore& store);
 

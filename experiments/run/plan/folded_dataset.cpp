@@ -33,8 +33,7 @@ std::vector<Split> take_stored_folds(LabelledTable& data, const FoldOptions& opt
     if (other_count || options.repeats > 1 || options.stratified || !data.groups.empty()) {
         record.warnings.emplace_back(
             "its own folds are used, so the number of folds, repeats, stratification and groups do not "
-            "apply; "
-            "\"stored_folds\": false draws new ones");
+            "apply; \"stored_folds\": false draws new ones, and \"seeds\" repeats the methods on these");
     }
     return std::move(data.stored_folds);
 }
@@ -87,8 +86,9 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
     }
 }
 
-std::uint64_t FoldedDataset::seed(std::size_t fold) const {
-    return derive_seed(record_.protocol.seed, fold);
+std::uint64_t FoldedDataset::seed(std::size_t fold, std::size_t draw) const {
+    const std::uint64_t first = derive_seed(record_.protocol.seed, fold);
+    return draw == 0 ? first : derive_seed(~first, draw);
 }
 
 FoldTask FoldedDataset::task(std::size_t fold) const {

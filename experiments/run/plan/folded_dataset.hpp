@@ -43,7 +43,8 @@ public:
 
     /// A checksum of the data's content, its scaling and this fold's rows.
     [[nodiscard]] const std::string& fingerprint(std::size_t fold) const { return fingerprints_[fold]; }
-    [[nodiscard]] std::uint64_t seed(std::size_t fold) const;
+    /// `draw` counts a method's seeds from 0.
+    [[nodiscard]] std::uint64_t seed(std::size_t fold, std::size_t draw = 0) const;
 
     [[nodiscard]] FoldTask task(std::size_t fold) const;
     [[nodiscard]] Targets test_labels(std::size_t fold) const;

@@ -21,10 +21,13 @@ constexpr std::size_t max_units = 5'000'000;
 /// Raise it when encoding, seeding or a metric changes its results, so that no stored unit is reused.
 constexpr std::size_t harness_version = 1;
 
-MethodRecord record_of(const MethodConfig& method) {
+MethodRecord record_of(const MethodConfig& method, const Protocol& protocol) {
     const MethodSource& source = method.candidates[0];
-    MethodRecord record{
-        .name = method.name, .parameters = settings_of(method, 0), .score_kind = score_kind_of(method)};
+    MethodRecord record{.name = method.name,
+                        .parameters = settings_of(method, 0),
+                        .score_kind = score_kind_of(method),
+                        .seeds = seeds_of(method, protocol.seeds),
+                        .latex = method.latex};
     if (const auto* settings = std::get_if<MethodSettings>(&source)) {
         record.base = settings->entry().name;
         record.note = settings->entry().note;
@@ -108,10 +111,14 @@ std::vector<UnitAddress> list_units(const Plan& plan) {
         for (std::size_t fold = 0; fold < dataset.splits().size(); ++fold) {
             for (std::size_t m = 0; m < plan.methods.size(); ++m) {
                 if (!plan.suite.methods[m].runs_on(dataset.record().name)) continue;
-                const std::string parts =
-                    fmt::format("{} {} {} {}", harness_version, dataset.fingerprint(fold), dataset.seed(fold),
-                                plan.methods[m]->identity(dataset.record().name, fold));
-                units.push_back({.dataset = d, .method = m, .fold = fold, .key = sha256(parts)});
+                const std::string identity = plan.methods[m]->identity(dataset.record().name, fold);
+                for (std::size_t draw = 0; draw < plan.suite.methods[m].seeds; ++draw) {
+                    const std::string parts =
+                        fmt::format("{} {} {} {}", harness_version, dataset.fingerprint(fold),
+                                    dataset.seed(fold, draw), identity);
+                    units.push_back(
+                        {.dataset = d, .method = m, .fold = fold, .key = sha256(parts), .draw = draw});
+                }
             }
         }
     }
@@ -128,7 +135,7 @@ std::vector<MethodConfig> add_methods(const Config& config, Plan& plan) {
                                     "changed; list the code under \"files\", or use --fresh");
         }
         for (MethodConfig& method : expand_grid(entry)) {
-            MethodRecord& record = plan.suite.methods.emplace_back(record_of(method));
+            MethodRecord& record = plan.suite.methods.emplace_back(record_of(method, config.protocol));
             try {
                 plan.methods.push_back(make_suite_method(method, config.folder, config.protocol));
             } catch (const InputError& error) {
@@ -175,10 +182,12 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
                 check_method_on(methods[m], dataset, config.file);
         }
     }
-    if (fold_count(plan) * methods.size() > max_units) {
+    std::size_t runs = 0;
+    for (const MethodRecord& method : plan.suite.methods) runs += method.seeds;
+    if (fold_count(plan) * runs > max_units) {
         throw InputError({.file = config.file,
                           .cause = fmt::format("the suite has more than {} units of work", max_units),
-                          .cure = "use fewer folds, repeats or grid values"});
+                          .cure = "use fewer folds, repeats, seeds or grid values"});
     }
     plan.units = list_units(plan);
     if (plan.units.empty()) {

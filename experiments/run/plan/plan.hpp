@@ -18,7 +18,7 @@ struct Plan {
     SuiteResults suite;  ///< with no units
     std::vector<FoldedDataset> datasets;
     std::vector<std::unique_ptr<const SuiteMethod>> methods;  ///< null for a quoted column
-    std::vector<UnitAddress> units;  ///< the costliest data set first, then by fold, then by method
+    std::vector<UnitAddress> units;  ///< the costliest data set first, then by fold, method and seed
     std::vector<std::string> warnings;
 };
 

@@ -39,7 +39,7 @@ DatasetOptions read_dataset_entry(const JsonValue& entry, const std::filesystem:
 }
 
 Protocol read_protocol(const JsonValue& entry) {
-    entry.allow_keys({"folds", "repeats", "seed", "stratified", "stored_folds"});
+    entry.allow_keys({"folds", "repeats", "seed", "seeds", "stratified", "stored_folds"});
     Protocol protocol;
     FoldOptions& options = protocol.folds;
     if (const auto folds = entry.find("folds")) options.folds = folds->whole_number(2, max_folds);
@@ -47,6 +47,7 @@ Protocol read_protocol(const JsonValue& entry) {
     if (const auto seed = entry.find("seed")) {
         options.seed = seed->whole_number(0, std::numeric_limits<std::uint64_t>::max());
     }
+    if (const auto seeds = entry.find("seeds")) protocol.seeds = seeds->whole_number(1, max_seeds);
     if (const auto stratified = entry.find("stratified")) options.stratified = stratified->boolean();
     if (const auto stored = entry.find("stored_folds")) protocol.stored_folds = stored->boolean();
     return protocol;
@@ -103,8 +104,15 @@ private:
     std::vector<std::vector<std::string>> members_;
 };
 
-Comparison read_comparison(const JsonValue& entry, const MethodLabels& labels) {
-    entry.allow_keys({"control", "against"});
+std::vector<std::string> names_of(const std::vector<DatasetOptions>& datasets) {
+    std::vector<std::string> names;
+    names.reserve(datasets.size());
+    for (const DatasetOptions& dataset : datasets) names.push_back(dataset.name);
+    return names;
+}
+
+Comparison read_comparison(const JsonValue& entry, const MethodLabels& labels, const Config& config) {
+    entry.allow_keys({"control", "against", "name", "title", "datasets", "metrics", "test", "level"});
     const std::vector<std::string>& control = labels.read(entry.at("control"));
     if (control.size() > 1) {
         entry.at("control").fail("names a whole grid",
@@ -119,7 +127,9 @@ Comparison read_comparison(const JsonValue& entry, const MethodLabels& labels) {
     } else {
         others = labels.all();
     }
-    Comparison comparison{.control = control[0]};
+    Comparison comparison =
+        read_comparison_options(entry, names_of(config.datasets), keys_of(config.metrics));
+    comparison.control = control[0];
     std::set<std::string> seen{control[0]};
     for (const std::string& name : others) {
         if (seen.insert(name).second) comparison.against.push_back(name);
@@ -134,9 +144,7 @@ Skip read_skip(const JsonValue& entry, const std::vector<DatasetOptions>& datase
         entry.fail("must name the data sets and the reason",
                    R"(write it like {"datasets": ["Adult"], "why": "too slow"})");
     entry.allow_keys({"datasets", "why"});
-    std::vector<std::string> names;
-    names.reserve(datasets.size());
-    for (const DatasetOptions& dataset : datasets) names.push_back(dataset.name);
+    const std::vector<std::string> names = names_of(datasets);
     Skip skip{.why = entry.at("why").name()};
     for (const JsonValue& item : filled_list(entry.at("datasets"))) {
         const std::optional<std::size_t> own = position_of(item.name(), names);
@@ -177,8 +185,12 @@ void read_methods_and_comparisons(const JsonValue& root, const std::vector<OwnMe
     }
     labels.name_grids();
     if (const auto list = root.find("comparisons")) {
-        for (const JsonValue& entry : list->items())
-            config.comparisons.push_back(read_comparison(entry, labels));
+        DistinctNames names;
+        for (const JsonValue& entry : list->items()) {
+            const Comparison& comparison =
+                config.comparisons.emplace_back(read_comparison(entry, labels, config));
+            if (!comparison.name.empty()) names.require(comparison.name, entry);
+        }
     }
 }
 

@@ -75,6 +75,8 @@ json method_config_json(const MethodConfig& method) {
     }
     if (!method.skip.datasets.empty())
         entry["skip"] = {{"datasets", method.skip.datasets}, {"why", method.skip.why}};
+    if (method.seeds) entry["seeds"] = *method.seeds;
+    if (!method.latex.empty()) entry["latex"] = method.latex;
     if (method.tuning)
         entry["tune"] = {{"folds", method.tuning->folds}, {"metric", method.tuning->metric->key}};
     return entry;
@@ -100,6 +102,7 @@ std::string config_text(const Config& config) {
                {{"folds", folds.folds},
                 {"repeats", folds.repeats},
                 {"seed", folds.seed},
+                {"seeds", config.protocol.seeds},
                 {"stratified", folds.stratified},
                 {"stored_folds", config.protocol.stored_folds}}},
               {"comparisons", json::array()},
@@ -110,7 +113,7 @@ std::string config_text(const Config& config) {
     for (const MethodConfig& method : config.methods) root["methods"].push_back(method_config_json(method));
     for (const Metric* metric : config.metrics) root["metrics"].push_back(metric->key);
     for (const Comparison& comparison : config.comparisons) {
-        root["comparisons"].push_back({{"control", comparison.control}, {"against", comparison.against}});
+        root["comparisons"].push_back(comparison_entry_json(comparison));
     }
     for (const FigureRequest& figure : config.figures) root["figures"].push_back(figure_request_json(figure));
     return pretty_json(root);

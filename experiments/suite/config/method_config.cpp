@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "core/support/printable.hpp"
 #include "core/support/text.hpp"
 #include "experiments/suite/config/outside_config.hpp"
 
@@ -30,8 +31,8 @@ const MethodEntry& read_built_in_name(const JsonValue& entry) {
     const std::optional<JsonValue> name = entry.find("method") ? entry.find("method") : entry.find("name");
     if (!name || !method_named(trim(name->text()))) {
         // A misspelt "method" or "command" is the likelier fault, so it is named first.
-        std::vector<std::string> any{"name",    "method",      "grid",   "tune",  "skip",
-                                     "command", "predictions", "quoted", "python"};
+        std::vector<std::string> any = with_common_keys(
+            {"method", "grid", "tune", "seeds", "command", "predictions", "quoted", "python"});
         for (const MethodEntry& method : registered_methods()) {
             for (const Parameter& parameter : method.parameters()) any.push_back(parameter.name);
         }
@@ -46,7 +47,7 @@ const MethodEntry& read_built_in_name(const JsonValue& entry) {
 
 /// The keys of an entry that are not its own. A near miss of its own is refused as one.
 std::vector<Given> fixed_parameters(const JsonValue& entry, const MethodEntry& method) {
-    const std::vector<std::string> own{"name", "method", "grid", "tune", "skip"};
+    const std::vector<std::string> own = with_common_keys({"method", "grid", "tune", "seeds"});
     std::vector<std::string> known = own;
     for (const Parameter& parameter : method.parameters()) {
         known.push_back(parameter.name);
@@ -185,6 +186,26 @@ std::optional<Tuning> read_tuning(const JsonValue& entry, const MethodConfig& me
     return tuning;
 }
 
+/// It goes into the tables as it is, so it must not reach beyond its cell.
+std::string read_latex_name(const JsonValue& value) {
+    const std::string source = value.name();
+    int depth = 0;
+    bool in_math = false;
+    bool whole = printable(source) == source;
+    for (std::size_t at = 0; whole && at < source.size(); ++at) {
+        const char sign = source[at];
+        if (sign == '\\') whole = ++at < source.size() && source[at] != '\\';
+        if (sign == '$') in_math = !in_math;
+        depth += sign == '{' ? 1 : sign == '}' ? -1 : 0;
+        whole = whole && depth >= 0 && sign != '%' && sign != '&' && sign != '#';
+    }
+    if (!whole || depth != 0 || in_math) {
+        value.fail("has an unmatched brace or $, a line break, a control character, or a bare %, & or #",
+                   R"(write it like "\\textsc{Mine}$_\\alpha$", with each backslash doubled)");
+    }
+    return value.name();
+}
+
 ScoreKind source_scores(const MethodSource& source) {
     if (const auto* settings = std::get_if<MethodSettings>(&source)) return settings->scores();
     if (const auto* program = std::get_if<OutsideProgram>(&source)) return program->scores;
@@ -204,6 +225,12 @@ std::size_t axis_of(const MethodConfig& method, const Parameter& parameter) {
 
 }  // namespace
 
+std::vector<std::string> with_common_keys(std::vector<std::string> keys) {
+    keys.insert(keys.begin(), "name");
+    keys.insert(keys.end(), {"skip", "latex"});
+    return keys;
+}
+
 MethodConfig read_method(const JsonValue& entry, const fs::path& folder, const Metric& first_metric,
                          const OwnMethod* own) {
     if (entry.is_text() && own != nullptr) return {.name = own->name, .candidates = {OwnCandidate{*own}}};
@@ -211,9 +238,8 @@ MethodConfig read_method(const JsonValue& entry, const fs::path& folder, const M
     if (!entry.is_object()) entry.fail("must be a method's name or an object in { }");
     MethodConfig method{.points = {}};
     if (own != nullptr) {
-        entry.allow_keys(own->with_parameters
-                             ? std::vector<std::string>{"name", "parameters", "grid", "tune", "skip"}
-                             : std::vector<std::string>{"name", "skip"});
+        entry.allow_keys(own->with_parameters ? with_common_keys({"parameters", "grid", "tune", "seeds"})
+                                              : with_common_keys({"seeds"}));
         add_given_candidates(method, entry, OwnCandidate{*own});
     } else if (entry.find("command") || entry.find("python")) {
         add_given_candidates(method, entry, read_program(entry, folder));
@@ -226,6 +252,8 @@ MethodConfig read_method(const JsonValue& entry, const fs::path& folder, const M
     }
     name_grid(method, entry);
     method.tuning = read_tuning(entry, method, first_metric);
+    if (const auto seeds = entry.find("seeds")) method.seeds = seeds->whole_number(1, max_seeds);
+    if (const auto latex = entry.find("latex")) method.latex = read_latex_name(*latex);
     const auto* settings = std::get_if<MethodSettings>(method.candidates.data());
     if (settings == nullptr || entry.find("name")) {
         method.name = entry.at("name").name();
@@ -256,7 +284,9 @@ std::vector<MethodConfig> expand_grid(const MethodConfig& entry) {
                            {entry.candidates[i]},
                            {entry.points[i]},
                            std::nullopt,
-                           entry.skip});
+                           entry.skip,
+                           entry.seeds,
+                           entry.latex});
     }
     return methods;
 }
@@ -304,6 +334,16 @@ std::vector<ParameterValue> grid_values(const MethodConfig& method, std::size_t 
         if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
     }
     return values;
+}
+
+std::size_t seeds_of(const MethodConfig& method, std::size_t protocol_seeds) {
+    const MethodSource& source = method.candidates.front();
+    const auto* settings = std::get_if<MethodSettings>(&source);
+    // Tuning draws its inner folds.
+    const bool fixed = (settings != nullptr && settings->is_deterministic() && !method.tuning) ||
+                       std::holds_alternative<ImportedPredictions>(source) ||
+                       std::holds_alternative<QuotedColumn>(source);
+    return fixed ? 1 : method.seeds.value_or(protocol_seeds);
 }
 
 ScoreKind score_kind_of(const MethodConfig& method) {

@@ -66,10 +66,15 @@ struct MethodConfig {
     std::vector<std::vector<Setting>> points{{}};  ///< for each candidate, its value of each of `grid`
     std::optional<Tuning> tuning;
     Skip skip;
+    std::optional<std::size_t> seeds;  ///< in place of the protocol's
+    std::string latex;
 };
 
 constexpr std::size_t max_grid_size = 10'000;
 constexpr std::size_t max_folds = 100'000;
+
+/// `keys`, and those that an entry of any kind may have.
+[[nodiscard]] std::vector<std::string> with_common_keys(std::vector<std::string> keys);
 
 /// Paths are taken from `folder`. `first_metric` is what tuning goes by unless the entry says otherwise.
 /// `own` is the method of the user's program that the entry names, if any.
@@ -94,6 +99,8 @@ constexpr std::size_t max_folds = 100'000;
 [[nodiscard]] std::vector<Setting> fixed_settings(const MethodConfig& method);
 /// The distinct values of one of the grid's parameters, in the config's order.
 [[nodiscard]] std::vector<ParameterValue> grid_values(const MethodConfig& method, std::size_t axis);
+/// How often it runs on each fold: once if the seed cannot matter.
+[[nodiscard]] std::size_t seeds_of(const MethodConfig& method, std::size_t protocol_seeds);
 /// The weakest kind among the candidates.
 [[nodiscard]] ScoreKind score_kind_of(const MethodConfig& method);
 

@@ -46,8 +46,8 @@ std::vector<std::string> read_command(const JsonValue& command, const fs::path& 
 }
 
 OutsideProgram read_python_class(const JsonValue& entry, const fs::path& folder) {
-    entry.allow_keys(
-        {"name", "python", "files", "parameters", "time_limit", "sparse", "scores", "grid", "tune", "skip"});
+    entry.allow_keys(with_common_keys(
+        {"python", "files", "parameters", "time_limit", "sparse", "scores", "grid", "tune", "seeds"}));
     const JsonValue given = entry.at("python");
     const std::string text = given.name();
     const std::size_t colon = text.rfind(':');
@@ -60,8 +60,8 @@ OutsideProgram read_python_class(const JsonValue& entry, const fs::path& folder)
 }
 
 OutsideProgram read_plain_program(const JsonValue& entry, const fs::path& folder) {
-    entry.allow_keys(
-        {"name", "command", "files", "parameters", "time_limit", "format", "scores", "grid", "tune", "skip"});
+    entry.allow_keys(with_common_keys(
+        {"command", "files", "parameters", "time_limit", "format", "scores", "grid", "tune", "seeds"}));
     return {.command = read_command(entry.at("command"), folder),
             .format = read_word<FeatureFormat>(entry, "format", feature_format_words())};
 }
@@ -83,7 +83,7 @@ OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
 }
 
 ImportedPredictions read_imported(const JsonValue& entry, const fs::path& folder) {
-    entry.allow_keys({"name", "predictions", "scores", "skip"});
+    entry.allow_keys(with_common_keys({"predictions", "scores"}));
     const JsonValue path = entry.at("predictions");
     std::error_code absent;
     if (!fs::is_directory(folder / path.text(), absent)) {

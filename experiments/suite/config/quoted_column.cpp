@@ -34,7 +34,7 @@ Published figures_in_file(const JsonValue& entry, const std::filesystem::path& f
 }  // namespace
 
 QuotedColumn read_quoted_column(const JsonValue& entry, const std::filesystem::path& folder) {
-    entry.allow_keys({"name", "quoted", "method", "citation", "same_folds", "skip"});
+    entry.allow_keys(with_common_keys({"quoted", "method", "citation", "same_folds"}));
     QuotedColumn quoted{.source = entry.at("quoted").text()};
     const std::optional<std::size_t> built_in = position_of(quoted.source, source_names());
     quoted.figures = built_in ? built_in_figures(entry, *built_in) : figures_in_file(entry, folder);

@@ -61,6 +61,12 @@ json definition(const std::string& name) {
     return {{"$ref", "#/definitions/" + name}};
 }
 
+/// With the keys that an entry of any kind may have.
+json method_entry(json properties, const std::vector<std::string>& required = {}) {
+    for (const std::string& key : with_common_keys({})) properties[key] = definition(key);
+    return closed_object(properties, required);
+}
+
 json parameter_schema(const Parameter& parameter) {
     if (parameter.type == ParameterType::boolean) return of_type("boolean");
     if (parameter.type == ParameterType::choice) return one_of_words(parameter.choices);
@@ -103,8 +109,7 @@ std::vector<Parameter> possible_parameters(const MethodEntry& method) {
 
 /// Adds the schemas of the method's parts to `definitions`.
 json built_in_schema(const MethodEntry& method, json& definitions) {
-    json properties{{"name", definition("name")},
-                    {"method", described({{"const", method.name}}, method.help)}};
+    json properties{{"method", described({{"const", method.name}}, method.help)}};
     json grid = json::object();
     for (const Parameter& parameter : possible_parameters(method)) {
         json value = parameter_schema(parameter);
@@ -122,24 +127,22 @@ json built_in_schema(const MethodEntry& method, json& definitions) {
     }
     properties["grid"] = described(closed_object(grid), "one method per combination of these values");
     properties["tune"] = definition("tune");
-    properties["skip"] = definition("skip");
-    json schema = closed_object(properties);
+    properties["seeds"] = definition("seeds");
+    json schema = method_entry(properties);
     schema["anyOf"] = {{{"required", {"method"}}},
                        {{"required", {"name"}}, {"properties", {{"name", {{"const", method.name}}}}}}};
     return schema;
 }
 
 json quoted_schema() {
-    return closed_object(
-        {{"name", definition("name")},
-         {"quoted", described(either({one_of_words(source_names()), of_type("string")}),
+    return method_entry(
+        {{"quoted", described(either({one_of_words(source_names()), of_type("string")}),
                               "a paper whose figures are built in, or a CSV file of means")},
          {"method",
           described(of_type("string"), "the source's name for the method; by default, the entry's")},
          {"citation", described(of_type("string"), "for a file: where its figures come from")},
          {"same_folds", defaulted(of_type("boolean"), false,
-                                  "for a file: its figures are from this suite's files and folds")},
-         {"skip", definition("skip")}},
+                                  "for a file: its figures are from this suite's files and folds")}},
         {"name", "quoted"});
 }
 
@@ -151,31 +154,28 @@ json method_schema(json& definitions) {
     json::array_t forms{one_of_words(method_names())};
     for (const MethodEntry& method : registered_methods())
         forms.push_back(built_in_schema(method, definitions));
-    const json outside{{"name", definition("name")},
-                       {"files", described(texts, "more files that its results depend on")},
+    const json outside{{"files", described(texts, "more files that its results depend on")},
                        {"parameters", described(map_of(value), "handed to it as they are written")},
                        {"time_limit", defaulted({{"type", "number"}, {"exclusiveMinimum", 0}},
                                                 OutsideProgram{}.time_limit, "seconds per fold")},
                        {"scores", scores},
                        {"grid", map_of(list_of(value, 1))},
                        {"tune", definition("tune")},
-                       {"skip", definition("skip")}};
+                       {"seeds", definition("seeds")}};
     json program = outside;
     program["command"] =
         described(list_of(of_type("string"), 1), "a program and its arguments, run once per fold");
     program["format"] =
         defaulted(one_of_words(feature_format_words()), "csv", "how the features are written");
-    forms.push_back(closed_object(program, {"name", "command"}));
+    forms.push_back(method_entry(program, {"name", "command"}));
     json python = outside;
     python["python"] =
         described(of_type("string"), "a class with fit and predict, as FILE.py:NAME or MODULE:NAME");
     python["sparse"] = defaulted(of_type("boolean"), false, "give it SciPy's sparse matrices");
-    forms.push_back(closed_object(python, {"name", "python"}));
-    forms.push_back(closed_object(
-        {{"name", definition("name")},
-         {"predictions", described(of_type("string"), "a folder of exported folds with predictions added")},
-         {"scores", scores},
-         {"skip", definition("skip")}},
+    forms.push_back(method_entry(python, {"name", "python"}));
+    forms.push_back(method_entry(
+        {{"predictions", described(of_type("string"), "a folder of exported folds with predictions added")},
+         {"scores", scores}},
         {"name", "predictions"}));
     forms.push_back(quoted_schema());
     return either(std::move(forms));
@@ -206,9 +206,27 @@ json protocol_schema() {
           defaulted(whole_from(1, max_repeats), defaults.folds.repeats, "times to draw the folds")},
          {"seed",
           defaulted(whole_from(0), defaults.folds.seed, "decides the folds and all other randomness")},
+         {"seeds",
+          defaulted(whole_from(1, max_seeds), defaults.seeds, "runs of a random method on each fold")},
          {"stratified", defaulted(of_type("boolean"), defaults.folds.stratified,
                                   "spread every class evenly over the folds")},
          {"stored_folds", defaulted(of_type("boolean"), defaults.stored_folds, "a file's own folds win")}});
+}
+
+json comparison_schema() {
+    const json texts = list_of(of_type("string"), 1);
+    return closed_object(
+        {{"control", of_type("string")},
+         {"against", texts},
+         {"name", described(of_type("string"), "for its files and labels; by default, its number")},
+         {"title", described(of_type("string"), "starts its captions")},
+         {"datasets", described(texts, "some of the suite's; by default, all")},
+         {"metrics", described(list_of(definition("metric"), 1), "some of the suite's; by default, all")},
+         {"test", defaulted(one_of_words(test_kind_names), test_kind_names.front(),
+                            "a t-test puts marks beside the scores")},
+         {"level", defaulted({{"type", "number"}, {"minimum", 1e-6}, {"maximum", 0.5}}, significance_level,
+                             "of all its tests")}},
+        {"control"});
 }
 
 json shared_definitions() {
@@ -221,6 +239,8 @@ json shared_definitions() {
                       {"datasets", "why"});
     return {{"name", described(of_type("string"), "the method's name in the tables")},
             {"skip", described(skip, "the data sets that this method leaves out")},
+            {"latex", described(of_type("string"), "the name in LaTeX tables, as LaTeX source")},
+            {"seeds", described(whole_from(1, max_seeds), "runs on each fold, in place of the protocol's")},
             {"metric", one_of_words(metric_keys())},
             {"tune", described(either({of_type("boolean"), tuning}),
                                "choose from the grid by inner folds of the training rows")}};
@@ -229,8 +249,6 @@ json shared_definitions() {
 }  // namespace
 
 std::string config_schema_text() {
-    const json comparison = closed_object(
-        {{"control", of_type("string")}, {"against", list_of(of_type("string"), 1)}}, {"control"});
     json definitions = shared_definitions();
     json schema = closed_object(
         {{"$schema", of_type("string")},
@@ -240,7 +258,8 @@ std::string config_schema_text() {
          {"methods", list_of(method_schema(definitions), 1)},
          {"protocol", protocol_schema()},
          {"metrics", list_of(definition("metric"), 1)},
-         {"comparisons", described(list_of(comparison), "by default, the first method against the others")},
+         {"comparisons",
+          described(list_of(comparison_schema()), "by default, the first method against the others")},
          {"figures", list_of(figure_request_schema())}},
         {"datasets", "methods"});
     schema["$schema"] = "http://json-schema.org/draft-07/schema#";

@@ -68,7 +68,9 @@ void work_through(const PreparedSuite& suite) {
     run_units(suite.plan, suite.workload.pending, suite.out, {on_progress, on_failure});
 }
 
-Status status_of_units(const SuiteResults& results, std::size_t expected) {
+Status status_of_units(const SuiteResults& results, const std::vector<UnitAddress>& units) {
+    const auto expected = static_cast<std::size_t>(
+        std::count_if(units.begin(), units.end(), [](const UnitAddress& unit) { return unit.draw == 0; }));
     warn_all(unit_warnings(results));
     const auto good = static_cast<std::size_t>(std::count_if(
         results.units.begin(), results.units.end(), [](const UnitResult& unit) { return !unit.failure; }));
@@ -82,7 +84,7 @@ Status run_whole_suite(const PreparedSuite& suite, bool with_predictions) {
     const SuiteResults results = write_suite_results(suite.plan, suite.out, with_predictions);
     print(write_report(suite.out));
     note("The results are in " + printable(suite.out.string()) + "; open report.html there.");
-    return status_of_units(results, suite.plan.units.size());
+    return status_of_units(results, suite.plan.units);
 }
 
 Status run_one_shard(const PreparedSuite& suite, const Shard& shard) {
@@ -92,7 +94,7 @@ Status run_one_shard(const PreparedSuite& suite, const Shard& shard) {
     note(fmt::format("Shard {}/{} has ended. After the last one, join them with: mdcbench report {}",
                      shard.index + 1, shard.count, printable(shell_word(suite.out.string()))));
     const std::vector<UnitAddress> units = units_of_shard(suite.plan, shard);
-    return status_of_units(collect_units(suite.plan.suite, units, store), units.size());
+    return status_of_units(collect_units(suite.plan.suite, units, store), units);
 }
 
 Status run_suite_command(const Arguments& arguments) {
@@ -110,7 +112,7 @@ Status run_suite_command(const Arguments& arguments) {
         print(plan_text(suite.plan, suite.workload));
         return Status::done;
     }
-    claim_folder(suite.out, suite.plan.suite.name);
+    claim_folder(suite.out, suite.plan.suite.name, suite.config_folder);
     note(printable(suite.plan.suite.name) + ": " + workload_text(suite.workload));
     return sharded ? run_one_shard(suite, shard) : run_whole_suite(suite, arguments.has("predictions"));
 }

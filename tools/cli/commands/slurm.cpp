@@ -39,7 +39,7 @@ Status submit_suite(const Arguments& arguments) {
                           plan_text(suite.plan, suite.workload), shard_script(job), report_script(job)));
         return Status::done;
     }
-    claim_folder(suite.out, job.name);
+    claim_folder(suite.out, job.name, suite.config_folder);
     // With the plan in place, the report names what is missing even if no shard ever starts.
     save_shard_plan(suite.plan.suite, suite.plan.units, UnitStore(suite.out));
     const SlurmSubmission submission = submit_to_slurm(job);
