@@ -4,6 +4,7 @@
 #include <numeric>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 
 #include "core/support/parallel.hpp"
@@ -181,10 +182,9 @@ Matrix<double> TargetTrees::sums(const BinnedFeatures& x, const Filter& filter) 
 
 void TargetTrees::add_leaf_values(const std::vector<TreeNode>& tree, const BinnedFeatures& x,
                                   std::span<RowId> rows, std::span<RowId> spare, Matrix<double>& sums) const {
-    std::vector<std::pair<std::size_t, std::span<RowId>>> pending{{0, rows}};
-    while (!pending.empty()) {
-        auto [at, here] = pending.back();
-        pending.pop_back();
+    std::vector<std::pair<std::size_t, std::span<RowId>>> pending;  // one row allocates nothing
+    std::size_t at = 0;
+    for (std::span<RowId> here = rows;; pending.pop_back()) {
         while (!tree[at].is_leaf()) {
             const TreeNode& node = tree[at];
             const std::size_t left = x.columns[node.feature].partition(here, node.last_left, spare);
@@ -199,6 +199,8 @@ void TargetTrees::add_leaf_values(const std::vector<TreeNode>& tree, const Binne
         for (const LeafValue& entry : leaves_[tree[at].link]) {
             for (const RowId row : here) sums(row, entry.column) += entry.value;
         }
+        if (pending.empty()) return;
+        std::tie(at, here) = pending.back();
     }
 }
 
