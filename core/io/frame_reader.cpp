@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 
 #include "core/io/csv/column_typing.hpp"
@@ -113,6 +114,20 @@ void Frame::add_categories(std::string name, const std::vector<std::string>& cel
     for (const std::string& cell : cells)
         column.values.push_back(cell.empty() ? missing_value : index.add(cell));
     FrameReader::add(*this, std::move(column), cells.size());
+}
+
+void Frame::add_categories(std::string name, const std::vector<std::string>& texts,
+                           const std::vector<std::uint32_t>& codes) {
+    Column column{.name = std::move(name), .kind = ColumnKind::nominal};
+    CategoryIndex index(column.categories);
+    std::vector<std::optional<double>> values(texts.size());
+    column.values.reserve(codes.size());
+    for (const std::uint32_t code : codes) {
+        std::optional<double>& value = values.at(code);
+        if (!value) value = texts[code].empty() ? missing_value : index.add(texts[code]);
+        column.values.push_back(*value);
+    }
+    FrameReader::add(*this, std::move(column), codes.size());
 }
 
 }  // namespace mdcbench

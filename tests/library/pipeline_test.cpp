@@ -88,7 +88,7 @@ TEST(Pipeline, AFrameGivesWhatItsFileGives) {
     const TemporaryFolder folder;
     const auto file = folder.write("t.csv", "n,c,y,z\n1,p,a,0\n2,q,a,1\n,p,b,0\n8,,b,1\n9,q,b,1\n");
     Frame frame;
-    frame.add_categories("c", {"p", "q", "p", "", "q"});
+    frame.add_categories("c", {"unused", "q", "", "p", "q"}, {3, 1, 3, 2, 4});
     frame.add_numbers("n", {1, 2, NAN, 8, 9});
     const Frame features = frame;
     frame.add_categories("y", {"a", "a", "b", "b", "b"});
@@ -101,6 +101,7 @@ TEST(Pipeline, AFrameGivesWhatItsFileGives) {
     EXPECT_EQ(from_frame.predict(file).scores, from_file.predict(file).scores);
     EXPECT_EQ(from_file.predict(features).scores, from_file.predict(file).scores);
 
+    EXPECT_THROW(frame.add_categories("m", {"p"}, {0, 0, 1, 0, 0}), std::out_of_range);
     expect_refusal([&] { frame.add_numbers("n", {1, 2, 3, 4, 5}); }, "two columns are named 'n'");
     expect_refusal([&] { frame.add_numbers("m", {1}); }, "column 'm' has 1 cell");
     expect_refusal([&] { frame.add_numbers("m", {1, 2, INFINITY, 4, 5}); }, "infinite in row 3");

@@ -44,7 +44,13 @@ void bind_descriptions(py::module_& module) {
 void bind_frame(py::module_& module) {
     py::class_<Frame>(module, "Frame")
         .def(py::init())
-        .def("add_categories", &Frame::add_categories)
+        .def("add_categories",
+             py::overload_cast<std::string, const std::vector<std::string>&>(&Frame::add_categories))
+        .def("add_coded_categories",
+             [](Frame& frame, std::string name, const std::vector<std::string>& texts,
+                const py::buffer& codes) {
+                 frame.add_categories(std::move(name), texts, values_of<std::uint32_t>(codes));
+             })
         .def("add_numbers",
              [](Frame& frame, std::string name, const py::buffer& cells) {
                  frame.add_numbers(std::move(name), values_of<double>(cells));

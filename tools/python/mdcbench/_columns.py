@@ -55,7 +55,7 @@ def text_of(cell: Any) -> str:
 
 def add_texts(frame: Frame, name: str, cells: Any) -> None:
     codes, values = pd.factorize(np.asarray(cells) if cells.dtype == object else cells)
-    frame.add_categories(name, np.array([*map(text_of, values), ""], dtype=object)[codes].tolist())
+    frame.add_coded_categories(name, ["", *map(text_of, values)], (codes + 1).astype(np.uint32))
 
 
 def _add_dates(frame: Frame, name: str, cells: Any) -> None:
