@@ -53,6 +53,7 @@ struct Compared {
 
 std::vector<Compared> suite_comparisons(const SuiteResults& suite) {
     std::vector<Compared> all;
+    all.reserve(suite.comparisons.size());
     for (const Comparison& comparison : suite.comparisons)
         all.emplace_back(suite, comparison, all.size() + 1);
     if (all.empty()) all.emplace_back(suite, Comparison{.control = suite.methods.front().name}, 1);

@@ -72,6 +72,7 @@ SuiteResults part_for(const Comparison& comparison, const SuiteResults& suite) {
     const std::vector<std::size_t> metrics = places(comparison.metrics, keys_of(suite.metrics));
     const auto chosen = [&]<typename Row>(const Row& all) {
         Row some;
+        some.reserve(metrics.size());
         for (const std::size_t metric : metrics) some.push_back(all.at(metric));
         return some;
     };
