@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "baselines/multilabel/lbfgs.hpp"
 #include "baselines/parts/linear_method.hpp"
+#include "core/numeric/lbfgs.hpp"
 
 namespace mdcbench {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "baselines/multilabel/lbfgs.hpp"
+#include "core/numeric/lbfgs.hpp"
 
 namespace mdcbench {
 

@@ -1,4 +1,4 @@
-#include "baselines/multilabel/lbfgs.hpp"
+#include "core/numeric/lbfgs.hpp"
 
 #include <algorithm>
 #include <cmath>
