@@ -147,6 +147,16 @@ SymmetricEigen symmetric_eigen(const Matrix<double>& a) {
     return result;
 }
 
+Tridiagonal tridiagonalised(const Matrix<double>& a) {
+    const Eigen::Tridiagonalization<Eigen::MatrixXd> solver(transposed_view(a));
+    const Eigen::VectorXd diagonal = solver.diagonal();
+    const Eigen::VectorXd beside = solver.subDiagonal();
+    Tridiagonal result{
+        {diagonal.begin(), diagonal.end()}, {beside.begin(), beside.end()}, {a.rows(), a.rows()}};
+    transposed_view(result.basis) = Eigen::MatrixXd(solver.matrixQ()).transpose();
+    return result;
+}
+
 Matrix<double> map_eigenvalues(const SymmetricEigen& eigen, const std::function<double(double)>& function) {
     std::vector<double> values(eigen.values.size());
     std::transform(eigen.values.begin(), eigen.values.end(), values.begin(), function);

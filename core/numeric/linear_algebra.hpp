@@ -64,6 +64,17 @@ struct SymmetricEigen {
 /// Decomposes (a + a') / 2. Throws std::runtime_error if that fails, as on a non-finite entry.
 [[nodiscard]] SymmetricEigen symmetric_eigen(const Matrix<double>& a);
 
+/// A = basis T basis', with an orthogonal basis and a tridiagonal T. It solves with A + s I for many s as
+/// cheaply as eigenvalues would, and costs a fraction of them.
+struct Tridiagonal {
+    std::vector<double> diagonal;
+    std::vector<double> beside;  ///< entry i joins i and i + 1
+    Matrix<double> basis;
+};
+
+/// `a` must be symmetric, and have a row.
+[[nodiscard]] Tridiagonal tridiagonalised(const Matrix<double>& a);
+
 /// The decomposed matrix with `function` applied to each eigenvalue.
 [[nodiscard]] Matrix<double> map_eigenvalues(const SymmetricEigen& eigen,
                                              const std::function<double(double)>& function);

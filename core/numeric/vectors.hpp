@@ -23,4 +23,10 @@ inline void add_scaled(std::span<double> to, double factor, std::span<const doub
     for (std::size_t i = 0; i < to.size(); ++i) to[i] += factor * from[i];
 }
 
+/// Whether a stored weight is a number that a few products cannot take to infinity.
+template <typename T>
+[[nodiscard]] bool is_moderate(T value) {
+    return value > static_cast<T>(-1e30) && value < static_cast<T>(1e30);
+}
+
 }  // namespace mdcbench

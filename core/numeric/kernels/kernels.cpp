@@ -28,6 +28,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #include "core/numeric/kernels/products_kernel.hpp"
 //
+#include "core/numeric/kernels/adam_kernel.hpp"
 #include "core/numeric/kernels/distance_kernel.hpp"
 #include "core/numeric/kernels/logistic_kernel.hpp"
 #include "core/numeric/kernels/row_kernel.hpp"
@@ -43,7 +44,8 @@ const Kernels* kernel_table() {
                                close_points,
                                box_distances,
                                row_scores,
-                               row_transfer};
+                               row_transfer,
+                               adam};
     return &table;
 }
 

@@ -72,6 +72,24 @@ struct SparseRow {
     std::size_t size;
 };
 
+/// `size` weights, a multiple of 16, with what Adam keeps for each and their moving average.
+struct AdamState {
+    float* weights;
+    float* gradients;
+    float* means;
+    float* squares;
+    float* averages;
+    std::size_t size;
+};
+
+struct AdamStep {
+    float rate;
+    float mean_share;     ///< of the new gradient, in its moving mean
+    float square_share;   ///< likewise
+    float average_share;  ///< of the new weight
+    float decay;          ///< the share of each weight that is taken away
+};
+
 struct Kernels {
     const char* instruction_set;
     ProductKernels<float> single;
@@ -89,6 +107,8 @@ struct Kernels {
     /// Takes amount * row from one column of the weights and adds it to another.
     void (*row_transfer)(SparseRow row, float* weights, std::size_t width, std::size_t from, std::size_t to,
                          float amount);
+    /// Moves the weights, and clears the gradients.
+    void (*adam)(const AdamState& state, const AdamStep& step);
 };
 
 /// The kernels for the best instruction set that this CPU has.
