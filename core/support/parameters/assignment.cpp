@@ -33,6 +33,21 @@ std::string json_as_text(const json& value) {
     return join(items, ",");
 }
 
+json items_outside_brackets(std::string_view text) {
+    json items = json::array();
+    std::size_t first = 0;
+    int depth = 0;
+    for (std::size_t at = 0; !text.empty() && at <= text.size(); ++at) {
+        if (at == text.size() || (text[at] == ',' && depth == 0)) {
+            items.push_back(trim(text.substr(first, at - first)));
+            first = at + 1;
+        } else {
+            depth += static_cast<int>(text[at] == '(') - static_cast<int>(text[at] == ')');
+        }
+    }
+    return items;
+}
+
 }  // namespace
 
 Assignment Assignment::from_json(std::string name, const json& value) {
@@ -72,6 +87,26 @@ std::optional<std::vector<Assignment>> Assignment::members() const {
         members.back().name.insert(0, name + ".");
     }
     return members;
+}
+
+std::vector<Assignment> Assignment::listed_parts() const {
+    const json given = is_json ? json::parse(value) : items_outside_brackets(value);
+    if (!given.is_array()) return {*this};
+    json kinds = json::array();
+    std::vector<Assignment> assignments;
+    for (const json& item : given) {
+        const Assignment part = from_json(fmt::format("{}.{}", name, kinds.size() + 1), item);
+        kinds.push_back(item);
+        for (const Assignment& member : part.members().value_or(std::vector<Assignment>{})) {
+            if (member.name != part.name) {
+                assignments.push_back(member);
+            } else {
+                kinds.back() = member.is_json ? json::parse(member.value) : json(trim(member.value));
+            }
+        }
+    }
+    assignments.push_back(from_json(name, kinds));
+    return assignments;
 }
 
 std::optional<std::string> Assignment::part_text(std::string_view kind) const {

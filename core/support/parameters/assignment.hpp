@@ -27,7 +27,10 @@ struct Assignment {
     /// This gives an assignment for the kind, if one is named, and for each parameter; nothing for a value
     /// of another form.
     [[nodiscard]] std::optional<std::vector<Assignment>> members() const;
-    /// The text form of such a value.
+    /// For a list of parts in either form: the list of their kinds, and "NAME.1.key" for the first's
+    /// parameters.
+    [[nodiscard]] std::vector<Assignment> listed_parts() const;
+    /// The text form of a part with its parameters.
     [[nodiscard]] std::optional<std::string> part_text(std::string_view kind) const;
 };
 

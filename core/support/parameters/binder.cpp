@@ -99,6 +99,29 @@ std::size_t ParameterBinder::choose(Parameter parameter, std::size_t chosen) {
     return static_cast<std::size_t>(std::find(all.begin(), all.end(), field) - all.begin());
 }
 
+std::vector<std::size_t> ParameterBinder::choose_parts(Parameter list) {
+    std::vector<Assignment> unpacked;
+    for (const Assignment& given : unused_) {
+        const bool is_list = lower_case(given.name) == scope_.prefix + list.name;
+        const std::vector<Assignment> items = is_list ? given.listed_parts() : std::vector{given};
+        unpacked.insert(unpacked.end(), items.begin(), items.end());
+    }
+    unused_ = std::move(unpacked);
+    std::vector<std::string> names = std::get<std::vector<std::string>>(list.default_value);
+    list.lists_parts = true;
+    bind(std::move(list), names);
+    const Parameter& bound = bound_.back().parameter;
+    if (names.empty())
+        throw InputError(
+            {.key = bound.name, .cause = "the list is empty", .cure = "give " + bound.valid_values()});
+    std::vector<std::size_t> kinds;
+    kinds.reserve(names.size());
+    for (const std::string& name : names)
+        kinds.push_back(
+            static_cast<std::size_t>(std::ranges::find(bound.choices, name) - bound.choices.begin()));
+    return kinds;
+}
+
 void ParameterBinder::unpack_part(const std::string& name) {
     std::vector<Assignment> unpacked;
     for (Assignment& given : unused_) {
@@ -117,6 +140,7 @@ std::size_t ParameterBinder::enter_part(const std::string& name, std::vector<Par
     if (name == scope_.lifted_part) scope_.prefix = scope_.outer_prefix;
     Scope inner{.prefix = scope_.prefix + name + ".",
                 .outer_prefix = scope_.prefix,
+                .root = scope_.root,
                 .aliases = options.aliases,
                 .lifted_part = options.lifted_part,
                 .preferred = scope_.preferred};

@@ -41,7 +41,7 @@ struct PartOptions {
 ///     }
 ///
 /// Each call records the field's present value as the default, then stores the user's value in the field, or
-/// throws InputError. `build` must make the same calls whatever the values are; only `part` may vary them.
+/// throws InputError. `build` must make the same calls whatever the values are; only parts may vary them.
 class ParameterBinder {
 public:
     /// Throws InputError to refuse data of some shape.
@@ -83,10 +83,27 @@ public:
         return built;
     }
 
+    /// A list of such parts, in which a kind may stand twice. The second's parameters are named "NAME.2.key".
+    template <typename Kind>
+    auto parts(const std::string& name, const std::vector<Kind>& kinds, std::vector<std::string> usual,
+               std::string help) {
+        Parameter list{name, std::move(help), ParameterType::names, std::move(usual)};
+        for (const Kind& kind : kinds) list.choices.push_back(kind.name);
+        const Scope outer = scope_;
+        std::vector<decltype(kinds.front().build(*this))> built;
+        for (const std::size_t kind : choose_parts(std::move(list))) {
+            const std::string prefix = outer.prefix + name + "." + std::to_string(built.size() + 1) + ".";
+            scope_ = {.prefix = prefix, .root = prefix};
+            built.push_back(kinds[kind].build(*this));
+        }
+        scope_ = outer;
+        return built;
+    }
+
     /// Gives another default to a parameter that a shared function will bind, such as "learner". Of two calls
     /// the first holds.
-    void prefer(std::string name, const ParameterValue& value) {
-        scope_.preferred.try_emplace(std::move(name), value);
+    void prefer(const std::string& name, const ParameterValue& value) {
+        scope_.preferred.try_emplace(scope_.root + name, value);
     }
 
     /// Has every data set checked before any work starts.
@@ -113,6 +130,7 @@ private:
     struct Scope {
         std::string prefix;
         std::string outer_prefix;
+        std::string root;  ///< the prefix of the listed part that this is, or is within
         std::vector<std::string> aliases;
         bool stored_by_alias = false;
         std::string lifted_part;
@@ -124,6 +142,7 @@ private:
     std::optional<ParameterValue> take(const Parameter& parameter);
     std::size_t choose(Parameter parameter, std::size_t chosen);
     std::size_t enter_part(const std::string& name, std::vector<PartKind> kinds, const PartOptions& options);
+    std::vector<std::size_t> choose_parts(Parameter list);
     void unpack_part(const std::string& name);
 
     std::vector<Assignment> unused_;

@@ -59,7 +59,7 @@ std::vector<std::string> checked_names(const Parameter& parameter, const json& g
     std::vector<std::string> names;
     for (const json& item : given) {
         std::string name = checked_choice(parameter, item);
-        if (std::find(names.begin(), names.end(), name) != names.end()) {
+        if (!parameter.lists_parts && std::find(names.begin(), names.end(), name) != names.end()) {
             throw InputError(
                 {.key = parameter.name, .cause = "'" + name + "' is listed twice", .cure = "remove one"});
         }
