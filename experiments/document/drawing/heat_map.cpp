@@ -40,8 +40,9 @@ class HeatPainter {
 public:
     explicit HeatPainter(const HeatMap& map) : map_(map), scale_end_(map.scale_end) {
         const auto across = static_cast<double>(map.columns.size() * map.blocks.size());
-        cell_ =
-            std::clamp(std::floor(620 / std::max(across, static_cast<double>(map.rows.size()))), 11.0, 26.0);
+        const double largest = map.blocks.front().texts.empty() ? 26 : 40;
+        cell_ = std::clamp(std::floor(620 / std::max(across, static_cast<double>(map.rows.size()))), 11.0,
+                           largest);
         font_ = std::min(11.0, cell_ - 2);
         block_width_ = cell_ * static_cast<double>(map.columns.size());
         height_ = cell_ * static_cast<double>(map.rows.size());
@@ -68,6 +69,7 @@ public:
         double left = corner_.x;
         for (const HeatMap::Block& block : map_.blocks) {
             paint_cells(block.values, left);
+            paint_texts(block, left);
             paint_surround(block.name, left);
             left += block_step_;
         }
@@ -107,6 +109,20 @@ private:
         for (const auto& [shade, outline] : outlines) canvas_.shape(outline, shade_colour(shade));
         if (!minus_signs[0].empty()) canvas_.shape(minus_signs[0], "#555");
         if (!minus_signs[1].empty()) canvas_.shape(minus_signs[1], "#fff");
+    }
+
+    void paint_texts(const HeatMap::Block& block, double left) {
+        const std::size_t columns = block.values.cols();
+        for (std::size_t at = 0; at < block.texts.size(); ++at) {
+            if (block.texts[at].empty()) continue;
+            const bool on_dark = std::abs(block.values.values()[at]) > scale_end_ / 2;
+            canvas_.text(
+                {left + offset(at % columns) + cell_ / 2, corner_.y + offset(at / columns) + cell_ / 2},
+                block.texts[at],
+                {.anchor = Anchor::middle,
+                 .size = std::min(font_, cell_ / 3),
+                 .colour = on_dark ? "#fff" : ink});
+        }
     }
 
     void paint_surround(const std::string& name, double left) {

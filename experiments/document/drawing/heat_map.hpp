@@ -17,7 +17,8 @@ struct HeatLabel {
 struct HeatMap {
     struct Block {
         std::string name;
-        Matrix<double> values;  ///< rows x columns
+        Matrix<double> values;           ///< rows x columns
+        std::vector<std::string> texts;  ///< a few characters for each cell, row after row; may be empty
     };
 
     std::string title;

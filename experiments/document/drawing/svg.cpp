@@ -65,6 +65,7 @@ void Canvas::text(Point at, std::string_view text, const TextStyle& style) {
         body_ += style.anchor == Anchor::end ? R"( text-anchor="end")" : R"( text-anchor="middle")";
     if (style.size != TextStyle{}.size) body_ += fmt::format(R"( font-size="{}")", number(style.size));
     if (style.bold) body_ += R"( font-weight="bold")";
+    if (style.colour != ink) body_ += fmt::format(R"( fill="{}")", style.colour);
     body_ += ">" + markup_escaped(text) + "</text>\n";
 }
 

@@ -20,6 +20,7 @@ struct TextStyle {
     double size = 11;
     bool bold = false;
     bool upward = false;  ///< turned a quarter, to read from the bottom
+    std::string_view colour = ink;
 };
 
 struct Stroke {
