@@ -42,6 +42,8 @@ const std::vector<MethodEntry>& registered_methods() {
         deterministic(MDCBENCH_LISTED(MethodEntry, majority_entry)),
         MDCBENCH_LISTED(MethodEntry, sfam_plus_entry),
         MDCBENCH_LISTED(MethodEntry, sfam_plus_joint_entry),
+        MDCBENCH_LISTED(MethodEntry, auto_entry),
+        MDCBENCH_LISTED(MethodEntry, stack_entry),
         MDCBENCH_LISTED(MethodEntry, br_forest_entry),
         MDCBENCH_LISTED(MethodEntry, br_boost_entry),
         deterministic(MDCBENCH_LISTED(MethodEntry, ml_ls_entry)),

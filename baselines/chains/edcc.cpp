@@ -28,7 +28,7 @@ double first_class_wins(std::span<const double> scores) {
 TaskBatch sampled_batch(const Features& x, const Targets& y, const std::vector<std::size_t>& sample) {
     const Targets classes = y.select_rows(sample);
     return {x.select_rows(sample),
-            RowOrigin::groups(y).empty() ? RowOrigin::grouped(classes, sample) : classes};
+            held_out_together(y, 1).empty() ? RowFacts{.groups = sample}.attached_to(classes) : classes};
 }
 
 DuelChain fit_duel_chain(TaskBatch batch, const DuelList& duels, const Learner& learner, Random& random,

@@ -3,7 +3,8 @@
 
 #include "baselines/parts/method_of.hpp"
 #include "core/learners/batch.hpp"
-#include "core/model/built_in_method.hpp"
+#include "core/model/by_target.hpp"
+#include "core/model/registry.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 #include "core/sfam/augmenter_set.hpp"
@@ -46,8 +47,7 @@ struct FittedKram {
     void save(ArchiveWriter& archive) const {
         counts.save(archive);
         archive.write_size(base->shape().features - features);
-        archive.write_size(entry->version);
-        base->save(archive);
+        save_with_version(*base, entry->version, archive);
     }
 
     [[nodiscard]] Prediction predict(const Features& x, Context& context) const {
@@ -104,6 +104,7 @@ std::unique_ptr<const Method> build_kram(ParameterBinder& bind) {
 MethodEntry kram_entry() {
     return {.name = "KRAM",
             .help = "Any method, with the class counts of the nearest training rows as further features.",
+            .version = 2,
             .build = build_kram};
 }
 

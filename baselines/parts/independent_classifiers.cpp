@@ -3,6 +3,15 @@
 namespace mdcbench {
 namespace {
 
+void decode_rows(const JointClassifier& one, const Matrix<double>& scores, const Shape& shape,
+                 Prediction& prediction) {
+    const std::vector<std::size_t> offsets = shape.score_offsets();
+    for (std::size_t i = 0; i < scores.rows(); ++i) {
+        for (std::size_t at = 0; at < one.joint.dimensions.size(); ++at)
+            one.decode(scores, i, at, offsets, prediction);
+    }
+}
+
 class IndependentModel final : public Model {
 public:
     IndependentModel(Shape shape, JointClassifiers list, SharedLearner learner, Summary summary)
@@ -46,21 +55,24 @@ std::unique_ptr<const Model> IndependentClassifiers::model_of(JointClassifiers l
     return std::make_unique<IndependentModel>(shape, std::move(list), learner_, summary_);
 }
 
-std::unique_ptr<const Model> IndependentClassifiers::do_fit(const Features& x, const Targets& y,
-                                                            Context& context) const {
-    return model_of(learn_joint(*learner_, x, y, partition_(y), context), Shape::of(x, y));
+HonestModel IndependentClassifiers::do_fit_honestly(const Features& x, const Targets& y, HoldOut hold_out,
+                                                    Context& context) const {
+    const Shape shape = Shape::of(x, y);
+    std::vector<JointLabels> targets = partition_(y);
+    if (hold_out == HoldOut::never || (hold_out == HoldOut::if_free && !learner_->is_honest_for_free(y)))
+        return {model_of(learn_joint(*learner_, x, y, std::move(targets), context), shape)};
+    const HonestFit fit = learner_->fit_honestly(joint_batch(x, y, targets), context);
+    JointClassifiers list = with_joint_classes(std::move(targets), fit.classifiers);
+    Prediction held_out = blank_prediction(x.rows(), shape, learner_->traits().scores);
+    for (std::size_t t = 0; t < list.size(); ++t) decode_rows(list[t], fit.scores[t], shape, held_out);
+    return {model_of(std::move(list), shape), std::move(held_out)};
 }
 
 Prediction predict_independently(const JointClassifiers& list, const Learner& learner, const Features& x,
                                  const Shape& shape, Context& context) {
     Prediction prediction = blank_prediction(x.rows(), shape, learner.traits().scores);
-    const std::vector<std::size_t> offsets = shape.score_offsets();
     learner.score_each(classifiers_of(list), x, context, [&](std::size_t t, const Matrix<double>& scores) {
-        for (std::size_t i = 0; i < x.rows(); ++i) {
-            for (std::size_t at = 0; at < list[t].joint.dimensions.size(); ++at) {
-                list[t].decode(scores, i, at, offsets, prediction);
-            }
-        }
+        decode_rows(list[t], scores, shape, prediction);
     });
     return prediction;
 }

@@ -4,12 +4,13 @@
 #include <vector>
 
 #include "baselines/parts/joint_classifier.hpp"
+#include "core/model/honest.hpp"
 
 namespace mdcbench {
 
 /// One base learner for each set of a partition of the dimensions, each on the features alone. BR and CP are
 /// its two extremes.
-class IndependentClassifiers : public Method {
+class IndependentClassifiers : public HonestMethod {
 public:
     /// Gives the labels of each set.
     using Partition = std::vector<JointLabels> (*)(const Targets&);
@@ -19,14 +20,13 @@ public:
 
     [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
                                                     const Shape& shape) const override;
+    [[nodiscard]] HonestModel do_fit_honestly(const Features& x, const Targets& y, HoldOut hold_out,
+                                              Context& context) const override;
 
 protected:
     [[nodiscard]] std::unique_ptr<const Model> model_of(JointClassifiers list, const Shape& shape) const;
 
 private:
-    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
-                                                      Context& context) const override;
-
     Partition partition_;
     SharedLearner learner_;
     Summary summary_;

@@ -74,6 +74,7 @@ MethodEntry knn_entry() {
     return {.name = "KNN",
             .help = "The most frequent class of each dimension among the nearest training rows.",
             .scores = ScoreKind::share,
+            .splits_by_target = true,
             .build = build_knn};
 }
 

@@ -72,6 +72,7 @@ MethodEntry majority_entry() {
     return {.name = "Majority",
             .help = "The most frequent training class of each dimension; shows what a score is worth.",
             .scores = ScoreKind::probability,
+            .splits_by_target = true,
             .build = build_majority};
 }
 

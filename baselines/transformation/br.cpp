@@ -3,7 +3,6 @@
 #include "baselines/parts/independent_classifiers.hpp"
 #include "core/learners/trees/boosting.hpp"
 #include "core/learners/trees/forest.hpp"
-#include "core/learners/trees/tree_learner.hpp"
 #include "core/model/registry.hpp"
 
 namespace mdcbench {
@@ -26,7 +25,7 @@ public:
                                                     const Shape& shape) const override {
         if (archive.version() > 1) return BinaryRelevance::load(archive, shape);
         JointClassifiers list;
-        for (const auto& classifier : tree_classifiers(TreeEnsemble::load(archive, shape, output_), shape)) {
+        for (const auto& classifier : classifiers_of(TreeEnsemble::load(archive, shape, output_), shape)) {
             // It has no counts of rows, and one classifier for each class needs none to weigh them by.
             list.push_back(
                 {plain_classes(list.size(), std::vector<std::size_t>(shape.class_counts[list.size()], 1)),
@@ -60,6 +59,7 @@ MethodEntry br_entry() {
     return {.name = "BR",
             .help = "Binary relevance: a base learner, by default a logistic regression, for each dimension.",
             .scores = ScoreKind::decision,
+            .splits_by_target = true,
             .build = build_br};
 }
 
@@ -68,6 +68,7 @@ MethodEntry br_forest_entry() {
             .help = "A random forest for each dimension: BR with learner=forest.",
             .version = 2,
             .scores = ScoreKind::probability,
+            .splits_by_target = true,
             .build = build_tree_preset<build_forest_learner, TreeOutput::shares>};
 }
 
@@ -76,7 +77,8 @@ MethodEntry br_boost_entry() {
             .help = "Gradient-boosted trees for each dimension: BR with learner=boost.",
             .version = 2,
             .scores = ScoreKind::probability,
-            .build = build_tree_preset<build_boost_learner, TreeOutput::log_odds>};
+            .splits_by_target = true,
+            .build = build_tree_preset<build_plain_boost_learner, TreeOutput::log_odds>};
 }
 
 }  // namespace mdcbench

@@ -55,6 +55,10 @@ void complete_labels(Table& targets) {
 
 void check_classes(const Column& target, std::size_t rows, std::vector<std::string>& warnings) {
     const std::size_t classes = target.categories.size();
+    if (target.missing_cells() == rows) {
+        throw InputError({.cause = "target " + in_quotes(target.name) + " is missing in every row",
+                          .cure = "fill in some of its classes, or leave it out of the targets"});
+    }
     if (classes > max_classes) {
         throw InputError({.cause = fmt::format("target {} has {} classes, beyond the limit of {}",
                                                in_quotes(target.name), classes, max_classes),
@@ -120,12 +124,15 @@ void set_classes(LabelledTable& data, Table targets, std::span<const PositiveCla
     require_memory(static_cast<double>(targets.rows * targets.columns.size() * sizeof(ClassId)),
                    "holding the targets");
     Matrix<ClassId> classes(targets.rows, targets.columns.size());
+    RowFacts facts{.blank = {targets.rows, targets.columns.size()}};
     std::vector<std::size_t> counts;
     std::vector<ClassId> on;
     for (const Column& column : targets.columns) {
         const std::vector<double> values = column.dense_values(targets.rows);
-        for (std::size_t i = 0; i < targets.rows; ++i)
-            classes(i, counts.size()) = static_cast<ClassId>(values[i]);
+        for (std::size_t i = 0; i < targets.rows; ++i) {
+            facts.blank(i, counts.size()) = is_missing(values[i]) ? 1 : 0;
+            classes(i, counts.size()) = is_missing(values[i]) ? 0 : static_cast<ClassId>(values[i]);
+        }
         counts.push_back(column.categories.size());
         on.push_back(default_positive(column.categories));
         data.target_names.push_back(column.name);
@@ -136,7 +143,7 @@ void set_classes(LabelledTable& data, Table targets, std::span<const PositiveCla
             if (choice.target.empty() == general) choose_positive(data, choice, on);
         }
     }
-    data.y = Targets(std::move(classes), std::move(counts), std::move(on));
+    data.y = facts.attached_to({std::move(classes), std::move(counts), std::move(on)});
 }
 
 }  // namespace mdcbench

@@ -45,6 +45,15 @@ std::vector<std::size_t> find_targets(const TableReader& reader, const ReadOptio
     return reader.marked_targets();
 }
 
+/// The column that `name` stands for, or none if it is empty.
+std::vector<std::size_t> single_column(const ColumnFinder& finder, const std::string& name,
+                                       const std::string& option) {
+    std::vector<std::size_t> found = finder.listed({&name, name.empty() ? 0U : 1U}, option);
+    if (found.size() > 1)
+        throw InputError({.key = option, .cause = "this is a range of columns", .cure = "name one"});
+    return found;
+}
+
 /// The option under which each column is listed, if any.
 class RoleClaims {
 public:
@@ -63,6 +72,13 @@ public:
                               .cure = "list it once"});
         }
     }
+    /// For a role that only keeps a column from the features, which goes with any other such role.
+    void set_aside(const std::vector<std::size_t>& columns, std::string_view option) {
+        for (const std::size_t j : columns) {
+            if (options_[j].empty() || options_[j] == "targets") claim({j}, option);
+        }
+    }
+
     [[nodiscard]] std::string_view of(std::size_t j) const { return options_[j]; }
 
 private:
@@ -81,16 +97,16 @@ ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, 
             {.cause = fmt::format("{} targets are beyond the limit of {}", targets.size(), max_targets),
              .cure = "choose fewer with --targets"});
     }
-    const std::vector<std::size_t> group =
-        finder.listed({&options.group, options.group.empty() ? 0U : 1U}, "group");
-    if (group.size() > 1)
-        throw InputError({.key = "group", .cause = "this is a range of columns", .cure = "name one"});
+    const std::vector<std::size_t> group = single_column(finder, options.group, "group");
+    const std::vector<std::size_t> time = single_column(finder, options.time, "time");
+    const std::vector<std::size_t> ids = finder.listed(options.id, "id");
+
     RoleClaims claims(names);
     claims.claim(targets, "targets");
     claims.claim(finder.listed(options.ignore, "ignore"), "ignore");
-    for (const std::size_t j : group) {
-        if (claims.of(j) != "ignore") claims.claim({j}, "group");
-    }
+    claims.set_aside(group, "group");
+    claims.set_aside(time, "time");
+    claims.set_aside(ids, "id");
     claims.claim(finder.listed(options.numeric, "numeric"), "numeric");
     claims.claim(finder.listed(options.nominal, "nominal"), "nominal");
 
@@ -105,6 +121,8 @@ ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, 
     roles.features = roles.requests.size();
     for (const std::size_t j : targets) roles.requests.push_back({j, ColumnKind::nominal, true});
     for (const std::size_t j : group) roles.requests.push_back({j, ColumnKind::nominal});
+    for (const std::size_t j : time) roles.requests.push_back({j});
+    for (const std::size_t j : ids) roles.requests.push_back({j, ColumnKind::nominal});
     return roles;
 }
 

@@ -9,7 +9,7 @@ namespace mdcbench {
 
 /// What each column of a file is read for.
 struct ColumnRoles {
-    std::vector<ColumnRequest> requests;  ///< the features, then the targets, then the group if there is one
+    std::vector<ColumnRequest> requests;  ///< the features, the targets, and any group, time and ids
     std::size_t features = 0;
     std::size_t targets = 0;
 };

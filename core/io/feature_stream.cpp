@@ -59,6 +59,7 @@ std::optional<FeatureChunk> FeatureStream::next(bool all) {
     const std::vector<std::size_t> rows = all_rows(table.rows);
     state_->novelty.add(table, rows);
     chunk.x = state_->encoding.apply(table, rows);
+    chunk.features = std::move(table);
     return chunk;
 }
 

@@ -12,7 +12,8 @@ namespace mdcbench {
 
 struct FeatureChunk {
     Features x;
-    Table others;  ///< the columns that were asked for beside the features, as text
+    Table features;  ///< the cells that x encodes
+    Table others;    ///< the columns that were asked for beside the features, as text
 };
 
 /// Encodes a file's rows for a fitted model, in the file's order and in bounded memory (a MAT file is

@@ -45,6 +45,14 @@ void require_rows(const Batch& batch, const std::string& file) {
                       .cure = "training and scoring need rows with all their classes; `predict` needs none"});
 }
 
+Batch read_rows(TableReader& reader, std::span<const ColumnRequest> requests) {
+    reader.pass_over_empty_rows();
+    Batch batch = reader.read(requests);
+    require_rows(batch, reader.file());
+    if (batch.places.empty()) batch.places = all_rows(batch.table.rows);
+    return batch;
+}
+
 /// Appends the rows of the test file, whose columns are found by name and typed like the training file's.
 void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions& options,
                       LabelledTable& data) {
@@ -57,9 +65,7 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
         requests[j].kind = batch.table.columns[j].kind;
         requests[j].spelling = batch.table.columns[j].spelling;
     }
-    test.reader->pass_over_empty_rows();
-    Batch more = test.reader->read(requests);
-    require_rows(more, test.reader->file());
+    Batch more = read_rows(*test.reader, requests);
     for (std::size_t j = 0; j < requests.size(); ++j) {
         NameIndex(batch.table.columns[j].categories).respell(more.table.columns[j].categories);
         if (requests[j].target)
@@ -70,6 +76,7 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
         data.warnings.push_back("test file: " + warning);
     data.stored_folds = {holdout_split(batch.table.rows, more.table.rows)};
     append_rows(batch.table, more.table);
+    batch.places.insert(batch.places.end(), more.places.begin(), more.places.end());
     batch.unlabelled += more.unlabelled;
 }
 
@@ -92,18 +99,20 @@ void keep_fold_rows(std::vector<Split>& folds, const std::vector<std::size_t>& k
     }
 }
 
-void drop_unlabelled_rows(Batch& batch, const ColumnRoles& roles, LabelledTable& data) {
+void drop_unlabelled_rows(Batch& batch, const ColumnRoles& roles, bool keeps_blanks, LabelledTable& data) {
     Table& table = batch.table;
-    std::vector<bool> unlabelled(table.rows);
+    std::vector<std::size_t> blanks(table.rows);
     for (Column& target : std::span(table.columns).subspan(roles.features, roles.targets)) {
         clear_missing_marks(target, table.rows);
         for (std::size_t e = 0; e < target.values.size(); ++e) {
-            if (is_missing(target.values[e])) unlabelled[target.sparse ? target.rows[e] : e] = true;
+            if (is_missing(target.values[e])) ++blanks[target.sparse ? target.rows[e] : e];
         }
     }
     std::vector<std::size_t> kept = all_rows(table.rows);
-    batch.unlabelled += std::erase_if(kept, [&](std::size_t i) { return unlabelled[i]; });
+    batch.unlabelled += std::erase_if(
+        kept, [&](std::size_t i) { return blanks[i] > 0 && (!keeps_blanks || blanks[i] == roles.targets); });
     if (kept.size() < table.rows) table = table.select_rows(kept);
+    for (const std::size_t i : kept) data.file_rows.push_back(batch.places[i]);
     require_rows(batch, {});
     keep_fold_rows(data.stored_folds, kept);
     if (batch.unlabelled > 0) {
@@ -156,6 +165,29 @@ std::vector<std::size_t> group_numbers(const Column& column, std::size_t rows) {
     return groups;
 }
 
+std::vector<double> times_in(const Column& column, std::size_t rows) {
+    if (column.kind == ColumnKind::nominal || column.missing_cells() > 0) {
+        throw InputError({.key = "time",
+                          .cause = "column " + in_quotes(column.name) +
+                                   (column.kind == ColumnKind::nominal
+                                        ? " holds neither dates nor numbers"
+                                        : " is empty in " + counted(column.missing_cells(), "row")),
+                          .cure = "give every row a number, or a date such as 2024-03-31"});
+    }
+    return column.dense_values(rows);
+}
+
+/// columns: those that follow the targets.
+void set_row_facts(LabelledTable& data, std::span<Column> columns, const ReadOptions& options) {
+    const std::size_t rows = data.y.rows();
+    RowFacts facts = RowFacts::of(data.y);
+    auto next = columns.begin();
+    if (!options.group.empty()) facts.groups = group_numbers(*next++, rows);
+    if (!options.time.empty()) facts.times = times_in(*next++, rows);
+    data.y = facts.attached_to(data.y);
+    data.ids = {rows, {next, columns.end()}};
+}
+
 void check_test_features(LabelledTable& data) {
     const Split& split = data.stored_folds.front();
     const Encoding encoding(data, split.train, Scaling::fold);
@@ -177,22 +209,20 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
     // Where kinds are inferred, a fault may go away once the targets are known.
     const bool lacks_targets = roles.targets == 0 && need == TargetNeed::required;
     if (lacks_targets && !facts.declares_kinds) refuse_without_targets(facts, "");
-    reader.pass_over_empty_rows();
-    Batch batch = reader.read(roles.requests);
-    require_rows(batch, reader.file());
+    Batch batch = read_rows(reader, roles.requests);
     if (lacks_targets) refuse_without_targets(facts, "");
     data.warnings = reader.warnings();
     data.encoded = facts.encoded;
     data.stored_folds = facts.folds;
     if (!options.test.empty()) append_test_rows(batch, roles, options, data);
-    drop_unlabelled_rows(batch, roles, data);
+    drop_unlabelled_rows(batch, roles, options.keeps_blanks, data);
 
     Table& table = batch.table;
-    if (!options.group.empty()) data.groups = group_numbers(table.columns.back(), table.rows);
     Table targets{.rows = table.rows};
     for (Column& column : std::span(table.columns).subspan(roles.features, roles.targets))
         targets.columns.push_back(std::move(column));
     set_targets(data, std::move(targets), options.positive);
+    set_row_facts(data, std::span(table.columns).subspan(roles.features + roles.targets), options);
     const std::vector<std::size_t> row_numbers = set_features(data, table, roles, facts.row_labels);
     if (options.names_leaks && roles.targets > 0) {
         for (const auto& found : {find_repeated_rows(data, row_numbers), find_target_copies(data)})
@@ -252,7 +282,13 @@ std::string content_hash(const LabelledTable& data) {
     archive.write_targets(data.y);
     write_texts(archive, data.target_names);
     for (const std::vector<std::string>& names : data.class_names) write_texts(archive, names);
-    archive.write_vector(data.groups);
+    const RowFacts& facts = RowFacts::of(data.y);
+    archive.write_vector(facts.groups);
+    // A table with neither has the hash that stored units know it by.
+    if (!facts.times.empty() || has_blanks(data.y)) {
+        archive.write_vector(facts.times);
+        archive.write_text(std::string(facts.blank.values().begin(), facts.blank.values().end()));
+    }
     return sha256(archive.bytes());
 }
 

@@ -15,7 +15,8 @@ enum class TargetNeed {
     optional,  ///< a file may name no target, as long as some column could be one
 };
 
-/// Reads a file in any format, told by its content. Rows with a missing target are left out.
+/// Reads a file in any format, told by its content. Rows with a missing target are left out, unless
+/// ReadOptions::keeps_blanks.
 /// Throws InputError unless there are a row, a target and a feature.
 [[nodiscard]] LabelledTable read_labelled_table(const std::filesystem::path& path,
                                                 const ReadOptions& options = {},
@@ -28,7 +29,7 @@ enum class TargetNeed {
 /// A file's name without its folder and endings: "cars" for data/cars.csv.gz.
 [[nodiscard]] std::string dataset_name(const std::filesystem::path& path);
 
-/// A SHA-256 of all that a result can depend on: cells, classes, names and groups; not paths or folds.
+/// A SHA-256 of all that a result can depend on: cells, classes, names and RowFacts; not paths or folds.
 [[nodiscard]] std::string content_hash(const LabelledTable& data);
 
 }  // namespace mdcbench

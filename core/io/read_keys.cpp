@@ -56,6 +56,7 @@ auto* list_field(Options& read, std::string_view key) {
            : key == "nominal" ? &read.nominal
            : key == "numeric" ? &read.numeric
            : key == "ignore"  ? &read.ignore
+           : key == "id"      ? &read.id
            : key == "missing" ? &read.format.missing
                               : nullptr;
 }
@@ -70,6 +71,8 @@ std::span<const DatasetKey> read_keys() {
         {"numeric", Type::list, "columns to read as numbers"},
         {"ignore", Type::list, "columns to leave out"},
         {"group", Type::text, "a column whose equal values keep their rows in one fold; it is no feature"},
+        {"time", Type::text, "a column of dates or numbers that puts the rows in order; it is no feature"},
+        {"id", Type::list, "columns that name the rows; they are no features"},
         {"positive", Type::classes,
          "the class that counts as \"on\" in multi-label metrics, for all targets or by target"},
         {"test", Type::path, "a file of test rows, used in place of folds"},
@@ -138,6 +141,7 @@ void set_read_option(ReadOptions& read, std::string_view key, const Texts& value
     if (key == "test") read.test = value;
     if (key == "labels") read.labels = value;
     if (key == "group") read.group = value;
+    if (key == "time") read.time = value;
     if (key == "delimiter") read.format.delimiter = delimiter_of(value);
     if (key == "header_line") read.format.header_line = line_number_of(value);
     if (key == "decimal") read.format.decimal = static_cast<DecimalMark>(choice_of(value, decimal_choices));
@@ -152,6 +156,7 @@ void write_read_options(const ReadOptions& read, nlohmann::json& entry) {
             entry[std::string(key.name)] = *list;
     }
     if (!read.group.empty()) entry["group"] = read.group;
+    if (!read.time.empty()) entry["time"] = read.time;
     for (const PositiveClass& choice : read.positive) entry["positive"][choice.target] = choice.name;
     if (read.positive.size() == 1 && read.positive[0].target.empty())
         entry["positive"] = read.positive[0].name;

@@ -35,10 +35,14 @@ struct ReadOptions {
     std::vector<std::string> numeric;
     std::vector<std::string> ignore;
     std::string group;  ///< a column whose equal values keep rows in one fold; it is no feature
+    std::string time;   ///< a column of dates or numbers that puts the rows in order; it is no feature
+    std::vector<std::string> id;  ///< columns that name the rows; they are no features
     std::vector<PositiveClass> positive;
     std::filesystem::path test;    ///< a file of test rows, which gives the one stored fold
     std::filesystem::path labels;  ///< a Mulan XML file; by default, where the format has one
     TextFormat format;
+    bool keeps_blanks =
+        false;                ///< keep a row that has some of its targets, and mark the others: see RowFacts
     bool names_leaks = true;  ///< warn of repeated rows and of features that give a target away
     bool operator==(const ReadOptions&) const = default;
 };

@@ -19,7 +19,7 @@ namespace mdcbench {
 struct ColumnRequest {
     std::size_t index = 0;
     std::optional<ColumnKind> kind;  ///< by default, what the file declares or its cells suggest
-    bool target = false;             ///< the reader may pass over a row in which this cell is empty
+    bool target = false;             ///< the reader may pass over a row that has no target
     /// How training read this column. It settles what the cells leave open, unless TextFormat does.
     std::optional<Spelling> spelling;
 };
@@ -39,7 +39,9 @@ struct FileFacts {
 
 struct Batch {
     Table table;                 ///< a column per request
-    std::size_t unlabelled = 0;  ///< rows passed over for an empty target
+    std::size_t unlabelled = 0;  ///< rows passed over for want of a target
+    std::vector<std::size_t>
+        places;  ///< of its rows among those read, from 0; empty if none were passed over
 };
 
 /// The rows of a file in any format, a batch at a time. Every fault is an InputError.

@@ -14,15 +14,9 @@ bool same_list(const TaskRows& a, const TaskRows& b) {
 
 /// `y` itself if the tasks name its dimensions in order.
 Targets targets_of(const Targets& y, std::span<const LearningTask> tasks) {
-    Matrix<ClassId> classes(y.rows(), tasks.size());
-    std::vector<std::size_t> counts;
-    bool in_order = tasks.size() == y.dimensions();
-    for (std::size_t t = 0; t < tasks.size(); ++t) {
-        for (std::size_t i = 0; i < y.rows(); ++i) classes(i, t) = y(i, tasks[t].target);
-        counts.push_back(y.class_counts()[tasks[t].target]);
-        in_order = in_order && tasks[t].target == t;
-    }
-    return in_order ? y : RowOrigin::grouped({std::move(classes), std::move(counts)}, RowOrigin::groups(y));
+    std::vector<std::size_t> dimensions;
+    for (const LearningTask& task : tasks) dimensions.push_back(task.target);
+    return dimensions == all_rows(y.dimensions()) ? y : select_dimensions(y, dimensions);
 }
 
 }  // namespace

@@ -11,6 +11,9 @@ const std::vector<LearnerEntry>& registered_learners() {
         MDCBENCH_LISTED(LearnerEntry, forest_learner_entry),
         MDCBENCH_LISTED(LearnerEntry, boost_learner_entry),
         MDCBENCH_LISTED(LearnerEntry, lasso_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, extra_trees_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, kernel_ridge_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, mlp_learner_entry),
     };
     return entries;
 }

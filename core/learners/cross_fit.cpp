@@ -8,17 +8,18 @@
 
 namespace mdcbench {
 
-std::vector<Split> cross_fit_splits(const Targets& y, std::uint64_t seed) {
+std::vector<Split> cross_fit_splits(const Targets& y, std::uint64_t seed, std::size_t parts) {
     if (y.rows() < 2) return {};
-    if (!RowOrigin::groups(y).empty()) {
-        std::vector<Split> by_group = inner_splits(y, {.folds = cross_fit_parts, .seed = seed});
+    if (!held_out_together(y, parts).empty()) {
+        std::vector<Split> by_group =
+            inner_splits(y, {.folds = parts, .seed = seed, .stratified = !RowFacts::of(y).groups.empty()});
         if (!by_group.empty()) return by_group;
     }
-    std::vector<Split> splits(std::min(cross_fit_parts, y.rows()));
+    std::vector<Split> splits(std::min(parts, y.rows()));
     const std::vector<std::size_t> place = Random(seed).permutation(y.rows());
     for (std::size_t part = 0; part < splits.size(); ++part) {
         for (std::size_t i = 0; i < y.rows(); ++i) {
-            (place[i] % cross_fit_parts == part ? splits[part].test : splits[part].train).push_back(i);
+            (place[i] % parts == part ? splits[part].test : splits[part].train).push_back(i);
         }
     }
     return splits;

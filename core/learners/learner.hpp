@@ -97,6 +97,8 @@ public:
     [[nodiscard]] Classifiers fit(const TaskBatch& batch, Context& context) const;
     /// The same classifiers, with honest values: cross-fitted, unless the learner has a cheaper way.
     [[nodiscard]] HonestFit fit_honestly(const TaskBatch& batch, Context& context) const;
+    /// Whether that costs little more than `fit` on these rows.
+    [[nodiscard]] virtual bool is_honest_for_free(const Targets& /*y*/) const { return false; }
     /// The same classifiers, with values for a stack to learn from. They are in-sample, as the published
     /// methods have them, unless the learner memorises: then those would all be right, and they are honest.
     [[nodiscard]] HonestFit fit_for_stacking(const TaskBatch& batch, Context& context) const;

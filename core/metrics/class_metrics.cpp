@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <stdexcept>
 
 #include "core/metrics/metric.hpp"
@@ -6,23 +7,63 @@
 namespace mdcbench {
 namespace {
 
-/// The share of rows with at most `allowed` wrong dimensions.
-double share_of_rows_within(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted,
-                            std::size_t allowed) {
-    require_same_shape(truth, predicted);
-    std::size_t rows = 0;
-    for (std::size_t i = 0; i < truth.rows(); ++i) {
-        std::size_t wrong = 0;
-        for (std::size_t j = 0; j < truth.cols(); ++j) wrong += truth(i, j) != predicted(i, j) ? 1U : 0U;
-        if (wrong <= allowed) ++rows;
+struct Count {
+    double right = 0;
+    double all = 0;
+
+    void add(ClassId truth, ClassId predicted) {
+        all += truth != no_class ? 1 : 0;
+        right += truth != no_class && truth == predicted ? 1 : 0;
     }
-    return static_cast<double>(rows) / static_cast<double>(truth.rows());
+};
+
+/// The share of rows with at most `allowed` wrong dimensions.
+double share_of_rows_within(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted, double allowed) {
+    require_same_shape(truth, predicted);
+    Count rows;
+    for (std::size_t i = 0; i < truth.rows(); ++i) {
+        Count cells;
+        for (std::size_t j = 0; j < truth.cols(); ++j) cells.add(truth(i, j), predicted(i, j));
+        if (cells.all > 0) rows = {rows.right + (cells.all - cells.right <= allowed ? 1 : 0), rows.all + 1};
+    }
+    return rows.right / rows.all;
+}
+
+struct ClassCount {
+    double rows = 0;
+    double answers = 0;
+    double right = 0;
+};
+
+/// The mean over the dimensions of the mean of right / whole(count) over their classes, where that is
+/// defined.
+double mean_over_classes(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted,
+                         double (*whole)(const ClassCount&)) {
+    Count dimensions;
+    for (std::size_t j = 0; j < truth.cols(); ++j) {
+        std::vector<ClassCount> counts;
+        for (std::size_t i = 0; i < truth.rows(); ++i) {
+            if (truth(i, j) == no_class) continue;
+            counts.resize(std::max<std::size_t>({counts.size(), truth(i, j) + 1, predicted(i, j) + 1}));
+            counts[truth(i, j)].rows += 1;
+            if (predicted(i, j) != no_class) counts[predicted(i, j)].answers += 1;
+            counts[truth(i, j)].right += truth(i, j) == predicted(i, j) ? 1 : 0;
+        }
+        Count classes;
+        for (const ClassCount& count : counts) {
+            if (whole(count) > 0) classes = {classes.right + count.right / whole(count), classes.all + 1};
+        }
+        if (classes.all > 0)
+            dimensions = {dimensions.right + classes.right / classes.all, dimensions.all + 1};
+    }
+    return dimensions.right / dimensions.all;
 }
 
 }  // namespace
 
 void require_same_shape(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
-    if (truth.empty()) throw std::invalid_argument("there are no classes to score");
+    if (std::ranges::all_of(truth.values(), [](ClassId a) { return a == no_class; }))
+        throw std::invalid_argument("there are no classes to score");
     if (truth.rows() != predicted.rows() || truth.cols() != predicted.cols()) {
         throw std::invalid_argument("the true and the predicted classes differ in shape");
     }
@@ -30,11 +71,10 @@ void require_same_shape(const Matrix<ClassId>& truth, const Matrix<ClassId>& pre
 
 double hamming_score(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
     require_same_shape(truth, predicted);
-    const std::size_t cells = truth.values().size();
-    std::size_t right = 0;
-    for (std::size_t at = 0; at < cells; ++at)
-        right += truth.values()[at] == predicted.values()[at] ? 1U : 0U;
-    return static_cast<double>(right) / static_cast<double>(cells);
+    Count cells;
+    for (std::size_t at = 0; at < truth.values().size(); ++at)
+        cells.add(truth.values()[at], predicted.values()[at]);
+    return cells.right / cells.all;
 }
 
 double exact_match(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
@@ -45,13 +85,23 @@ double sub_exact_match(const Matrix<ClassId>& truth, const Matrix<ClassId>& pred
     return share_of_rows_within(truth, predicted, 1);
 }
 
+double balanced_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
+    return mean_over_classes(truth, predicted, [](const ClassCount& count) { return count.rows; });
+}
+
+double class_f1(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
+    return mean_over_classes(truth, predicted,
+                             [](const ClassCount& count) { return (count.rows + count.answers) / 2; });
+}
+
 std::vector<double> dimension_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
     require_same_shape(truth, predicted);
     std::vector<double> accuracy(truth.cols());
-    for (std::size_t i = 0; i < truth.rows(); ++i) {
-        for (std::size_t j = 0; j < truth.cols(); ++j) accuracy[j] += truth(i, j) == predicted(i, j) ? 1 : 0;
+    for (std::size_t j = 0; j < truth.cols(); ++j) {
+        Count cells;
+        for (std::size_t i = 0; i < truth.rows(); ++i) cells.add(truth(i, j), predicted(i, j));
+        accuracy[j] = cells.right / cells.all;
     }
-    for (double& right : accuracy) right /= static_cast<double>(truth.rows());
     return accuracy;
 }
 

@@ -5,6 +5,8 @@
 #include <limits>
 #include <vector>
 
+#include "core/table/row_facts.hpp"
+
 namespace mdcbench::labels {
 namespace {
 
@@ -13,7 +15,7 @@ struct Confusion {
     double errors = 0;
 
     void add_label(const Targets& truth, const Prediction& prediction, std::size_t j) {
-        for (std::size_t i = 0; i < truth.rows(); ++i) {
+        for (const std::size_t i : rows_with_class(truth, j)) {
             const bool on = truth(i, j) == truth.positive()[j];
             const bool predicted_on = prediction.classes(i, j) == truth.positive()[j];
             if (on && predicted_on) ++true_positives;
@@ -29,6 +31,7 @@ struct Confusion {
 struct Scored {
     double score = 0;
     bool on = false;
+    bool blank = false;
 };
 
 /// n x q. A class that training lacked scores -infinity, which puts its label first or last.
@@ -42,7 +45,8 @@ Matrix<Scored> scored_labels(const Targets& truth, const Prediction& prediction)
             const double other =
                 truth.class_counts()[j] == 2 ? prediction.scores(i, first + 1 - positive) : -infinity;
             const double score = prediction.scores(i, first + positive) - other;
-            result(i, j) = {std::isnan(score) ? -infinity : score, truth(i, j) == positive};
+            result(i, j) = {std::isnan(score) ? -infinity : score, truth(i, j) == positive,
+                            is_blank(truth, i, j)};
             first += truth.class_counts()[j];
         }
     }
@@ -61,6 +65,8 @@ struct Tier {
 
 /// From the highest score down. The last tier's running counts are the totals.
 std::vector<Tier> tiers_of(std::span<Scored> items) {
+    items = {items.begin(),
+             std::partition(items.begin(), items.end(), [](const Scored& item) { return !item.blank; })};
     std::sort(items.begin(), items.end(), [](const Scored& a, const Scored& b) { return a.score > b.score; });
     std::vector<Tier> tiers(1);
     for (std::size_t at = 0; at < items.size(); ++at) {

@@ -8,6 +8,7 @@
 
 #include "core/metrics/label_metrics.hpp"
 #include "core/support/text.hpp"
+#include "core/table/row_facts.hpp"
 #include "mdcbench/error.hpp"
 #include "mdcbench/metrics.hpp"
 
@@ -22,19 +23,20 @@ double hamming_loss(const Matrix<ClassId>& truth, const Matrix<ClassId>& predict
 double log_loss(const Targets& truth, const Prediction& prediction) {
     constexpr double least_probability = 1e-15;  // keeps a class that training lacked from costing infinity
     double sum = 0;
+    double cells = 0;
     for (std::size_t i = 0; i < truth.rows(); ++i) {
-        std::size_t first = 0;
-        for (std::size_t j = 0; j < truth.dimensions(); ++j) {
+        for (std::size_t j = 0, first = 0; j < truth.dimensions(); first += truth.class_counts()[j++]) {
+            if (is_blank(truth, i, j)) continue;
             sum -= std::log(std::max(least_probability, prediction.scores(i, first + truth(i, j))));
-            first += truth.class_counts()[j];
+            ++cells;
         }
     }
-    return sum / static_cast<double>(truth.classes().values().size());
+    return sum / cells;
 }
 
 template <auto function>
 std::optional<double> of_classes(const Targets& truth, const Prediction& prediction) {
-    return function(truth.classes(), prediction.classes);
+    return function(classes_or_blank(truth), prediction.classes);
 }
 
 template <auto function>
@@ -62,6 +64,9 @@ constexpr auto metric_table = [] {
         {"average_precision", "Average Precision", "AP", higher, scores, true,
          of_prediction<labels::average_precision>},
         {"log_loss", "Log Loss", "LL", lower, probabilities, false, of_prediction<log_loss>},
+        {"balanced_accuracy", "Balanced Accuracy", "BA", higher, classes, false,
+         of_classes<balanced_accuracy>},
+        {"class_f1", "Class F1", "CF1", higher, classes, false, of_classes<class_f1>},
     });
 }();
 
@@ -110,8 +115,7 @@ std::optional<std::string_view> why_not(const Metric& metric, bool multi_label, 
     if (metric.multi_label_only && !multi_label) return "needs multi-label data (two classes a dimension)";
     if (metric.input == MetricInput::scores && kind == ScoreKind::none)
         return "needs a method that gives scores";
-    if (metric.input == MetricInput::probabilities && kind != ScoreKind::probability &&
-        kind != ScoreKind::share) {
+    if (metric.input == MetricInput::probabilities && !sums_to_one(kind)) {
         return "needs a method that gives probabilities";
     }
     return std::nullopt;

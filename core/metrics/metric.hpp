@@ -38,19 +38,30 @@ using Metrics = std::vector<const Metric*>;
 [[nodiscard]] const Metric& metric_named(std::string_view key);
 [[nodiscard]] std::vector<std::string> metric_keys();
 
+/// Whether such scores can stand for probabilities.
+[[nodiscard]] inline bool sums_to_one(ScoreKind kind) {
+    return kind == ScoreKind::probability || kind == ScoreKind::share;
+}
+
 /// Why the metric does not apply to this data or to a method with such scores, as a clause to follow
 /// its name ("needs a method that gives scores"); nothing if it applies.
 [[nodiscard]] std::optional<std::string_view> why_not(const Metric& metric, bool multi_label, ScoreKind kind);
 
-/// The metric on these test rows; nothing if it does not apply or is undefined on them.
-/// Throws std::invalid_argument if the shapes differ or are empty.
+/// The metric on the cells of these test rows that are not blank; nothing if it does not apply or is
+/// undefined on them. Throws std::invalid_argument if the shapes differ or are empty.
 [[nodiscard]] std::optional<double> measure(const Metric& metric, const Targets& truth,
                                             const Prediction& prediction);
 
 /// Throws std::invalid_argument if the shapes differ or are empty.
 void require_same_shape(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
 
-/// The share of rows that are right, for each of the q dimensions.
+// These take no_class as mdcbench/metrics.hpp does, and shapes that were checked.
+
+/// The mean over the dimensions of the mean recall of the classes that occur.
+[[nodiscard]] double balanced_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
+/// The same for the F1 of the classes that occur or are predicted.
+[[nodiscard]] double class_f1(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
+/// The share of rows that are right, for each of the q dimensions; NaN for one that is all blank.
 [[nodiscard]] std::vector<double> dimension_accuracy(const Matrix<ClassId>& truth,
                                                      const Matrix<ClassId>& predicted);
 

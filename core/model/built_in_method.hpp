@@ -3,13 +3,10 @@
 #include <memory>
 #include <utility>
 
+#include "core/model/honest.hpp"
 #include "core/model/registry.hpp"
 
 namespace mdcbench {
-
-/// Reads a version of at most `newest`, and then the state that that version of the method saved.
-[[nodiscard]] std::unique_ptr<const Model> load_with_version(const Method& method, std::size_t newest,
-                                                             ArchiveReader& archive, const Shape& shape);
 
 /// A built-in method's model with the settings that made it. It saves the method's version before the state,
 /// so that bytes which a user's program keeps stay readable by later releases.
@@ -34,7 +31,7 @@ private:
 };
 
 /// What make_method gives: a method whose models are BuiltInModels.
-class BuiltInMethod final : public Method {
+class BuiltInMethod final : public HonestMethod {
 public:
     explicit BuiltInMethod(MethodSettings settings)
         : settings_(std::move(settings)), method_(settings_.make()) {}
@@ -44,11 +41,11 @@ public:
     [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
                                                     const Shape& shape) const override;
     [[nodiscard]] std::size_t neighbours() const override { return method_->neighbours(); }
+    [[nodiscard]] bool takes_blanks() const override { return true; }
+    [[nodiscard]] HonestModel do_fit_honestly(const Features& x, const Targets& y, HoldOut hold_out,
+                                              Context& context) const override;
 
 private:
-    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
-                                                      Context& context) const override;
-
     MethodSettings settings_;
     std::unique_ptr<const Method> method_;
 };

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/model/honest.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -30,6 +31,7 @@ Prediction Model::predict(const Features& x) const {
 std::unique_ptr<const Model> Method::fit(const Features& x, const Targets& y, Context& context) const {
     if (x.rows() != y.rows()) throw std::invalid_argument("the features and targets differ in their rows");
     if (y.rows() == 0 || y.dimensions() == 0) throw std::invalid_argument("a fit needs a row and a target");
+    if (needs_whole_rows(*this, y)) return fit_honestly(*this, x, y, HoldOut::never, context).model;
     std::unique_ptr<const Model> model;
     with_team([&] { model = do_fit(x, y, context); });
     return model;

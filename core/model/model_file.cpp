@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "core/model/by_target.hpp"
 #include "core/support/archive_texts.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/files.hpp"
@@ -105,7 +106,9 @@ std::string model_body(const TrainedModel& trained) {
     write_settings(archive, trained.settings);
     trained.encoding.save(archive);
     write_target_names(archive, trained.targets);
-    trained.model->save(archive);
+    save_with_version(*trained.model, trained.settings.entry().version, archive);
+    archive.write_size(trained.decider ? 1 : 0);
+    if (trained.decider) trained.decider->save(archive);
     return archive.bytes();
 }
 
@@ -122,7 +125,13 @@ TrainedModel read_model_body(const ModelBody& body, const Method* own) {
         throw InputError({.cause = "this model's method is not built in: a program of its own trained it",
                           .cure = "load it in that program, with Pipeline::load(path, method)"});
     }
-    trained.model = (built_in ? *built_in : *own).load(archive, shape);
+    const Method& method = built_in ? *built_in : *own;
+    if (body.version < 3) {
+        trained.model = method.load(archive, shape);
+    } else {
+        trained.model = load_with_version(method, archive.version(), archive, shape);
+        if (archive.read_size() != 0) trained.decider = Decider::load(archive, shape);
+    }
     ArchiveReader::require(archive.at_end(), "bytes after its end");
     return trained;
 }

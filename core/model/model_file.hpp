@@ -13,7 +13,7 @@
 
 namespace mdcbench {
 
-constexpr std::size_t model_format_version = 2;
+constexpr std::size_t model_format_version = 3;
 constexpr std::size_t model_header_length = 32;
 constexpr std::size_t model_checksum_length = 64;
 

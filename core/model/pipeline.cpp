@@ -3,9 +3,10 @@
 #include "core/io/frame_reader.hpp"
 #include "core/io/read.hpp"
 #include "core/io/read_keys.hpp"
+#include "core/model/importance.hpp"
 #include "core/model/model_file.hpp"
 #include "core/model/predictions.hpp"
-#include "core/model/test_rows.hpp"
+#include "core/model/target_cells.hpp"
 #include "core/support/place.hpp"
 
 namespace mdcbench {
@@ -34,20 +35,22 @@ ReadOptions read_options_of(const ReadingOptions& reading, bool training) {
 ReadOptions training_options(const TrainOptions& options) {
     ReadOptions read = read_options_of(options.reading, true);
     read.targets.insert(read.targets.begin(), options.targets.begin(), options.targets.end());
+    read.keeps_blanks = true;
     return read;
 }
 
-TablePrediction predict_whole(const TrainedModel& trained, std::unique_ptr<TableReader> reader) {
+TablePrediction predict_whole(const TrainedModel& trained, std::unique_ptr<TableReader> reader,
+                              const PredictOptions& options) {
     TablePrediction whole;
-    whole.kind = trained.settings.scores();
     std::vector<ClassId> classes;
     std::vector<double> scores;
     const PredictSummary summary =
-        predict_rows(trained, std::move(reader), {}, [&](const FeatureChunk&, const Prediction& part) {
+        predict_rows(trained, std::move(reader), {}, options, [&](const AnsweredRows& rows) {
+            const Prediction& part = rows.prediction;
             classes.insert(classes.end(), part.classes.values().begin(), part.classes.values().end());
             scores.insert(scores.end(), part.scores.values().begin(), part.scores.values().end());
-            whole.kind = part.kind;
         });
+    whole.kind = summary.scores;
     whole.classes = Matrix<ClassId>::from_values(summary.rows, trained.targets.size(), std::move(classes));
     if (whole.kind != ScoreKind::none) {
         whole.scores = Matrix<double>::from_values(
@@ -63,11 +66,18 @@ struct Pipeline::State {
     std::vector<std::string> reading_warnings;
     TrainedModel trained;
 
+    [[nodiscard]] std::unique_ptr<TableReader> open(const std::filesystem::path& file,
+                                                    const ReadingOptions& reading) const {
+        return open_new_rows(trained, file, read_options_of(reading, false).format);
+    }
+
     static State of(const Method& method, LabelledTable data, const std::string& name,
-                    const ReadOptions& read, std::uint64_t seed) {
+                    const ReadOptions& read, const TrainOptions& options) {
         std::vector<std::string> warnings = data.warnings;
         return {std::move(warnings),
-                train_model(method, std::move(data), {name, Scaling::fold, seed, read.format.missing})};
+                train_model(method, std::move(data),
+                            {name, Scaling::fold, options.seed, read.format.missing,
+                             options.hold_out ? HoldOut::always : HoldOut::if_free, options.balanced})};
     }
 };
 
@@ -75,14 +85,13 @@ Pipeline::Pipeline(State state) : state_(std::make_shared<const State>(std::move
 
 Pipeline Pipeline::fit(const Method& method, const std::filesystem::path& file, const TrainOptions& options) {
     const ReadOptions read = training_options(options);
-    return Pipeline(
-        State::of(method, read_labelled_table(file, read), dataset_name(file), read, options.seed));
+    return Pipeline(State::of(method, read_labelled_table(file, read), dataset_name(file), read, options));
 }
 
 Pipeline Pipeline::fit(const Method& method, const Frame& frame, const TrainOptions& options) {
     const ReadOptions read = training_options(options);
-    return Pipeline(State::of(method, label_table(*FrameReader::open(frame), read), FrameReader::name, read,
-                              options.seed));
+    return Pipeline(
+        State::of(method, label_table(*FrameReader::open(frame), read), FrameReader::name, read, options));
 }
 
 Pipeline Pipeline::load(const std::filesystem::path& file) {
@@ -97,18 +106,31 @@ void Pipeline::save(const std::filesystem::path& file) const {
     save_model(state_->trained, file);
 }
 
-TablePrediction Pipeline::predict(const std::filesystem::path& file, const ReadingOptions& reading) const {
-    return predict_whole(state_->trained,
-                         open_new_rows(state_->trained, file, read_options_of(reading, false).format));
+TablePrediction Pipeline::predict(const std::filesystem::path& file, const ReadingOptions& reading,
+                                  const PredictOptions& options) const {
+    return predict_whole(state_->trained, state_->open(file, reading), options);
 }
 
-TablePrediction Pipeline::predict(const Frame& frame) const {
-    return predict_whole(state_->trained, FrameReader::open(frame));
+TablePrediction Pipeline::predict(const Frame& frame, const PredictOptions& options) const {
+    return predict_whole(state_->trained, FrameReader::open(frame), options);
+}
+
+Importance Pipeline::explain(const std::filesystem::path& file, const ReadingOptions& reading,
+                             std::optional<std::size_t> row) const {
+    return explain_rows(state_->trained, state_->open(file, reading), row).importance;
+}
+
+Importance Pipeline::explain(const Frame& frame, std::optional<std::size_t> row) const {
+    return explain_rows(state_->trained, FrameReader::open(frame), row).importance;
+}
+
+std::vector<double> Pipeline::held_out_accuracy() const {
+    const std::optional<Decider>& decider = state_->trained.decider;
+    return decider ? decider->accuracies() : std::vector<double>();
 }
 
 Dataset Pipeline::read(const std::filesystem::path& file, const ReadingOptions& reading) const {
-    return read_test_rows(state_->trained,
-                          open_new_rows(state_->trained, file, read_options_of(reading, false).format));
+    return read_test_rows(state_->trained, state_->open(file, reading));
 }
 
 const Model& Pipeline::model() const {

@@ -8,6 +8,7 @@
 #include <set>
 #include "core/io/csv/csv_write.hpp"
 #include "core/io/feature_stream.hpp"
+#include "core/model/target_cells.hpp"
 #include "core/support/text.hpp"
 #include "core/table/column_finder.hpp"
 #include "mdcbench/error.hpp"
@@ -15,39 +16,72 @@
 namespace mdcbench {
 namespace {
 
-std::string prediction_header(const TrainedModel& trained, const PredictOptions& options) {
-    std::vector<std::string> names;
-    if (!options.id_column.empty()) names.push_back(options.id_column);
+std::string prediction_header(const TrainedModel& trained, std::vector<std::string> names, bool with_scores) {
+    const std::size_t ids = names.size();
     for (const DimensionRecord& target : trained.targets) names.push_back(target.name);
-    if (options.scores) {
+    if (with_scores) {
         for (const DimensionRecord& target : trained.targets) {
             for (const std::string& name : target.classes) names.push_back(target.name + '=' + name);
         }
     }
-    if (!options.id_column.empty() && std::count(names.begin(), names.end(), options.id_column) > 1) {
-        throw InputError(
-            {.cause = fmt::format("the predictions already have a column '{}'", options.id_column),
-             .cure = "choose an id column that is not a target"});
+    for (const std::string& id : std::span(names).first(ids)) {
+        if (std::ranges::count(names, id) == 1) continue;
+        throw InputError({.cause = fmt::format("the predictions already have a column '{}'", id),
+                          .cure = "choose an id column that is not a target"});
     }
     return csv_line(names);
 }
 
-void append_predicted_rows(std::string& text, const TrainedModel& trained, const FeatureChunk& chunk,
-                           const Prediction& prediction, bool with_scores) {
+void append_rows(std::string& text, const TrainedModel& trained, const AnsweredRows& rows, bool with_scores) {
+    const Prediction& prediction = rows.prediction;
     std::vector<std::vector<double>> ids;
-    ids.reserve(chunk.others.columns.size());
-    for (const Column& column : chunk.others.columns) ids.push_back(column.dense_values(chunk.x.rows()));
-    for (std::size_t i = 0; i < chunk.x.rows(); ++i) {
-        for (std::size_t c = 0; c < ids.size(); ++c)
-            text += csv_field(chunk.others.columns[c].text(ids[c][i])) + ',';
-        for (std::size_t j = 0; j < trained.targets.size(); ++j)
-            text += csv_field(trained.targets[j].classes[prediction.classes(i, j)]) + ',';
+    ids.reserve(rows.ids.size());
+    for (const Column& column : rows.ids) ids.push_back(column.dense_values(prediction.classes.rows()));
+    for (std::size_t i = 0; i < prediction.classes.rows(); ++i) {
+        const std::size_t start = text.size();
+        for (std::size_t c = 0; c < ids.size(); ++c) text += csv_field(rows.ids[c].text(ids[c][i])) + ',';
+        for (std::size_t j = 0; j < trained.targets.size(); ++j) {
+            if (rows.given_names != nullptr && rows.given(i, j) != no_class) {
+                text += csv_field((*rows.given_names)[j][rows.given(i, j)]);
+            } else if (prediction.classes(i, j) != no_class) {
+                text += csv_field(trained.targets[j].classes[prediction.classes(i, j)]);
+            }
+            text += ',';
+        }
         if (with_scores) {
             // A class that no training row had has no finite decision value.
             for (const double score : prediction.scores.row(i))
                 text += (std::isfinite(score) ? exact_number(score) : "") + ',';
         }
+        // Readers pass over an empty line, and later rows would move up.
+        if (text.size() == start + 1) text.insert(start, "\"\"");
         text.back() = '\n';
+    }
+}
+
+void require_possible(const TrainedModel& trained, const PredictOptions& options) {
+    if (options.max_error && !(*options.max_error > 0 && *options.max_error < 1)) {
+        throw InputError({.cause = fmt::format("{} cannot be the greatest error", *options.max_error),
+                          .cure = "give a share above 0 and below 1, such as 0.05"});
+    }
+    if ((options.known || options.max_error) && !trained.decider) {
+        throw InputError({.cause = fmt::format(
+                              "{} needs held-out predictions of the training rows, which this model lacks",
+                              options.known ? "using known targets" : "leaving out unsure cells"),
+                          .cure = "train it again with --hold-out (in C++ and Python, hold_out)"});
+    }
+}
+
+void count_answers(const AnsweredRows& rows, PredictSummary& summary) {
+    const Matrix<ClassId>& classes = rows.prediction.classes;
+    summary.rows += classes.rows();
+    summary.scores = rows.prediction.kind;
+    for (std::size_t i = 0; i < classes.rows(); ++i) {
+        for (std::size_t j = 0; j < classes.cols(); ++j) {
+            if (rows.given_names != nullptr && rows.given(i, j) != no_class) continue;
+            ++summary.asked[j];
+            summary.answered[j] += classes(i, j) != no_class ? 1U : 0U;
+        }
     }
 }
 
@@ -61,38 +95,62 @@ std::unique_ptr<TableReader> open_new_rows(const TrainedModel& trained, const st
 }
 
 PredictSummary predict_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader,
-                            const std::vector<std::size_t>& others,
-                            const std::function<void(const FeatureChunk&, const Prediction&)>& take) {
+                            const std::vector<std::size_t>& ids, const PredictOptions& options,
+                            const std::function<void(const AnsweredRows&)>& take) {
+    require_possible(trained, options);
+    std::optional<TargetCells> cells;
+    std::vector<std::size_t> others = ids;
+    if (options.known)
+        std::ranges::copy(cells.emplace(trained, *reader, false).columns(), std::back_inserter(others));
     FeatureStream stream(std::move(reader), trained.encoding, others);
-    PredictSummary summary;
+    const std::vector<std::size_t> zeros(trained.targets.size());
+    PredictSummary summary{0, zeros, zeros, trained.settings.scores()};
     std::set<std::string> model_warnings;
     while (const std::optional<FeatureChunk> chunk = stream.next()) {
+        const std::span<const Column> columns = chunk->others.columns;
+        AnsweredRows rows{columns.first(ids.size())};
+        if (cells) {
+            rows.given = cells->read(columns.subspan(ids.size()), chunk->x.rows());
+            rows.given_names = &cells->class_names();
+        }
         // A context keeps the work done on its rows, so each chunk gets its own.
         Context context(trained.training.seed);
-        take(*chunk, trained.model->predict(chunk->x, context));
-        summary.rows += chunk->x.rows();
+        rows.prediction = trained.answer(
+            chunk->x, context, cells ? cells->as_trained(rows.given) : rows.given, options.max_error);
+        take(rows);
+        count_answers(rows, summary);
         for (std::string& warning : context.warnings()) model_warnings.insert(std::move(warning));
     }
     summary.warnings = stream.warnings();
+    if (cells) std::ranges::move(cells->warnings(), std::back_inserter(summary.warnings));
     summary.warnings.insert(summary.warnings.end(), model_warnings.begin(), model_warnings.end());
     return summary;
 }
 
 PredictSummary write_predictions(const TrainedModel& trained, const std::filesystem::path& file,
-                                 const PredictOptions& options,
+                                 const PredictRequest& request,
                                  const std::function<void(std::string_view)>& write) {
     const MethodEntry& method = trained.settings.entry();
-    if (options.scores && trained.settings.scores() == ScoreKind::none) {
+    if (request.scores && trained.settings.scores() == ScoreKind::none) {
         throw InputError({.cause = fmt::format("{} gives no scores", method.name),
                           .cure = "leave out --scores, or train another method"});
     }
-    std::string text = prediction_header(trained, options);
-    std::unique_ptr<TableReader> reader = open_new_rows(trained, file, options.format);
+    std::unique_ptr<TableReader> reader = open_new_rows(trained, file, request.format);
+    std::vector<std::string> id_names = request.id_columns;
+    // The name of one column may have a comma in it.
+    if (const std::string whole = join(id_names, ",");
+        id_names.size() > 1 && NameIndex(reader->facts().names).find(whole))
+        id_names = {whole};
     std::vector<std::size_t> ids;
-    if (!options.id_column.empty()) ids = {reader->finder().listed({&options.id_column, 1}, "id").front()};
-    PredictSummary summary = predict_rows(
-        trained, std::move(reader), ids, [&](const FeatureChunk& chunk, const Prediction& prediction) {
-            append_predicted_rows(text, trained, chunk, prediction, options.scores);
+    if (!id_names.empty()) ids = reader->finder().listed(id_names, "id");
+    if (ids.size() != id_names.size()) {
+        id_names.clear();
+        for (const std::size_t column : ids) id_names.push_back(reader->facts().names[column]);
+    }
+    std::string text = prediction_header(trained, std::move(id_names), request.scores);
+    PredictSummary summary =
+        predict_rows(trained, std::move(reader), ids, request.options, [&](const AnsweredRows& rows) {
+            append_rows(text, trained, rows, request.scores);
             write(text);
             text.clear();
         });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/by_target.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
@@ -29,6 +30,10 @@ std::optional<std::string> part_with(const std::vector<BoundParameter>& bound, s
 }
 
 }  // namespace
+
+std::unique_ptr<const Method> MethodEntry::make(ParameterBinder& bind) const {
+    return splits_by_target ? split_by_target(build(bind)) : build(bind);
+}
 
 std::vector<Parameter> MethodEntry::parameters() const {
     ParameterBinder binder;
@@ -134,7 +139,7 @@ bool MethodSettings::is_deterministic() const {
 
 std::unique_ptr<const Method> MethodSettings::make() const {
     ParameterBinder binder(given_);
-    return entry_->build(binder);
+    return entry_->make(binder);
 }
 
 void MethodSettings::check(const Shape& shape) const {

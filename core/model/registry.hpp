@@ -22,10 +22,15 @@ struct MethodEntry {
     /// Method::load learns from ArchiveReader::version which state it reads.
     std::size_t version = 1;
     ScoreKind scores = ScoreKind::none;  ///< unless `build` says otherwise
+    /// Whether it is still itself when fitted to each target alone. Where target cells are blank it is fitted
+    /// so, and any other method that cannot take blanks gets the whole rows.
+    bool splits_by_target = false;
     /// Declares the parameters and makes the method: see binder.hpp.
     std::unique_ptr<const Method> (*build)(ParameterBinder&) = nullptr;
     bool deterministic = false;  ///< it draws no random numbers, though its learner may
 
+    /// What `build` gives, made to take blank cells if it splits by target.
+    [[nodiscard]] std::unique_ptr<const Method> make(ParameterBinder& bind) const;
     /// With every part of its default kind.
     [[nodiscard]] std::vector<Parameter> parameters() const;
 };

@@ -3,7 +3,9 @@
 #include "core/model/built_in_method.hpp"
 #include "core/model/tuning.hpp"
 #include "core/support/embedded.hpp"
+#include "core/support/fit_progress.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/parallel.hpp"
 #include "core/table/footprint.hpp"
 
 namespace mdcbench {
@@ -23,6 +25,12 @@ const MethodEntry& own_method() {
     return entry;
 }
 
+Prediction TrainedModel::answer(const Features& x, Context& context, const Matrix<ClassId>& known,
+                                std::optional<double> max_error) const {
+    Prediction prediction = model->predict(x, context);
+    return decider ? decider->decide(std::move(prediction), known, max_error) : prediction;
+}
+
 TrainedModel train_model(const Method& method, LabelledTable data, const TrainingRequest& request) {
     const std::vector<std::size_t> rows = all_rows(data.y.rows());
     TrainedModel trained{.training = {.program_version = std::string(program_version()),
@@ -39,7 +47,14 @@ TrainedModel train_model(const Method& method, LabelledTable data, const Trainin
     const Features x = request.scaling == Scaling::fold ? RowOrigin::encoded(table, trained.encoding, rows)
                                                         : trained.encoding.apply(*table, rows);
     Context context(request.seed);
-    trained.model = method.fit(x, RowOrigin::grouped(data.y, std::move(data.groups)), context);
+    FitProgress::watch(context, request.watcher);
+    with_team([&] {
+        HonestModel fitted =
+            fit_honestly(method, x, data.y, request.balanced ? HoldOut::always : request.hold_out, context);
+        trained.model = std::move(fitted.model);
+        if (!fitted.held_out.classes.empty() && data.y.rows() > 1)
+            trained.decider = Decider::fit(fitted.held_out, data.y, request.balanced);
+    });
     trained.training.warnings = context.warnings();
     if (const BuiltInModel* built_in = built_in_part(*trained.model)) {
         trained.settings = built_in->settings();

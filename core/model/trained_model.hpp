@@ -2,10 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/model/decider.hpp"
+#include "core/model/honest.hpp"
 #include "core/model/registry.hpp"
 #include "core/table/dimension.hpp"
 #include "core/table/encoding.hpp"
@@ -29,6 +33,11 @@ struct TrainedModel {
     Encoding encoding;
     std::vector<DimensionRecord> targets;
     std::shared_ptr<const Model> model;
+    std::optional<Decider> decider;  ///< if training held rows out
+
+    /// The model's prediction as the decider has it; see Decider::decide.
+    [[nodiscard]] Prediction answer(const Features& x, Context& context, const Matrix<ClassId>& known = {},
+                                    std::optional<double> max_error = {}) const;
 };
 
 /// Stands in a model file for a Method that a user's program defines.
@@ -39,6 +48,9 @@ struct TrainingRequest {
     Scaling scaling = Scaling::fold;
     std::uint64_t seed = 0;
     std::vector<std::string> missing_words;
+    HoldOut hold_out = HoldOut::if_free;
+    bool balanced = false;                ///< it implies HoldOut::always
+    std::function<void(double)> watcher;  ///< see FitProgress
 };
 
 /// Encodes all rows and fits the method on them. Throws InputError if the method cannot take them.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/honest.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/shared_work.hpp"
 #include "mdcbench/error.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr std::uint64_t tuning_seed_key = 0x74756e65;  // keeps these seeds apart from a method's own
 
-class TunedMethod final : public Method {
+class TunedMethod final : public HonestMethod {
 public:
     TunedMethod(std::vector<std::shared_ptr<const Method>> candidates, const Tuning& tuning)
         : candidates_(std::move(candidates)), tuning_(tuning) {}
@@ -32,9 +33,10 @@ public:
         return most;
     }
 
-private:
-    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
-                                                      Context& context) const override {
+    [[nodiscard]] bool takes_blanks() const override { return true; }
+
+    [[nodiscard]] HonestModel do_fit_honestly(const Features& x, const Targets& y, HoldOut hold_out,
+                                              Context& context) const override {
         const auto trial = [&](std::size_t candidate, const InnerFold& fold, Context& inner) {
             Prediction prediction =
                 candidates_[candidate]->fit(fold.train_x, fold.train_y, inner)->predict(fold.test_x, inner);
@@ -45,9 +47,11 @@ private:
             return prediction;
         };
         const std::size_t choice = best_candidate(x, y, candidates_.size(), tuning_, trial, context);
-        return std::make_unique<TunedModel>(choice, candidates_[choice]->fit(x, y, context));
+        HonestModel fitted = fit_honestly(*candidates_[choice], x, y, hold_out, context);
+        return {std::make_unique<TunedModel>(choice, std::move(fitted.model)), std::move(fitted.held_out)};
     }
 
+private:
     std::vector<std::shared_ptr<const Method>> candidates_;
     Tuning tuning_;
 };

@@ -38,7 +38,7 @@ public:
 
     [[nodiscard]] Augmentation fit(const Features& x, const Targets& y, Context& context) const override {
         const HeldOutTrees held_out = fit_(x, y, context);
-        return {std::make_shared<FittedTrees>(held_out.trees), log_odds(*held_out.probabilities)};
+        return {std::make_shared<FittedTrees>(held_out.fit), log_odds(*held_out.probabilities)};
     }
 
     [[nodiscard]] std::shared_ptr<const FittedAugmenter> load(ArchiveReader& archive,
@@ -68,9 +68,12 @@ std::shared_ptr<const Augmenter> boost_log_odds(const BoostOptions& options) {
                                            });
 }
 
-const TreeEnsemble* trees_of(const FittedAugmenter& fitted) {
-    const auto* const known = dynamic_cast<const FittedTrees*>(&fitted);
-    return known != nullptr ? &known->trees() : nullptr;
+bool is_tree_augmenter(const std::string& name) {
+    return name == "forest" || name == "boost";
+}
+
+Matrix<double> tree_importances(const FittedAugmenter& fitted) {
+    return dynamic_cast<const FittedTrees&>(fitted).trees().importances();
 }
 
 double probability_of_log_odds(double value) {

@@ -15,8 +15,10 @@ namespace mdcbench {
 /// "boost": gradient boosting per dimension, cross-fitted on the training rows.
 [[nodiscard]] std::shared_ptr<const Augmenter> boost_log_odds(const BoostOptions& options = {});
 
-/// The trees behind one of these augmenters; null for any other.
-[[nodiscard]] const TreeEnsemble* trees_of(const FittedAugmenter& fitted);
+/// Whether this is the name of one of the two.
+[[nodiscard]] bool is_tree_augmenter(const std::string& name);
+/// TreeEnsemble::importances of what one of them fitted.
+[[nodiscard]] Matrix<double> tree_importances(const FittedAugmenter& fitted);
 /// The probability that a value in their blocks stands for.
 [[nodiscard]] double probability_of_log_odds(double value);
 

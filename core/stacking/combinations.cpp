@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/support/parallel.hpp"
+#include "core/table/row_facts.hpp"
 
 namespace mdcbench {
 namespace {
@@ -59,7 +60,8 @@ Combinations Combinations::fit(const Targets& y, const Matrix<double>& held_out)
     const ClassColumns columns(y);
     std::map<std::vector<std::uint32_t>, double> counts;
     std::vector<std::uint32_t> row(y.dimensions());
-    for (std::size_t i = 0; i < y.rows(); ++i) {
+    const std::vector<std::size_t> whole = whole_rows(y);
+    for (const std::size_t i : whole) {
         for (std::size_t j = 0; j < row.size(); ++j)
             row[j] = static_cast<std::uint32_t>(columns.column(j, y(i, j)));
         counts[row] += 1;
@@ -70,14 +72,14 @@ Combinations Combinations::fit(const Targets& y, const Matrix<double>& held_out)
     Combinations result(columns,
                         Matrix<std::uint32_t>::from_values(counts.size(), y.dimensions(), std::move(seen)));
 
-    const auto rows = static_cast<double>(y.rows());
-    const std::size_t sampled = std::min(y.rows(), most_expecting_rows);
+    const auto rows = static_cast<double>(whole.size());
+    std::vector<std::size_t> sampled(std::min(whole.size(), most_expecting_rows));
+    for (std::size_t s = 0; s < sampled.size(); ++s) sampled[s] = whole[s * whole.size() / sampled.size()];
     std::vector<double> expected(counts.size());
-    for (std::size_t s = 0; s < sampled; ++s) {
-        result.for_likely(held_out.row(s * y.rows() / sampled), neglected_count / rows,
-                          [&](std::size_t c, double product) {
-                              expected[c] += product * rows / static_cast<double>(sampled);
-                          });
+    for (const std::size_t i : sampled) {
+        result.for_likely(held_out.row(i), neglected_count / rows, [&](std::size_t c, double product) {
+            expected[c] += product * rows / static_cast<double>(sampled.size());
+        });
     }
     double seen_once = 0;
     double expected_unseen = rows;
@@ -153,6 +155,13 @@ Matrix<ClassId> Combinations::likeliest(const Matrix<double>& probabilities) con
         for (std::size_t i = first; i < last; ++i) choose(probabilities.row(i), least_ratio, classes.row(i));
     });
     return classes;
+}
+
+Prediction decode_probabilities(const Matrix<double>& probabilities, const ClassColumns& columns,
+                                const std::optional<Combinations>& combinations) {
+    Prediction prediction = columns.decode(probabilities, ScoreKind::probability);
+    if (combinations) prediction.classes = combinations->likeliest(probabilities);
+    return prediction;
 }
 
 }  // namespace mdcbench

@@ -2,12 +2,18 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/table/class_columns.hpp"
 
 namespace mdcbench {
+
+enum class Decoding {
+    by_dimension,  ///< each dimension's likeliest class, for the most cells right
+    joint,         ///< the likeliest combination of classes, for the most whole rows right
+};
 
 /// Finds the likeliest combination of classes from each dimension's probabilities.
 ///
@@ -18,7 +24,8 @@ namespace mdcbench {
 /// once as their count (Good, 1953).
 class Combinations {
 public:
-    /// held_out: n x L probabilities of the training rows.
+    /// held_out: n x L probabilities of the training rows. It learns from the whole rows, of which there must
+    /// be one.
     [[nodiscard]] static Combinations fit(const Targets& y, const Matrix<double>& held_out);
     [[nodiscard]] static Combinations load(ArchiveReader& archive, const ClassColumns& columns);
     void save(ArchiveWriter& archive) const;
@@ -45,5 +52,10 @@ private:
         shared_;                   // how many leading classes a combination has in common with the one before
     Matrix<std::uint32_t> after_;  // (c, j): the next one that differs from c in dimensions 0 to j
 };
+
+/// The prediction from n x L probabilities: by `combinations` if there are any, else by dimension.
+[[nodiscard]] Prediction decode_probabilities(const Matrix<double>& probabilities,
+                                              const ClassColumns& columns,
+                                              const std::optional<Combinations>& combinations);
 
 }  // namespace mdcbench

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <stdexcept>
+#include <utility>
 
+#include "core/learners/cross_fit.hpp"
+#include "core/model/honest.hpp"
 #include "core/model/registry.hpp"
 #include "core/sfam/augmenter_choice.hpp"
 #include "core/sfam/augmenter_set.hpp"
 #include "core/sfam/tree_augmenters.hpp"
-#include "core/stacking/combinations.hpp"
 #include "core/stacking/input_bounds.hpp"
 #include "core/support/sha256.hpp"
 #include "core/support/shared_work.hpp"
@@ -16,127 +18,172 @@
 namespace mdcbench {
 namespace {
 
-std::vector<std::size_t> tree_places(const AugmenterSet& set) {
-    std::vector<std::size_t> places;
-    for (std::size_t at = 0; at < set.names().size(); ++at) {
-        if (trees_of(set[at]) != nullptr) places.push_back(at);
+/// The mean probabilities of the tree blocks; empty if there is none.
+Matrix<double> tree_probabilities(const std::vector<std::string>& names,
+                                  std::span<const Matrix<double>> blocks) {
+    const auto count = static_cast<double>(std::ranges::count_if(names, is_tree_augmenter));
+    Matrix<double> mean;
+    for (std::size_t at = 0; at < blocks.size(); ++at) {
+        if (!is_tree_augmenter(names[at])) continue;
+        if (mean.empty()) mean = Matrix<double>(blocks[at].rows(), blocks[at].cols());
+        for (std::size_t e = 0; e < mean.values().size(); ++e)
+            mean.values()[e] += probability_of_log_odds(blocks[at].values()[e]) / count;
     }
-    return places;
+    return mean;
 }
+
+struct SfamPlusState {
+    AugmenterSet augmenters;
+    SelectiveMember selective;
+    MixturePool pool;
+    std::optional<Combinations> combinations;
+    InputBounds bounds;
+};
 
 class SfamPlusModel final : public Model {
 public:
-    SfamPlusModel(Shape shape, AugmenterSet augmenters, Blend blend, std::optional<Combinations> combinations,
-                  InputBounds bounds)
-        : Model(std::move(shape)),
-          augmenters_(std::move(augmenters)),
-          blend_(std::move(blend)),
-          combinations_(std::move(combinations)),
-          bounds_(std::move(bounds)) {}
+    SfamPlusModel(Shape shape, SfamPlusState state) : Model(std::move(shape)), state_(std::move(state)) {}
 
     void save(ArchiveWriter& archive) const override {
-        augmenters_.save(archive);
-        blend_.save(archive);
-        if (combinations_) combinations_->save(archive);
-        bounds_.save(archive);
+        state_.augmenters.save(archive);
+        state_.selective.save(archive);
+        archive.write_number(state_.pool.weight);
+        if (state_.combinations) state_.combinations->save(archive);
+        state_.bounds.save(archive);
     }
 
     [[nodiscard]] Explanation explain() const override {
-        const BlendChoice& choice = blend_.choice();
-        Explanation explanation = blend_.explain(augmenters_.names());
-        explanation.summary =
-            fmt::format("Predicts the likeliest {} by a selective linear model (lasso {:g}, ridge {:g})",
-                        combinations_ ? "combination of classes" : "class of each dimension", choice.lambda,
-                        choice.lambda / (choice.feature_scale * choice.feature_scale));
+        const SelectiveMember& selective = state_.selective;
+        const std::vector<std::string>& names = state_.augmenters.names();
+        Explanation explanation = selective.explain(names);
+        explanation.summary = fmt::format(
+            "Predicts the likeliest {} by a selective linear model (lasso {:g}, ridge {:g})",
+            state_.combinations ? "combination of classes" : "class of each dimension", selective.lambda,
+            selective.lambda / (selective.feature_scale * selective.feature_scale));
         // The trees' block stands in for the features, so the linear weights would not show which matter.
-        if (const std::vector<std::size_t> trees = tree_places(augmenters_); !trees.empty()) {
-            explanation.feature_weights = trees_of(augmenters_[trees.front()])->importances();
+        if (const auto trees = std::ranges::find_if(names, is_tree_augmenter); trees != names.end()) {
+            explanation.feature_weights =
+                tree_importances(state_.augmenters[static_cast<std::size_t>(trees - names.begin())]);
             explanation.summary += fmt::format(
                 " blended with the trees (weight {:g}); a feature's weight is its share of what the splits "
                 "of '{}' gained",
-                choice.tree_weight, augmenters_.names()[trees.front()]);
+                state_.pool.weight, *trees);
         }
         explanation.summary += '.';
         return explanation;
     }
 
-private:
-    [[nodiscard]] Prediction do_predict(const Features& rows, Context& context) const override {
-        const Features x = bounds_.clamped(rows);
-        const Matrix<double> probabilities =
-            blend_.probabilities(x, {augmenters_.transform(x, context), tree_places(augmenters_)});
-        Prediction prediction = blend_.columns().decode(probabilities, ScoreKind::probability);
-        if (combinations_) prediction.classes = combinations_->likeliest(probabilities);
-        return prediction;
+    [[nodiscard]] Prediction decoded(const Matrix<double>& probabilities) const {
+        return decode_probabilities(probabilities, state_.selective.model.columns(), state_.combinations);
     }
 
-    AugmenterSet augmenters_;
-    Blend blend_;
-    std::optional<Combinations> combinations_;
-    InputBounds bounds_;
-};
+private:
+    [[nodiscard]] Prediction do_predict(const Features& rows, Context& context) const override {
+        const Features x = state_.bounds.clamped(rows);
+        const std::vector<Matrix<double>> blocks = state_.augmenters.transform(x, context);
+        return decoded(state_.pool(state_.selective.probabilities(x, blocks),
+                                   tree_probabilities(state_.augmenters.names(), blocks)));
+    }
 
-struct FittedBlend {
-    Blend blend;
-    Matrix<double> held_out;
+    SfamPlusState state_;
 };
 
 /// An augmenter's options are its own affair, so a fit is known by the values that it starts from.
-std::string blend_key(const AugmentedBlocks& augmented, const BlendOptions& options) {
-    ArchiveWriter inputs;
-    for (const Matrix<double>& block : augmented.blocks) inputs.write_matrix(block);
-    inputs.write_vector(augmented.of_trees);
-    return work_key("blend of " + sha256(inputs.bytes()), options, bind_blend);
+std::string fit_key(const std::vector<std::string>& names, std::span<const Matrix<double>> blocks,
+                    const SfamPlusOptions& options) {
+    std::string key = "SFAM+";
+    for (std::size_t at = 0; at < blocks.size(); ++at) {
+        const std::span<const double> values = blocks[at].values();
+        // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): their bytes
+        key += ' ' + names[at] + ' ' +
+               sha256({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+    }
+    return work_key(key, options, bind_sfam_plus);
 }
 
-class SfamPlus final : public Method {
+class SfamPlus final : public HonestMethod {
 public:
-    SfamPlus(Augmenters augmenters, const BlendOptions& options, Decoding decoding)
+    SfamPlus(Augmenters augmenters, const SfamPlusOptions& options, Decoding decoding)
         : augmenters_(std::move(augmenters)), options_(options), decoding_(decoding) {}
 
     [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
                                                     const Shape& shape) const override {
-        AugmenterSet set = AugmenterSet::load(augmenters_, archive, shape);
-        Blend blend = Blend::load(archive, shape, augmenters_.size());
-        const ClassColumns& columns = blend.columns();
-        set.require_width(shape, columns.size());
-        std::optional<Combinations> combinations;
-        if (decoding_ == Decoding::joint) combinations = Combinations::load(archive, columns);
-        InputBounds bounds =
-            archive.version() >= 3 ? InputBounds::load(archive, shape.features) : InputBounds();
-        return std::make_unique<SfamPlusModel>(shape, std::move(set), std::move(blend),
-                                               std::move(combinations), std::move(bounds));
+        SfamPlusState state{AugmenterSet::load(augmenters_, archive, shape),
+                            SelectiveMember::load(archive, shape, augmenters_.size()),
+                            {archive.read_number()}};
+        ArchiveReader::require(state.pool.weight >= 0 && state.pool.weight <= 1, "the choices of SFAM+");
+        const ClassColumns& columns = state.selective.model.columns();
+        state.augmenters.require_width(shape, columns.size());
+        if (decoding_ == Decoding::joint) state.combinations = Combinations::load(archive, columns);
+        if (archive.version() >= 3) state.bounds = InputBounds::load(archive, shape.features);
+        return std::make_unique<SfamPlusModel>(shape, std::move(state));
     }
 
     [[nodiscard]] std::size_t neighbours() const override { return neighbours_of(augmenters_); }
 
+    [[nodiscard]] HonestModel do_fit_honestly(const Features& x, const Targets& y, HoldOut hold_out,
+                                              Context& context) const override {
+        std::vector<Matrix<double>> blocks;
+        const AugmenterSet set = AugmenterSet::fit(augmenters_, x, y, context, blocks);
+        if (!units_to_hold_out(y).empty()) hold_out_groups(x, y, context.seed(), blocks);
+        const auto fit = [&](Context& inner) {
+            return SelectiveMember::fit(x, blocks, tree_probabilities(set.names(), blocks), y, options_,
+                                        inner);
+        };
+        const auto fitted = SharedWork::share<SelectiveMember::Pooled>(
+            context, SharedWork::of(context) ? fit_key(set.names(), blocks, options_) : "",
+            {x.identity(), y.identity()}, fit);
+        SfamPlusState state{set, fitted->member, fitted->pool, std::nullopt, InputBounds(x)};
+        if (decoding_ == Decoding::joint) state.combinations = Combinations::fit(y, fitted->held_out);
+        auto model = std::make_unique<SfamPlusModel>(Shape::of(x, y), std::move(state));
+        Prediction held_out = hold_out == HoldOut::never ? Prediction() : model->decoded(fitted->held_out);
+        return {std::move(model), std::move(held_out)};
+    }
+
 private:
-    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
-                                                      Context& context) const override {
-        AugmentedBlocks augmented;
-        AugmenterSet set = AugmenterSet::fit(augmenters_, x, y, context, augmented.blocks);
-        augmented.of_trees = tree_places(set);
-        const auto fitted = SharedWork::share<FittedBlend>(
-            context, blend_key(augmented, options_), {x.identity(), y.identity()}, [&](Context& inner) {
-                Matrix<double> held_out;
-                Blend blend = Blend::fit(x, augmented, y, options_, inner, held_out);
-                return FittedBlend{std::move(blend), std::move(held_out)};
-            });
-        std::optional<Combinations> combinations;
-        if (decoding_ == Decoding::joint) combinations = Combinations::fit(y, fitted->held_out);
-        return std::make_unique<SfamPlusModel>(Shape::of(x, y), std::move(set), fitted->blend,
-                                               std::move(combinations), InputBounds(x));
+    /// A row's neighbours are mostly of its own group, which a new row's will not be, so a block holds out
+    /// whole groups. But for a class that few groups have, that takes away much of what there is to learn,
+    /// and the selection would distrust the class. Its rows are held out singly.
+    void hold_out_groups(const Features& x, const Targets& y, std::uint64_t seed,
+                         std::vector<Matrix<double>>& blocks) const {
+        constexpr std::size_t enough_groups = 5;
+        const ClassColumns columns(y);
+        std::vector<std::pair<std::size_t, std::size_t>> scarce;  // rows and dimensions
+        for (std::size_t j = 0; j < y.dimensions(); ++j) {
+            const std::vector<bool> marks = in_scarce_groups(y, j, enough_groups);
+            for (std::size_t i = 0; i < y.rows(); ++i) {
+                if (marks[i]) scarce.emplace_back(i, j);
+            }
+        }
+        for (std::size_t at = 0; at < blocks.size(); ++at) {
+            const Augmenter& augmenter = *augmenters_[at];
+            Matrix<double> by_rows;
+            if (!is_tree_augmenter(augmenter.name())) {
+                by_rows = std::exchange(blocks[at],
+                                        cross_fit(x, y, seed, [&](const InnerFold& fold, auto /*columns*/) {
+                                            Context apart(seed);
+                                            return augmenter.fit(fold.train_x, fold.train_y, apart)
+                                                .fitted->transform(fold.test_x, apart);
+                                        }));
+            } else if (!scarce.empty()) {  // trees hold out groups by themselves
+                Context apart(seed);
+                by_rows = augmenter.fit(x, RowFacts().attached_to(y), apart).training_values;
+            }
+            for (const auto& [i, j] : scarce)
+                std::copy_n(&by_rows(i, columns.first(j)), columns.count(j),
+                            &blocks[at](i, columns.first(j)));
+        }
     }
 
     Augmenters augmenters_;
-    BlendOptions options_;
+    SfamPlusOptions options_;
     Decoding decoding_;
 };
 
 template <Decoding decoding>
 std::unique_ptr<const Method> build_sfam_plus(ParameterBinder& bind) {
-    BlendOptions options;
-    bind_blend(bind, options);
+    SfamPlusOptions options;
+    bind_sfam_plus(bind, options);
     AugmenterChoice choice{.names = {"knn_weighted", "forest"}};
     bind_augmenters(bind, choice);
     bind_forest(bind, choice.forest);
@@ -150,14 +197,15 @@ MethodEntry sfam_plus_variant(const char* name, const char* help) {
         .name = name,
         .help = help,
         .note = "not in the SFAM paper; the defaults were chosen while looking at the paper's ten data sets",
-        .version = 3,
+        .version = 4,
         .scores = ScoreKind::probability,
+        .splits_by_target = decoding == Decoding::by_dimension,
         .build = build_sfam_plus<decoding>};
 }
 
 }  // namespace
 
-std::unique_ptr<const Method> make_sfam_plus(Augmenters augmenters, const BlendOptions& options,
+std::unique_ptr<const Method> make_sfam_plus(Augmenters augmenters, const SfamPlusOptions& options,
                                              Decoding decoding) {
     const double weight = options.tree_weight.value_or(0);
     if (!(options.lambda.value_or(1) > 0 && weight >= 0 && weight <= 1)) {

@@ -2,20 +2,16 @@
 
 #include <memory>
 
-#include "core/stacking/blend.hpp"
+#include "core/stacking/combinations.hpp"
+#include "core/stacking/selective_member.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {
 
-enum class Decoding {
-    by_dimension,  ///< SFAM+: each dimension's likeliest class
-    joint,         ///< SFAM+joint: the likeliest combination of classes (see Combinations)
-};
-
-/// SFAM's selective model over `augmenters`, blended with the trees among them (see Blend). Both
-/// decodings give the same probabilities, from a fit that is shared work.
+/// A stack of two: SFAM's selective model over `augmenters`, and the mean of the trees among them, in a
+/// MixturePool. Both decodings give the same probabilities, from a fit that is shared work.
 [[nodiscard]] std::unique_ptr<const Method> make_sfam_plus(Augmenters augmenters,
-                                                           const BlendOptions& options = {},
+                                                           const SfamPlusOptions& options = {},
                                                            Decoding decoding = Decoding::by_dimension);
 
 }  // namespace mdcbench

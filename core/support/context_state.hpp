@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -11,10 +12,11 @@
 namespace mdcbench {
 
 struct Context::State {
-    std::mutex mutex;  ///< guards the warnings
+    std::mutex mutex;  ///< guards the warnings and the calls of the watcher
     std::set<std::string> warnings;
     std::shared_ptr<SharedWork> shared;
     SharedClock clock;
+    std::function<void(double)> watcher;  ///< see FitProgress
 };
 
 }  // namespace mdcbench

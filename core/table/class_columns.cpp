@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
+
+#include "core/numeric/softmax.hpp"
+#include "core/table/row_facts.hpp"
 
 namespace mdcbench {
 namespace {
@@ -14,7 +18,9 @@ std::vector<std::uint32_t> present_in(const Targets& y) {
     const std::vector<std::size_t> offsets = offsets_of(y);
     std::vector<std::uint32_t> present(offsets.back());
     for (std::size_t i = 0; i < y.rows(); ++i) {
-        for (std::size_t j = 0; j < y.dimensions(); ++j) present[offsets[j] + y(i, j)] = 1;
+        for (std::size_t j = 0; j < y.dimensions(); ++j) {
+            if (!is_blank(y, i, j)) present[offsets[j] + y(i, j)] = 1;
+        }
     }
     return present;
 }
@@ -63,6 +69,49 @@ void ClassColumns::save(ArchiveWriter& archive) const {
     std::vector<std::uint32_t> present(offsets_.back());
     for (const ClassRef& ref : classes_) present[offsets_[ref.dimension] + ref.class_id] = 1;
     archive.write_vector(present);
+}
+
+std::vector<ClassId> ClassColumns::labels(const Targets& y, std::size_t j) const {
+    std::vector<ClassId> result(y.rows());
+    for (std::size_t i = 0; i < y.rows(); ++i) {
+        if (!is_blank(y, i, j)) result[i] = static_cast<ClassId>(column(j, y(i, j)) - first(j));
+    }
+    return result;
+}
+
+Matrix<double> ClassColumns::softmax(Matrix<double> values) const {
+    for (std::size_t i = 0; i < values.rows(); ++i) {
+        for (std::size_t j = 0; j < dimensions(); ++j)
+            mdcbench::softmax(values.row(i).subspan(first(j), count(j)));
+    }
+    return values;
+}
+
+Matrix<double> ClassColumns::normalised(Matrix<double> values) const {
+    for (std::size_t i = 0; i < values.rows(); ++i) {
+        for (std::size_t j = 0; j < dimensions(); ++j) {
+            const std::span<double> own = values.row(i).subspan(first(j), count(j));
+            const double total = std::accumulate(own.begin(), own.end(), 0.0);
+            for (double& value : own) value /= total;
+        }
+    }
+    return values;
+}
+
+Matrix<double> ClassColumns::of_dimension(std::size_t j, const Matrix<double>& values) const {
+    Matrix<double> part(values.rows(), count(j));
+    for (std::size_t i = 0; i < part.rows(); ++i)
+        std::copy_n(&values(i, first(j)), part.cols(), part.row(i).begin());
+    return part;
+}
+
+Matrix<double> ClassColumns::of_scores(const Matrix<double>& scores) const {
+    Matrix<double> present(scores.rows(), size());
+    for (std::size_t i = 0; i < present.rows(); ++i) {
+        for (std::size_t c = 0; c < size(); ++c)
+            present(i, c) = scores(i, offsets_[classes_[c].dimension] + classes_[c].class_id);
+    }
+    return present;
 }
 
 Prediction ClassColumns::decode(const Matrix<double>& scores, ScoreKind kind) const {

@@ -33,6 +33,16 @@ public:
     /// The column of a class that is present.
     [[nodiscard]] std::size_t column(std::size_t j, ClassId a) const { return column_[offsets_[j] + a]; }
 
+    /// Dimension j of y, numbered as its columns are. A blank cell gives 0.
+    [[nodiscard]] std::vector<ClassId> labels(const Targets& y, std::size_t j) const;
+    /// Turns n x L log-odds into each dimension's probabilities.
+    [[nodiscard]] Matrix<double> softmax(Matrix<double> values) const;
+    /// Divides each dimension's columns by their sum, which must be above 0.
+    [[nodiscard]] Matrix<double> normalised(Matrix<double> values) const;
+    /// Dimension j's columns of an n x L matrix.
+    [[nodiscard]] Matrix<double> of_dimension(std::size_t j, const Matrix<double>& values) const;
+    /// The L columns among scores that have one for every class.
+    [[nodiscard]] Matrix<double> of_scores(const Matrix<double>& scores) const;
     /// scores: n x L. Predicts each dimension's best column and spreads the scores over all classes.
     [[nodiscard]] Prediction decode(const Matrix<double>& scores, ScoreKind kind) const;
 

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 #include <tuple>
 
 #include "core/numeric/random.hpp"
 #include "core/support/limits.hpp"
+#include "core/table/row_facts.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -159,7 +161,8 @@ FoldOfRow assign_groups(const Targets& y, const std::vector<RowList>& groups, co
     return fold_of;
 }
 
-/// The rows of each group, in the order in which the groups first appear.
+}  // namespace
+
 std::vector<RowList> rows_by_group(std::span<const std::size_t> groups) {
     std::map<std::size_t, std::size_t> index;
     std::vector<RowList> rows;
@@ -170,8 +173,6 @@ std::vector<RowList> rows_by_group(std::span<const std::size_t> groups) {
     }
     return rows;
 }
-
-}  // namespace
 
 std::vector<Split> make_folds(const Targets& y, const FoldOptions& options,
                               std::span<const std::size_t> groups) {
@@ -198,6 +199,32 @@ std::vector<Split> make_folds(const Targets& y, const FoldOptions& options,
             for (std::size_t i = 0; i < y.rows(); ++i)
                 (fold_of[i] == fold ? split.test : split.train).push_back(i);
         }
+    }
+    return splits;
+}
+
+std::vector<Split> make_time_folds(const Targets& y, std::size_t folds) {
+    const RowFacts& facts = RowFacts::of(y);
+    const std::vector<std::size_t> periods = periods_of(facts.times, folds + 1);
+    const auto group_of = [&](std::size_t i) { return facts.groups.empty() ? i : facts.groups[i]; };
+    std::vector<Split> splits;
+    for (const std::size_t period : std::set(periods.begin(), periods.end())) {
+        Split split;
+        for (std::size_t i = 0; i < y.rows(); ++i) {
+            if (periods[i] <= period) (periods[i] < period ? split.train : split.test).push_back(i);
+        }
+        std::set<std::size_t> tested;
+        for (const std::size_t i : split.test) tested.insert(group_of(i));
+        std::erase_if(split.train, [&](std::size_t i) { return tested.contains(group_of(i)); });
+        if (!split.train.empty()) splits.push_back(std::move(split));
+    }
+    if (splits.empty()) {
+        throw InputError(
+            {.key = "time",
+             .cause = facts.groups.empty()
+                          ? "nearly all rows have one time, so none follow the others"
+                          : "every group of the past goes on later, so nothing is left to train on",
+             .cure = facts.groups.empty() ? "name another column" : "give either the time or the group"});
     }
     return splits;
 }

@@ -13,14 +13,6 @@ struct Features::Source {
     std::vector<std::size_t> rows;
 };
 
-Targets RowOrigin::grouped(const Targets& y, std::vector<std::size_t> groups) {
-    if (!groups.empty() && groups.size() != y.rows()) throw std::invalid_argument("each row needs a group");
-    Targets result;
-    result.data_ = std::make_shared<const Targets::Data>(
-        Targets::Data{y.classes(), y.class_counts(), y.positive(), std::move(groups)});
-    return result;
-}
-
 Features RowOrigin::encoded(std::shared_ptr<const Table> table, const Encoding& encoding,
                             std::vector<std::size_t> rows) {
     Features x = encoding.apply(*table, rows);
@@ -41,7 +33,7 @@ std::pair<Features, Features> RowOrigin::divided(const Features& x, const Split&
 }
 
 std::vector<Split> inner_splits(const Targets& y, FoldOptions options) {
-    const std::vector<std::size_t>& groups = RowOrigin::groups(y);
+    const std::vector<std::size_t> groups = held_out_together(y, options.folds);
     const std::size_t units = groups.empty() ? y.rows() : std::set(groups.begin(), groups.end()).size();
     options.folds = std::min(options.folds, units);
     if (options.folds < 2) return {};

@@ -7,19 +7,15 @@
 
 #include "core/table/encoding.hpp"
 #include "core/table/folds.hpp"
+#include "core/table/row_facts.hpp"
 
 // The cross-validation that a method runs within its training rows: to tune, to cross-fit and to blend.
 
 namespace mdcbench {
 
-/// What inner folds must know of the training rows besides their values. It travels with the Features and
-/// the Targets, so it reaches any method, however deeply that is wrapped in others.
+/// The table that Features were encoded from. It travels with them, as RowFacts do with the Targets.
 class RowOrigin {
 public:
-    /// `y` with a number for each row, or with none: rows with equal numbers stay in one inner fold.
-    [[nodiscard]] static Targets grouped(const Targets& y, std::vector<std::size_t> groups);
-    [[nodiscard]] static const std::vector<std::size_t>& groups(const Targets& y) { return y.data_->groups; }
-
     /// The listed rows of `table`, encoded. An inner fold of them gets scaling and imputation of its own.
     [[nodiscard]] static Features encoded(std::shared_ptr<const Table> table, const Encoding& encoding,
                                           std::vector<std::size_t> rows);
@@ -29,7 +25,7 @@ public:
     [[nodiscard]] static std::pair<Features, Features> divided(const Features& x, const Split& split);
 };
 
-/// As many of the wanted folds as the rows or groups of `y` allow; none if that is fewer than two.
+/// As many of the wanted folds as the rows, groups or times of `y` allow; none if that is fewer than two.
 [[nodiscard]] std::vector<Split> inner_splits(const Targets& y, FoldOptions options);
 
 /// The training rows, less some that are held out.

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/table/folds.hpp"
+#include "core/table/row_facts.hpp"
 #include "core/table/table.hpp"
-#include "mdcbench/targets.hpp"
 
 namespace mdcbench {
 
@@ -24,14 +24,15 @@ struct FeatureCounts {
 /// A data set before encoding: feature columns and a class per row and target.
 struct LabelledTable {
     Table features;
-    Targets y;
+    Targets y;  ///< with its RowFacts
     std::vector<std::string> target_names;
     std::vector<std::vector<std::string>> class_names;  ///< per target, by ClassId
     FeatureCounts feature_counts;                       ///< before any one-hot encoding
-    bool encoded = false;               ///< the file holds encoded features, which are never rescaled
-    std::vector<Split> stored_folds;    ///< the file's own folds, or the one split that a test file gives
-    std::vector<std::size_t> groups;    ///< a number per row, or empty
-    std::vector<std::string> left_out;  ///< columns that are neither feature, target nor group
+    bool encoded = false;                ///< the file holds encoded features, which are never rescaled
+    std::vector<Split> stored_folds;     ///< the file's own folds, or the one split that a test file gives
+    Table ids;                           ///< the columns that name the rows, as text
+    std::vector<std::size_t> file_rows;  ///< each row's place among those of its file, from 0
+    std::vector<std::string> left_out;   ///< columns that are neither feature, target, group nor time
     std::vector<SourceFile> files;
     std::vector<std::string> warnings;
 };

@@ -35,7 +35,8 @@ std::span<const std::size_t> held_out_rows(const LabelledTable& data) {
 }
 
 Repeats count_repeats(const LabelledTable& data, std::span<const std::uint64_t> hashes) {
-    std::vector<std::size_t> sides = data.groups.empty() ? all_rows(hashes.size()) : data.groups;
+    const std::vector<std::size_t>& groups = RowFacts::of(data.y).groups;
+    std::vector<std::size_t> sides = groups.empty() ? all_rows(hashes.size()) : groups;
     if (!held_out_rows(data).empty()) std::fill(sides.begin(), sides.end(), 0);
     for (const std::size_t i : held_out_rows(data)) sides[i] = 1;
     std::vector<std::pair<std::uint64_t, std::size_t>> rows;
@@ -74,7 +75,7 @@ std::vector<std::uint32_t> value_codes(const Column& column, std::size_t rows, s
 
 /// A target, and the rows outside its largest class: those that take a feature to get right.
 struct WatchedTarget {
-    std::vector<ClassId> classes;
+    std::vector<ClassId> classes;  ///< class_count where the cell is blank
     std::size_t class_count = 0;
     std::size_t minority = 0;
     std::vector<std::string> copies;
@@ -90,6 +91,7 @@ bool settles(std::span<const std::uint32_t> codes, std::size_t values, const Wat
     std::vector<Leader> leaders(values);
     std::size_t errors = 0;
     for (std::size_t i = 0; i < codes.size(); ++i) {
+        if (target.classes[i] == target.class_count) continue;
         Leader& leader = leaders[codes[i]];
         if (leader.lead == 0) leader.of = target.classes[i];
         if (leader.of == target.classes[i]) {
@@ -165,8 +167,16 @@ std::vector<std::string> find_target_copies(const LabelledTable& data) {
         WatchedTarget& target =
             targets.emplace_back(WatchedTarget{data.y.classes().column(j), data.class_names[j].size()});
         std::vector<std::size_t> counts(target.class_count);
-        for (const ClassId a : target.classes) ++counts[a];
-        target.minority = rows - *std::max_element(counts.begin(), counts.end());
+        std::size_t known = 0;
+        for (std::size_t i = 0; i < rows; ++i) {
+            if (is_blank(data.y, i, j)) {
+                target.classes[i] = static_cast<ClassId>(target.class_count);
+            } else {
+                ++counts[target.classes[i]];
+                ++known;
+            }
+        }
+        target.minority = known - *std::max_element(counts.begin(), counts.end());
     }
     for (const Column& column : data.features.columns) {
         const auto may_be_copied = [&](const WatchedTarget& target) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/table/row_facts.hpp"
+
 namespace mdcbench {
 
 Targets::Targets() : data_(std::make_shared<const Data>()) {}
@@ -31,13 +33,10 @@ bool Targets::is_multi_label() const {
 }
 
 Targets Targets::select_rows(std::span<const std::size_t> rows) const {
-    Data selected{classes().select_rows(rows), class_counts(), positive()};
-    if (!data_->groups.empty()) {
-        for (const std::size_t i : rows) selected.groups.push_back(data_->groups[i]);
-    }
     Targets result;
-    result.data_ = std::make_shared<const Data>(std::move(selected));
-    return result;
+    result.data_ =
+        std::make_shared<const Data>(Data{classes().select_rows(rows), class_counts(), positive()});
+    return data_->facts ? data_->facts->select_rows(rows).attached_to(result) : result;
 }
 
 }  // namespace mdcbench

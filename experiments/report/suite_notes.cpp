@@ -82,8 +82,9 @@ std::string dataset_provenance(const DatasetRecord& dataset) {
     const ProtocolRecord& protocol = dataset.protocol;
     std::string text =
         fmt::format("{}: folds {}{}, seed {}; {}, scaled on {}.", dataset.name, folds_text(protocol),
-                    protocol.group.empty() ? "" : " by " + protocol.group, protocol.seed,
-                    counted(dataset.encoded_features, "encoded feature"),
+                    (protocol.time.empty() ? "" : " along " + protocol.time) +
+                        (protocol.group.empty() ? "" : " by " + protocol.group),
+                    protocol.seed, counted(dataset.encoded_features, "encoded feature"),
                     protocol.scaled_per_fold ? "each fold's training rows" : "all rows");
     if (!dataset.credit.empty()) text += " Credit: " + as_sentence(dataset.credit);
     for (const FileChecksum& file : dataset.checksums)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "core/support/text.hpp"
@@ -41,7 +42,10 @@ doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> by_metho
         const std::vector<const UnitResult*>& units = by_method[method];
         ScoreCell& cell = cells.emplace_back(ScoreCell{.state = state_of(units)});
         if (!cell.scored()) continue;
-        for (const UnitResult* unit : units) cell.folds.emplace_back(unit->scores.accuracy.at(dimension));
+        for (const UnitResult* unit : units) {
+            const double accuracy = unit->scores.accuracy.at(dimension);
+            cell.folds.push_back(std::isnan(accuracy) ? std::nullopt : std::optional(accuracy));
+        }
         cell = ScoreCell::of(cell.folds);
     }
     std::vector<const ScoreCell*> pointers;

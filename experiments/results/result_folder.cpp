@@ -162,11 +162,12 @@ std::optional<UnitScores> read_unit_scores(StoredRows& rows, const SuiteResults&
         const std::optional<double> value = rows.next(start).front();
         if (scores.metrics.size() < suite.metrics.size()) {
             scores.metrics.push_back(value);
-        } else if (value) {
-            scores.accuracy.push_back(*value);
+        } else {
+            scores.accuracy.push_back(value.value_or(std::nan("")));
         }
     }
-    if (scores.accuracy.size() < suite.datasets[place.dataset].dimensions.size()) return std::nullopt;
+    if (std::ranges::all_of(scores.accuracy, [](double value) { return std::isnan(value); }))
+        return std::nullopt;
     return scores;
 }
 
@@ -231,11 +232,12 @@ void write_results(const SuiteResults& suite, const std::filesystem::path& folde
         append_timing(timings, unit_cells(named, place), unit);
     }
     // All are written before any is replaced, so that a full disk leaves the old files as a whole.
-    const std::array<std::pair<std::string_view, std::string>, 5> texts{
+    const std::array<std::pair<std::string_view, std::string>, 6> texts{
         {{"scores.csv", std::move(scores)},
          {"timings.csv", std::move(timings)},
          {"seeds.csv", has_seeds(suite) ? std::move(seeds) : ""},
          {"figures/data.json", suite.models.empty() ? "" : stored::figure_data_text(suite)},
+         {"classes.json", suite.tallies.empty() ? "" : stored::tallies_text(suite)},
          {"manifest.json", manifest}}};
     std::list<AtomicFile> files;
     for (const auto& [name, text] : texts) {
@@ -264,6 +266,8 @@ SuiteResults read_results(const std::filesystem::path& folder) {
     if (std::filesystem::exists(folder / "figures/data.json")) {
         suite.models = stored::read_figure_data(parsed(folder / "figures/data.json"), suite);
     }
+    if (std::filesystem::exists(folder / "classes.json"))
+        suite.tallies = stored::read_tallies(parsed(folder / "classes.json"), suite);
     return suite;
 }
 

@@ -14,7 +14,7 @@ constexpr std::string_view accuracy_prefix = "accuracy:";
 /// A larger number in a file of scores is refused, so that sums of squares stay finite.
 constexpr double largest_score = 1e100;
 
-/// Writes scores.csv, timings.csv, manifest.json and, where they have content, seeds.csv and
+/// Writes scores.csv, timings.csv, manifest.json and, where they have content, seeds.csv, classes.json and
 /// figures/data.json. Each file is replaced atomically. A failed or missing unit gets rows with empty values.
 void write_results(const SuiteResults& suite, const std::filesystem::path& folder);
 

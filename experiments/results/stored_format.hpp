@@ -11,11 +11,11 @@
 // What the writer and the readers of a result folder's JSON share.
 namespace mdcbench::stored {
 
-constexpr std::size_t format_version = 3;
+constexpr std::size_t format_version = 4;
 
 // Each list is in the order of its enumeration.
-inline const std::vector<std::string> split_sources{"random", "stratified", "grouped", "stored",
-                                                    "train_test"};
+inline const std::vector<std::string> split_sources{"random", "stratified", "grouped",
+                                                    "stored", "train_test", "time"};
 inline const std::vector<std::string> score_kinds{"none", "decision", "share", "probability"};
 inline const std::vector<std::string> figure_types{"weights", "curve", "features", "correlations",
                                                    "features_kept"};
@@ -28,12 +28,19 @@ inline const std::vector<std::string> figure_types{"weights", "curve", "features
     return static_cast<std::size_t>(found - names.begin());
 }
 
+/// A number of at most largest_score in size.
+[[nodiscard]] double read_score(const JsonValue& value);
+
 /// The JSON of a value, on one line.
 [[nodiscard]] std::string compact_json(const JsonValue& value);
 
 /// figures/data.json: of each model, the parts that the suite's figures draw.
 [[nodiscard]] std::string figure_data_text(const SuiteResults& suite);
 [[nodiscard]] std::vector<ModelRecord> read_figure_data(const JsonValue& data, const SuiteResults& suite);
+
+/// classes.json.
+[[nodiscard]] std::string tallies_text(const SuiteResults& suite);
+[[nodiscard]] std::vector<TallyRecord> read_tallies(const JsonValue& list, const SuiteResults& suite);
 
 [[nodiscard]] SuiteResults read_suite(const JsonValue& manifest);
 /// The units that have a failure, warnings or tuning choices, with nothing else filled in.

@@ -67,12 +67,14 @@ DimensionRecord read_dimension(const JsonValue& entry) {
 }
 
 ProtocolRecord read_protocol_record(const JsonValue& entry) {
+    const std::optional<JsonValue> time = entry.find("time");
     return {.source = static_cast<SplitSource>(choice(entry.at("splits"), split_sources)),
             .folds = read_count(entry.at("folds")),
             .repeats = read_count(entry.at("repeats")),
             .seed = read_count(entry.at("seed")),
             .scaled_per_fold = choice(entry.at("scaling"), {"dataset", "fold"}) == 1,
-            .group = entry.at("group").text()};
+            .group = entry.at("group").text(),
+            .time = time ? time->text() : ""};
 }
 
 DatasetRecord read_dataset_record(const JsonValue& entry) {
@@ -98,11 +100,6 @@ DatasetRecord read_dataset_record(const JsonValue& entry) {
         dataset.checksums.push_back({file.at("file").text(), file.at("sha256").text()});
     }
     return dataset;
-}
-
-double read_score(const JsonValue& value) {
-    if (std::abs(value.number()) > largest_score) value.fail("is out of range", "run the suite again");
-    return value.number();
 }
 
 QuotedCell read_quoted_cell(const JsonValue& entry, const std::vector<std::string>& datasets) {
@@ -191,6 +188,11 @@ ModelSummary read_model_summary(const JsonValue& entry) {
 }
 
 }  // namespace
+
+double read_score(const JsonValue& value) {
+    if (std::abs(value.number()) > largest_score) value.fail("is out of range", "run the suite again");
+    return value.number();
+}
 
 SuiteResults read_suite(const JsonValue& manifest) {
     require_known_version(manifest);

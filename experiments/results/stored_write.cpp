@@ -78,6 +78,7 @@ json dataset_record_json(const DatasetRecord& dataset) {
                {"test_rows", json_list(dataset.splits, [](const SplitSize& split) { return split.test; })},
                {"checksums", json_list(dataset.checksums, checksum)},
                {"warnings", dataset.warnings}};
+    if (!protocol.time.empty()) entry["protocol"]["time"] = protocol.time;
     if (!dataset.printed_as.empty()) entry["printed_as"] = dataset.printed_as;
     return entry;
 }

@@ -9,6 +9,7 @@
 
 #include "core/metrics/metric.hpp"
 #include "core/support/parameters/parameter.hpp"
+#include "experiments/results/class_tally.hpp"
 #include "experiments/results/comparison.hpp"
 #include "experiments/results/dataset_kind.hpp"
 #include "experiments/results/figure_request.hpp"
@@ -17,7 +18,7 @@
 // Everything a result folder stores. Put no absolute path or host name in it: folders get published.
 namespace mdcbench {
 
-enum class SplitSource { random, stratified, grouped, stored, train_test };
+enum class SplitSource { random, stratified, grouped, stored, train_test, time };
 
 struct SplitSize {
     std::size_t train = 0;
@@ -32,6 +33,7 @@ struct ProtocolRecord {
     std::uint64_t seed = 0;
     bool scaled_per_fold = false;  ///< scaling "fold", as against "dataset"
     std::string group;             ///< the column that grouped folds keep together
+    std::string time;              ///< the column that puts the rows in order
 };
 
 struct FileChecksum {
@@ -119,7 +121,7 @@ using MetricRow = std::vector<std::optional<double>>;
 
 struct UnitScores {
     MetricRow metrics;
-    std::vector<double> accuracy;  ///< one per dimension
+    std::vector<double> accuracy;  ///< one per dimension; NaN if all its test cells are blank
 };
 
 struct UnitSeconds {
@@ -167,10 +169,16 @@ struct SuiteResults {
     std::vector<MethodRecord> methods;
     std::vector<Comparison> comparisons;  ///< if there are none, the first method is compared with the rest
     std::vector<FigureRequest> figures;
-    std::vector<UnitResult> units;    ///< in any order; a unit that is not here is missing
-    std::vector<ModelRecord> models;  ///< those that needs_model() asks for, in any order
-    bool cpu_seconds = true;          ///< false if any time is wall time, as the first release took it
+    std::vector<UnitResult> units;     ///< in any order; a unit that is not here is missing
+    std::vector<ModelRecord> models;   ///< those that needs_model() asks for, in any order
+    bool cpu_seconds = true;           ///< false if any time is wall time, as the first release took it
+    std::vector<TallyRecord> tallies;  ///< those that wants_tallies() asks for, as far as the units had them
 };
+
+/// Whether the report looks at this data set's classes: it is a user's file, or the only one.
+[[nodiscard]] inline bool wants_tallies(const SuiteResults& suite, std::size_t dataset) {
+    return suite.datasets.size() == 1 || suite.datasets[dataset].kind == DatasetKind::user;
+}
 
 /// The index of the data set or method with this name, or else with this name in another letter case.
 [[nodiscard]] std::optional<std::size_t> position_of(const std::string& name,

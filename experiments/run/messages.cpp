@@ -23,6 +23,7 @@ std::string duration_words(double seconds) {
 std::string fold_words(const ProtocolRecord& protocol) {
     if (protocol.source == SplitSource::train_test) return "one stored split";
     const std::string_view kind = protocol.source == SplitSource::stored       ? "stored"
+                                  : protocol.source == SplitSource::time       ? "time"
                                   : protocol.source == SplitSource::grouped    ? "grouped"
                                   : protocol.source == SplitSource::stratified ? "stratified"
                                                                                : "random";

@@ -1,5 +1,6 @@
 #include "experiments/run/prediction_files.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -13,18 +14,49 @@
 namespace mdcbench {
 namespace {
 
-std::string prediction_lines(const FoldedDataset& dataset, std::size_t fold, const Matrix<ClassId>& classes) {
-    const std::vector<DimensionRecord>& dimensions = dataset.record().dimensions;
-    std::string text;
-    for (std::size_t i = 0; i < classes.rows(); ++i) {
-        std::vector<std::string> cells{std::to_string(fold + 1),
-                                       std::to_string(dataset.splits()[fold].test.at(i) + 1)};
-        for (std::size_t j = 0; j < classes.cols(); ++j)
-            cells.push_back(dimensions.at(j).classes.at(classes(i, j)));
-        text += csv_line(cells);
+/// The columns of one file: those of the first release, and then the ids and the probabilities.
+class PredictionLines {
+public:
+    PredictionLines(const FoldedDataset& dataset, bool with_probabilities)
+        : dataset_(dataset), header_{"fold", "row"} {
+        const LabelledTable& data = dataset.table();
+        header_.insert(header_.end(), data.target_names.begin(), data.target_names.end());
+        for (const Column& id : data.ids.columns) {
+            header_.push_back(id.name);
+            ids_.push_back(id.dense_values(data.ids.rows));
+        }
+        for (std::size_t j = 0; with_probabilities && j < data.target_names.size(); ++j) {
+            for (const std::string& name : data.class_names[j])
+                header_.push_back(data.target_names[j] + '=' + name);
+        }
     }
-    return text;
-}
+
+    [[nodiscard]] std::string header() const { return csv_line(header_); }
+
+    [[nodiscard]] std::string of(std::size_t fold, const StoredUnit& unit) const {
+        const LabelledTable& data = dataset_.table();
+        std::string text;
+        for (std::size_t i = 0; i < unit.predictions.rows(); ++i) {
+            const std::size_t row = dataset_.splits()[fold].test.at(i);
+            std::vector<std::string> cells{std::to_string(fold + 1),
+                                           std::to_string(data.file_rows.at(row) + 1)};
+            for (std::size_t j = 0; j < unit.predictions.cols(); ++j)
+                cells.push_back(data.class_names.at(j).at(unit.predictions(i, j)));
+            for (std::size_t c = 0; c < ids_.size(); ++c)
+                cells.push_back(data.ids.columns[c].text(ids_[c][row]));
+            for (std::size_t c = 0; c < unit.probabilities.cols(); ++c)
+                cells.push_back(fmt::format("{}", unit.probabilities(i, c)));
+            cells.resize(header_.size());
+            text += csv_line(cells);
+        }
+        return text;
+    }
+
+private:
+    const FoldedDataset& dataset_;
+    std::vector<std::string> header_;
+    std::vector<std::vector<double>> ids_;
+};
 
 bool is_prediction_file(const std::filesystem::path& path) {
     std::string header;
@@ -44,12 +76,11 @@ void write_prediction_files(const Plan& plan, const std::filesystem::path& folde
         const FoldedDataset& dataset = plan.datasets[place.first];
         AtomicFile file(folder / "predictions" / safe_name(dataset.record().name) /
                         (safe_name(plan.suite.methods[place.second].name) + ".csv"));
-        std::vector<std::string> header{"fold", "row"};
-        for (const DimensionRecord& dimension : dataset.record().dimensions) header.push_back(dimension.name);
-        file.write(csv_line(header));
+        const PredictionLines lines(dataset, sums_to_one(plan.suite.methods[place.second].score_kind));
+        file.write(lines.header());
         for (const UnitAddress* unit : units) {
             if (const std::optional<StoredUnit> stored = store.load(unit->key)) {
-                file.write(prediction_lines(dataset, unit->fold, stored->predictions));
+                file.write(lines.of(unit->fold, *stored));
             }
         }
         file.commit();

@@ -9,6 +9,7 @@
 #include <new>
 #include <set>
 
+#include "core/model/honest.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
@@ -69,12 +70,16 @@ std::vector<std::size_t> fold_sizes(const std::vector<UnitAddress>& units) {
 }
 
 StoredUnit scored_unit(const FoldPrediction& result, const OpenFold& fold, bool with_model) {
-    StoredUnit unit{.accuracy = dimension_accuracy(fold.truth.classes(), result.prediction.classes),
+    StoredUnit unit{.accuracy = dimension_accuracy(classes_or_blank(fold.truth), result.prediction.classes),
                     .seconds = result.seconds,
                     .warnings = result.warnings,
                     .chosen = result.chosen,
                     .predictions = result.prediction.classes,
-                    .cpu_seconds = true};
+                    .cpu_seconds = true,
+                    .tallies = ClassTally::of(fold.task.train_y, fold.truth, result.prediction)};
+    if (const Matrix<double>& scores = result.prediction.scores; sums_to_one(result.prediction.kind))
+        unit.probabilities = Matrix<float>::from_values(scores.rows(), scores.cols(),
+                                                        {scores.values().begin(), scores.values().end()});
     for (const Metric& metric : all_metrics()) {
         unit.metrics.emplace(metric.key, measure(metric, fold.truth, result.prediction));
     }
@@ -138,8 +143,14 @@ private:
         const UnitTools tools{fold.shared, log_path(plan_, address, folder_),
                               explained_keys_.contains(address.key)};
         FoldTask task = fold.task;
-        task.seed = plan_.datasets[address.dataset].seed(address.fold, address.draw);
-        return scored_unit(plan_.methods[address.method]->run(task, tools), fold, tools.explain);
+        const FoldedDataset& dataset = plan_.datasets[address.dataset];
+        task.seed = dataset.seed(address.fold, address.draw);
+        FoldPrediction result = plan_.methods[address.method]->run(task, tools);
+        // Counted over the whole table, it is one warning for all folds.
+        if (has_blanks(task.train_y))
+            std::ranges::replace(result.warnings, whole_rows_warning(task.train_y),
+                                 whole_rows_warning(dataset.table().y));
+        return scored_unit(result, fold, tools.explain);
     } catch (const std::bad_alloc&) {
         return {.failure = "out of memory; use fewer --threads or a larger machine"};
     } catch (const std::exception& error) {

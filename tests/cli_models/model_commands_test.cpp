@@ -103,7 +103,7 @@ TEST_F(ModelCommands, TheDefaultMethodGivesProbabilities) {
         EXPECT_NEAR(score(5) + score(6), 1, 1e-9);
         EXPECT_EQ(row.cells[1], score(5) > score(6) ? "cold" : "warm");
     }
-    EXPECT_TRUE(run({"explain", "m"}).out.starts_with("SFAM+ on shop"));
+    EXPECT_TRUE(run({"explain", "m"}).out.starts_with("Auto on shop"));
 }
 
 TEST_F(ModelCommands, TheFileDependsOnTheSeedButNotOnTheThreads) {

@@ -106,21 +106,23 @@ TEST_F(ReportCommands, CompareRefusesWhatItCannotRead) {
 }
 
 TEST_F(ReportCommands, ScoreMatchesColumnsByNameAndClassesByValue) {
-    folder.write("t.csv", "id,width,kind,grade\n1,5,a,1\n2,5,b,2\n3,5,c,3\n4,5,a,1\n5,5,a,2\n6,5,,2\n");
-    folder.write("p.csv", "id,Grade,kind\n1,1.0,a\n2,2.0,z\n3,1.0,a\n4,1.0,a\n5,2.0,a\n6,2.0,a\n");
-    const json result = run_json({"score", "t.csv", "p.csv"});
-    EXPECT_EQ(result, (json{{"rows", 5},
+    folder.write("t.csv",
+                 "id,width,kind,grade\n1,5,a,1\n2,5,b,2\n3,5,c,3\n4,5,a,1\n5,5,a,2\n6,5,,2\n7,5,,\n");
+    folder.write("p.csv", "id,Grade,kind\n1,1.0,a\n2,2.0,z\n3,1.0,a\n4,1.0,a\n5,2.0,a\n6,2.0,a\n7,2.0,a\n");
+    json result = run_json({"score", "t.csv", "p.csv"});
+    EXPECT_EQ(result.erase("balanced_accuracy") + result.erase("class_f1"), 2U);
+    EXPECT_EQ(result, (json{{"rows", 6},
                             {"dimensions", 2},
-                            {"hamming_score", 0.7},
-                            {"exact_match", 0.6},
-                            {"sub_exact_match", 0.8},
-                            {"accuracy", {{"kind", 0.6}, {"grade", 0.8}}}}));
+                            {"hamming_score", 8.0 / 11},
+                            {"exact_match", 4.0 / 6},
+                            {"sub_exact_match", 5.0 / 6},
+                            {"accuracy", {{"kind", 0.6}, {"grade", 5.0 / 6}}}}));
     const std::string warnings = run({"score", "t.csv", "p.csv"}).err;
     for (const std::string part :
          {"'id' looks like an identifier", "no such column: width", "left out 1 row"})
         EXPECT_MENTIONS(warnings, part);
     folder.write("short.csv", "kind,grade\na,1\n");
-    expect_refusal({"score", "t.csv", "short.csv"}, "has 1 row, but t.csv has 6");
+    expect_refusal({"score", "t.csv", "short.csv"}, "has 1 row, but t.csv has 7");
     expect_refusal({"score", "t.csv", "p.csv", "--targets", "width"}, "p.csv: has no column 'width'");
 }
 

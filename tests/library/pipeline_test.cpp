@@ -50,7 +50,7 @@ TEST(Pipeline, WritesAndReadsTheCommandLinesFiles) {
                   .status,
               0);
     const Pipeline ours = Pipeline::fit(*make_method("ECC", {{"members", "3"}}), orchard(),
-                                        {.targets = orchard_targets.targets, .seed = 5});
+                                        {.targets = orchard_targets.targets, .seed = 5, .hold_out = true});
     ours.save(folder.path() / "ours");
     EXPECT_TRUE(bytes_of(folder.path() / "ours") == bytes_of(folder.path() / "theirs"));
 
@@ -67,6 +67,31 @@ TEST(Pipeline, WritesAndReadsTheCommandLinesFiles) {
             text += theirs.class_names()[j][prediction.classes(i, j)] + (j < 2 ? "," : "\n");
     }
     EXPECT_EQ(text, run_mdcbench({"predict", "ours", orchard("new.csv")}, folder.path()).out);
+}
+
+TEST(Pipeline, UsesKnownTargetsWithholdsUnsureAnswersAndExplains) {
+    // `side` follows from n. Nothing tells `coin`, which `echo` repeats.
+    std::string text = "n,other,side,coin,echo\n";
+    for (int i = 0; i < 240; ++i) {
+        text += std::to_string(i / 4) + ',' + std::to_string(i / 4 % 7) + (i < 120 ? ",low" : ",high") +
+                (i % 2 == 0 ? ",h,h\n" : ",t,t\n");
+    }
+    const TemporaryFolder folder;
+    const auto train = folder.write("train.csv", text);
+    const auto partly = folder.write("new.csv", "n,other,coin\n2,2,t\n57,1,\n");
+    const Pipeline pipeline =
+        Pipeline::fit(*make_method("BR"), train, {.targets = {"side", "coin", "echo"}, .hold_out = true});
+    EXPECT_GT(pipeline.held_out_accuracy().at(0), 0.9);
+
+    const Matrix<ClassId> known = pipeline.predict(partly, {}, {.known = true}).classes;
+    EXPECT_EQ(pipeline.class_names()[2][known(0, 2)], "t");
+    const Matrix<ClassId> sure = pipeline.predict(partly, {}, {.max_error = 0.1}).classes;
+    EXPECT_EQ(pipeline.class_names()[0].at(sure(1, 0)), "high");
+    EXPECT_EQ(sure(1, 1), no_class);
+
+    const Matrix<double> worth = pipeline.explain(train).values;
+    EXPECT_GT(worth(0, 0), 0.5);
+    EXPECT_LT(worth(0, 1), 0.05);
 }
 
 TEST(Pipeline, ReadsATestFileOnTheScalesAndClassNumbersOfTraining) {
@@ -145,7 +170,7 @@ std::unique_ptr<const Method> tuned_knn(const TuningOptions& options = {}) {
 TEST(Tuned, ChoosesTheBetterCandidateAndSavesAsIt) {
     const TemporaryFolder folder;
     const auto penguins = source_path("data/demo/penguins.csv");
-    const TrainOptions options{.targets = {"species", "sex"}};
+    const TrainOptions options{.targets = {"species", "sex"}, .hold_out = true};
     const Pipeline tuned = Pipeline::fit(*tuned_knn(), penguins, options);
     EXPECT_EQ(tuned.parameters().at("k"), "3");
     tuned.save(folder.path() / "ours");

@@ -80,7 +80,8 @@ std::vector<Variant> every_variant() {
             Variant& variant = variants.emplace_back(Variant{method.name, "learner=" + learner.name});
             const MethodSettings settings = MethodSettings::from_text(method, {variant.back()});
             for (const std::string size :
-                 {"learner.trees=15", "learner.rounds=15", "members=3"}) {  // for speed
+                 {"learner.trees=15", "learner.rounds=15", "learner.width=16", "learner.parts=2",
+                  "learner.centres=20", "members=3"}) {  // for speed
                 if (settings.find(size.substr(0, size.find('='))) != nullptr) variant.push_back(size);
             }
         }

@@ -90,7 +90,11 @@ TEST_P(EveryLearner, GivesHonestValuesToALoneRowAndALoneClass) {
     const std::vector<std::size_t> lone{4};
     const HonestFit fit = learner_->fit_honestly({x, y, {}, {{}, {.rows = lone}}}, context_);
     const bool decisions = learner_->traits().scores == ScoreKind::decision;
-    EXPECT_EQ(fit.scores[0](1, 0), decisions ? -std::numeric_limits<double>::infinity() : 0);
+    // Row 1 alone has class 0. A smooth learner rules nothing out, but must not favour that class.
+    const bool smooth = GetParam() == "kernel_ridge" || GetParam() == "mlp";
+    EXPECT_LE(fit.scores[0](1, 0), decisions ? -std::numeric_limits<double>::infinity()
+                                   : smooth  ? 1.0 / 3
+                                             : 0);
     EXPECT_EQ(fit.scores[1], Matrix<double>(1, 1, decisions ? 0 : 1));
 }
 
@@ -129,7 +133,7 @@ TEST(HonestValues, KeepAGroupFromVouchingForItself) {
             return share_right(*fit.classifiers[0], fit.scores[0], y.classes().column(0));
         };
         EXPECT_GT(right(y), 0.9) << learner;
-        EXPECT_LT(right(RowOrigin::grouped(y, copies)), 0.7) << learner;
+        EXPECT_LT(right(RowFacts{copies}.attached_to(y)), 0.7) << learner;
     }
 }
 

@@ -131,14 +131,25 @@ TEST(ResultFolder, OpensVersion3) {
                 1e-12);
 }
 
+TEST(ResultFolder, OpensVersion4) {
+    const SuiteResults stored = read_results(testing::source_path("tests/samples/results-v4"));
+    EXPECT_EQ(stored.datasets.at(0).protocol.source, SplitSource::time);
+    EXPECT_EQ(stored.datasets[0].protocol.time, "year");
+    const ClassTally& tally = stored.tallies.at(0).targets.at(0);
+    std::size_t cells = 0;
+    for (const auto& [classes, count] : tally.confusion) cells += count;
+    EXPECT_EQ(cells, 230U);  // the penguins of 2008 and 2009
+    EXPECT_TRUE(tally.brier.is_beyond_chance());
+}
+
 TEST(ResultFolder, DamageIsNamed) {
     struct Damage {
         std::string file, from, to, message;
     };
     for (const Damage& damage : std::vector<Damage>{
-             {"manifest.json", R"("format_version": 3)", R"("format_version": 4)",
+             {"manifest.json", R"("format_version": 4)", R"("format_version": 5)",
               "install a newer mdcbench"},
-             {"figures/data.json", R"("format_version": 3)", R"("format_version": 4)",
+             {"figures/data.json", R"("format_version": 4)", R"("format_version": 5)",
               "install a newer mdcbench"},
              {"manifest.json", R"("exact_match")", R"("luck")", "'luck' is unknown"},
              {"manifest.json", R"("control":"B")", R"("control":"Z")", "'Z' is not among the methods"},

@@ -30,7 +30,7 @@ protected:
     }
     static double accuracy(const HeldOutTrees& fitted, const Matrix<double>& probabilities,
                            const Targets& y) {
-        return share_right(fitted.trees->columns().decode(probabilities, ScoreKind::probability).classes, y);
+        return share_right(fitted.fit->columns().decode(probabilities, ScoreKind::probability).classes, y);
     }
     static std::string bytes_of(const TreeEnsemble& trees) {
         ArchiveWriter archive;
@@ -47,8 +47,8 @@ INSTANTIATE_TEST_SUITE_P(Trees, TreeKinds, ::testing::Values(TreeOutput::shares,
 TEST_P(TreeKinds, LearnCurvedBordersAndCreditTheRightFeatures) {
     const HeldOutTrees fitted = fit(curved_problem(1000, 1));
     const Generated fresh = curved_problem(1000, 2);
-    EXPECT_GT(accuracy(fitted, fitted.trees->probabilities(fresh.x), fresh.y), 0.9);
-    const Matrix<double> importances = fitted.trees->importances();
+    EXPECT_GT(accuracy(fitted, fitted.fit->probabilities(fresh.x), fresh.y), 0.9);
+    const Matrix<double> importances = fitted.fit->importances();
     EXPECT_GT(importances(0, 0) + importances(0, 1), 0.8);
     EXPECT_GT(importances(4, 2) + importances(4, 3), 0.8);
 }
@@ -56,7 +56,7 @@ TEST_P(TreeKinds, LearnCurvedBordersAndCreditTheRightFeatures) {
 TEST_P(TreeKinds, TrainingValuesDoNotKnowLabelsThatAreNoise) {
     const Generated noise = testing::generate({.rows = 600, .class_counts = {2, 2}, .noise = 1e6});
     const HeldOutTrees fitted = fit(noise);
-    EXPECT_GT(accuracy(fitted, fitted.trees->probabilities(noise.x), noise.y), 0.9);
+    EXPECT_GT(accuracy(fitted, fitted.fit->probabilities(noise.x), noise.y), 0.9);
     EXPECT_NEAR(accuracy(fitted, *fitted.probabilities, noise.y), 0.5, 0.06);
 }
 
@@ -66,7 +66,7 @@ TEST_P(TreeKinds, AreTheSameSparseOrDenseAndAtAnyThreadCount) {
     const HeldOutTrees alone = fit(dense, 10);
     set_thread_count(3);
     const HeldOutTrees together = fit({to_sparse(dense.x), dense.y}, 10);
-    EXPECT_EQ(bytes_of(*alone.trees), bytes_of(*together.trees));
+    EXPECT_EQ(bytes_of(*alone.fit), bytes_of(*together.fit));
     EXPECT_EQ(*alone.probabilities, *together.probabilities);
 }
 
@@ -78,7 +78,7 @@ TEST_P(TreeKinds, AreGrownOnceForAllMethodsOnAFold) {
     SharedWork::attach(first, work);
     SharedWork::attach(second, work);
     EXPECT_EQ(fit(data, first).probabilities, fit(data, second).probabilities);
-    EXPECT_NE(fit(data, first).trees, fit(data, second, 5).trees);
+    EXPECT_NE(fit(data, first).fit, fit(data, second, 5).fit);
     EXPECT_EQ(*fit(data, first).probabilities, *fit(data).probabilities);
 }
 
@@ -88,7 +88,7 @@ TEST_P(TreeKinds, GiveProbabilitiesOnTinyAndFeaturelessSets) {
             const Generated data =
                 testing::generate({.rows = rows, .numeric = features, .class_counts = {5, 1}});
             const HeldOutTrees fitted = fit(data, 3);
-            for (const Matrix<double>& p : {*fitted.probabilities, fitted.trees->probabilities(data.x)}) {
+            for (const Matrix<double>& p : {*fitted.probabilities, fitted.fit->probabilities(data.x)}) {
                 EXPECT_NEAR(std::accumulate(p.values().begin(), p.values().end(), 0.0),
                             2 * static_cast<double>(rows), 1e-9);
             }
@@ -103,9 +103,9 @@ TEST_P(TreeKinds, LoadExactlyOrRefuseOrStayValidWhenDamaged) {
         ArchiveReader archive(bytes);
         return TreeEnsemble::load(archive, Shape::of(data.x, data.y), GetParam());
     };
-    const std::string whole = bytes_of(*fitted.trees);
-    EXPECT_EQ(load(whole)->probabilities(data.x), fitted.trees->probabilities(data.x));
-    EXPECT_EQ(load(whole)->importances(), fitted.trees->importances());
+    const std::string whole = bytes_of(*fitted.fit);
+    EXPECT_EQ(load(whole)->probabilities(data.x), fitted.fit->probabilities(data.x));
+    EXPECT_EQ(load(whole)->importances(), fitted.fit->importances());
     for (std::size_t at = 0; at < whole.size(); ++at) {
         EXPECT_THROW(load(whole.substr(0, at)).reset(), InputError);
         for (const int flip : {0x01, 0x7f, 0x80}) {
@@ -160,7 +160,7 @@ TEST(TreeAugmenter, GivesLogOddsThatStandForTheTreesProbabilities) {
     const Augmentation block = forest_log_odds()->fit(data.x, data.y, context);
     const HeldOutTrees forest = held_out_forest(data.x, data.y, {}, context);
     const Matrix<double> fresh = block.fitted->transform(data.x, context);
-    const Matrix<double> seen = forest.trees->probabilities(data.x);
+    const Matrix<double> seen = forest.fit->probabilities(data.x);
     for (std::size_t at = 0; at < fresh.values().size(); ++at) {
         const double p = forest.probabilities->values()[at];
         EXPECT_NEAR(block.training_values.values()[at], std::log((p + 0.01) / (1.01 - p)), 1e-12);

@@ -8,6 +8,7 @@
 #include "core/learners/trees/class_tree.hpp"
 #include "core/learners/trees/gradient_tree.hpp"
 #include "core/numeric/sparse.hpp"
+#include "core/table/folds.hpp"
 #include "tests/support/generated.hpp"
 
 namespace mdcbench {
@@ -174,24 +175,30 @@ TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
     const Features features = mixed_columns(2, true).x;
     const Matrix<double> x = features.to_dense();
     Random random(5);
-    std::vector<Derivatives> derivatives(x.rows());
+    std::vector<ScalarSums> derivatives(x.rows());
     for (std::size_t i = 0; i < x.rows(); ++i)
-        derivatives[i] = {random.uniform() - 0.5 + 9 * x(i, 6), random.uniform()};
+        derivatives[i] = {random.uniform() - 0.5 + 9 * x(i, 6), random.uniform(), 1};
     const auto sum_of = [&](const Rows& rows) {
-        Derivatives sum{0, 1};
-        for (const RowId row : rows)
-            sum = {sum.gradient + derivatives[row].gradient, sum.curvature + derivatives[row].curvature};
+        ScalarSums sum{0, 1};
+        for (const RowId row : rows) sum += derivatives[row];
         return sum;
     };
     const auto gain = [&](const Rows& rows) {
-        return std::pow(sum_of(rows).gradient, 2) / sum_of(rows).curvature;
+        return std::pow(sum_of(rows).gradient, 2) / sum_of(rows).second;
     };
 
     const BinBorders borders(features, {});
     const BinnedFeatures binned(features, borders);
     Matrix<double> scores(x.rows(), 2);
-    const GrownTree tree =
-        GradientTrees(binned, {.leaves = 8, .min_leaf = 2, .rate = 0.5}).grow(derivatives, 1, scores);
+    const auto newton = [&](const NodeRows& leaf, const ScalarSums& sums) {
+        const double step = -0.5 * sums.gradient / (sums.second + GradientTrees::ridge);
+        for (const RowId row : leaf.learners) scores(row, 1) = step;
+        return std::vector<LeafValue>{{1, static_cast<float>(step)}};
+    };
+    Rows all(x.rows());
+    std::iota(all.begin(), all.end(), RowId{0});
+    const GradientTrees grower(binned, {.leaves = 8, .min_leaf = 2});
+    const GrownTree tree = grower.grow<ScalarSums>(derivatives, {all}, all_rows(grower.features()), newton);
     const std::vector<Rows> rows = rows_by_node(tree, x, borders);
     ASSERT_EQ(tree.leaves.size(), 8);
     for (std::size_t at = 0; at < rows.size(); ++at) {
@@ -201,7 +208,7 @@ TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
                         1e-9);
             continue;
         }
-        const double step = -0.5 * sum_of(rows[at]).gradient / sum_of(rows[at]).curvature;
+        const double step = -0.5 * sum_of(rows[at]).gradient / sum_of(rows[at]).second;
         EXPECT_NEAR(tree.leaves[node.link][0].value, step, 1e-6);
         for (const RowId row : rows[at]) EXPECT_NEAR(scores(row, 1), step, 1e-6);
     }

@@ -23,7 +23,7 @@ using testing::Generated;
 using testing::share_right;
 
 std::unique_ptr<const Method> small_plus(Decoding decoding = Decoding::by_dimension,
-                                         const BlendOptions& options = {}, std::size_t trees = 50) {
+                                         const SfamPlusOptions& options = {}, std::size_t trees = 50) {
     return make_sfam_plus({knn_weighted(), forest_log_odds({.trees = trees})}, options, decoding);
 }
 
@@ -37,12 +37,12 @@ double accuracy_from_first(const Method& method, const Generated& data, std::siz
     return share_right(model->predict(data.x.select_rows(others)).classes, data.y.select_rows(others));
 }
 
-BlendChoice forest_blend(const Generated& data, const BlendOptions& options = {}) {
+SelectiveMember::Pooled forest_blend(const Generated& data, const SfamPlusOptions& options = {}) {
     Context context;
-    Matrix<double> held_out;
-    const AugmentedBlocks augmented{
-        {forest_log_odds({.trees = 50})->fit(data.x, data.y, context).training_values}, {0}};
-    return Blend::fit(data.x, augmented, data.y, options, context, held_out).choice();
+    const std::vector blocks{forest_log_odds({.trees = 50})->fit(data.x, data.y, context).training_values};
+    return SelectiveMember::fit(data.x, blocks,
+                                *held_out_forest(data.x, data.y, {.trees = 50}, context).probabilities,
+                                data.y, options, context);
 }
 
 TEST(CrossFit, PredictsEveryRowOnceWithoutItsLabel) {
@@ -66,14 +66,14 @@ TEST(CrossFit, PredictsEveryRowOnceWithoutItsLabel) {
 TEST(CrossFit, KeepsGroupsTogetherUnlessThereIsOnlyOne) {
     const Targets y = testing::generate({.rows = 12}).y;
     const std::vector<std::size_t> groups{5, 5, 9, 9, 9, 1, 1, 5, 2, 2, 7, 7};
-    const std::vector<Split> splits = cross_fit_splits(RowOrigin::grouped(y, groups), 3);
+    const std::vector<Split> splits = cross_fit_splits(RowFacts{groups}.attached_to(y), 3);
     ASSERT_EQ(splits.size(), 3);
     for (const Split& split : splits) {
         for (const std::size_t i : split.test) {
             for (const std::size_t other : split.train) EXPECT_NE(groups[i], groups[other]);
         }
     }
-    EXPECT_EQ(cross_fit_splits(RowOrigin::grouped(y, std::vector<std::size_t>(12)), 3),
+    EXPECT_EQ(cross_fit_splits(RowFacts{std::vector<std::size_t>(12)}.attached_to(y), 3),
               cross_fit_splits(y, 3));
 }
 
@@ -100,15 +100,15 @@ TEST(SfamPlus, LearnsFromTwentyRows) {
 
 TEST(SfamPlus, AdaptsLambdaAndTheBlendUnlessTheyAreGiven) {
     const Generated linear = testing::generate({.rows = 500, .numeric = 20, .noise = 0.05});
-    const BlendChoice clean = forest_blend(linear);
-    EXPECT_EQ(clean.lambda, 0.5);
-    EXPECT_EQ(clean.feature_scale, 4);
-    EXPECT_LT(clean.tree_weight, 0.2);
-    EXPECT_GE(forest_blend(testing::generate({.rows = 500, .numeric = 20, .noise = 1e6})).lambda, 2);
-    const BlendChoice given = forest_blend(linear, {.lambda = 7, .tree_weight = 0.33});
-    EXPECT_EQ(given.lambda, 7);
-    EXPECT_EQ(given.feature_scale, 1);
-    EXPECT_EQ(given.tree_weight, 0.33);
+    const SelectiveMember::Pooled clean = forest_blend(linear);
+    EXPECT_EQ(clean.member.lambda, 0.5);
+    EXPECT_EQ(clean.member.feature_scale, 4);
+    EXPECT_LT(clean.pool.weight, 0.2);
+    EXPECT_GE(forest_blend(testing::generate({.rows = 500, .numeric = 20, .noise = 1e6})).member.lambda, 2);
+    const SelectiveMember::Pooled given = forest_blend(linear, {.lambda = 7, .tree_weight = 0.33});
+    EXPECT_EQ(given.member.lambda, 7);
+    EXPECT_EQ(given.member.feature_scale, 1);
+    EXPECT_EQ(given.pool.weight, 0.33);
 }
 
 TEST(SfamPlus, AWeakerRidgeGivesTheWeightsOfThatRidge) {

@@ -84,7 +84,7 @@ void add_positional(const Command& command, const po::option& given, Arguments& 
         refuse_usage(command, fmt::format("'{}' is one argument too many", given.value.front()));
     const std::string& name = wanted[std::min(place, wanted.size() - 1)].name;
     if (given.value.front().empty()) refuse_usage(command, fmt::format("{} is empty", name));
-    arguments.add(name, given.value.front());
+    arguments.add(name, given.value.front() == "-" && name != "DIR" ? "/dev/stdin" : given.value.front());
 }
 
 void require_complete(const Command& command, const Arguments& arguments) {

@@ -8,6 +8,7 @@
 
 namespace mdcbench {
 
+class FitProgress;
 class SharedWork;
 
 /// What a fit or prediction gets besides its data: a seed, and a place for warnings.
@@ -28,6 +29,7 @@ public:
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:
+    friend class FitProgress;
     friend class SharedWork;
     struct State;
     std::uint64_t seed_;

@@ -12,7 +12,8 @@
 
 namespace mdcbench {
 
-// truth, predicted: n x q classes. Each throws std::invalid_argument if the shapes differ or are empty.
+// truth, predicted: n x q classes. A true cell of no_class is blank, and is passed over. Each throws
+// std::invalid_argument if the shapes differ, or there is no class to score.
 
 /// The share of the n * q classes that are right.
 [[nodiscard]] MDCBENCH_API double hamming_score(const Matrix<ClassId>& truth,

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,28 @@ struct TrainOptions {
     std::vector<std::string> targets;  ///< may be empty if the file names its own
     std::uint64_t seed = 0;
     ReadingOptions reading;
+    bool balanced = false;  ///< decide for balanced accuracy, in which every class counts alike
+    /// PredictOptions need held-out predictions of the training rows. Some methods, such as Auto, have them
+    /// anyway; this has any other fitted three more times for them, as does `balanced`.
+    bool hold_out = false;
+};
+
+struct PredictOptions {
+    /// Keep the target cells that the table fills, and use them for its empty ones. Scores become
+    /// probabilities.
+    bool known = false;
+    /// Answer no_class where the model is too unsure to keep a target's share of wrong answers below this.
+    std::optional<double> max_error;
+};
+
+/// What each column is worth to each target: q x (the columns of Pipeline::feature_names).
+struct Importance {
+    /// The rise in log loss when the column is shuffled. For one row: how far the probability of its answer
+    /// falls, in the mean, when the cell is replaced by those of the other rows.
+    Matrix<double> values;
+    Matrix<double> standard_errors;  ///< of those
+    Matrix<double> accuracy_lost;    ///< likewise; for one row, how often its answer changes
+    std::vector<std::string> warnings;
 };
 
 /// A prediction for every row of a table, in its order.
@@ -35,7 +58,7 @@ struct TablePrediction : Prediction {
 /// option or a model file is an InputError.
 class MDCBENCH_API Pipeline {
 public:
-    /// Reads and encodes all rows, and fits `method` on them.
+    /// Reads and encodes all rows, and fits `method` on them. A row with blank targets teaches its others.
     [[nodiscard]] static Pipeline fit(const Method& method, const std::filesystem::path& file,
                                       const TrainOptions& options = {});
     [[nodiscard]] static Pipeline fit(const Method& method, const Frame& frame, const TrainOptions& options);
@@ -48,8 +71,17 @@ public:
 
     /// Columns are found by name and read as in training; others, the targets included, are not needed.
     [[nodiscard]] TablePrediction predict(const std::filesystem::path& file,
-                                          const ReadingOptions& reading = {}) const;
-    [[nodiscard]] TablePrediction predict(const Frame& frame) const;
+                                          const ReadingOptions& reading = {},
+                                          const PredictOptions& options = {}) const;
+    [[nodiscard]] TablePrediction predict(const Frame& frame, const PredictOptions& options = {}) const;
+
+    /// Permutation importance, on rows with targets that training has not seen. With `row`, counted from 0,
+    /// it explains that row's answers, and needs no targets.
+    [[nodiscard]] Importance explain(const std::filesystem::path& file, const ReadingOptions& reading = {},
+                                     std::optional<std::size_t> row = {}) const;
+    [[nodiscard]] Importance explain(const Frame& frame, std::optional<std::size_t> row = {}) const;
+    /// Of each target, on training rows that were held out; empty if none were.
+    [[nodiscard]] std::vector<double> held_out_accuracy() const;
 
     /// A test file's features and targets, on the scales and with the class numbers of training. A class that
     /// training did not have is numbered after those that it had. Rows with a missing target are left out.

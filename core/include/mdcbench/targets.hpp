@@ -13,6 +13,8 @@ namespace mdcbench {
 
 /// A class of one dimension, counted from 0.
 using ClassId = std::uint32_t;
+/// Stands for a blank cell, or for an answer that was withheld.
+inline constexpr ClassId no_class = ~ClassId{0};
 
 /// One class of one dimension.
 struct ClassRef {
@@ -20,6 +22,8 @@ struct ClassRef {
     ClassId class_id = 0;
     bool operator==(const ClassRef&) const = default;
 };
+
+struct RowFacts;
 
 /// Y: n x q classes. It never changes, and copies share their storage.
 class MDCBENCH_API Targets {
@@ -47,12 +51,12 @@ public:
     [[nodiscard]] std::shared_ptr<const void> identity() const { return data_; }
 
 private:
-    friend class RowOrigin;
+    friend struct RowFacts;
     struct Data {
         Matrix<ClassId> classes;
         std::vector<std::size_t> class_counts;
         std::vector<ClassId> positive;
-        std::vector<std::size_t> groups;
+        std::shared_ptr<const RowFacts> facts;
     };
     std::shared_ptr<const Data> data_;
 };

@@ -133,7 +133,9 @@ bool CsvRecords::read_row(CsvRecord& row, bool empty_too) {
     while (read_any_record(input_, layout_.delimiter, row)) {
         if (row.blank && empty_too && width == 1) ++blank_lines_;
         if (row.filled() == 0) {
-            if (empty_too && !row.blank && row.fits(width)) return true;
+            if (row.blank || !row.fits(width)) continue;
+            if (empty_too) return true;
+            ++empty_rows_passed_;
         } else if (layout_.is_comment(row, width, format_)) {
             comments_.add(row.line);
         } else if (repeats_header(row)) {

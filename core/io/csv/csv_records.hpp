@@ -25,6 +25,8 @@ public:
     /// Reads a row with as many cells as the header. False at the end. With `empty_too`, a line of bare
     /// delimiters is a row, and so is a blank line within a table of one column.
     [[nodiscard]] bool next(CsvRecord& row, bool empty_too = false);
+    /// The lines of bare delimiters that were no rows so far.
+    [[nodiscard]] std::size_t empty_rows_passed() const { return empty_rows_passed_; }
 
 private:
     /// Lines of one sort, for one warning.
@@ -47,6 +49,7 @@ private:
     std::unordered_set<std::string> header_words_;  // in lower case; none if a row may equal the header
     std::size_t blank_lines_ = 0;                   // to be given as rows before held_
     std::optional<CsvRecord> held_;
+    std::size_t empty_rows_passed_ = 0;
     Sighting comments_;
     Sighting repeated_headers_;
     Sighting doubtful_quotes_;

@@ -109,31 +109,39 @@ private:
         return bytes;
     }
 
+    /// Whether a row lacks every target, or lacks one and has nothing else, as a note below the table does.
+    bool teaches_nothing(const CsvRecord& row, std::span<const ColumnRequest> requests,
+                         std::span<const TextColumn> columns) const {
+        const auto any = [&](bool target, bool gap) {
+            for (std::size_t j = 0; j < requests.size(); ++j) {
+                if (requests[j].target == target && is_gap(row.cells[requests[j].index], columns[j]) == gap)
+                    return true;
+            }
+            return false;
+        };
+        return any(true, true) && !(any(true, false) && any(false, false));
+    }
+
     Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override {
         std::vector<TextColumn> columns;
-        std::vector<std::size_t> targets;
-        for (const ColumnRequest& request : requests) {
-            if (request.target) targets.push_back(columns.size());
-            columns.push_back(empty_column(request));
-        }
+        for (const ColumnRequest& request : requests) columns.push_back(empty_column(request));
         std::vector<std::size_t> lines;
         Batch batch;
         std::size_t bytes = 0;
-        const bool empty_too = keeps_empty_rows_ && targets.empty();
+        const bool empty_too = keeps_empty_rows_ && std::ranges::none_of(requests, &ColumnRequest::target);
         for (CsvRecord row; lines.size() < most && records_.next(row, empty_too);) {
             clear_bare_na(row);
-            const auto lacks = [&](std::size_t j) {
-                return is_gap(row.cells[requests[j].index], columns[j]);
-            };
-            if (std::any_of(targets.begin(), targets.end(), lacks)) {
+            if (teaches_nothing(row, requests, columns)) {
                 ++batch.unlabelled;
                 continue;
             }
+            batch.places.push_back(lines.size() + batch.unlabelled + records_.empty_rows_passed());
             lines.push_back(row.line);
             bytes += add_row(row, requests, columns);
             check_table_size(file(), lines.size(), static_cast<double>(bytes));
         }
         if (!lines.empty() && lines.size() < most) summary_warning_ = summaries_.remove(columns, lines);
+        batch.places.resize(lines.size());
         batch.table = typer_.type(std::move(columns), lines);
         record_bare_na(requests, batch.table);
         return batch;

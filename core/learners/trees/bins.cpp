@@ -94,10 +94,10 @@ Bin BinnedColumn::bin(double value) const {
     return static_cast<Bin>(std::lower_bound(borders.begin(), borders.end(), value) - borders.begin());
 }
 
-Bin BinnedColumn::midway(Bin low, Bin high) const {
-    const double middle = std::midpoint(borders[low], borders[high - 1U]);
-    const Bin above = bin(middle);
-    const bool below_is_nearer = above > low && middle - borders[above - 1U] <= borders[above] - middle;
+Bin BinnedColumn::nearest_border(Bin low, Bin high, double value) const {
+    const auto above =
+        static_cast<Bin>(std::lower_bound(&borders[low], &borders[high - 1U], value) - borders.data());
+    const bool below_is_nearer = above > low && value - borders[above - 1U] <= borders[above] - value;
     return below_is_nearer ? static_cast<Bin>(above - 1) : above;
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -55,7 +57,14 @@ struct BinnedColumn {
     [[nodiscard]] std::size_t bins() const { return borders.size() + 1; }
     [[nodiscard]] Bin bin(double value) const;
     /// The bin whose upper border is nearest to the middle of the gap between bins `low` and `high`.
-    [[nodiscard]] Bin midway(Bin low, Bin high) const;
+    [[nodiscard]] Bin midway(Bin low, Bin high) const {
+        return nearest_border(low, high, std::midpoint(borders[low], borders[high - 1U]));
+    }
+    /// The same for the point that lies `share` of the way across the gap.
+    [[nodiscard]] Bin border_along(Bin low, Bin high, double share) const {
+        return nearest_border(low, high, std::lerp(borders[low], borders[high - 1U], share));
+    }
+    [[nodiscard]] Bin nearest_border(Bin low, Bin high, double value) const;
 
     /// Calls visit(i, bin of rows[i]) for each i in turn. The rows must rise.
     template <typename Visit>

@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "core/learners/cross_fit.hpp"
+#include "core/learners/trees/boosting_in_parts.hpp"
 #include "core/learners/trees/gradient_tree.hpp"
-#include "core/learners/trees/tree_learner.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 #include "core/support/shared_work.hpp"
@@ -32,7 +32,7 @@ GrownTree prior_tree(const ClassLabels& labels, Matrix<double>& scores) {
 }
 
 std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const ClassLabels& labels,
-                                       std::size_t rounds) {
+                                       const BoostOptions& options) {
     const std::size_t rows = labels.of_row.size();
     Matrix<double> scores(rows, labels.classes);
     std::vector<GrownTree> trees{prior_tree(labels, scores)};
@@ -42,19 +42,28 @@ std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const ClassL
     const std::size_t first = labels.classes == 2 ? 1 : 0;
     const auto classes = static_cast<double>(labels.classes);
     const double damping = labels.classes == 2 ? 1 : classes / (classes - 1);
-    for (std::size_t round = 0; round < rounds; ++round) {
+    const std::vector<std::size_t> features = all_rows(grower.features());
+    for (std::size_t round = 0; round < options.rounds; ++round) {
         Matrix<double> probabilities = scores;
         for (std::size_t i = 0; i < rows; ++i) to_probabilities(probabilities.row(i), TreeOutput::log_odds);
         const std::size_t grown = trees.size();
         trees.resize(grown + labels.classes - first);
         parallel_for(labels.classes - first, [&](std::size_t t) {
             const auto k = static_cast<std::uint32_t>(first + t);
-            std::vector<Derivatives> derivatives(rows);
+            std::vector<ScalarSums> derivatives(rows);
             for (std::size_t i = 0; i < rows; ++i) {
                 const double p = probabilities(i, k);
-                derivatives[i] = {p - (labels.of_row[i] == k ? 1 : 0), damping * p * (1 - p)};
+                derivatives[i] = {p - (labels.of_row[i] == k ? 1 : 0), damping * p * (1 - p), 1};
             }
-            trees[grown + t] = grower.grow(derivatives, k, scores);
+            const auto step = [&](const NodeRows& leaf, const ScalarSums& sums) {
+                const auto value =
+                    static_cast<float>(-options.rate * sums.gradient / (sums.second + GradientTrees::ridge));
+                for (const RowId row : leaf.learners) scores(row, k) += value;
+                return std::vector<LeafValue>{{k, value}};
+            };
+            std::vector<RowId> all(rows);
+            std::iota(all.begin(), all.end(), RowId{0});
+            trees[grown + t] = grower.grow<ScalarSums>(derivatives, {all}, features, step);
         });
     }
     return trees;
@@ -69,14 +78,37 @@ TreeEnsemble boost(const Features& x, const Targets& y, const BoostOptions& opti
     ClassColumns columns(y);
     BinBorders borders(x, {.bins = boosting_bins, .least_rows = std::min(rows_per_bin, min_leaf)});
     const BinnedFeatures binned(x, borders);
-    const GradientTrees grower(binned,
-                               {.leaves = options.leaves, .min_leaf = min_leaf, .rate = options.rate});
+    const GradientTrees grower(binned, {.leaves = options.leaves, .min_leaf = min_leaf});
     std::vector<TargetTrees> targets(y.dimensions());
     parallel_for(y.dimensions(), [&](std::size_t j) {
-        targets[j] = TargetTrees(boost_dimension(grower, labels_of(y, columns, j), options.rounds), x.cols(),
+        targets[j] = TargetTrees(boost_dimension(grower, labels_of(y, columns, j), options), x.cols(),
                                  columns.count(j));
     });
     return {TreeOutput::log_odds, std::move(columns), std::move(borders), std::move(targets)};
+}
+
+constexpr const char* description = "gradient-boosted trees";
+
+SharedLearner plain_learner(const BoostOptions& options) {
+    return make_tree_learner(
+        description, TreeOutput::log_odds, Honesty::cross_fitted,
+        [options](const Features& x, const Targets& y, bool /*honestly*/, Context& context) {
+            return HeldOutTrees{fit_boosting(x, y, options, context)};
+        });
+}
+
+SharedLearner build_boost_learner(ParameterBinder& bind) {
+    BoostOptions options;
+    bind_boosting(bind, options);
+    EarlyStopping stopping{.patience = 0};
+    bind.integer("patience", stopping.patience, Range::at_least(0),
+                 "stop this many rounds after the best held-out loss; 0 runs all rounds on all rows");
+    bind_parts(bind, stopping);
+    if (stopping.patience == 0) return plain_learner(options);
+    return make_tree_learner(description, TreeOutput::log_odds, Honesty::free,
+                             [=](const Features& x, const Targets& y, bool /*honestly*/, Context& context) {
+                                 return boost_in_parts(x, y, options, stopping, context.seed());
+                             });
 }
 
 }  // namespace
@@ -110,14 +142,10 @@ HeldOutTrees cross_fitted_boosting(const Features& x, const Targets& y, const Bo
             })};
 }
 
-SharedLearner build_boost_learner(ParameterBinder& bind) {
+SharedLearner build_plain_boost_learner(ParameterBinder& bind) {
     BoostOptions options;
     bind_boosting(bind, options);
-    return make_tree_learner({.description = "gradient-boosted trees",
-                              .output = TreeOutput::log_odds,
-                              .fit = [options](const Features& x, const Targets& y, Context& context) {
-                                  return fit_boosting(x, y, options, context);
-                              }});
+    return plain_learner(options);
 }
 
 LearnerEntry boost_learner_entry() {

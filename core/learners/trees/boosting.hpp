@@ -29,6 +29,6 @@ void bind_boosting_but_min_leaf(ParameterBinder& bind, BoostOptions& options);
                                                  const BoostOptions& options, Context& context);
 
 /// Declares the parameters of such boosting, and makes its learner.
-[[nodiscard]] SharedLearner build_boost_learner(ParameterBinder& bind);
+[[nodiscard]] SharedLearner build_plain_boost_learner(ParameterBinder& bind);
 
 }  // namespace mdcbench

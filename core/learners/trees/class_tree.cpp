@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace mdcbench {
 namespace {
@@ -140,13 +141,19 @@ private:
     NodeSplit search() {
         NodeSplit best;
         bool varied = false;
-        for (std::size_t drawn = 0;
-             drawn < features_.size() && (drawn < options_.features_per_split || !varied); ++drawn) {
+        // Random cuts often leave too few rows on a side, and trying every feature for that would be slow.
+        const std::size_t most = options_.random_cuts
+                                     ? std::min(features_.size(), 2 * options_.features_per_split)
+                                     : features_.size();
+        for (std::size_t drawn = 0; drawn < most && (drawn < options_.features_per_split || !varied);
+             ++drawn) {
             std::swap(features_[drawn], features_[drawn + random_.below(features_.size() - drawn)]);
             const BinnedColumn& column = x_.columns[features_[drawn]];
+            if (options_.random_cuts && column.listed && column.entries.size() < options_.min_leaf) continue;
             const bool by_list = column.listed && column.entries.size() < rows_.size();
             const BinSet bins = by_list ? count_entries<Fixed>(column) : count_rows<Fixed>(column);
-            varied |= scan<Fixed>(bins, features_[drawn], best);
+            varied |= options_.random_cuts ? cut_at_random<Fixed>(bins, features_[drawn], best)
+                                           : scan<Fixed>(bins, features_[drawn], best);
         }
         return best;
     }
@@ -219,6 +226,37 @@ private:
         return varied;
     }
 
+    /// The same for one random border.
+    template <std::size_t Fixed>
+    bool cut_at_random(const BinSet& bins, std::uint32_t feature, NodeSplit& best) {
+        const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
+        const BinnedColumn& column = x_.columns[feature];
+        const auto cell = [&](std::size_t bin) {
+            return std::span(histogram_).subspan(bin * classes, classes);
+        };
+        filled_.clear();
+        for (std::size_t word = 0; 64 * word < column.bins(); ++word) {
+            for (std::uint64_t bits = bins[word]; bits != 0; bits &= bits - 1) {
+                const std::size_t bin = 64 * word + static_cast<std::size_t>(std::countr_zero(bits));
+                if (std::reduce(cell(bin).begin(), cell(bin).end()) > 0)
+                    filled_.push_back(static_cast<Bin>(bin));
+            }
+        }
+        const bool varied = filled_.size() > 1;
+        const Bin cut = varied ? column.border_along(filled_.front(), filled_.back(), random_.uniform()) : 0;
+        std::fill_n(left_.begin(), classes, 0);
+        for (const Bin bin : filled_) {
+            for (std::size_t k = 0; k < classes; ++k)
+                left_[k] += std::exchange(cell(bin)[k], 0) * (bin <= cut ? 1U : 0U);
+        }
+        const std::span<const std::int64_t> left = std::span(left_).first(classes);
+        const std::int64_t left_rows = std::reduce(left.begin(), left.end());
+        const std::int64_t fewer = std::min(left_rows, static_cast<std::int64_t>(rows_.size()) - left_rows);
+        if (std::cmp_less(fewer, options_.min_leaf)) return false;
+        consider(left, left_rows, {0, feature, cut, static_cast<Bin>(cut + 1)}, best);
+        return true;
+    }
+
     /// Makes `split` the best if it is purer; only then does it cost a division.
     [[gnu::always_inline]] void consider(std::span<const std::int64_t> left, std::int64_t left_rows,
                                          const NodeSplit& split, NodeSplit& best) const {
@@ -257,6 +295,7 @@ private:
     std::vector<ClassId> renumbered_;
     std::vector<Count> histogram_;  // bins x the node's classes
     std::vector<std::int64_t> left_;
+    std::vector<Bin> filled_;
     std::vector<LeafValue> entries_;
 };
 

@@ -19,6 +19,8 @@ struct ClassLabels {
 struct ClassTreeOptions {
     std::size_t features_per_split = 1;
     std::size_t min_leaf = 1;
+    /// Try one border of each feature, drawn evenly from its range in the node (Geurts and others, 2006).
+    bool random_cuts = false;
 };
 
 /// Grows a tree of a random forest (Breiman, 2001) on the rising `rows`. Each node draws

@@ -2,33 +2,26 @@
 
 #include <cmath>
 
+#include "core/numeric/softmax.hpp"
 #include "core/support/parallel.hpp"
-#include "core/support/shared_work.hpp"
 
 namespace mdcbench {
 
 void to_probabilities(std::span<double> sums, TreeOutput output) {
-    const double highest = sums[argmax(sums)];
+    if (output == TreeOutput::log_odds) return softmax(sums);
     double total = 0;
-    for (double& sum : sums) {
-        sum = output == TreeOutput::log_odds ? std::exp(sum - highest) : std::max(sum, 0.0);
-        total += sum;
-    }
+    for (double& sum : sums) total += sum = std::max(sum, 0.0);
     for (double& sum : sums) sum = total > 0 ? sum / total : 1 / static_cast<double>(sums.size());
 }
 
 ClassLabels labels_of(const Targets& y, const ClassColumns& columns, std::size_t j) {
-    ClassLabels labels{std::vector<ClassId>(y.rows()), columns.count(j)};
-    for (std::size_t i = 0; i < y.rows(); ++i) {
-        labels.of_row[i] = static_cast<ClassId>(columns.column(j, y(i, j)) - columns.first(j));
-    }
-    return labels;
+    return {columns.labels(y, j), columns.count(j)};
 }
 
 TreeEnsemble::TreeEnsemble(TreeOutput output, ClassColumns columns, BinBorders borders,
                            std::vector<TargetTrees> targets)
-    : output_(output),
-      columns_(std::move(columns)),
+    : TargetsFit(std::move(columns)),
+      output_(output),
       borders_(std::move(borders)),
       targets_(std::move(targets)) {}
 
@@ -46,7 +39,7 @@ std::shared_ptr<const TreeEnsemble> TreeEnsemble::load(ArchiveReader& archive, c
 }
 
 void TreeEnsemble::save(ArchiveWriter& archive) const {
-    columns_.save(archive);
+    columns().save(archive);
     borders_.save(archive);
     for (const TargetTrees& target : targets_) target.save(archive, borders_);
 }
@@ -54,12 +47,12 @@ void TreeEnsemble::save(ArchiveWriter& archive) const {
 Matrix<double> TreeEnsemble::probabilities(const Features& x,
                                            std::span<const TargetTrees::Filter> filters) const {
     const BinnedFeatures binned(x, borders_);
-    Matrix<double> result(x.rows(), columns_.size());
+    Matrix<double> result(x.rows(), columns().size());
     parallel_for(targets_.size(), [&](std::size_t j) {
         const Matrix<double> part =
             probabilities_of(j, binned, filters.empty() ? TargetTrees::Filter() : filters[j]);
         for (std::size_t i = 0; i < x.rows(); ++i) {
-            std::copy(part.row(i).begin(), part.row(i).end(), &result(i, columns_.first(j)));
+            std::copy(part.row(i).begin(), part.row(i).end(), &result(i, columns().first(j)));
         }
     });
     return result;
@@ -77,18 +70,26 @@ Matrix<double> TreeEnsemble::probabilities_of(std::size_t j, const BinnedFeature
 }
 
 Matrix<double> TreeEnsemble::importances() const {
-    Matrix<double> result(columns_.size(), borders_.features());
-    for (std::size_t c = 0; c < columns_.size(); ++c) {
-        const std::vector<float>& shares = importances_of(columns_.classes()[c].dimension);
+    Matrix<double> result(columns().size(), borders_.features());
+    for (std::size_t c = 0; c < columns().size(); ++c) {
+        const std::span<const float> shares = importances_of(columns().classes()[c].dimension);
         std::copy(shares.begin(), shares.end(), result.row(c).begin());
     }
     return result;
 }
 
-std::shared_ptr<const Matrix<double>> shared_probabilities(const std::shared_ptr<const TreeEnsemble>& trees,
-                                                           const Features& x, Context& context) {
-    return SharedWork::share<Matrix<double>>(context, "tree probabilities", {trees, x.identity()},
-                                             [&](Context&) { return trees->probabilities(x); });
+SharedLearner make_tree_learner(
+    std::string description, TreeOutput output, Honesty honesty,
+    std::function<HeldOutTrees(const Features&, const Targets&, bool, Context&)> grow) {
+    return make_targets_learner(
+        {std::move(description), InputWeights::importances, honesty,
+         [grow = std::move(grow)](const Features& x, const Targets& y, bool honestly, Context& context) {
+             const HeldOutTrees grown = grow(x, y, honestly, context);
+             return HeldOut<TargetsFit>{grown.fit, grown.probabilities};
+         },
+         [output](ArchiveReader& archive, const Shape& shape) {
+             return TreeEnsemble::load(archive, shape, output);
+         }});
 }
 
 }  // namespace mdcbench

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/learners/all_targets.hpp"
 #include "core/learners/trees/class_tree.hpp"
 #include "core/learners/trees/target_trees.hpp"
 #include "core/table/class_columns.hpp"
@@ -27,23 +28,24 @@ void to_probabilities(std::span<double> sums, TreeOutput output);
 [[nodiscard]] ClassLabels labels_of(const Targets& y, const ClassColumns& columns, std::size_t j);
 
 /// Trained trees for every dimension.
-class TreeEnsemble {
+class TreeEnsemble final : public TargetsFit {
 public:
     TreeEnsemble(TreeOutput output, ClassColumns columns, BinBorders borders,
                  std::vector<TargetTrees> targets);
     [[nodiscard]] static std::shared_ptr<const TreeEnsemble> load(ArchiveReader& archive, const Shape& shape,
                                                                   TreeOutput output);
-    void save(ArchiveWriter& archive) const;
+    void save(ArchiveWriter& archive) const override;
 
-    [[nodiscard]] const ClassColumns& columns() const { return columns_; }
-    /// n x L. If there are `filters`, one for each dimension, only the trees that they allow vote.
+    [[nodiscard]] Matrix<double> probabilities(const Features& x) const override {
+        return probabilities(x, {});
+    }
+    /// If there are `filters`, one for each dimension, only the trees that they allow vote.
     [[nodiscard]] Matrix<double> probabilities(const Features& x,
-                                               std::span<const TargetTrees::Filter> filters = {}) const;
-    /// Dimension j's columns of that.
-    [[nodiscard]] Matrix<double> probabilities_of(std::size_t j, const Features& x) const;
+                                               std::span<const TargetTrees::Filter> filters) const;
+    [[nodiscard]] Matrix<double> probabilities_of(std::size_t j, const Features& x) const override;
     /// L x d: each feature's share of the gain of the splits in the class's dimension.
     [[nodiscard]] Matrix<double> importances() const;
-    [[nodiscard]] const std::vector<float>& importances_of(std::size_t j) const {
+    [[nodiscard]] std::span<const float> importances_of(std::size_t j) const override {
         return targets_[j].importances();
     }
 
@@ -52,19 +54,15 @@ private:
                                                   const TargetTrees::Filter& filter) const;
 
     TreeOutput output_;
-    ClassColumns columns_;
     BinBorders borders_;
     std::vector<TargetTrees> targets_;
 };
 
-/// Trees, and probabilities for their training rows that do not rest on the row's own label.
-struct HeldOutTrees {
-    std::shared_ptr<const TreeEnsemble> trees;
-    std::shared_ptr<const Matrix<double>> probabilities;  ///< n x L
-};
+using HeldOutTrees = HeldOut<TreeEnsemble>;
 
-/// trees->probabilities(x), computed once for all methods that share the trees and the rows.
-[[nodiscard]] std::shared_ptr<const Matrix<double>> shared_probabilities(
-    const std::shared_ptr<const TreeEnsemble>& trees, const Features& x, Context& context);
+/// The learner whose `grow` gives such trees, with honest probabilities if its flag is set.
+[[nodiscard]] SharedLearner make_tree_learner(
+    std::string description, TreeOutput output, Honesty honesty,
+    std::function<HeldOutTrees(const Features&, const Targets&, bool, Context&)> grow);
 
 }  // namespace mdcbench

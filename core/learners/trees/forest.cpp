@@ -5,7 +5,6 @@
 #include <string>
 
 #include "core/learners/cross_fit.hpp"
-#include "core/learners/trees/tree_learner.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 #include "core/support/shared_work.hpp"
@@ -49,16 +48,31 @@ std::vector<RowId> draw_rows(const ClassLabels& labels, Random& random) {
     return rows;
 }
 
-Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& options, std::uint64_t seed) {
+/// The rising rows of 63.2% of the units, but never of all or none.
+std::vector<RowId> draw_units(const RowLists& units, Random& random) {
+    const auto wanted = static_cast<std::size_t>(std::lround(bag_share * static_cast<double>(units.size())));
+    std::vector<RowId> rows;
+    const std::vector<std::size_t> order = random.permutation(units.size());
+    for (const std::size_t unit : std::span(order).first(wanted)) {
+        for (const std::size_t row : units[unit]) rows.push_back(static_cast<RowId>(row));
+    }
+    std::ranges::sort(rows);
+    return rows;
+}
+
+/// With `random_cuts`, the trees are extremely randomised, and a bag keeps groups and periods whole.
+Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& options, std::uint64_t seed,
+                   bool random_cuts = false) {
     if (options.trees == 0 || options.min_leaf == 0) {
         throw std::invalid_argument("a forest needs at least one tree, and one row in a leaf");
     }
     ClassColumns columns(y);
     BinBorders borders(x, {.bins = x.rows() <= finely_binned_rows ? most_bins : coarse_bins});
     const BinnedFeatures binned(x, borders);
-    const ClassTreeOptions tree_options{
-        .features_per_split = static_cast<std::size_t>(std::sqrt(static_cast<double>(x.cols()))),
-        .min_leaf = options.min_leaf};
+    const auto width = static_cast<double>(x.cols());
+    const double drawn = std::sqrt(width) * (random_cuts ? std::clamp(0.3 * std::sqrt(width), 1.0, 3.0) : 1);
+    const ClassTreeOptions tree_options{static_cast<std::size_t>(drawn), options.min_leaf, random_cuts};
+    const RowLists units = random_cuts ? units_to_hold_out(y) : RowLists();
 
     std::vector<TargetTrees> targets(y.dimensions());
     std::vector<std::vector<Bag>> bags(y.dimensions(), std::vector<Bag>(options.trees, Bag(x.rows())));
@@ -67,7 +81,7 @@ Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& opt
         std::vector<GrownTree> trees(options.trees);
         parallel_for(options.trees, [&](std::size_t t) {
             Random random(derive_seed(derive_seed(seed, j), t));
-            std::vector<RowId> rows = draw_rows(labels, random);
+            std::vector<RowId> rows = units.empty() ? draw_rows(labels, random) : draw_units(units, random);
             for (const RowId row : rows) bags[j][t][row] = true;
             trees[t] = grow_class_tree(binned, labels, std::move(rows), tree_options, random);
         });
@@ -95,6 +109,18 @@ std::shared_ptr<const Forest> shared_forest(const Features& x, const Targets& y,
     });
 }
 
+SharedLearner build_extra_trees_learner(ParameterBinder& bind) {
+    ForestOptions options{.min_leaf = 2};
+    bind_forest(bind, options);
+    return make_tree_learner(
+        "extremely randomised trees", TreeOutput::shares, Honesty::free,
+        [options](const Features& x, const Targets& y, bool honestly, Context& context) {
+            const Forest forest = grow_forest(x, y, options, context.seed(), true);
+            return HeldOutTrees{forest.trees,
+                                honestly ? std::make_shared<Matrix<double>>(out_of_bag(forest, x)) : nullptr};
+        });
+}
+
 }  // namespace
 
 void bind_forest(ParameterBinder& bind, ForestOptions& options) {
@@ -111,7 +137,7 @@ HeldOutTrees held_out_forest(const Features& x, const Targets& y, const ForestOp
                              Context& context) {
     const std::shared_ptr<const Forest> forest = shared_forest(x, y, options, context);
     const auto held_out = [&](Context& inner) {
-        if (RowOrigin::groups(y).empty()) return out_of_bag(*forest, x);
+        if (held_out_together(y, 1).empty()) return out_of_bag(*forest, x);
         return cross_fit(x, y, inner.seed(), [&](const InnerFold& fold, auto /*columns*/) {
             return grow_forest(fold.train_x, fold.train_y, options, inner.seed())
                 .trees->probabilities(fold.test_x);
@@ -124,17 +150,20 @@ HeldOutTrees held_out_forest(const Features& x, const Targets& y, const ForestOp
 SharedLearner build_forest_learner(ParameterBinder& bind) {
     ForestOptions options;
     bind_forest(bind, options);
-    return make_tree_learner(
-        {.description = "a random forest",
-         .output = TreeOutput::shares,
-         .fit = [options](const Features& x, const Targets& y,
-                          Context& context) { return fit_forest(x, y, options, context); },
-         .fit_held_out = [options](const Features& x, const Targets& y,
-                                   Context& context) { return held_out_forest(x, y, options, context); }});
+    return make_tree_learner("a random forest", TreeOutput::shares, Honesty::by_rows,
+                             [options](const Features& x, const Targets& y, bool honestly, Context& context) {
+                                 return honestly ? held_out_forest(x, y, options, context)
+                                                 : HeldOutTrees{fit_forest(x, y, options, context)};
+                             });
 }
 
 LearnerEntry forest_learner_entry() {
     return {"forest", "A random forest.", build_forest_learner};
+}
+
+LearnerEntry extra_trees_learner_entry() {
+    return {"extra_trees", "Extremely randomised trees: a forest that draws its borders at random.",
+            build_extra_trees_learner};
 }
 
 }  // namespace mdcbench

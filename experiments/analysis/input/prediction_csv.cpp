@@ -105,20 +105,23 @@ std::vector<std::string> listed_columns(const AnswerFile& truth, const std::vect
     return names;
 }
 
-/// The true classes of each target by row of the true file. The rows that lack one leave `answers`.
+/// The true classes of each target by row of the true file. The rows that lack them all leave `answers`.
 std::vector<Column> read_true_classes(Answers& answers, const std::vector<std::string>& targets,
                                       std::vector<std::string>& warnings) {
     const std::size_t rows = answers.truth.rows();
     std::vector<Column> columns;
-    std::vector<bool> unlabelled(rows);
+    std::vector<bool> unlabelled(rows, true);
     for (const std::string& target : targets) {
         Column& column = columns.emplace_back(answers.truth.column(target));
         clear_missing_marks(column, rows);
         tidy_categories(column, rows);
+        if (column.missing_cells() == rows)
+            answers.truth.refuse("has no true class of " + in_quotes(target),
+                                 "name the other targets with --targets");
         screen_spelling(column, warnings);
         screen_missing_marks(column, warnings);
         const std::vector<double> cells = column.dense_values(rows);
-        for (std::size_t i = 0; i < rows; ++i) unlabelled[i] = unlabelled[i] || is_missing(cells[i]);
+        for (std::size_t i = 0; i < rows; ++i) unlabelled[i] = unlabelled[i] && is_missing(cells[i]);
     }
     RowPairs kept;
     for (std::size_t at = 0; at < answers.rows.truth.size(); ++at) {
@@ -127,7 +130,7 @@ std::vector<Column> read_true_classes(Answers& answers, const std::vector<std::s
         kept.predicted.push_back(answers.rows.predicted[at]);
     }
     if (kept.truth.empty())
-        answers.truth.refuse("has no row with a class for every target", "check the file and --targets");
+        answers.truth.refuse("has no row with a true class", "check the file and --targets");
     if (const std::size_t left_out = answers.rows.truth.size() - kept.truth.size(); left_out > 0)
         warnings.push_back("left out " + counted(left_out, "row") + " without a true class");
     answers.rows = std::move(kept);
@@ -161,18 +164,24 @@ Column both_sides(const Answers& answers, const Column& truth, const std::vector
         return known ? static_cast<double>(*known) : index.add(name);
     };
     const std::vector<std::string> true_cells = answers.truth.texts(truth);
-    for (const std::size_t i : answers.rows.truth) both.values.push_back(add(true_cells[i]));
+    for (const std::size_t i : answers.rows.truth)
+        both.values.push_back(true_cells[i].empty() ? missing_value : add(true_cells[i]));
     const std::size_t true_classes = both.categories.size();
     if (!trained.empty() && true_classes > trained.size()) {
         warnings.push_back(fmt::format("target {} has {}, which training did not", in_quotes(truth.name),
                                        some_names(std::span(both.categories).subspan(trained.size()))));
     }
     const std::vector<std::string> cells = respelt_cells(answers.truth, answers.predicted, truth.name);
-    for (const std::size_t i : answers.rows.predicted) {
+    for (std::size_t at = 0; at < answers.rows.predicted.size(); ++at) {
+        const std::size_t i = answers.rows.predicted[at];
+        if (is_missing(both.values[at])) {
+            both.values.push_back(missing_value);
+            continue;
+        }
         if (cells[i].empty()) {
             answers.predicted.refuse(
                 fmt::format("{} has no prediction in row {}", in_quotes(truth.name), i + 1),
-                "predict a class for every row");
+                "predict a class for every row, as `predict` does without --max-error");
         }
         both.values.push_back(add(cells[i]));
     }
@@ -299,7 +308,7 @@ ScoredPredictions score_answers(const AnswerFile& truth, const AnswerFile& predi
         throw InputError({.cause = fmt::format("{} {}", wanted->key, *reason), .cure = "use another metric"});
     result.metrics =
         wanted != nullptr ? Metrics{wanted} : applicable_metrics(y.is_multi_label(), prediction.kind);
-    result.scores.accuracy = dimension_accuracy(y.classes(), prediction.classes);
+    result.scores.accuracy = dimension_accuracy(classes_or_blank(y), prediction.classes);
     for (const Metric* metric : result.metrics)
         result.scores.metrics.push_back(measure(*metric, y, prediction));
     return result;

@@ -159,7 +159,8 @@ bool same_data_and_folds(const DatasetRecord& a, const DatasetRecord& b) {
         for (const FileChecksum& file : dataset.checksums) checksums.push_back(file.sha256);
         const ProtocolRecord& protocol = dataset.protocol;
         return std::tuple(checksums, dataset.rows, dataset.encoded_features, protocol.source, protocol.folds,
-                          protocol.repeats, protocol.seed, protocol.scaled_per_fold, protocol.group);
+                          protocol.repeats, protocol.seed, protocol.scaled_per_fold, protocol.group,
+                          protocol.time);
     };
     return facts(a) == facts(b);
 }

@@ -22,6 +22,13 @@ void visit_fields(Each& each, T& value) {
         all(value.failure, value.metrics, value.accuracy, value.seconds.fit, value.seconds.predict,
             value.seconds.shared, value.warnings, value.chosen, value.predictions, value.model);
         if (!each.at_end()) all(value.cpu_seconds);  // the first release's units end before these
+        if (!each.at_end()) all(value.tallies, value.probabilities);
+    } else if constexpr (std::is_same_v<Plain, ClassTally>) {
+        all(value.confusion, value.brier.cases, value.brier.of_shares, value.brier.gain,
+            value.brier.squared_gains);
+        for (auto& bin : value.bins) all(bin.answers, bin.right, bin.probability);
+    } else if constexpr (std::is_same_v<Plain, decltype(ClassTally::confusion)::key_type>) {
+        all(value.first, value.second);
     } else if constexpr (std::is_same_v<Plain, ModelSummary>) {
         all(value.class_count, value.feature_count, value.rows, value.blocks, value.correlations,
             value.feature_names, value.feature_weights);
@@ -36,8 +43,6 @@ void visit_fields(Each& each, T& value) {
     }
 }
 
-using MetricValues = decltype(StoredUnit::metrics);
-
 struct FieldWriter {
     ArchiveWriter archive;
 
@@ -50,7 +55,8 @@ struct FieldWriter {
         archive.write_size(value.index());
         std::visit(*this, value);
     }
-    void operator()(const MetricValues& values) {
+    template <typename... Types>
+    void operator()(const std::map<Types...>& values) {
         archive.write_size(values.size());
         for (const auto& [key, value] : values) {
             (*this)(key);
@@ -93,8 +99,13 @@ struct FieldReader {
         value = blanks[type];
         std::visit(*this, value);
     }
-    void operator()(MetricValues& values) {
-        for (std::size_t left = archive.read_count(); left > 0; --left) (*this)(values[archive.read_text()]);
+    template <typename Key, typename... Rest>
+    void operator()(std::map<Key, Rest...>& values) {
+        for (std::size_t left = archive.read_count(); left > 0; --left) {
+            Key key;
+            (*this)(key);
+            (*this)(values[key]);
+        }
     }
     template <typename T>
     void operator()(Matrix<T>& value) {
@@ -156,8 +167,22 @@ UnitResult averaged(const std::vector<StoredUnit>& seeds, const UnitAddress& add
     return result;
 }
 
+/// The sums of the tallies that have come so far, and of how many folds, by data set and method.
+using TallySums =
+    std::map<std::pair<std::size_t, std::size_t>, std::pair<std::vector<ClassTally>, std::size_t>>;
+
+void add_tallies(const StoredUnit& unit, const UnitAddress& address, SuiteResults& suite, TallySums& sums) {
+    const std::size_t folds = suite.datasets[address.dataset].protocol.folds;
+    if (!wants_tallies(suite, address.dataset) || address.fold >= folds || unit.tallies.empty()) return;
+    auto& [targets, count] = sums[{address.dataset, address.method}];
+    targets.resize(unit.tallies.size());
+    for (std::size_t j = 0; j < targets.size(); ++j) targets[j].add(unit.tallies[j]);
+    if (++count == folds) suite.tallies.push_back({address.dataset, address.method, targets});
+}
+
 /// `draws` are the addresses of one method's seeds on one fold.
-void collect_fold(SuiteResults& suite, std::span<const UnitAddress> draws, const UnitStore& store) {
+void collect_fold(SuiteResults& suite, std::span<const UnitAddress> draws, const UnitStore& store,
+                  TallySums& sums) {
     const UnitAddress& first = draws.front();
     std::vector<StoredUnit> seeds;
     for (const UnitAddress& address : draws) {
@@ -172,6 +197,7 @@ void collect_fold(SuiteResults& suite, std::span<const UnitAddress> draws, const
     for (const StoredUnit& unit : seeds)
         suite.cpu_seconds = suite.cpu_seconds && (unit.cpu_seconds || unit.seconds.total() == 0);
     suite.units.push_back(averaged(seeds, first, suite.metrics));
+    add_tallies(seeds.front(), first, suite, sums);
     if (needs_model(suite, first))
         suite.models.push_back({first.dataset, first.method, seeds.front().model.value()});
 }
@@ -218,10 +244,11 @@ bool serves(const StoredUnit& unit, const SuiteResults& suite, const UnitAddress
 SuiteResults collect_units(SuiteResults suite, const std::vector<UnitAddress>& units,
                            const UnitStore& store) {
     suite.cpu_seconds = true;
+    TallySums sums;
     for (auto first = units.begin(); first != units.end();) {
         const auto end =
             std::find_if(first + 1, units.end(), [](const UnitAddress& unit) { return unit.draw == 0; });
-        collect_fold(suite, {first, end}, store);
+        collect_fold(suite, {first, end}, store, sums);
         first = end;
     }
     return suite;

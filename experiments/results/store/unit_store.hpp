@@ -32,7 +32,9 @@ struct StoredUnit {
     std::vector<Setting> chosen;
     Matrix<ClassId> predictions;  ///< test rows x dimensions
     std::optional<ModelSummary> model;
-    bool cpu_seconds = false;  ///< the first release took wall time
+    bool cpu_seconds = false;         ///< the first release took wall time
+    std::vector<ClassTally> tallies;  ///< of each dimension; its units have none
+    Matrix<float> probabilities;      ///< test rows x classes, if the method gives such; likewise
 };
 
 /// The units of a result folder, a file each. Any number of threads and processes may use one store.

@@ -4,6 +4,7 @@
 
 #include "core/numeric/random.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/phrases.hpp"
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
 #include "core/table/footprint.hpp"
@@ -30,19 +31,33 @@ std::vector<Split> take_stored_folds(LabelledTable& data, const FoldOptions& opt
     record.protocol.source = count == 1 ? SplitSource::train_test : SplitSource::stored;
     record.protocol.folds = count;
     const bool other_count = options.folds != count && options.folds != FoldOptions{}.folds;
-    if (other_count || options.repeats > 1 || options.stratified || !data.groups.empty()) {
+    if (other_count || options.repeats > 1 || options.stratified || !held_out_together(data.y, 1).empty()) {
         record.warnings.emplace_back(
-            "its own folds are used, so the number of folds, repeats, stratification and groups do not "
+            "its own folds are used, so the number of folds, repeats, stratification, groups and times do "
+            "not "
             "apply; \"stored_folds\": false draws new ones, and \"seeds\" repeats the methods on these");
     }
     return std::move(data.stored_folds);
 }
 
+std::vector<Split> cut_time_folds(const LabelledTable& data, const FoldOptions& options,
+                                  DatasetRecord& record) {
+    std::vector<Split> splits = make_time_folds(data.y, options.folds);
+    record.protocol.source = SplitSource::time;
+    record.protocol.folds = splits.size();
+    if (splits.size() < options.folds)
+        record.warnings.push_back("its times allow only " + counted(splits.size(), "fold"));
+    if (options.repeats > 1 || options.stratified)
+        record.warnings.emplace_back("its folds go by time, so repeats and stratification do not apply");
+    return splits;
+}
+
 std::vector<Split> draw_folds(const LabelledTable& data, const FoldOptions& options,
                               DatasetRecord& record) try {
-    record.protocol.source = !data.groups.empty() ? SplitSource::grouped
-                             : options.stratified ? SplitSource::stratified
-                                                  : SplitSource::random;
+    if (!RowFacts::of(data.y).times.empty()) return cut_time_folds(data, options, record);
+    record.protocol.source = !RowFacts::of(data.y).groups.empty() ? SplitSource::grouped
+                             : options.stratified                 ? SplitSource::stratified
+                                                                  : SplitSource::random;
     record.protocol.folds = options.folds;
     record.protocol.repeats = options.repeats;
     if (options.folds <= record.rows) {
@@ -50,14 +65,14 @@ std::vector<Split> draw_folds(const LabelledTable& data, const FoldOptions& opti
             static_cast<double>(record.rows * options.folds * options.repeats) * sizeof(std::size_t),
             "listing the rows of every fold");
     }
-    return make_folds(data.y, options, data.groups);
+    return make_folds(data.y, options, RowFacts::of(data.y).groups);
 } catch (const InputError& error) {
     throw placed(error, {.key = "data set " + record.name});
 }
 
 }  // namespace
 
-FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const std::string& group_column)
+FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read)
     : data_(std::make_shared<LabelledTable>(std::move(dataset.data))),
       whole_encoding_(*data_, all_rows(data_->y.rows()), dataset.scaling),
       record_(describe_table(*data_)),
@@ -70,7 +85,8 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
     record_.encoded_features = whole_encoding_.cols();
     record_.protocol = {.seed = protocol.folds.seed,
                         .scaled_per_fold = dataset.scaling == Scaling::fold,
-                        .group = group_column};
+                        .group = read.group,
+                        .time = read.time};
     splits_ = protocol.stored_folds && !data_->stored_folds.empty()
                   ? take_stored_folds(*data_, protocol.folds, record_)
                   : draw_folds(*data_, protocol.folds, record_);
@@ -102,7 +118,7 @@ FoldTask FoldedDataset::task(std::size_t fold) const {
             .train_x = record_.protocol.scaled_per_fold
                            ? RowOrigin::encoded({data_, &data_->features}, encoding, split.train)
                            : encoding.apply(data_->features, split.train),
-            .train_y = RowOrigin::grouped(data_->y, data_->groups).select_rows(split.train),
+            .train_y = data_->y.select_rows(split.train),
             .test_x = encoding.apply(data_->features, split.test),
             .feature_names = encoding.column_names(),
             .dimensions = record_.dimensions};

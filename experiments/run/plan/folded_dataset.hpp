@@ -32,9 +32,10 @@ struct FoldTask {
 class FoldedDataset {
 public:
     /// Throws InputError if the folds cannot be made.
-    FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const std::string& group_column = {});
+    FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read = {});
 
     [[nodiscard]] const DatasetRecord& record() const { return record_; }
+    [[nodiscard]] const LabelledTable& table() const { return *data_; }
     [[nodiscard]] const std::vector<Split>& splits() const { return splits_; }
     [[nodiscard]] Shape shape() const { return {record_.encoded_features, data_->y.class_counts()}; }
     /// Estimates: see footprint.hpp.

@@ -8,7 +8,7 @@ FoldedSet load_folded_set(const std::string& entry, const std::filesystem::path&
     const DatasetOptions options = dataset_from_json(JsonValue::parse(entry, "").raw(), {}, "");
     const std::filesystem::path folder = data_folder(data_dir);
     require_catalog_files({&options, 1}, folder);
-    const FoldedDataset dataset(open_dataset(options, folder), Protocol(), options.read.group);
+    const FoldedDataset dataset(open_dataset(options, folder), Protocol(), options.read);
     FoldedSet set{dataset.whole()};
     for (const Split& split : dataset.splits()) set.folds.push_back({split.train, split.test});
     return set;

@@ -150,9 +150,14 @@ std::vector<MethodConfig> add_methods(const Config& config, Plan& plan) {
 
 void add_datasets(const Config& config, const std::filesystem::path& data_dir, Plan& plan) {
     require_catalog_files(config.datasets, data_dir);
-    for (const DatasetOptions& options : config.datasets) {
+    // Imported predictions are for the folds that `data export` writes, which have whole rows alone.
+    const bool imports = std::ranges::any_of(config.methods, [](const MethodConfig& method) {
+        return std::holds_alternative<ImportedPredictions>(method.candidates.front());
+    });
+    for (DatasetOptions options : config.datasets) {
+        options.read.keeps_blanks = !options.path.empty() && !imports;
         const FoldedDataset& dataset =
-            plan.datasets.emplace_back(open_dataset(options, data_dir), config.protocol, options.read.group);
+            plan.datasets.emplace_back(open_dataset(options, data_dir), config.protocol, options.read);
         plan.suite.datasets.push_back(dataset.record());
         for (const std::string& warning : dataset.record().warnings) {
             plan.warnings.push_back(options.name + ": " + warning);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/model/honest.hpp"
 #include "core/support/shared_work.hpp"
 #include "core/support/text.hpp"
 #include "experiments/run/outside/outside_methods.hpp"
@@ -50,6 +51,32 @@ private:
     MethodTraits traits_;
 };
 
+/// A user's program is never shown a blank target cell.
+class OnWholeRows final : public SuiteMethod {
+public:
+    explicit OnWholeRows(std::unique_ptr<const SuiteMethod> method) : method_(std::move(method)) {}
+
+    [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& tools) const override {
+        if (!has_blanks(task.train_y)) return method_->run(task, tools);
+        Context context;
+        const std::vector<std::size_t> rows = take_whole_rows(task.train_y, context);
+        FoldTask whole = task;
+        whole.train_x = task.train_x.select_rows(rows);
+        whole.train_y = task.train_y.select_rows(rows);
+        FoldPrediction result = method_->run(whole, tools);
+        result.warnings.push_back(context.warnings().front());
+        return result;
+    }
+
+    [[nodiscard]] std::string identity(const std::string& dataset, std::size_t fold) const override {
+        return method_->identity(dataset, fold);
+    }
+    [[nodiscard]] MethodTraits traits() const override { return method_->traits(); }
+
+private:
+    std::unique_ptr<const SuiteMethod> method_;
+};
+
 std::unique_ptr<const SuiteMethod> own_suite_method(const OwnCandidate& own) {
     const std::string parameters = own.with_parameters ? parameters_json(own.parameters) : "";
     return std::make_unique<InProcessMethod>(
@@ -60,9 +87,10 @@ std::unique_ptr<const SuiteMethod> own_suite_method(const OwnCandidate& own) {
 
 std::unique_ptr<const SuiteMethod> suite_method_of(const MethodSource& source,
                                                    const std::filesystem::path& folder) {
-    if (const auto* program = std::get_if<OutsideProgram>(&source))
-        return program->python.empty() ? program_suite_method(*program, folder)
-                                       : python_suite_method(*program, folder);
+    if (const auto* program = std::get_if<OutsideProgram>(&source)) {
+        return std::make_unique<OnWholeRows>(program->python.empty() ? program_suite_method(*program, folder)
+                                                                     : python_suite_method(*program, folder));
+    }
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return imported_suite_method(*imported, folder);
     }

@@ -230,7 +230,7 @@ bool is_config_file(const std::filesystem::path& path) {
 }
 
 Config default_config(DatasetOptions dataset, std::vector<std::string> methods) {
-    if (methods.empty()) methods = {"SFAM+", "SFAM", "BR", "ECC", "KNN", "Majority"};
+    if (methods.empty()) methods = {"Auto", "SFAM+", "SFAM", "BR", "ECC", "KNN", "Majority"};
     Config config{.folder = dataset.path.parent_path(), .name = dataset.name};
     config.datasets.push_back(std::move(dataset));
     DistinctNames names;

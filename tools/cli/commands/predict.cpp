@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "core/io/formats.hpp"
 #include "core/io/output_file.hpp"
 #include "core/model/model_file.hpp"
 #include "core/model/predictions.hpp"
+#include "core/support/text.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
@@ -11,23 +14,41 @@
 namespace mdcbench::cli {
 namespace {
 
+void note_answered(const TrainedModel& trained, const PredictSummary& summary) {
+    const auto percent = [](std::size_t part, std::size_t whole) {
+        return whole > 0 ? 100 * static_cast<double>(part) / static_cast<double>(whole) : 100;
+    };
+    std::vector<std::string> parts;
+    for (std::size_t j = 0; j < trained.targets.size(); ++j) {
+        if (summary.asked[j] == 0) continue;
+        parts.push_back(fmt::format("{} {:.1f}%", trained.targets[j].name,
+                                    percent(summary.answered[j], summary.asked[j])));
+    }
+    const std::size_t answered = std::reduce(summary.answered.begin(), summary.answered.end());
+    const std::size_t asked = std::reduce(summary.asked.begin(), summary.asked.end());
+    note(printable(fmt::format("Answered {} of {} cells ({:.1f}%){}{}.", answered, asked,
+                               percent(answered, asked), parts.empty() ? "" : ": ", join(parts, ", "))));
+}
+
 Status predict(const Arguments& arguments) {
     arguments.require_distinct_files("out", "FILE");
     arguments.require_distinct_files("out", "MODEL");
-    const PredictOptions options{.id_column = arguments.optional_text("id").value_or(""),
+    const PredictRequest request{.id_columns = arguments.list("id"),
                                  .scores = arguments.has("scores"),
-                                 .format = format_from_flags(arguments)};
+                                 .format = format_from_flags(arguments),
+                                 .options = {arguments.has("known"), arguments.number("max-error")}};
     const TrainedModel trained = load_model(arguments.text("MODEL"));
 
     std::optional<OutputFile> out;
     if (arguments.has("out")) out.emplace(arguments.text("out"));
     const PredictSummary summary =
-        write_predictions(trained, arguments.text("FILE"), options,
+        write_predictions(trained, arguments.text("FILE"), request,
                           [&](std::string_view text) { out ? out->write(text) : print_data(text); });
     if (out) out->commit();
 
     warn_all(summary.warnings);
-    if (options.scores) note(fmt::format("The scores are {}.", score_meaning(trained.settings.scores())));
+    if (request.options.max_error) note_answered(trained, summary);
+    if (request.scores) note(fmt::format("The scores are {}.", score_meaning(summary.scores)));
     if (out)
         note(fmt::format("Wrote {}: {} row{}.", arguments.text("out"), summary.rows,
                          summary.rows == 1 ? "" : "s"));
@@ -37,9 +58,16 @@ Status predict(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> predict_commands() {
-    std::vector<Option> options{{"out", "CSV", "write to this file instead of standard output"},
-                                {"scores", "", "add a column TARGET=CLASS with each class's score"},
-                                {"id", "COLUMN", "copy this column of FILE in front of the predictions"}};
+    std::vector<Option> options{
+        {"out", "CSV", "write to this file instead of standard output"},
+        {"scores", "", "add a column TARGET=CLASS with each class's score"},
+        {.name = "id",
+         .value = "A,B",
+         .help = "copy these columns of FILE in front of the predictions",
+         .repeatable = true},
+        {"known", "", "keep the target cells that FILE fills, and use them for the empty ones"},
+        {"max-error", "SHARE",
+         "leave a cell empty where the model is too unsure for this share of wrong answers"}};
     for (Option& option : format_flags()) options.push_back(std::move(option));
     options.push_back(threads_option());
     return {{.name = "predict",
@@ -50,7 +78,8 @@ std::vector<Command> predict_commands() {
              .arguments = {{"MODEL", "a file that 'mdcbench train' wrote"}, {"FILE", data_file_phrase()}},
              .options = std::move(options),
              .examples = {"mdcbench predict cars.model new.csv",
-                          "mdcbench predict cars.model new.csv --id plate --scores --out predicted.csv"},
+                          "mdcbench predict cars.model new.csv --id plate --scores --out predicted.csv",
+                          "mdcbench predict cars.model partly-filled.csv --known --max-error 0.05"},
              .run = predict}};
 }
 

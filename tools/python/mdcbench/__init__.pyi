@@ -427,6 +427,28 @@ class SFAMPlusJoint(Estimator):
         **nested: Any,
     ) -> None: ...
 
+class Auto(Estimator):
+    def __init__(
+        self,
+        *,
+        seconds: float | str = 'auto',
+        decode: str = 'hamming_score',
+        n_jobs: int | None = None,
+        random_state: Any = None,
+        **nested: Any,
+    ) -> None: ...
+
+class Stack(Estimator):
+    def __init__(
+        self,
+        *,
+        members: Sequence[str] = ('extra_trees', 'kernel_ridge'),
+        decode: str = 'hamming_score',
+        n_jobs: int | None = None,
+        random_state: Any = None,
+        **nested: Any,
+    ) -> None: ...
+
 class BRForest(Estimator):
     def __init__(
         self,

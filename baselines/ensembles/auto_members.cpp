@@ -1,0 +1,119 @@
+// Every size follows from one number, the effort, which is 1 for the usual model. A member's seconds are a
+// rough fit to its times on one core of an AMD EPYC; they only choose the effort, so a result never depends
+// on a clock.
+
+#include "baselines/ensembles/auto_members.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/support/text.hpp"
+#include "core/table/row_facts.hpp"
+
+namespace mdcbench {
+namespace {
+
+struct Recipe {
+    std::vector<std::string> members;
+    double seconds = 0;
+
+    void add(std::string member, double own_seconds) {
+        members.push_back(std::move(member));
+        seconds += own_seconds;
+    }
+};
+
+double parts_for(double effort) {
+    return effort < 0.1 ? 2 : effort < 0.25 ? 3 : effort < 2 ? 4 : 6;
+}
+
+void add_boosting(Recipe& recipe, const JobSize& job, double effort) {
+    const double parts = parts_for(effort);
+    const double rate = std::clamp(0.15 / std::sqrt(effort), 0.03, 0.5);
+    const double rounds = std::round(std::clamp(600 * effort, 15.0, 3000.0));
+    const double leaves = std::round(std::clamp(std::sqrt(job.rows) / 14, 8.0, 48.0));
+    const double drawn = std::clamp(12 / job.columns, 0.25, 0.8);
+    const double per_tree =
+        job.rows * (5e-8 + 2e-9 * job.classes / job.targets + 3e-9 * drawn * job.entries) +
+        2e-6 * drawn * job.columns;
+    const double likely_rounds = std::min(rounds, 22 / rate * std::max(1.0, std::cbrt(job.rows / 1e4)));
+    recipe.add(fmt::format("boost(rounds={} rate={:.3f} leaves={} min_leaf=10 patience={} parts={})", rounds,
+                           rate, leaves, std::round(3 / rate), parts),
+               parts * job.targets * likely_rounds * per_tree);
+}
+
+void add_forest(Recipe& recipe, const JobSize& job, double effort) {
+    const double trees = std::round(std::min(100 * effort, 500.0));
+    if (trees < 20) return;
+    const double fits = job.grouped ? 3 : 1;
+    recipe.add(fmt::format("forest(trees={})", trees), 4e-9 * fits * trees * job.targets * job.rows *
+                                                           std::log2(job.rows + 1) * std::sqrt(job.columns));
+}
+
+void add_ridges(Recipe& recipe, const JobSize& job, double effort) {
+    const auto seconds = [&](double width) {
+        return job.rows * width * (2.6e-10 * width + 1e-9 * job.classes + 1e-10 * job.entries + 2e-8) +
+               6e-10 * std::pow(width, 3);
+    };
+    const double centres = std::round(std::min(1400 * std::sqrt(effort), 5000.0));
+    recipe.add(fmt::format("kernel_ridge(kernel=linear centres={})", centres),
+               seconds(std::min({centres, job.rows, job.columns})));
+    if (centres >= 150)
+        recipe.add(fmt::format("kernel_ridge(centres={})", centres), seconds(std::min(centres, job.rows)));
+}
+
+void add_network(Recipe& recipe, const JobSize& job, double effort) {
+    const double epochs = std::round(40 * std::sqrt(effort));
+    if (epochs < 3) return;
+    const double width = effort < 2 ? 64 : 128;
+    const double parts = parts_for(effort);
+    const double per_row = 1e-6 + 1.6e-10 * width * (job.entries + width + job.classes);
+    const double per_epoch = job.rows * per_row + 1e-9 * std::max(16.0, job.rows / 240) * width * job.columns;
+    recipe.add(fmt::format("mlp(width={} epochs={} parts={})", width, epochs, parts),
+               0.7 * epochs * (parts - 1) * per_epoch);
+}
+
+/// Its search grows with the square of the rows, so it joins only while it adds little.
+void add_neighbours(Recipe& recipe, const JobSize& job) {
+    const double seconds = job.rows * job.rows * (1e-9 + 1.5e-11 * std::min(job.columns, 50 * job.entries));
+    if (seconds <= recipe.seconds / 4) recipe.add("KNN(k=15)", seconds);
+}
+
+/// The costly members come first, so that the threads end together.
+Recipe recipe_for(const JobSize& job, double effort) {
+    Recipe recipe;
+    add_boosting(recipe, job, effort);
+    add_ridges(recipe, job, effort);
+    add_network(recipe, job, effort);
+    add_forest(recipe, job, effort);
+    add_neighbours(recipe, job);
+    return recipe;
+}
+
+}  // namespace
+
+JobSize JobSize::of(const Features& x, const Targets& y) {
+    double entries = 0;
+    for (std::size_t i = 0; i < x.rows(); ++i) x.for_each_nonzero(i, [&](std::size_t, double) { ++entries; });
+    const auto rows = static_cast<double>(x.rows());
+    return {rows,
+            std::max(1.0, static_cast<double>(x.cols())),
+            entries / rows,
+            static_cast<double>(y.dimensions()),
+            std::accumulate(y.class_counts().begin(), y.class_counts().end(), 0.0),
+            !units_to_hold_out(y).empty()};
+}
+
+std::string auto_members(const JobSize& job, std::optional<double> seconds) {
+    constexpr int least_step = -20;
+    const double budget = seconds.value_or(20 * std::sqrt(std::max(1.0, job.rows / 1e4)));
+    for (int step = seconds ? 8 : 0;; --step) {
+        const Recipe recipe = recipe_for(job, std::exp2(step / 2.0));
+        if (recipe.seconds <= budget || step == least_step) return join(recipe.members, ",");
+    }
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "core/learners/learner.hpp"
+#include "core/table/class_columns.hpp"
+
+// Learners that fit every dimension of y at once, since those can share bins, a factorisation or a layer.
+namespace mdcbench {
+
+/// What such a learner made of all dimensions. It never changes.
+class TargetsFit {
+public:
+    explicit TargetsFit(ClassColumns columns) : columns_(std::move(columns)) {}
+    virtual ~TargetsFit() = default;
+
+    [[nodiscard]] const ClassColumns& columns() const { return columns_; }
+    /// n x L.
+    [[nodiscard]] virtual Matrix<double> probabilities(const Features& x) const = 0;
+    /// Dimension j's columns of that.
+    [[nodiscard]] virtual Matrix<double> probabilities_of(std::size_t j, const Features& x) const;
+    /// Each feature's share in dimension j's decisions; empty if that cannot be told.
+    [[nodiscard]] virtual std::span<const float> importances_of(std::size_t /*j*/) const { return {}; }
+    virtual void save(ArchiveWriter& archive) const = 0;
+
+protected:
+    /// The probabilities that `of_some` gives for a few hundred rows at a time.
+    [[nodiscard]] Matrix<double> by_chunks(
+        const Features& x, const std::function<Matrix<double>(const Features&)>& of_some) const;
+
+    TargetsFit(const TargetsFit&) = default;
+    TargetsFit(TargetsFit&&) = default;
+    TargetsFit& operator=(const TargetsFit&) = default;
+    TargetsFit& operator=(TargetsFit&&) = default;
+
+private:
+    ClassColumns columns_;
+};
+
+/// A fit, and probabilities for its training rows that do not rest on a row's own classes.
+template <typename Fit>
+struct HeldOut {
+    std::shared_ptr<const Fit> fit;
+    std::shared_ptr<const Matrix<double>> probabilities;  ///< n x L, or null
+};
+
+/// fit->probabilities(x), computed once for all methods that share the fit and the rows.
+[[nodiscard]] std::shared_ptr<const Matrix<double>> shared_probabilities(
+    const std::shared_ptr<const TargetsFit>& fit, const Features& x, Context& context);
+
+enum class Honesty {
+    cross_fitted,  ///< a fit has no honest probabilities
+    by_rows,       ///< it has, unless the rows have groups or times
+    free,
+};
+
+struct TargetsRecipe {
+    std::string description;  ///< see LearnerTraits
+    InputWeights weights = InputWeights::none;
+    Honesty honesty = Honesty::free;
+    /// The flag asks for honest probabilities.
+    std::function<HeldOut<TargetsFit>(const Features&, const Targets&, bool, Context&)> fit;
+    std::function<std::shared_ptr<const TargetsFit>(ArchiveReader&, const Shape&)> load;
+};
+
+/// Tasks with the same rows and columns become one fit. The scores are probabilities.
+[[nodiscard]] SharedLearner make_targets_learner(TargetsRecipe recipe);
+
+/// A classifier of such a learner for each dimension of `fit`, which was made on data of this shape.
+[[nodiscard]] Classifiers classifiers_of(const std::shared_ptr<const TargetsFit>& fit, const Shape& shape);
+
+}  // namespace mdcbench

@@ -1,0 +1,209 @@
+// Ridge regression on the class indicators of all dimensions, over squashed features (see Squashing). The
+// kernel is x.x' or exp(-|x - x'| / (3 * the median distance)), through some training rows as centres
+// (Williams and Seeger, 2001). Each dimension takes the penalty with the least held-out squared error. Its
+// probabilities are softmax(t * values + u * log(class shares)), with t and u fitted on the held-out values.
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/learners/all_targets.hpp"
+#include "core/learners/smooth/ridge_path.hpp"
+#include "core/learners/smooth/squashing.hpp"
+#include "core/numeric/distances.hpp"
+#include "core/numeric/log_linear.hpp"
+#include "core/numeric/products.hpp"
+#include "core/numeric/random.hpp"
+#include "core/numeric/vectors.hpp"
+#include "core/support/limits.hpp"
+#include "core/support/parallel.hpp"
+#include "core/support/parameters/binder.hpp"
+#include "core/table/folds.hpp"
+
+namespace mdcbench {
+namespace {
+
+enum class RidgeKernel { linear, laplace };
+
+struct KernelRidgeOptions {
+    RidgeKernel kernel = RidgeKernel::laplace;
+    std::size_t centres = 1000;
+};
+
+/// What the regression sees of a squashed row: its kernel with each centre, or without centres its columns.
+struct KernelBasis {
+    Features centres;
+    double reach = 0;  ///< of the Laplace kernel; 0 for the linear one
+
+    static KernelBasis of(const Features& x, const KernelRidgeOptions& options, std::uint64_t seed) {
+        constexpr std::size_t most_cells = std::size_t{1} << 24U;  // of the centres, which are made dense
+        if (options.kernel == RidgeKernel::linear && x.cols() > 0 &&
+            x.cols() <= std::min(options.centres, x.rows()))
+            return {};
+        std::vector<std::size_t> rows = Random(seed).permutation(x.rows());
+        rows.resize(std::min({rows.size(), options.centres, 1 + most_cells / (x.cols() + 1)}));
+        KernelBasis basis{x.select_rows(rows)};
+        if (options.kernel == RidgeKernel::linear) return basis;
+        const Matrix<double> all = squared_distances(basis.centres, basis.centres);
+        std::vector<double> squares;
+        std::ranges::copy_if(all.values(), std::back_inserter(squares),
+                             [](double square) { return square > 0; });
+        const auto middle = squares.begin() + std::ssize(squares) / 2;
+        std::ranges::nth_element(squares, middle);
+        basis.reach = squares.empty() ? 1 : 3 * std::sqrt(*middle);
+        return basis;
+    }
+
+    [[nodiscard]] std::size_t width(std::size_t features) const {
+        return centres.rows() > 0 ? centres.rows() : features;
+    }
+
+    [[nodiscard]] Features operator()(const Features& x) const {
+        if (centres.rows() == 0) return x;
+        if (reach == 0) return Features(row_products(x, centres));
+        Matrix<double> values = squared_distances(x, centres);
+        for (double& value : values.values()) value = std::exp(-std::sqrt(value) / reach);
+        return Features(std::move(values));
+    }
+};
+
+class KernelRidge final : public TargetsFit {
+public:
+    KernelRidge(ClassColumns columns, Squashing squashing, KernelBasis basis, Matrix<double> weights)
+        : TargetsFit(std::move(columns)),
+          squashing_(std::move(squashing)),
+          basis_(std::move(basis)),
+          weights_(std::move(weights)) {}
+
+    static std::shared_ptr<const TargetsFit> load(ArchiveReader& archive, const Shape& shape) {
+        ClassColumns columns = ClassColumns::load(archive, shape);
+        Squashing squashing = Squashing::load(archive, shape.features);
+        KernelBasis basis{archive.read_features(), archive.read_number()};
+        Matrix<double> weights = archive.read_matrix<double>();
+        ArchiveReader::require(
+            (basis.centres.rows() == 0 || basis.centres.cols() == shape.features) && basis.reach >= 0 &&
+                std::ranges::all_of(squared_norms(basis.centres), is_moderate<double>) &&
+                weights.rows() == basis.width(shape.features) + 1 && weights.cols() == columns.size() &&
+                std::ranges::all_of(weights.values(), is_moderate<double>),
+            "a kernel ridge regression");
+        return std::make_shared<KernelRidge>(std::move(columns), std::move(squashing), std::move(basis),
+                                             std::move(weights));
+    }
+
+    void save(ArchiveWriter& archive) const override {
+        columns().save(archive);
+        squashing_.save(archive);
+        archive.write_features(basis_.centres);
+        archive.write_number(basis_.reach);
+        archive.write_matrix(weights_);
+    }
+
+    [[nodiscard]] Matrix<double> probabilities(const Features& x) const override {
+        const Matrix<double> slopes = row_range(weights_, 0, weights_.rows() - 1);
+        return by_chunks(x, [&](const Features& some) {
+            Matrix<double> values = multiply(basis_(squashing_.apply(some)), slopes);
+            add_to_rows(values, 1, weights_.row(slopes.rows()));
+            return columns().softmax(std::move(values));
+        });
+    }
+
+private:
+    Squashing squashing_;
+    KernelBasis basis_;
+    Matrix<double> weights_;  // (width + 1) x L, with the biases last
+};
+
+double squared_error(const Matrix<double>& values, std::span<const ClassId> labels,
+                     std::span<const double> evidence) {
+    double sum = 0;
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        sum += evidence[i] * (dot(values.row(i), values.row(i)) + 1 - 2 * values(i, labels[i]));
+    return sum;
+}
+
+/// log-odds = slope * values + offsets.
+struct Link {
+    double slope;
+    std::vector<double> offsets;
+
+    static Link fit(const Matrix<double>& values, std::span<const ClassId> labels,
+                    std::span<const double> evidence) {
+        std::vector<double> log_shares(values.cols(), 1);
+        for (const ClassId label : labels) ++log_shares[label];
+        for (double& share : log_shares) share = std::log(share);
+        std::vector terms{values, Matrix<double>(values.rows(), values.cols())};
+        add_to_rows(terms[1], 1, log_shares);
+        const std::array<WeightPrior, 2> priors{{{4, 0.02, 100}, {0, 1, 1}}};
+        const std::vector<double> weights = fit_log_linear(terms, labels, evidence, priors);
+        for (double& share : log_shares) share *= weights[1];
+        return {weights[0], std::move(log_shares)};
+    }
+};
+
+HeldOut<TargetsFit> fit_kernel_ridge(const Features& given, const Targets& y,
+                                     const KernelRidgeOptions& options, std::uint64_t seed) {
+    const ClassColumns columns(y);
+    const Squashing squashing(given);
+    const Features x = squashing.apply(given);
+    const std::vector<double> penalties = options.kernel == RidgeKernel::linear
+                                              ? std::vector{0.01, 0.1, 1.0, 10.0, 100.0, 1e3, 1e4}
+                                              : std::vector{0.003, 0.015, 0.07, 0.35, 1.8, 10.0};
+    const auto most = static_cast<double>(std::min(options.centres, x.rows()));
+    require_memory(
+        (8 * most * most + static_cast<double>((penalties.size() + 2) * x.rows() * columns.size())) *
+            sizeof(double),
+        "a kernel ridge regression with these centres and classes");
+    const KernelBasis basis = KernelBasis::of(x, options, seed);
+    const RidgePath path([&](std::span<const std::size_t> rows) { return basis(x.select_rows(rows)); },
+                         basis.width(x.cols()), basis(basis.centres).to_dense(),
+                         class_indicators(y, columns.classes()));
+    const std::vector<Matrix<double>> values = path.held_out(penalties, units_to_hold_out(y));
+    std::vector<Matrix<double>> solutions;
+    solutions.reserve(penalties.size());
+    for (const double penalty : penalties) solutions.push_back(path.weights(penalty));
+
+    Matrix<double> weights(solutions[0].rows(), columns.size());
+    Matrix<double> held_out(x.rows(), columns.size());
+    parallel_for(y.dimensions(), [&](std::size_t j) {
+        const std::vector<double> evidence = evidence_of_rows(y, j);
+        const std::vector<ClassId> labels = columns.labels(y, j);
+        const auto judged = [&](std::size_t p) { return columns.of_dimension(j, values[p]); };
+        std::vector<double> merits(values.size());
+        for (std::size_t p = 0; p < merits.size(); ++p)
+            merits[p] = -squared_error(judged(p), labels, evidence);
+        const std::size_t best = argmax(merits);
+        const Link link = Link::fit(judged(best), labels, evidence);
+        for (std::size_t k = 0, c = columns.first(j); k < columns.count(j); ++k, ++c) {
+            for (std::size_t i = 0; i < x.rows(); ++i)
+                held_out(i, c) = link.slope * values[best](i, c) + link.offsets[k];
+            for (std::size_t a = 0; a < weights.rows(); ++a)
+                weights(a, c) = link.slope * solutions[best](a, c);
+            weights(weights.rows() - 1, c) += link.offsets[k];
+        }
+    });
+    return {std::make_shared<KernelRidge>(columns, squashing, basis, std::move(weights)),
+            std::make_shared<Matrix<double>>(columns.softmax(std::move(held_out)))};
+}
+
+SharedLearner build_kernel_ridge_learner(ParameterBinder& bind) {
+    KernelRidgeOptions options;
+    bind.choice("kernel", options.kernel, {"linear", "laplace"},
+                "laplace is exp(-distance / (3 * the median distance))");
+    bind.integer("centres", options.centres, Range::between(1, 20000),
+                 "most training rows that the kernel is taken with; time grows with its square");
+    return make_targets_learner(
+        {.description =
+             options.kernel == RidgeKernel::linear ? "ridge regression" : "kernel ridge regression",
+         .fit = [options](const Features& x, const Targets& y, bool /*honestly*/,
+                          Context& context) { return fit_kernel_ridge(x, y, options, context.seed()); },
+         .load = KernelRidge::load});
+}
+
+}  // namespace
+
+LearnerEntry kernel_ridge_learner_entry() {
+    return {"kernel_ridge",
+            "Kernel ridge regression on the class indicators, with the penalty that leave-one-out chooses.",
+            build_kernel_ridge_learner};
+}
+
+}  // namespace mdcbench

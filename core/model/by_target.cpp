@@ -1,0 +1,172 @@
+#include "core/model/by_target.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/model/honest.hpp"
+#include "core/support/parallel.hpp"
+#include "core/table/row_facts.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// No method has this version, so in its place it announces a model of parts.
+constexpr std::size_t parts_follow = 0;
+
+/// The rising dimensions of each part.
+using Partition = std::vector<std::vector<std::size_t>>;
+
+/// The parts' predictions as one, which is empty if theirs are.
+Prediction joined(std::span<const Prediction> parts, const Partition& partition, const Shape& shape) {
+    const auto lacking = [](const Prediction& part) { return part.classes.cols() == 0; };
+    if (std::ranges::any_of(parts, lacking)) return {};
+    const std::vector<std::size_t> offsets = shape.score_offsets();
+    const std::size_t rows = parts.front().classes.rows();
+    const bool scored = parts.front().kind != ScoreKind::none;
+    Prediction whole{{rows, shape.dimensions()}, {scored ? rows : 0, offsets.back()}, parts.front().kind};
+    for (std::size_t p = 0; p < parts.size(); ++p) {
+        for (std::size_t at = 0, first = 0; at < partition[p].size(); ++at) {
+            const std::size_t j = partition[p][at];
+            for (std::size_t i = 0; i < rows; ++i) {
+                whole.classes(i, j) = parts[p].classes(i, at);
+                if (scored)
+                    std::copy_n(&parts[p].scores(i, first), shape.class_counts[j],
+                                &whole.scores(i, offsets[j]));
+            }
+            first += shape.class_counts[j];
+        }
+    }
+    return whole;
+}
+
+class PartedModel final : public Model {
+public:
+    PartedModel(Shape shape, Partition partition, std::vector<std::unique_ptr<const Model>> models)
+        : Model(std::move(shape)), partition_(std::move(partition)), models_(std::move(models)) {}
+
+    static std::unique_ptr<const Model> load(const Method& method, ArchiveReader& archive,
+                                             const Shape& shape) {
+        Partition partition;
+        std::vector<std::unique_ptr<const Model>> models;
+        std::vector<bool> covered(shape.dimensions());
+        while (std::ranges::count(covered, false) > 0) {
+            Shape own{shape.features};
+            for (const std::size_t j : partition.emplace_back(archive.read_vector<std::size_t>())) {
+                ArchiveReader::require(j < covered.size() && !covered[j], "the targets of a part");
+                covered[j] = true;
+                own.class_counts.push_back(shape.class_counts[j]);
+            }
+            ArchiveReader::require(own.dimensions() > 0, "a part without a target");
+            models.push_back(method.load(archive, own));
+        }
+        return std::make_unique<PartedModel>(shape, std::move(partition), std::move(models));
+    }
+
+    void save(ArchiveWriter& archive) const override {
+        for (std::size_t p = 0; p < models_.size(); ++p) {
+            archive.write_vector(partition_[p]);
+            models_[p]->save(archive);
+        }
+    }
+
+    /// The parts' feature weights. Their blocks do not span the same classes, and are left out.
+    [[nodiscard]] Explanation explain() const override {
+        Explanation whole;
+        std::vector<double> weights;
+        for (std::size_t p = 0; p < models_.size(); ++p) {
+            const Explanation part = models_[p]->explain();
+            if (p == 0) whole.summary = part.summary + " Each target was learnt from the rows that have it.";
+            if (part.feature_weights.empty()) continue;
+            for (const ClassRef& ref : part.classes)
+                whole.classes.push_back({partition_[p][ref.dimension], ref.class_id});
+            weights.insert(weights.end(), part.feature_weights.values().begin(),
+                           part.feature_weights.values().end());
+        }
+        whole.feature_weights =
+            Matrix<double>::from_values(whole.classes.size(), shape().features, std::move(weights));
+        return whole;
+    }
+
+private:
+    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
+        std::vector<Prediction> parts(models_.size());
+        parallel_for(parts.size(), [&](std::size_t p) { parts[p] = models_[p]->predict(x, context); });
+        return joined(parts, partition_, shape());
+    }
+
+    Partition partition_;
+    std::vector<std::unique_ptr<const Model>> models_;
+};
+
+class SplitByTarget final : public HonestMethod {
+public:
+    explicit SplitByTarget(std::unique_ptr<const Method> method) : method_(std::move(method)) {}
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
+                                                    const Shape& shape) const override {
+        return method_->load(archive, shape);
+    }
+    [[nodiscard]] std::size_t neighbours() const override { return method_->neighbours(); }
+    [[nodiscard]] bool takes_blanks() const override { return true; }
+
+    [[nodiscard]] HonestModel do_fit_honestly(const Features& x, const Targets& y, HoldOut hold_out,
+                                              Context& context) const override {
+        if (!has_blanks(y)) return fit_honestly(*method_, x, y, hold_out, context);
+        Partition partition;
+        std::vector<std::vector<std::size_t>> rows;
+        for (std::size_t j = 0; j < y.dimensions(); ++j) {
+            std::vector<std::size_t> own = rows_with_class(y, j);
+            if (own.empty()) {
+                throw InputError({.cause = fmt::format("target {} is blank in every training row", j + 1),
+                                  .cure = "fill in more of its classes, or leave it out of the targets"});
+            }
+            const auto p = static_cast<std::size_t>(std::ranges::find(rows, own) - rows.begin());
+            if (p == rows.size()) rows.push_back(std::move(own));
+            partition.resize(rows.size());
+            partition[p].push_back(j);
+        }
+        std::vector<std::unique_ptr<const Model>> models(rows.size());
+        std::vector<Prediction> held_out(rows.size());
+        parallel_for(rows.size(), [&](std::size_t p) {
+            HonestModel part =
+                fit_honestly(*method_, x, select_dimensions(y, partition[p]), rows[p], hold_out, context);
+            models[p] = std::move(part.model);
+            held_out[p] = std::move(part.held_out);
+        });
+        const Shape shape = Shape::of(x, y);
+        return {std::make_unique<PartedModel>(shape, partition, std::move(models)),
+                joined(held_out, partition, shape)};
+    }
+
+private:
+    std::unique_ptr<const Method> method_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Method> split_by_target(std::unique_ptr<const Method> method) {
+    return std::make_unique<SplitByTarget>(std::move(method));
+}
+
+void save_with_version(const Model& model, std::size_t version, ArchiveWriter& archive) {
+    if (dynamic_cast<const PartedModel*>(&model) != nullptr) archive.write_size(parts_follow);
+    archive.write_size(version);
+    model.save(archive);
+}
+
+std::unique_ptr<const Model> load_with_version(const Method& method, std::size_t newest,
+                                               ArchiveReader& archive, const Shape& shape) {
+    const std::size_t outer = archive.version();
+    const std::size_t first = archive.read_size();
+    archive.set_version(first == parts_follow ? archive.read_size() : first);
+    ArchiveReader::require(archive.version() >= 1 && archive.version() <= newest,
+                           "it comes from a newer mdcbench");
+    std::unique_ptr<const Model> model =
+        first == parts_follow ? PartedModel::load(method, archive, shape) : method.load(archive, shape);
+    archive.set_version(outer);
+    return model;
+}
+
+}  // namespace mdcbench

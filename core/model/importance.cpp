@@ -1,0 +1,202 @@
+#include "core/model/importance.hpp"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/feature_stream.hpp"
+#include "core/model/target_cells.hpp"
+#include "core/numeric/random.hpp"
+#include "core/numeric/softmax.hpp"
+#include "core/support/parallel.hpp"
+#include "core/support/phrases.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// Row takers[i] with one feature's cell from row givers[i].
+struct Swaps {
+    std::vector<std::size_t> takers;
+    std::vector<std::size_t> givers;
+};
+
+/// The feature has the encoded columns from `first` to before `last`.
+Features swapped(const Features& x, const Swaps& swaps, std::size_t first, std::size_t last) {
+    SparseRows rows{.cols = x.cols()};
+    const auto copy = [&](std::size_t row, std::size_t from, std::size_t to) {
+        x.for_each_nonzero(row, [&](std::size_t j, double value) {
+            if (j < from || j >= to) return;
+            rows.columns.push_back(static_cast<std::uint32_t>(j));
+            rows.values.push_back(value);
+        });
+    };
+    for (std::size_t i = 0; i < swaps.takers.size(); ++i) {
+        copy(swaps.takers[i], 0, first);
+        copy(swaps.givers[i], first, last);
+        copy(swaps.takers[i], last, x.cols());
+        rows.starts.push_back(rows.values.size());
+    }
+    const Features sparse(std::move(rows));
+    return x.sparse() != nullptr ? sparse : Features(sparse.to_dense());
+}
+
+/// How the model does on some rows against their n x q `wanted` classes.
+struct Outcome {
+    Matrix<double> probability;  // of the wanted class; 0 for one that training lacked
+    Matrix<double> right;
+
+    Outcome(const TrainedModel& trained, const Features& x, const Matrix<ClassId>& wanted)
+        : probability(wanted.rows(), wanted.cols()), right(probability) {
+        Context context(trained.training.seed);
+        const Prediction prediction = trained.answer(x, context);
+        const Shape& shape = trained.model->shape();
+        const Matrix<double> all = probabilities_of(prediction, shape);
+        const std::vector<std::size_t> offsets = shape.score_offsets();
+        for (std::size_t i = 0; i < wanted.rows(); ++i) {
+            for (std::size_t j = 0; j < wanted.cols(); ++j) {
+                if (wanted(i, j) < shape.class_counts[j])
+                    probability(i, j) = all(i, offsets[j] + wanted(i, j));
+                right(i, j) = prediction.classes(i, j) == wanted(i, j) ? 1 : 0;
+            }
+        }
+    }
+};
+
+/// The mean of some values, and its standard error.
+class Mean {
+public:
+    void add(double value) {
+        ++count_;
+        sum_ += value;
+        squares_ += value * value;
+    }
+    [[nodiscard]] double value() const { return sum_ / std::max(count_, 1.0); }
+    [[nodiscard]] double standard_error() const {
+        return count_ > 1 ? std::sqrt(std::max(squares_ - sum_ * value(), 0.0) / (count_ - 1) / count_) : 0;
+    }
+
+private:
+    double count_ = 0;
+    double sum_ = 0;
+    double squares_ = 0;
+};
+
+/// `wanted` has a row for each swap. Each run of `repeats` swaps is one observation, and `cost` takes a
+/// probability.
+void measure_swaps(const TrainedModel& trained, const Features& x, const Swaps& swaps, std::size_t repeats,
+                   const Matrix<ClassId>& wanted, double (*cost)(double), Explained& result) {
+    const Outcome before(trained, x.select_rows(swaps.takers), wanted);
+    std::vector<std::size_t> starts{0};
+    for (const FeatureCode& feature : trained.encoding.features())
+        starts.push_back(starts.back() + feature.width());
+    Importance& importance = result.importance;
+    importance.values = importance.standard_errors = importance.accuracy_lost =
+        Matrix<double>(wanted.cols(), starts.size() - 1);
+    parallel_for(starts.size() - 1, [&](std::size_t f) {
+        const Outcome after(trained, swapped(x, swaps, starts[f], starts[f + 1]), wanted);
+        for (std::size_t j = 0; j < wanted.cols(); ++j) {
+            Mean rise;
+            Mean lost;
+            for (std::size_t first = 0; first < wanted.rows(); first += repeats) {
+                if (wanted(first, j) == no_class) continue;
+                Mean own;
+                for (std::size_t i = first; i < first + repeats; ++i) {
+                    own.add(cost(after.probability(i, j)) - cost(before.probability(i, j)));
+                    lost.add(before.right(i, j) - after.right(i, j));
+                }
+                rise.add(own.value());
+            }
+            importance.values(j, f) = rise.value();
+            importance.standard_errors(j, f) = rise.standard_error();
+            importance.accuracy_lost(j, f) = lost.value();
+        }
+    });
+    for (std::size_t j = 0; j < wanted.cols(); ++j) {
+        Mean accuracy;
+        for (std::size_t i = 0; i < wanted.rows(); ++i) {
+            if (wanted(i, j) != no_class)
+                accuracy.add(result.row ? before.probability(i, j) : before.right(i, j));
+        }
+        result.accuracy.push_back(accuracy.value());
+    }
+}
+
+std::string cell_text(const Column& column, double value) {
+    constexpr double seconds_a_day = 86400;
+    if (column.kind != ColumnKind::date || !(std::abs(value) < 1e7)) return column.text(value);
+    return fmt::format("{:%F}", fmt::gmtime(static_cast<std::time_t>(std::floor(value) * seconds_a_day)));
+}
+
+/// `rows` are in a random order, so each takes the cells of the next few.
+void explain_all(const TrainedModel& trained, const Features& x, const Matrix<ClassId>& truth,
+                 std::span<const std::size_t> rows, Explained& result) {
+    constexpr std::size_t wanted_swaps = 3000;
+    const std::size_t repeats = std::clamp<std::size_t>(wanted_swaps / rows.size(), 1, rows.size() - 1);
+    Swaps swaps;
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+        for (std::size_t step = 1; step <= repeats; ++step) {
+            swaps.takers.push_back(rows[at]);
+            swaps.givers.push_back(rows[(at + step) % rows.size()]);
+        }
+    }
+    result.rows = rows.size();
+    measure_swaps(trained, x, swaps, repeats, truth.select_rows(swaps.takers), bounded_log_loss, result);
+}
+
+void explain_one(const TrainedModel& trained, const Features& x, std::size_t row,
+                 std::vector<std::size_t> others, Explained& result) {
+    constexpr std::size_t most_givers = 200;
+    std::erase(others, row);
+    others.resize(std::min(others.size(), most_givers));
+    const Swaps swaps{std::vector(others.size(), row), others};
+    Context context(trained.training.seed);
+    const Matrix<ClassId> answers = trained.answer(x.select_rows(swaps.takers), context).classes;
+    for (std::size_t j = 0; j < answers.cols(); ++j)
+        result.answers.push_back(trained.targets[j].classes[answers(0, j)]);
+    result.rows = others.size();
+    measure_swaps(
+        trained, x, swaps, 1, answers, [](double probability) { return -probability; }, result);
+}
+
+}  // namespace
+
+Explained explain_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader,
+                       std::optional<std::size_t> row) {
+    constexpr std::size_t most_rows = 5000;
+    const std::string file = reader->file();
+    std::optional<TargetCells> cells;
+    if (!row) cells.emplace(trained, *reader, true);
+    FeatureStream stream(std::move(reader), trained.encoding,
+                         cells ? cells->columns() : std::vector<std::size_t>());
+    const FeatureChunk chunk = stream.next(true).value_or(FeatureChunk{});
+    const std::size_t count = chunk.x.rows();
+    if (row && *row >= count)
+        throw InputError(
+            {.file = file, .cause = "it has only " + counted(count, "row"), .cure = "choose one of those"});
+    if (count < 2) {
+        throw InputError(
+            {.file = file,
+             .cause = "a column is judged by swapping its cells between rows, and there are under two",
+             .cure = "give a table with more rows, best some hundreds"});
+    }
+    Explained result{.importance = {.warnings = stream.warnings()}, .row = row};
+    std::vector<std::size_t> rows = Random(trained.training.seed).permutation(count);
+    rows.resize(std::min(count, most_rows));
+    if (row) {
+        for (const Column& column : chunk.features.columns)
+            result.cells.push_back(cell_text(column, column.dense_values(count)[*row]));
+        with_team([&] { explain_one(trained, chunk.x, *row, rows, result); });
+    } else if (cells) {
+        const Matrix<ClassId> truth = cells->read(chunk.others.columns, count);
+        if (std::ranges::count(truth.values(), no_class) == std::ssize(truth.values()))
+            throw InputError({.file = file,
+                              .cause = "its targets are all blank",
+                              .cure = "fill in the true classes, or explain one row"});
+        std::ranges::move(cells->warnings(), std::back_inserter(result.importance.warnings));
+        with_team([&] { explain_all(trained, chunk.x, truth, rows, result); });
+    }
+    return result;
+}
+
+}  // namespace mdcbench

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/io/table_reader.hpp"
+#include "core/model/trained_model.hpp"
+#include "mdcbench/pipeline.hpp"
+
+namespace mdcbench {
+
+/// Pipeline::explain, with what a report says beside it.
+struct Explained {
+    Importance importance;
+    std::optional<std::size_t> row;
+    std::size_t rows = 0;  ///< that were looked at
+
+    // Of each target:
+    std::vector<double> accuracy;      ///< on those rows; for one row, the probability of its answer
+    std::vector<std::string> answers;  ///< for one row
+    std::vector<std::string> cells;    ///< for one row, of each column
+};
+
+/// It sees any model through its probabilities, and moves the encoded columns of a feature together. Of a
+/// long file it takes 5,000 rows at random. Throws InputError.
+[[nodiscard]] Explained explain_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader,
+                                     std::optional<std::size_t> row);
+
+}  // namespace mdcbench

@@ -1,0 +1,109 @@
+#include "core/model/target_cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/io/classes.hpp"
+#include "core/io/feature_stream.hpp"
+#include "core/support/phrases.hpp"
+#include "core/table/column_finder.hpp"
+
+namespace mdcbench {
+
+TargetCells::TargetCells(const TrainedModel& trained, TableReader& reader, bool needs_all)
+    : targets_(trained.targets) {
+    std::vector<std::string> wanted;
+    for (const DimensionRecord& target : targets_) {
+        wanted.push_back(target.name);
+        names_.push_back(target.classes);
+    }
+    if (needs_all) reader.expect(wanted);
+    const NameIndex present(reader.facts().names);
+    const bool has_any =
+        std::ranges::any_of(wanted, [&](const std::string& name) { return present.find(name).has_value(); });
+    const ColumnFinder finder = reader.finder();
+    for (std::size_t j = 0; j < wanted.size(); ++j) {
+        if (!needs_all && has_any && !present.find(wanted[j])) continue;
+        columns_.push_back(finder.named(wanted[j], "the model predicts"));
+        dimensions_.push_back(j);
+    }
+}
+
+Matrix<ClassId> TargetCells::read(std::span<const Column> columns, std::size_t rows) {
+    Matrix<ClassId> classes(rows, targets_.size(), no_class);
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+        Column column = columns[at];
+        clear_missing_marks(column, rows);
+        tidy_categories(column, rows);
+        std::vector<std::string>& names = names_[dimensions_[at]];
+        const NameIndex known(names);
+        const std::vector<std::size_t> counts = column.category_counts(rows);
+        std::vector<ClassId> numbers;
+        for (std::size_t c = 0; c < counts.size(); ++c) {
+            numbers.push_back(static_cast<ClassId>(known.find(column.categories[c]).value_or(names.size())));
+            if (numbers.back() == names.size() && counts[c] > 0) names.push_back(column.categories[c]);
+        }
+        const std::vector<double> cells = column.dense_values(rows);
+        for (std::size_t i = 0; i < rows; ++i) {
+            if (!is_missing(cells[i]))
+                classes(i, dimensions_[at]) = numbers[static_cast<std::size_t>(cells[i])];
+        }
+    }
+    return classes;
+}
+
+Matrix<ClassId> TargetCells::as_trained(Matrix<ClassId> classes) const {
+    for (std::size_t i = 0; i < classes.rows(); ++i) {
+        for (std::size_t j = 0; j < classes.cols(); ++j) {
+            if (classes(i, j) >= targets_[j].classes.size()) classes(i, j) = no_class;
+        }
+    }
+    return classes;
+}
+
+std::vector<std::string> TargetCells::warnings() const {
+    std::vector<std::string> warnings;
+    for (std::size_t j = 0; j < targets_.size(); ++j) {
+        const auto unseen = std::span(names_[j]).subspan(targets_[j].classes.size());
+        if (unseen.empty()) continue;
+        warnings.push_back(fmt::format("target {} has {}, which training did not; its classes were {}",
+                                       in_quotes(targets_[j].name), some_names(unseen),
+                                       some_names(targets_[j].classes)));
+    }
+    return warnings;
+}
+
+Dataset read_test_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader) {
+    const std::string file = reader->file();
+    TargetCells cells(trained, *reader, true);
+    FeatureStream stream(std::move(reader), trained.encoding, cells.columns());
+    const FeatureChunk chunk = stream.next(true).value_or(FeatureChunk{});
+    const Matrix<ClassId> classes = cells.read(chunk.others.columns, chunk.x.rows());
+    Dataset data{.feature_names = trained.encoding.column_names(),
+                 .class_names = cells.class_names(),
+                 .warnings = stream.warnings()};
+    std::ranges::move(cells.warnings(), std::back_inserter(data.warnings));
+
+    std::vector<std::size_t> kept = all_rows(classes.rows());
+    const std::size_t left_out =
+        std::erase_if(kept, [&](std::size_t i) { return std::ranges::count(classes.row(i), no_class) > 0; });
+    if (left_out > 0) data.warnings.push_back("left out for a missing target: " + counted(left_out, "row"));
+    if (kept.empty()) {
+        throw InputError({.file = file,
+                          .cause = "no row has all its targets",
+                          .cure = "fill in the classes; `predict` needs none"});
+    }
+    std::vector<std::size_t> counts;
+    std::vector<ClassId> positive;
+    for (const DimensionRecord& target : trained.targets) {
+        counts.push_back(data.class_names[counts.size()].size());
+        data.target_names.push_back(target.name);
+        positive.push_back(target.positive);
+    }
+    data.x = chunk.x.select_rows(kept);
+    data.y = Targets(classes.select_rows(kept), std::move(counts), std::move(positive));
+    return data;
+}
+
+}  // namespace mdcbench
