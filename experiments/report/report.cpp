@@ -9,6 +9,7 @@
 #include "core/support/text.hpp"
 #include "experiments/analysis/verify/agreement.hpp"
 #include "experiments/document/wording.hpp"
+#include "experiments/report/class_report.hpp"
 #include "experiments/report/coverage.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/model_figures.hpp"
@@ -95,6 +96,7 @@ public:
         add_problems();
         add_requested_figures();
         for (const Compared& compared : comparisons_) add_statistics(compared);
+        add_classes();
         add_dimensions_and_time();
         if (repeats_paper()) add_section("Against the paper", verification_blocks(verification_));
         add_agreement();
@@ -282,6 +284,17 @@ private:
         }
     }
 
+    void add_classes() {
+        for (std::size_t dataset = 0; dataset < suite_.datasets.size(); ++dataset) {
+            const std::optional<ClassReport> classes = ClassReport::of(suite_, board_, dataset);
+            if (!classes) continue;
+            const std::string& name = board_.datasets[dataset];
+            add_section("Targets and classes of " + name,
+                        {classes->verdicts(), doc::named(classes->class_table(), "classes-" + name)});
+            for (auto& [file, figure] : classes->figures()) add_figure(std::move(figure), file);
+        }
+    }
+
     void add_dimensions_and_time() {
         if (suite_.datasets.size() > 1) {
             add(doc::Heading{"Dimensions"});
@@ -320,6 +333,9 @@ private:
             terminal.blocks.insert(terminal.blocks.end(), {doc::Heading{"Failures and warnings"}, list});
         }
         terminal.blocks.insert(terminal.blocks.end(), {doc::Heading{"Summary"}, summary()});
+        if (const auto classes =
+                suite_.datasets.size() == 1 ? ClassReport::of(suite_, board_, 0) : std::nullopt)
+            terminal.blocks.insert(terminal.blocks.end(), {doc::Heading{"Targets"}, classes->verdicts()});
     }
 
     const SuiteResults& suite_;

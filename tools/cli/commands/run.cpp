@@ -4,8 +4,10 @@
 
 #include "core/io/formats.hpp"
 #include "core/support/printable.hpp"
+#include "core/support/safe_name.hpp"
 #include "core/support/shell_word.hpp"
 #include "core/support/stopwatch.hpp"
+#include "experiments/report/class_report.hpp"
 #include "experiments/report/report.hpp"
 #include "experiments/results/store/join.hpp"
 #include "experiments/results/store/ownership.hpp"
@@ -30,9 +32,9 @@ std::vector<Option> data_file_flags() {
     return options;
 }
 
-Config config_to_run(const Arguments& arguments) {
+Config config_to_run(const Arguments& arguments, bool of_data_file) {
     const std::string file = arguments.text("FILE");
-    if (!is_config_file(file)) {
+    if (of_data_file) {
         Config config = default_config(dataset_from_flags(file, arguments), arguments.list("methods"));
         if (const auto folds = arguments.whole_number("folds", 2, max_folds))
             config.protocol.folds.folds = *folds;
@@ -79,10 +81,27 @@ Status status_of_units(const SuiteResults& results, const std::vector<UnitAddres
     return Status::failed;
 }
 
-Status run_whole_suite(const PreparedSuite& suite, bool with_predictions) {
+/// For a data file: the command that trains the best method as this run read the file.
+void print_train_command(const SuiteResults& results, const Arguments& arguments) {
+    const std::optional<std::size_t> best = best_method(results, score_board(results), 0);
+    if (!best) return;
+    std::string command = "mdcbench train " + shell_word(arguments.text("FILE"));
+    std::vector<Option> options = dataset_flags({"test", "scaling"});
+    options.push_back(data_dir_flag());
+    for (const Option& option : options) {
+        for (const std::string& value : arguments.all(option.name))
+            command += " --" + option.name + (value.starts_with('-') ? "=" : " ") + shell_word(value);
+    }
+    print(fmt::format("\nTo train the best method on all rows:\n\n    {} --method {} --out {}\n",
+                      printable(command), shell_word(results.methods[*best].base),
+                      shell_word(safe_name(results.name) + ".model")));
+}
+
+Status run_whole_suite(const PreparedSuite& suite, const Arguments& arguments, bool of_data_file) {
     work_through(suite);
-    const SuiteResults results = write_suite_results(suite.plan, suite.out, with_predictions);
+    const SuiteResults results = write_suite_results(suite.plan, suite.out, arguments.has("predictions"));
     print(write_report(suite.out));
+    if (of_data_file) print_train_command(results, arguments);
     note("The results are in " + printable(suite.out.string()) + "; open report.html there.");
     return status_of_units(results, suite.plan.units);
 }
@@ -106,7 +125,8 @@ Status run_suite_command(const Arguments& arguments) {
              .cause = "needs the whole suite",
              .cure = "give it to a run without --shard after the shards, which reuses their units"});
     }
-    const PreparedSuite suite = prepare_suite(config_to_run(arguments), arguments, shard);
+    const bool of_data_file = !is_config_file(arguments.text("FILE"));
+    const PreparedSuite suite = prepare_suite(config_to_run(arguments, of_data_file), arguments, shard);
     require_memory_for_folds(suite.plan);
     if (arguments.has("dry-run")) {
         print(plan_text(suite.plan, suite.workload));
@@ -114,7 +134,7 @@ Status run_suite_command(const Arguments& arguments) {
     }
     claim_folder(suite.out, suite.plan.suite.name, suite.config_folder);
     note(printable(suite.plan.suite.name) + ": " + workload_text(suite.workload));
-    return sharded ? run_one_shard(suite, shard) : run_whole_suite(suite, arguments.has("predictions"));
+    return sharded ? run_one_shard(suite, shard) : run_whole_suite(suite, arguments, of_data_file);
 }
 
 Status print_config_schema(const Arguments& /*arguments*/) {
@@ -130,7 +150,7 @@ std::vector<Command> run_commands() {
     options.push_back(
         {.name = "shard", .value = "I/N", .help = "run part I (from 1) of N; `report` joins the parts"});
     options.push_back(
-        {.name = "predictions", .help = "also write every test row's predicted classes as CSV"});
+        {.name = "predictions", .help = "also write every test row's classes, ids and probabilities as CSV"});
     for (Option& option : data_file_flags()) options.push_back(std::move(option));
     return {
         {.name = "run",
