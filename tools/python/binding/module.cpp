@@ -73,19 +73,20 @@ void bind_frame(py::module_& module) {
 Pipeline fit_pipeline(const std::string& name, const Parameters& parameters, const Frame& frame,
                       const std::vector<std::string>& targets,
                       const std::vector<std::pair<std::string, std::string>>& reading, std::uint64_t seed,
-                      std::size_t threads) {
+                      bool balanced, bool hold_out, std::size_t threads) {
     std::optional<Pipeline> fitted;
     Call().run(threads, [&] {
         fitted = Pipeline::fit(*make_method(name, parameters), frame,
-                               {targets, seed, {reading.begin(), reading.end()}});
+                               {targets, seed, {reading.begin(), reading.end()}, balanced, hold_out});
     });
     return *fitted;
 }
 
 /// brief: there are so few rows that starting a thread would take longer.
-py::tuple predict_frame(const Pipeline& pipeline, const Frame& frame, std::size_t threads, bool brief) {
+py::tuple predict_frame(const Pipeline& pipeline, const Frame& frame, bool known,
+                        std::optional<double> max_error, std::size_t threads, bool brief) {
     TablePrediction predicted;
-    const auto work = [&] { predicted = pipeline.predict(frame); };
+    const auto work = [&] { predicted = pipeline.predict(frame, {known, max_error}); };
     if (brief) {
         const py::gil_scoped_release released;
         static_cast<void>(run_limited(work, 1));
@@ -96,6 +97,13 @@ py::tuple predict_frame(const Pipeline& pipeline, const Frame& frame, std::size_
                           buffer_of<double>(predicted.scores.values()), predicted.warnings);
 }
 
+py::tuple explain_frame(const Pipeline& pipeline, const Frame& frame, std::optional<std::size_t> row,
+                        std::size_t threads) {
+    Importance found;
+    Call().run(threads, [&] { found = pipeline.explain(frame, row); });
+    return py::make_tuple(buffer_of<double>(found.values.values()), found.warnings);
+}
+
 void bind_pipeline(py::module_& module) {
     const py::call_guard<py::gil_scoped_release> released;
     py::class_<Pipeline>(module, "Pipeline")
@@ -103,6 +111,8 @@ void bind_pipeline(py::module_& module) {
         .def_static("load", py::overload_cast<const std::filesystem::path&>(Pipeline::load), released)
         .def("save", &Pipeline::save, released)
         .def("predict", predict_frame)
+        .def("explain", explain_frame)
+        .def("held_out_accuracy", &Pipeline::held_out_accuracy)
         .def("method_name", &Pipeline::method_name)
         .def("parameters", &Pipeline::parameters)
         .def("feature_names", &Pipeline::feature_names)
@@ -117,6 +127,7 @@ void bind_pipeline(py::module_& module) {
 PYBIND11_MODULE(_core, module) {
     using namespace mdcbench::python;
     module.attr("version") = MDCBENCH_VERSION;
+    module.attr("no_class") = mdcbench::no_class;
     // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
     py::register_local_exception_translator([](std::exception_ptr thrown) {
         try {

@@ -85,7 +85,7 @@ def _add_objects(frame: Frame, name: str, cells: list[Any]) -> None:
         frame.add_categories(name, [text_of(cell) for cell in cells])
 
 
-def _add_series(frame: Frame, name: str, cells: Any) -> None:
+def add_series(frame: Frame, name: str, cells: Any) -> None:
     if isinstance(cells.dtype, pd.CategoricalDtype) or cells.dtype.kind == "b":
         add_texts(frame, name, cells)
     elif cells.dtype.kind in "iuf":
@@ -116,7 +116,7 @@ def frame_of(X: Any, names: Sequence[str | None], typed: bool) -> Frame:
     ):  # each column costs pandas more than 32 cells do
         for name, (_, cells) in zip(names, X.items()):
             if name is not None:
-                _add_series(frame, name, cells)
+                add_series(frame, name, cells)
     elif isinstance(X, np.ndarray) and X.dtype.kind in "biuf":
         for name, cells in zip(names, X.T):
             frame.add_numbers(str(name), cells.astype(float, copy=False))

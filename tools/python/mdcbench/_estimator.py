@@ -16,10 +16,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import metrics
 from ._classes import Classes, distinct_classes, target_frame, target_names, values_of
-from ._columns import add_texts, as_table, column_names, frame_of
+from ._columns import add_series, add_texts, as_table, column_names, frame_of
 from ._common import thread_count, warn_all
-from ._core import Pipeline, ScoreKind
-from ._parameters import as_texts, described, flattened, library_name, python_name
+from ._core import Frame, Pipeline, ScoreKind
+from ._parameters import as_texts, described, flattened, library_name, python_name, with_item_parameter
 
 Self = TypeVar("Self", bound="Estimator")
 
@@ -46,6 +46,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
     ----------
     classes_ : list of arrays
         The sorted classes of each target; one array if Y had one axis.
+    held_out_accuracy_ : list of float
+        Of each target, on training rows that were held out; empty if none were.
     n_features_in_ : int
     feature_names_in_ : array of str
         Only if X was a data frame with texts as its columns' names.
@@ -91,6 +93,9 @@ class Estimator(ClassifierMixin, BaseEstimator):
                 )  # raises the library's message, with the nearest name
                 raise ValueError(f"{self._method} has no parameter '{name}'; names are in lower case")
             value = getattr(self, part)
+            if inner and isinstance(value, (list, tuple)):
+                setattr(self, part, with_item_parameter(part, value, inner, params[name]))
+                continue
             kind = value if isinstance(value, Mapping) else {"name": value}
             setattr(self, part, {**kind, inner: params[name]} if inner else params[name])
         return self
@@ -102,7 +107,16 @@ class Estimator(ClassifierMixin, BaseEstimator):
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
-    def fit(self: Self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(
+        self: Self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        *,
+        times: Any = None,
+        balanced: bool = False,
+        hold_out: bool = False,
+    ) -> Self:
         """Trains on the rows of X.
 
         Parameters
@@ -110,9 +124,17 @@ class Estimator(ClassifierMixin, BaseEstimator):
         X : data frame, array or sparse matrix
             Numbers, texts, categories and dates, with any cells missing. It is scaled and encoded here.
         y : data frame, series or array
-            A column of classes for each target. Rows with a missing class are left out, with a warning.
+            A column of classes for each target. Each learns from the rows that have it; a method that needs
+            whole rows says how many it leaves out.
         groups : array, optional
             Rows with one value stay together in the inner folds of the methods that have such.
+        times : array of dates or numbers, optional
+            Those folds then hold out spans of time.
+        balanced : bool
+            Decide for balanced accuracy, in which every class counts alike, so that rare ones are found.
+        hold_out : bool
+            `predict` needs held-out predictions of the training rows for `known` and `max_error`. Auto and
+            SFAM+ have them anyway. This, like `balanced`, has any other method fitted three more times.
         """
         if y is None:
             raise ValueError(f"{self._method} requires y to be passed, but the target y is None")
@@ -135,6 +157,9 @@ class Estimator(ClassifierMixin, BaseEstimator):
         if groups is not None:
             add_texts(frame, "(groups)", np.asarray(groups))
             reading.append(("group", "(groups)"))
+        if times is not None:
+            add_series(frame, "(times)", pd.Series(times))
+            reading.append(("time", "(times)"))
 
         pipeline = Pipeline.fit(
             self._method,
@@ -143,6 +168,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
             targets,
             reading,
             self._seed(),
+            balanced,
+            hold_out,
             thread_count(self.n_jobs),
         )
         self._adopt(
@@ -157,6 +184,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         self._pipeline, self._scores, self._classes, self._names = pipeline, scores, classes, names
         self._needed = frozenset(pipeline.feature_names())
         self.classes_ = classes.sorted()
+        self.held_out_accuracy_ = pipeline.held_out_accuracy()
         self.n_features_in_ = len(names)
         self.__dict__.pop("feature_names_in_", None)
         if named:
@@ -168,9 +196,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
         )
         self._adopt(pipeline, self._described()["scores"], classes, pipeline.feature_names(), named=True)
 
-    def _predicted(self, X: Any) -> tuple[Any, Any]:
-        check_is_fitted(self)
-        X = as_table(X)
+    def _frame(self, X: Any, y: Any) -> Frame:
+        """The columns of X, which is from as_table, and those of y if there is one."""
         named = column_names(X) if hasattr(self, "feature_names_in_") else None
         if named is None and X.shape[1] != self.n_features_in_:
             raise ValueError(
@@ -180,28 +207,77 @@ class Estimator(ClassifierMixin, BaseEstimator):
         names: list[str | None] = [*(named or self._names)]
         if named and self._needed.issubset(named):
             names = [name if name in self._needed else None for name in named]
-        frame = frame_of(X, names, typed=False)
-        classes, scores, messages = self._pipeline.predict(frame, thread_count(self.n_jobs), X.shape[0] <= 8)
+        if y is None:
+            return frame_of(X, names, typed=False)
+        table, targets = target_frame(y), self._pipeline.target_names()
+        given = column_names(table) if self._classes.labels is not None else None
+        if len(table) != X.shape[0] or (given is None and table.shape[1] != len(targets)):
+            raise ValueError(
+                f"the classes have the shape {table.shape}; give {X.shape[0]} rows of {len(targets)} targets"
+            )
+        if unknown := [name for name in given or () if name not in targets]:
+            raise ValueError(f"'{unknown[0]}' is not a target of this model; those are {', '.join(targets)}")
+        frame = frame_of(X, [None if name in targets else name for name in names], typed=False)
+        for name, (_, cells) in zip(given or targets, table.items()):
+            add_texts(frame, name, cells)
+        return frame
+
+    def _predicted(self, X: Any, known: Any, max_error: float | None = None) -> tuple[Any, Any]:
+        check_is_fitted(self)
+        X = as_table(X)
+        classes, scores, messages = self._pipeline.predict(
+            self._frame(X, known), known is not None, max_error, thread_count(self.n_jobs), X.shape[0] <= 8
+        )
         warn_all(messages, depth=2)
         return classes, scores
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X: Any, *, known: Any = None, max_error: float | None = None) -> Any:
         """Each row's classes, in the form and with the types of the y of `fit`.
 
-        A data frame's columns are found by name, and others are ignored. An array's go by their order.
+        Parameters
+        ----------
+        X : data frame, array or sparse matrix
+            A data frame's columns are found by name, and others are ignored. An array's go by their order.
+        known : like y, optional
+            The classes that the rows have already, with the others missing. They are kept, and used for the
+            rest. One that training did not have counts as missing, with a warning.
+        max_error : float, optional
+            Answer None where the model is too unsure to keep a target's share of wrong answers below this.
         """
-        numbers = self._predicted(X)[0]
+        numbers = self._predicted(X, known, max_error)[0]
         return self._classes.decoded(numbers, X.index if isinstance(X, pd.DataFrame) else None)
 
-    def predict_scores(self, X: Any) -> Any:
-        """An array for each target, with a column for each of its `classes_`. Higher means likelier."""
-        scores = self._predicted(X)[1]
+    def predict_scores(self, X: Any, *, known: Any = None) -> Any:
+        """An array for each target, with a column for each of its `classes_`. Higher means likelier.
+
+        With `known`, which is as in `predict`, they are probabilities.
+        """
+        scores = self._predicted(X, known)[1]
         return self._classes.split(scores)
 
+    def explain(self, X: Any, y: Any = None, *, row: int | None = None) -> Any:
+        """A data frame of what each column (down) is worth to each target (across).
+
+        Parameters
+        ----------
+        X, y : as in `fit`
+            Rows that training has not seen. A value is the rise in log loss when the column is shuffled.
+        row : int, optional
+            In place of y, the place of one row of X, from 0. A value is then how much surer its cell makes
+            the model of its answer than the other rows' cells would.
+        """
+        check_is_fitted(self)
+        if (y is None) == (row is None) or (row or 0) < 0:
+            raise ValueError("give either y, the rows' true classes, or row, the place of one row from 0")
+        values, messages = self._pipeline.explain(self._frame(as_table(X), y), row, thread_count(self.n_jobs))
+        warn_all(messages)
+        targets = self._pipeline.target_names()
+        return pd.DataFrame(np.reshape(values, (len(targets), -1)).T, self._pipeline.feature_names(), targets)
+
     @available_if(_gives_probabilities)
-    def predict_proba(self, X: Any) -> Any:
+    def predict_proba(self, X: Any, *, known: Any = None) -> Any:
         """`predict_scores` of a method whose scores are probabilities or shares of votes."""
-        return self.predict_scores(X)
+        return self.predict_scores(X, known=known)
 
     @available_if(_gives_decisions)
     def decision_function(self, X: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 import keyword
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from . import _core
@@ -33,10 +33,26 @@ def as_texts(values: Mapping[str, Any]) -> dict[str, str]:
     def text(value: Any) -> str:
         value = json.loads(to_json(value))
         if isinstance(value, list):
-            return ",".join(map(str, value))
+            return ",".join(map(text, value))
+        if isinstance(value, dict):  # a listed part, such as a member of a stack
+            settings = (f"{name}={text(one)}" for name, one in flattened(value) if name != "name")
+            return f"{value.get('name')}({' '.join(settings)})"
         return value if isinstance(value, str) else json.dumps(value)
 
     return {name: text(value) for name, value in values.items()}
+
+
+def with_item_parameter(name: str, parts: Sequence[Any], path: str, value: Any) -> tuple[Any, ...]:
+    """A list of parts with a parameter set in one: the path 2.trees is `trees` of the second."""
+    place, _, key = path.partition(".")
+    if not (key and place.isdecimal() and 1 <= int(place) <= len(parts)):
+        raise ValueError(
+            f"'{name}' has no parameter '{path}'; name one of its {len(parts)} items, as in {name}__1__KEY"
+        )
+    items = list(parts)
+    item = items[int(place) - 1]
+    items[int(place) - 1] = {**(item if isinstance(item, Mapping) else {"name": item}), key: value}
+    return tuple(items)
 
 
 def described(method: str, values: Mapping[str, Any]) -> dict[str, Any]:
