@@ -36,6 +36,15 @@ def test_the_guide_to_predicting():
     follow("docs/guides/python.md")
 
 
+def test_the_analysts_guide():
+    Path("data").symlink_to(ROOT / "data")
+    follow("docs/guides/analyst.md")
+    new, filled, sure = (pd.read_csv(f"{name}.csv", dtype=str) for name in ("new", "filled", "sure"))
+    assert new.origin.isna().all() and filled.notna().all(axis=None)
+    assert sure.cylinders.equals(new.cylinders) and 0 < sure.origin.count() < len(new)
+    assert Path("explained/importance-1.svg").exists()
+
+
 def test_the_guide_to_suites(outside, monkeypatch):
     monkeypatch.setenv("MDCBENCH_DATA", str(outside))
     follow("docs/guides/python-suites.md")
