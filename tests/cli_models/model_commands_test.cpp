@@ -89,6 +89,13 @@ TEST_F(ModelCommands, PredictKeepsTheOrderOfAFileOfManyChunks) {
     }
 }
 
+TEST_F(ModelCommands, TrainsOnASetOfTheCatalog) {
+    expect_refusal(run({"train", "Enb", "--data-dir", "none", "--out", "m"}), "data fetch Enb");
+    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    const Outcome outcome = run({"train", "Edm", "--data-dir", outside_path("data"), "--out", "m"});
+    EXPECT_NE(outcome.err.find("Auto, trained on 154 rows"), std::string::npos) << outcome.err;
+}
+
 TEST_F(ModelCommands, TheDefaultMethodGivesProbabilities) {
     train({});
     const Outcome outcome = run({"predict", "m", "shop.csv", "--scores"});

@@ -112,7 +112,7 @@ Status train(const Arguments& arguments) {
     const std::string& name = entry_from_flags(arguments).name;
     const std::uint64_t seed = arguments.whole_number("seed").value_or(0);
     DatasetOptions options = dataset_from_flags(arguments.text("FILE"), arguments);
-    options.read.keeps_blanks = true;
+    options.read.keeps_blanks = !options.path.empty();
     LoadedDataset dataset = open_dataset(options, data_dir_from_flags(arguments));
     warn_all(dataset.data.warnings);
     const std::string out = arguments.text("out");
