@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/numeric/search/copies.hpp"
 #include "core/numeric/search/strategies.hpp"
 #include "core/numeric/sparse.hpp"
 #include "mdcbench/error.hpp"
@@ -33,13 +34,27 @@ void require_moderate(const Features& x) {
     }
 }
 
+NeighbourLists search_many(const Search& search) {
+    return very_sparse(search.reference) ? search_by_columns(search) : search_by_leaves(search);
+}
+
+/// No block of equal rows can be skipped, and all are candidates, so the needless copies are left out.
+NeighbourLists search_first_copies(const Search& search) {
+    const FirstCopies first(search.reference, search.k);
+    if (first.rows.size() == search.reference.rows()) return search_many(search);
+    const Features fewer = search.reference.select_rows(first.rows);
+    NeighbourLists lists =
+        search_many({fewer, search.skip_self ? fewer : search.queries, search.k, search.skip_self});
+    for (std::uint32_t& row : lists.values()) row = static_cast<std::uint32_t>(first.rows[row]);
+    return search.skip_self ? lists.select_rows(first.places) : lists;
+}
+
 NeighbourLists run(const Search& search) {
     if (search.k == 0 || search.queries.rows() == 0) return {search.queries.rows(), search.k};
     require_moderate(search.reference);
     if (!search.skip_self) require_moderate(search.queries);
     constexpr std::size_t few_queries = 8;
-    if (search.queries.rows() <= few_queries) return search_by_scan(search);
-    return very_sparse(search.reference) ? search_by_columns(search) : search_by_leaves(search);
+    return search.queries.rows() <= few_queries ? search_by_scan(search) : search_first_copies(search);
 }
 
 }  // namespace

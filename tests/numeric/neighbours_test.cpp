@@ -48,6 +48,9 @@ TEST(Neighbours, EqualBruteForceOnScatteredRows) {
 TEST(Neighbours, GiveTiesToTheLowerRow) {
     Random random(2);
     expect_brute_force(400, 4, [&] { return static_cast<double>(random.below(4)) / 3; });
+    for (const std::size_t cols : {2U, 5U, 6U})  // many, about k, and a few copies of each row
+        expect_brute_force(400, cols, [&] { return static_cast<double>(random.below(2)); });
+    expect_brute_force(300, 200, [&] { return random.below(400) == 0 ? 1.0 : 0.0; });
     expect_brute_force(1200, 1, [] { return 0.1; });
     expect_brute_force(100, 0, [] { return 0.0; });
 }
