@@ -1,5 +1,8 @@
 #include "baselines/parts/independent_classifiers.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 namespace mdcbench {
 namespace {
 
@@ -31,7 +34,23 @@ public:
 
 private:
     [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
-        return predict_independently(list_, *learner_, x, shape(), context);
+        // A powerset has nearly a class for each training row, so all rows' scores at once could fill the
+        // memory.
+        constexpr std::size_t most_scores = std::size_t{1} << 22U;
+        std::size_t widest = 1;
+        for (const JointClassifier& one : list_) widest = std::max(widest, one.joint.size());
+        const std::size_t step = std::max<std::size_t>(most_scores / widest, 64);
+        if (x.rows() <= step) return predict_independently(list_, *learner_, x, shape(), context);
+        Prediction whole = blank_prediction(x.rows(), shape(), learner_->traits().scores);
+        for (std::size_t first = 0; first < x.rows(); first += step) {
+            std::vector<std::size_t> rows(std::min(step, x.rows() - first));
+            std::iota(rows.begin(), rows.end(), first);
+            const Prediction part =
+                predict_independently(list_, *learner_, x.select_rows(rows), shape(), context);
+            std::ranges::copy(part.classes.values(), &whole.classes(first, 0));
+            std::ranges::copy(part.scores.values(), &whole.scores(first, 0));
+        }
+        return whole;
     }
 
     JointClassifiers list_;

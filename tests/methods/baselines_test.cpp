@@ -122,6 +122,17 @@ TEST_F(Baseline, KnnGivesTheSharesAmongTheNearestRows) {
     EXPECT_EQ(make_knn()->fit(x_, y_)->predict(test_).scores, shares);
 }
 
+TEST(Combinations, AreScoredAlikeInALongTableAndInAShortOne) {
+    const Generated data = generate({.rows = 1000, .numeric = 2, .class_counts = {10, 10, 10}, .noise = 1e6});
+    const auto model = make_cp()->fit(data.x, data.y);
+    std::vector<std::size_t> rows(8000);  // over four million scores
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = i % 1000;
+    const Prediction all = model->predict(data.x.select_rows(rows));
+    const Prediction once = model->predict(data.x);
+    EXPECT_EQ(all.classes, once.classes.select_rows(rows));
+    EXPECT_LT(largest_gap(all.scores, once.scores.select_rows(rows)), 1e-9);
+}
+
 TEST(Esc, MeasuresTheDependenceOfMistakes) {
     Matrix<std::uint8_t> mistakes(100, 2);  // 60, 20 and 20 rows with 0, 1 and 2 mistakes
     EXPECT_FALSE(mistake_dependence(mistakes, 4.605));
