@@ -1,12 +1,18 @@
 #include "core/numeric/svm.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
+#include <numeric>
+#include <optional>
+#include <utility>
 
 #include "core/numeric/aligned.hpp"
 #include "core/numeric/kernels/kernels.hpp"
 #include "core/numeric/random.hpp"
+#include "core/numeric/sparse.hpp"
+#include "core/support/huge_pages.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -14,7 +20,8 @@ namespace {
 
 /// What a visit needs to know of a row. It travels with the shuffled list, which is read in order.
 struct RowEntry {
-    std::size_t start;
+    std::size_t start;         // of its values
+    std::size_t first_offset;  // rows without a zero share one list
     std::uint32_t size;
     std::uint32_t row;
     ClassId label;
@@ -25,28 +32,38 @@ struct RowEntry {
 class PackedRows {
 public:
     PackedRows(const Features& x, std::span<const ClassId> labels, std::size_t width) {
+        const std::vector<std::size_t> counts = column_counts(x);
+        const std::size_t most = std::reduce(counts.begin(), counts.end(), 4 * x.rows());
+        offsets_ = room_on_huge_pages<std::uint32_t>(most);
+        values_ = room_on_huge_pages<float>(most);
         const auto add = [&](std::size_t j, double value) {
             offsets_.push_back(static_cast<std::uint32_t>((j + 1) * width));
             values_.push_back(static_cast<float>(value));
         };
+        std::optional<std::size_t> full;
         for (std::uint32_t i = 0; i < x.rows(); ++i) {
-            const std::size_t start = offsets_.size();
+            RowEntry entry{
+                .start = values_.size(), .first_offset = offsets_.size(), .row = i, .label = labels[i]};
             x.for_each_nonzero(i, add);
             add(x.cols(), 1);
             float norm = 0;
-            for (std::size_t e = start; e < values_.size(); ++e) norm += values_[e] * values_[e];
-            offsets_.resize((offsets_.size() + 3) / 4 * 4, 0);
-            values_.resize(offsets_.size(), 1);
-            entries_.push_back(
-                {start, static_cast<std::uint32_t>(offsets_.size() - start), i, labels[i], 1 / norm});
+            for (const float value : std::span(values_).subspan(entry.start)) norm += value * value;
+            entry.inverse_norm = 1 / norm;
+            const std::size_t count = values_.size() - entry.start;
+            entry.size = static_cast<std::uint32_t>((count + 3) / 4 * 4);
+            offsets_.resize(entry.first_offset + entry.size, 0);
+            values_.resize(entry.start + entry.size, 1);
+            if (count > x.cols() && full) offsets_.resize(std::exchange(entry.first_offset, *full));
+            if (count > x.cols()) full = entry.first_offset;
+            entries_.push_back(entry);
         }
         if (std::all_of(values_.begin(), values_.end(), [](float value) { return value == 1; }))
-            values_.clear();
+            values_ = std::vector<float>();
     }
 
     [[nodiscard]] const std::vector<RowEntry>& entries() const { return entries_; }
     [[nodiscard]] SparseRow operator[](const RowEntry& entry) const {
-        return {&offsets_[entry.start], values_.empty() ? nullptr : &values_[entry.start], entry.size};
+        return {&offsets_[entry.first_offset], values_.empty() ? nullptr : &values_[entry.start], entry.size};
     }
 
 private:
@@ -62,15 +79,30 @@ std::int64_t score_key(float score, ClassId class_id) {
     return std::int64_t{bits ^ ((bits >> 31) & 0x7fffffff)} * (std::int64_t{1} << 32) + class_id;
 }
 
+/// Random::shuffle, which draws the places ahead so that they are fetched in time.
+void shuffle(std::span<RowEntry> entries, Random& random) {
+    std::array<std::size_t, 32> places{};
+    for (std::size_t left = entries.size(); left > 1;) {
+        const std::span<std::size_t> drawn = std::span(places).first(std::min(places.size(), left - 1));
+        for (std::size_t at = 0; at < drawn.size(); ++at) {
+            drawn[at] = random.below(left - at);
+            __builtin_prefetch(&entries[drawn[at]]);
+        }
+        for (const std::size_t place : drawn) std::swap(entries[--left], entries[place]);
+    }
+}
+
 class DualSolver {
 public:
     DualSolver(const Features& x, std::span<const ClassId> labels, std::size_t classes, float cost)
         : width_(kernel_.single.padded(classes)),
           rows_(x, labels, width_),
-          mass_(x.rows(), classes),
+          classes_(classes),
+          mass_(room_on_huge_pages<float>(x.rows() * classes)),
           weights_((x.cols() + 2) * width_),
           scores_(width_) {
-        for (std::size_t i = 0; i < labels.size(); ++i) mass_(i, labels[i]) = cost;
+        mass_.resize(x.rows() * classes);
+        for (std::size_t i = 0; i < labels.size(); ++i) mass_[i * classes + labels[i]] = cost;
     }
 
     [[nodiscard]] const std::vector<RowEntry>& all_rows() const { return rows_.entries(); }
@@ -108,13 +140,13 @@ private:
             __builtin_prefetch(row.offsets + std::min(e, row.size - 1));
             if (row.values != nullptr) __builtin_prefetch(row.values + std::min(e, row.size - 1));
         }
-        __builtin_prefetch(&mass_(entry.row, 0));
+        __builtin_prefetch(&mass_[entry.row * classes_]);
     }
 
     float visit(const RowEntry& entry) {
         constexpr float over_relaxation = 1.5F;  // any value below 2 still improves the dual
         const SparseRow row = rows_[entry];
-        const std::span<float> mass = mass_.row(entry.row);
+        const std::span<float> mass(&mass_[entry.row * classes_], classes_);
         float* h = scores_.data();
         kernel_.row_scores(row, weights_.data(), width_, h);
         h[entry.label] -= 1;
@@ -141,7 +173,8 @@ private:
     const Kernels& kernel_ = kernels();
     std::size_t width_;
     PackedRows rows_;
-    Matrix<float> mass_;
+    std::size_t classes_;
+    std::vector<float> mass_;  // rows x classes
     AlignedVector<float> weights_;
     AlignedVector<float> scores_;
 };
@@ -155,13 +188,13 @@ SvmFit fit_svm(const Features& x, std::span<const ClassId> labels, std::size_t c
     DualSolver solver(x, labels, classes, static_cast<float>(options.cost));
     Random random(options.seed);
     SvmFit fit{.converged = false};
-    std::vector<RowEntry> entries;
-    std::vector<RowEntry> unsettled;
+    std::vector<RowEntry> entries = room_on_huge_pages<RowEntry>(x.rows());
+    std::vector<RowEntry> unsettled = room_on_huge_pages<RowEntry>(x.rows());
     double goal = 1;  // for the unsettled rows; when they reach it, all rows are checked again
     for (std::size_t sweeps = 0; sweeps < options.max_sweeps && !fit.converged; ++sweeps) {
         stop_point();
         entries = solver.all_rows();
-        random.shuffle<RowEntry>(entries);
+        shuffle(entries, random);
         unsettled.clear();
         fit.weights = Matrix<double>(x.cols() + 1, classes);
         fit.violation = 0;
@@ -178,7 +211,7 @@ SvmFit fit_svm(const Features& x, std::span<const ClassId> labels, std::size_t c
         for (std::size_t visits = 0; violation >= std::max(goal, options.tolerance) &&
                                      visits < most_visits_per_row_between_full_sweeps * x.rows();) {
             entries.swap(unsettled);
-            random.shuffle<RowEntry>(entries);
+            shuffle(entries, random);
             unsettled.clear();
             violation = solver.visit_all(entries, unsettled);
             visits += entries.size();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "core/numeric/softmax.hpp"
 
@@ -12,6 +13,11 @@ constexpr std::size_t last_layer = NetworkLayout::layers - 1;
 
 Rows<const float> read_only(Rows<float> rows) {
     return {rows.data, rows.stride};
+}
+
+/// `value` or 0, by a mask, which the compiler vectorises where it would otherwise branch.
+float only_if(bool kept, float value) {
+    return std::bit_cast<float>(std::bit_cast<std::int32_t>(value) & -static_cast<std::int32_t>(kept));
 }
 
 }  // namespace
@@ -43,12 +49,16 @@ void NetworkPass::rectify(std::size_t layer, Random* random, float dropout) {
     AlignedVector<float>& own = values_[layer];
     const auto least = static_cast<std::uint8_t>(dropout * 256);
     boost_ = 256 / static_cast<float>(256 - least);
-    for (float& value : own) value = std::max(value, 0.0F) * boost_;
-    for (std::size_t at = 0; random != nullptr && at < own.size(); at += 16) {
-        const auto draws =
-            std::bit_cast<std::array<std::uint8_t, 16>>(std::array{random->next(), random->next()});
-        for (std::size_t k = 0; k < draws.size(); ++k) own[at + k] *= static_cast<float>(draws[k] >= least);
+    std::ranges::transform(own, own.begin(),
+                           [boost = boost_](float value) { return only_if(value > 0, value * boost); });
+    if (random == nullptr) return;
+    draws_.resize(own.size());
+    for (std::size_t at = 0; at < draws_.size(); at += sizeof(std::uint64_t)) {
+        const std::uint64_t bits = random->next();
+        std::memcpy(&draws_[at], &bits, sizeof bits);
     }
+    std::ranges::transform(own, draws_, own.begin(),
+                           [least](float value, std::uint8_t draw) { return only_if(draw >= least, value); });
 }
 
 void NetworkPass::forward(std::span<const float> weights, const Features& x,
@@ -90,7 +100,7 @@ void NetworkPass::pass_down(std::size_t layer, std::span<const float> weights) {
     product_kernels<float>().dense({errors_.data(), below}, {values_[layer].data(), layout_.stride(layer), 1},
                                    {transposed_.data(), below}, rows_.size(), layout_.outputs(layer), below);
     std::ranges::transform(values_[layer - 1], errors_, values_[layer - 1].begin(),
-                           [](float value, float error) { return value > 0 ? error : 0.0F; });
+                           [](float value, float error) { return only_if(value > 0, error); });
 }
 
 void NetworkPass::backward(std::span<const float> weights, const Targets& y, std::span<float> gradients) {

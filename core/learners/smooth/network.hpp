@@ -69,7 +69,8 @@ private:
     std::vector<std::size_t> starts_;    // empty unless they are sparse
     std::vector<std::uint32_t> places_;  // likewise
     std::array<AlignedVector<float>, NetworkLayout::layers>
-        values_;       // each layer's outputs, then their errors
+        values_;  // each layer's outputs, then their errors
+    std::vector<std::uint8_t> draws_;
     float boost_ = 1;  // of the units that were not dropped
     AlignedVector<float> transposed_;
     AlignedVector<float> errors_;

@@ -51,17 +51,22 @@ void solve_in_step(const DescentSetup& setup, std::span<const LogisticProblem> p
     }
 }
 
+/// Each lane holds a few dozen vectors as long as w, which on very wide data could outweigh the rows.
+std::size_t lanes_for(const Design& design) {
+    if (design.variables() <= 4096) return 32;
+    constexpr std::size_t affordable_variables = 200'000;
+    return std::clamp<std::size_t>((affordable_variables + design.entries() / 16) / design.variables(), 2, 8);
+}
+
 std::vector<LogisticFit> solve(const Features& x, const Matrix<double>& extra, Precision precision,
                                std::span<const LogisticProblem> problems, const LogisticOptions& options) {
     constexpr std::size_t problems_per_task = 256;
     const std::unique_ptr<const Design> design = Design::make(x, extra, precision);
     const DescentSetup setup(*design, options, problems);
-    // Each lane holds a few dozen vectors as long as w, which matters only on very wide data.
-    const std::size_t lanes = design->variables() > 4096 ? 8 : 32;
     std::vector<LogisticFit> fits(problems.size());
     parallel_chunks(problems.size(), problems_per_task, [&](std::size_t first, std::size_t last) {
         solve_in_step(setup, problems.subspan(first, last - first),
-                      std::span(fits).subspan(first, last - first), lanes);
+                      std::span(fits).subspan(first, last - first), lanes_for(*design));
     });
     return fits;
 }
