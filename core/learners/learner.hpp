@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/learners/batch.hpp"
+#include "core/support/job_size.hpp"
 #include "mdcbench/method.hpp"
 
 // The base learner of the methods that transform a problem into single targets: what learns one of those.

@@ -7,8 +7,11 @@
 
 #include "core/learners/trees/class_tree.hpp"
 #include "core/learners/trees/gradient_tree.hpp"
+#include "core/learners/trees/node_table.hpp"
+#include "core/learners/trees/rare_counts.hpp"
 #include "core/numeric/sparse.hpp"
 #include "core/table/folds.hpp"
+#include "tests/numeric/instruction_sets.hpp"
 #include "tests/support/generated.hpp"
 
 namespace mdcbench {
@@ -171,34 +174,106 @@ TEST(ClassTree, DrawsMoreFeaturesWhileAllAreConstant) {
     EXPECT_EQ(tree.nodes[0].feature, 17);
 }
 
+std::vector<std::array<std::uint32_t, 3>> grown(const BinnedFeatures& x, const ClassLabels& labels,
+                                                const ClassTreeOptions& options) {
+    Random random(1);
+    const GrownTree tree = grow_class_tree(x, labels, first_rows(x.rows), options, random);
+    EXPECT_GT(tree.nodes.size(), 50U);
+    std::vector<std::array<std::uint32_t, 3>> nodes;
+    nodes.reserve(tree.nodes.size());
+    for (const TreeNode& node : tree.nodes) nodes.push_back({node.feature, node.link, node.last_left});
+    return nodes;
+}
+
+TEST(ClassTree, IsTheSameWhenRareFeaturesKeepTheirCounts) {
+    const auto data =
+        testing::generate({.rows = 900, .numeric = 1, .binary = 60, .density = 0.02, .class_counts = {4}});
+    Matrix<double> x = data.x.to_dense();
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        for (std::size_t j = 40; j < x.cols(); ++j) x(i, j) *= x(i, 0) - 0.5;
+    }
+    const ClassLabels labels{data.y.classes().column(0), 4};
+    const BinBorders borders(Features(x), {});
+    const BinnedFeatures dense(Features(x), borders);
+    const BinnedFeatures sparse(to_sparse(Features(x)), borders);
+    const std::optional<RareFeatures> rare = RareFeatures::of(sparse, 8, 4);
+    ASSERT_TRUE(rare);
+    for (const bool random_cuts : {false, true})
+        EXPECT_EQ(grown(sparse, labels, {8, 1, random_cuts, &*rare}),
+                  grown(dense, labels, {8, 1, random_cuts}));
+}
+
+TEST(ClassTree, IsTheSameWhenSmallNodesGetTablesOfTheirOwn) {
+    const auto data =
+        testing::generate({.rows = 6000, .numeric = 40, .binary = 60, .density = 0.02, .sparse = true});
+    const ClassLabels labels{data.y.classes().column(0), 3};
+    const BinBorders borders(data.x, {});
+    const BinnedFeatures binned(data.x, borders);
+    const Matrix<Bin> by_rows = bins_by_rows(binned);
+    ASSERT_FALSE(by_rows.empty());
+    for (const bool random_cuts : {false, true})
+        EXPECT_EQ(grown(binned, labels, {8, 2, random_cuts, nullptr, &by_rows}),
+                  grown(binned, labels, {8, 2, random_cuts}));
+}
+
+template <typename T>
+void expect_plain_histogram() {
+    constexpr std::size_t lanes = BinnedRows<T>::cell_lanes;
+    Random random(2);
+    Matrix<std::uint8_t> bins(50, 9);
+    for (std::uint8_t& bin : bins.values()) bin = static_cast<std::uint8_t>(random.below(4) * 85);
+    Matrix<T> values(bins.rows(), lanes);
+    for (T& value : values.values()) value = static_cast<T>(random.uniform());
+    std::vector<HistogramFeature> features;
+    Matrix<T> expected(7 * 256, lanes);
+    for (std::size_t f = 0; f < 7; ++f) {
+        features.push_back({f + 2, 256 * f});
+        for (std::size_t at = 0; at < bins.rows() * lanes; ++at)
+            expected(256 * f + bins(at / lanes, f + 2), at % lanes) += values.values()[at];
+    }
+    Matrix<T> found(expected.rows(), lanes);
+    product_kernels<T>().add_to_histogram(&found(0, 0),
+                                          {{&bins(0, 0), bins.cols()}, &values(0, 0), bins.rows()},
+                                          features.data(), features.size());
+    EXPECT_EQ(found, expected);
+}
+
+TEST(GradientTree, FillsItsHistogramsAsAPlainLoopDoes) {
+    testing::on_every_instruction_set(expect_plain_histogram<float>);
+    testing::on_every_instruction_set(expect_plain_histogram<double>);
+}
+
 TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
     const Features features = mixed_columns(2, true).x;
     const Matrix<double> x = features.to_dense();
     Random random(5);
     std::vector<ScalarSums> derivatives(x.rows());
     for (std::size_t i = 0; i < x.rows(); ++i)
-        derivatives[i] = {random.uniform() - 0.5 + 9 * x(i, 6), random.uniform(), 1};
+        derivatives[i] = {{random.uniform() - 0.5 + 9 * x(i, 6), random.uniform(), 1}};
     const auto sum_of = [&](const Rows& rows) {
-        ScalarSums sum{0, 1};
+        ScalarSums sum{{0, 1}};
         for (const RowId row : rows) sum += derivatives[row];
         return sum;
     };
     const auto gain = [&](const Rows& rows) {
-        return std::pow(sum_of(rows).gradient, 2) / sum_of(rows).second;
+        return std::pow(sum_of(rows).lanes[0], 2) / sum_of(rows).curvature();
     };
 
     const BinBorders borders(features, {});
     const BinnedFeatures binned(features, borders);
     Matrix<double> scores(x.rows(), 2);
     const auto newton = [&](const NodeRows& leaf, const ScalarSums& sums) {
-        const double step = -0.5 * sums.gradient / (sums.second + GradientTrees::ridge);
+        const double step = -0.5 * sums.lanes[0] / (sums.curvature() + GradientTrees::ridge);
         for (const RowId row : leaf.learners) scores(row, 1) = step;
         return std::vector<LeafValue>{{1, static_cast<float>(step)}};
     };
     Rows all(x.rows());
     std::iota(all.begin(), all.end(), RowId{0});
     const GradientTrees grower(binned, {.leaves = 8, .min_leaf = 2});
-    const GrownTree tree = grower.grow<ScalarSums>(derivatives, {all}, all_rows(grower.features()), newton);
+    const auto of_rows = [&](std::span<const RowId> some, std::span<ScalarSums> sums) {
+        std::ranges::transform(some, sums.begin(), [&](RowId row) { return derivatives[row]; });
+    };
+    const GrownTree tree = grower.grow<ScalarSums>(of_rows, {all}, all_rows(grower.features()), newton);
     const std::vector<Rows> rows = rows_by_node(tree, x, borders);
     ASSERT_EQ(tree.leaves.size(), 8);
     for (std::size_t at = 0; at < rows.size(); ++at) {
@@ -208,7 +283,7 @@ TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
                         1e-9);
             continue;
         }
-        const double step = -0.5 * sum_of(rows[at]).gradient / sum_of(rows[at]).second;
+        const double step = -0.5 * sum_of(rows[at]).lanes[0] / sum_of(rows[at]).curvature();
         EXPECT_NEAR(tree.leaves[node.link][0].value, step, 1e-6);
         for (const RowId row : rows[at]) EXPECT_NEAR(scores(row, 1), step, 1e-6);
     }

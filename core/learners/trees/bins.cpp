@@ -14,6 +14,7 @@ constexpr std::size_t few_values = 32;
 /// A column is listed if under 1/4 of its values are not 0; under 1/32, sparse data keeps the list alone.
 constexpr std::size_t listed_below = 4;
 constexpr std::size_t list_alone_below = 32;
+constexpr std::size_t unmarked_below = 512;
 
 struct Run {
     double value;
@@ -91,7 +92,12 @@ void BinBorders::save(ArchiveWriter& archive) const {
 }
 
 Bin BinnedColumn::bin(double value) const {
-    return static_cast<Bin>(std::lower_bound(borders.begin(), borders.end(), value) - borders.begin());
+    if (borders.empty()) return 0;
+    // std::lower_bound, without the branches that no CPU could predict.
+    std::size_t first = 0;
+    for (std::size_t count = borders.size(); count > 1; count -= count / 2)
+        first += static_cast<std::size_t>(borders[first + count / 2 - 1] < value) * (count / 2);
+    return static_cast<Bin>(first + static_cast<std::size_t>(borders[first] < value));
 }
 
 Bin BinnedColumn::nearest_border(Bin low, Bin high, double value) const {
@@ -122,17 +128,37 @@ BinnedFeatures::BinnedFeatures(const Features& x, const BinBorders& borders)
         column.borders = borders.of(j);
         column.zero = column.bin(0);
         column.listed = nonzeros[j] * listed_below < rows;
-        if (x.dense() != nullptr || nonzeros[j] * list_alone_below >= rows)
+        if (x.dense() != nullptr || nonzeros[j] * list_alone_below >= rows) {
             column.dense.assign(rows, column.zero);
+        } else if (nonzeros[j] * unmarked_below >= rows) {
+            column.marks.resize((rows + 63) / 64);
+        }
     }
     for (RowId i = 0; i < rows; ++i) {
         x.for_each_nonzero(i, [&](std::size_t j, double value) {
             BinnedColumn& column = columns[j];
             const Bin bin = column.bin(value);
             if (!column.dense.empty()) column.dense[i] = bin;
-            if (column.listed && bin != column.zero) column.entries.push_back({i, bin});
+            if (!column.listed || bin == column.zero) return;
+            column.entries.push_back({i, bin});
+            if (!column.marks.empty()) column.marks[i / 64] |= std::uint64_t{1} << (i % 64);
         });
     }
+}
+
+RowCells::RowCells(const BinnedFeatures& x, std::span<const std::size_t> first_cells) : starts_(x.rows + 1) {
+    const auto for_each_cell = [&](const auto& visit) {
+        for (std::size_t j = 0; j < first_cells.size(); ++j) {
+            if (first_cells[j] == left_out) continue;
+            for (const BinnedColumn::Entry& entry : x.columns[j].entries)
+                visit(entry.row, static_cast<std::uint32_t>(first_cells[j] + entry.bin));
+        }
+    };
+    for_each_cell([&](RowId row, std::uint32_t /*cell*/) { ++starts_[row + 1]; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    cells_.resize(starts_.back());
+    std::vector<std::size_t> next = starts_;
+    for_each_cell([&](RowId row, std::uint32_t cell) { cells_[next[row]++] = cell; });
 }
 
 }  // namespace mdcbench

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -53,6 +54,8 @@ struct BinnedColumn {
     bool listed = false;         ///< whether `entries` is kept
     std::vector<Entry> entries;  ///< by rising row
     std::vector<Bin> dense;      ///< empty for a rare feature of sparse data
+    /// In its place, unless the feature is very rare: a bit for each row, which is set for the entries.
+    std::vector<std::uint64_t> marks;
 
     [[nodiscard]] std::size_t bins() const { return borders.size() + 1; }
     [[nodiscard]] Bin bin(double value) const;
@@ -77,6 +80,10 @@ struct BinnedColumn {
         const auto before = [](const Entry& entry, RowId row) { return entry.row < row; };
         auto next = entries.begin();
         for (std::size_t i = 0; i < rows.size(); ++i) {
+            if (!marks.empty() && (marks[rows[i] / 64] >> (rows[i] % 64) & 1U) == 0) {
+                visit(i, zero);
+                continue;
+            }
             if (next != entries.end() && next->row < rows[i]) {
                 next = std::lower_bound(next, entries.end(), rows[i], before);
             }
@@ -107,6 +114,25 @@ struct BinnedFeatures {
 
     std::size_t rows;
     std::vector<BinnedColumn> columns;
+};
+
+/// The entries of the listed features by rows, each as its cell in one histogram of all features.
+class RowCells {
+public:
+    static constexpr std::size_t left_out = std::numeric_limits<std::size_t>::max();
+
+    RowCells() = default;
+    /// first_cells: for each feature, the cell of its bin 0, or `left_out`.
+    RowCells(const BinnedFeatures& x, std::span<const std::size_t> first_cells);
+
+    [[nodiscard]] bool empty() const { return cells_.empty(); }
+    [[nodiscard]] std::span<const std::uint32_t> of(RowId row) const {
+        return {cells_.data() + starts_[row], cells_.data() + starts_[row + 1]};
+    }
+
+private:
+    std::vector<std::size_t> starts_;
+    std::vector<std::uint32_t> cells_;
 };
 
 }  // namespace mdcbench

@@ -6,6 +6,7 @@
 #include "core/learners/cross_fit.hpp"
 #include "core/learners/trees/boosting_in_parts.hpp"
 #include "core/learners/trees/gradient_tree.hpp"
+#include "core/numeric/softmax.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 #include "core/support/shared_work.hpp"
@@ -13,28 +14,50 @@
 namespace mdcbench {
 namespace {
 
-constexpr std::size_t boosting_bins = 256;
 /// Bins much smaller than a leaf would only cost time.
 constexpr std::size_t rows_per_bin = 12;
 
-/// A single leaf with the log of each class's share, which it also writes to every row of `scores`.
+/// A single leaf with the log of each class's share, which it also writes to the class's row of `scores`.
 GrownTree prior_tree(const ClassLabels& labels, Matrix<double>& scores) {
     std::vector<double> counts(labels.classes);
     for (const ClassId label : labels.of_row) counts[label] += 1;
     std::vector<LeafValue> entries;
     for (std::uint32_t k = 0; k < labels.classes; ++k) {
-        entries.push_back({k, static_cast<float>(std::log(counts[k] / static_cast<double>(scores.rows())))});
-        for (std::size_t i = 0; i < scores.rows(); ++i) scores(i, k) = entries.back().value;
+        entries.push_back({k, static_cast<float>(std::log(counts[k] / static_cast<double>(scores.cols())))});
+        std::ranges::fill(scores.row(k), entries.back().value);
     }
     GrownTree tree{.gains = {0}};
     tree.nodes.push_back({.link = tree.leaves.add(entries)});
     return tree;
 }
 
+/// Both are classes x rows, as a tree reads one class alone.
+void find_probabilities(const Matrix<double>& scores, Matrix<double>& probabilities) {
+    parallel_chunks(scores.cols(), 16384, [&](std::size_t first, std::size_t last) {
+        std::vector<double> own(scores.rows());
+        for (std::size_t i = first; i < last; ++i) {
+            for (std::size_t k = 0; k < own.size(); ++k) own[k] = scores(k, i);
+            softmax<double>(own);
+            for (std::size_t k = 0; k < own.size(); ++k) probabilities(k, i) = own[k];
+        }
+    });
+}
+
+void find_derivatives(std::span<const double> probabilities, std::span<const ClassId> labels, ClassId k,
+                      double damping, std::span<const RowId> rows, std::span<ScalarSums> sums) {
+    constexpr std::array<double, 2> truth{0, 1};  // a branch would be a guess
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const double p = probabilities[rows[i]];
+        sums[i].lanes[0] = p - truth[static_cast<std::size_t>(labels[rows[i]] == k)];
+        sums[i].lanes[1] = damping * p * (1 - p);
+        sums[i].lanes[2] = 1;
+    }
+}
+
 std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const ClassLabels& labels,
                                        const BoostOptions& options) {
     const std::size_t rows = labels.of_row.size();
-    Matrix<double> scores(rows, labels.classes);
+    Matrix<double> scores(labels.classes, rows);
     std::vector<GrownTree> trees{prior_tree(labels, scores)};
     if (labels.classes < 2) return trees;
 
@@ -43,22 +66,20 @@ std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const ClassL
     const auto classes = static_cast<double>(labels.classes);
     const double damping = labels.classes == 2 ? 1 : classes / (classes - 1);
     const std::vector<std::size_t> features = all_rows(grower.features());
+    Matrix<double> probabilities(labels.classes, rows);
     for (std::size_t round = 0; round < options.rounds; ++round) {
-        Matrix<double> probabilities = scores;
-        for (std::size_t i = 0; i < rows; ++i) to_probabilities(probabilities.row(i), TreeOutput::log_odds);
+        find_probabilities(scores, probabilities);
         const std::size_t grown = trees.size();
         trees.resize(grown + labels.classes - first);
         parallel_for(labels.classes - first, [&](std::size_t t) {
             const auto k = static_cast<std::uint32_t>(first + t);
-            std::vector<ScalarSums> derivatives(rows);
-            for (std::size_t i = 0; i < rows; ++i) {
-                const double p = probabilities(i, k);
-                derivatives[i] = {p - (labels.of_row[i] == k ? 1 : 0), damping * p * (1 - p), 1};
-            }
+            const auto derivatives = [&](std::span<const RowId> some, std::span<ScalarSums> sums) {
+                find_derivatives(probabilities.row(k), labels.of_row, k, damping, some, sums);
+            };
             const auto step = [&](const NodeRows& leaf, const ScalarSums& sums) {
-                const auto value =
-                    static_cast<float>(-options.rate * sums.gradient / (sums.second + GradientTrees::ridge));
-                for (const RowId row : leaf.learners) scores(row, k) += value;
+                const auto value = static_cast<float>(-options.rate * sums.lanes[0] /
+                                                      (sums.curvature() + GradientTrees::ridge));
+                for (const RowId row : leaf.learners) scores(k, row) += value;
                 return std::vector<LeafValue>{{k, value}};
             };
             std::vector<RowId> all(rows);
@@ -76,7 +97,7 @@ TreeEnsemble boost(const Features& x, const Targets& y, const BoostOptions& opti
     }
     const std::size_t min_leaf = std::clamp<std::size_t>(x.rows() / 10, 1, options.min_leaf);
     ClassColumns columns(y);
-    BinBorders borders(x, {.bins = boosting_bins, .least_rows = std::min(rows_per_bin, min_leaf)});
+    BinBorders borders(x, {.bins = GradientTrees::most_bins, .least_rows = std::min(rows_per_bin, min_leaf)});
     const BinnedFeatures binned(x, borders);
     const GradientTrees grower(binned, {.leaves = options.leaves, .min_leaf = min_leaf});
     std::vector<TargetTrees> targets(y.dimensions());
@@ -104,6 +125,11 @@ SharedLearner build_boost_learner(ParameterBinder& bind) {
     bind.integer("patience", stopping.patience, Range::at_least(0),
                  "stop this many rounds after the best held-out loss; 0 runs all rounds on all rows");
     bind_parts(bind, stopping);
+    bind.needs([stopping](const JobSize& job) {
+        if (stopping.patience == 0) return boosting_bytes(job);
+        const double per_part = job.score_bytes() / job.targets + job.rows * sizeof(VectorSums);
+        return job.feature_bytes(3) + job.score_bytes() + static_cast<double>(stopping.parts) * per_part;
+    });
     if (stopping.patience == 0) return plain_learner(options);
     return make_tree_learner(description, TreeOutput::log_odds, Honesty::free,
                              [=](const Features& x, const Targets& y, bool /*honestly*/, Context& context) {
@@ -123,6 +149,12 @@ void bind_boosting(ParameterBinder& bind, BoostOptions& options) {
     bind_boosting_but_min_leaf(bind, options);
     bind.integer("min_leaf", options.min_leaf, Range::at_least(1),
                  "fewest rows in a leaf, or a tenth of all rows if that is less");
+}
+
+double boosting_bytes(const JobSize& job) {
+    // The values are sorted to find the bins before the scores and probabilities of a dimension exist.
+    return std::max(job.rows * job.entries * sizeof(double),
+                    job.feature_bytes(3) + 2 * job.score_bytes() / job.targets);
 }
 
 std::shared_ptr<const TreeEnsemble> fit_boosting(const Features& x, const Targets& y,
@@ -145,6 +177,7 @@ HeldOutTrees cross_fitted_boosting(const Features& x, const Targets& y, const Bo
 SharedLearner build_plain_boost_learner(ParameterBinder& bind) {
     BoostOptions options;
     bind_boosting(bind, options);
+    bind.needs(boosting_bytes);
     return plain_learner(options);
 }
 

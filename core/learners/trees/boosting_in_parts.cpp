@@ -43,7 +43,10 @@ public:
         const NodeRows rows = draw_rows();
         find_derivatives(rows.learners);
         std::ranges::fill(curvatures_, 0);
-        trees.push_back(grower_.grow<VectorSums>(sums_, rows, draw_features(),
+        const auto derivatives = [&](std::span<const RowId> some, std::span<VectorSums> sums) {
+            std::ranges::transform(some, sums.begin(), [&](RowId row) { return sums_[row]; });
+        };
+        trees.push_back(grower_.grow<VectorSums>(derivatives, rows, draw_features(),
                                                  [&](const NodeRows& leaf, const VectorSums&) {
                                                      return take_step(newton_step(leaf.learners), leaf);
                                                  }));
@@ -175,7 +178,7 @@ HeldOutTrees boost_in_parts(const Features& x, const Targets& y, const BoostOpti
     const std::vector<Split> splits = stopping_splits(y, stopping, seed);
     ClassColumns columns(y);
     // On few rows, going through fine bins would cost more than filling them.
-    BinBorders borders(x, {.bins = std::clamp<std::size_t>(x.rows() / 40, 32, 256)});
+    BinBorders borders(x, {.bins = std::clamp<std::size_t>(x.rows() / 40, 32, GradientTrees::most_bins)});
     const BinnedFeatures binned(x, borders);
     const GradientTrees grower(binned,
                                {options.leaves, std::clamp<std::size_t>(x.rows() / 10, 1, options.min_leaf)});

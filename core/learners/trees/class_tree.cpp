@@ -5,6 +5,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/learners/trees/node_table.hpp"
+#include "core/learners/trees/rare_counts.hpp"
+
 namespace mdcbench {
 namespace {
 
@@ -39,41 +42,50 @@ public:
           options_(options),
           random_(random),
           features_(x.columns.size()),
-          places_(x.rows),
+          places_(options.rare == nullptr && std::ranges::any_of(x.columns, &BinnedColumn::listed) ? x.rows
+                                                                                                   : 0),
           node_labels_(x.rows),
           class_rows_(labels.classes),
           renumbered_(labels.classes),
           histogram_(most_bins * labels.classes),
           left_(labels.classes) {
         std::iota(features_.begin(), features_.end(), 0U);
+        if (options.rare != nullptr) rare_.emplace(*options.rare, labels);
     }
 
     GrownTree grow(std::span<RowId> all) {
         struct Pending {
             std::span<RowId> rows;
             std::uint32_t right_of = TreeNode::none;
+            bool in_table = false;  // whether they are rows of table_, and not of x
         };
         GrownTree tree;
         std::vector<RowId> spare(all.size());
         std::vector<Pending> pending{{all}};
         while (!pending.empty()) {
-            const auto [rows, right_of] = pending.back();
+            auto [rows, right_of, in_table] = pending.back();
             pending.pop_back();
+            if (!in_table && deserves_table(rows.size())) {
+                table_.fill(x_, *options_.by_rows, labels_, rows);
+                rows = table_.rows;
+                in_table = true;
+            }
+            columns_ = in_table ? table_.columns : x_.columns;
             node_ = static_cast<std::uint32_t>(tree.nodes.size());
             if (right_of != TreeNode::none) tree.nodes[right_of].link = node_;
-            count_classes(rows);
+            count_classes(rows, in_table ? table_.labels : labels_.of_row);
             const NodeSplit split = best_split();
             if (split.feature == TreeNode::none) {
                 add_leaf(tree);
                 continue;
             }
-            const BinnedColumn& column = x_.columns[split.feature];
+            const BinnedColumn& column = columns_[split.feature];
             tree.nodes.push_back(
                 {.feature = split.feature, .last_left = column.midway(split.low, split.high)});
             tree.gains.push_back(static_cast<float>(std::max(0.0, split.purity - unsplit_purity())));
             const std::size_t left = column.partition(rows, split.low, spare);
-            pending.push_back({rows.subspan(left), node_});
-            pending.push_back({rows.first(left)});
+            pending.push_back({rows.subspan(left), node_, in_table});
+            pending.push_back({rows.first(left), TreeNode::none, in_table});
         }
         return tree;
     }
@@ -85,10 +97,16 @@ private:
         ClassId label = 0;
     };
 
-    void count_classes(std::span<const RowId> rows) {
+    [[nodiscard]] bool deserves_table(std::size_t rows) const {
+        constexpr std::size_t fewest = 64;
+        return options_.by_rows != nullptr && rows >= fewest &&
+               rows * x_.columns.size() <= NodeTable::most_cells;
+    }
+
+    void count_classes(std::span<const RowId> rows, std::span<const ClassId> labels) {
         rows_ = rows;
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            node_labels_[i] = labels_.of_row[rows[i]];
+            node_labels_[i] = labels[rows[i]];
             ++class_rows_[node_labels_[i]];
         }
         present_.clear();
@@ -119,10 +137,11 @@ private:
 
     NodeSplit best_split() {
         if (present_.size() < 2 || rows_.size() / 2 < options_.min_leaf) return {};
-        for (std::size_t i = 0; i < rows_.size(); ++i) {
+        for (std::size_t i = 0; i < rows_.size() && present_.size() < labels_.classes; ++i)
             node_labels_[i] = renumbered_[node_labels_[i]];
+        for (std::size_t i = 0; i < rows_.size() && !places_.empty(); ++i)
             places_[rows_[i]] = {node_, node_labels_[i]};
-        }
+        if (rare_) rare_->follow(rows_);
         switch (present_.size()) {
             case 2:
                 return search<2>();
@@ -150,15 +169,33 @@ private:
             std::swap(features_[drawn], features_[drawn + random_.below(features_.size() - drawn)]);
             const BinnedColumn& column = x_.columns[features_[drawn]];
             if (options_.random_cuts && column.listed && column.entries.size() < options_.min_leaf) continue;
-            const bool by_list = column.listed && column.entries.size() < rows_.size();
-            const BinSet bins = by_list ? count_entries<Fixed>(column) : count_rows<Fixed>(column);
+            const BinSet bins = count<Fixed>(features_[drawn]);
             varied |= options_.random_cuts ? cut_at_random<Fixed>(bins, features_[drawn], best)
                                            : scan<Fixed>(bins, features_[drawn], best);
         }
         return best;
     }
 
-    /// Fills the histogram from the node's rows.
+    /// Fills the histogram in the cheapest way, and gives the bins that may have rows.
+    template <std::size_t Fixed>
+    BinSet count(std::size_t feature) {
+        const BinnedColumn& column = columns_[feature];
+        if (!column.listed || (rare_ ? column.bins() : column.entries.size()) >= rows_.size())
+            return count_rows<Fixed>(column);
+        const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
+        Count* const cells = histogram_.data();
+        if (!rare_) count_entries<Fixed>(column);
+        for (std::size_t k = 0; k < classes; ++k) {
+            Count rest = totals_[k];
+            for (std::size_t bin = 0; bin < column.bins(); ++bin) {
+                if (rare_) cells[bin * classes + k] = rare_->of(feature)[bin * labels_.classes + present_[k]];
+                rest -= cells[bin * classes + k];
+            }
+            cells[column.zero * classes + k] = rest;
+        }
+        return first_bins(column.bins());
+    }
+
     template <std::size_t Fixed>
     BinSet count_rows(const BinnedColumn& column) {
         const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
@@ -176,9 +213,9 @@ private:
         return used;
     }
 
-    /// Fills the histogram from a rare feature's list; the bin of 0 gets the rest.
+    /// All but the bin of 0, from a rare feature's list.
     template <std::size_t Fixed>
-    BinSet count_entries(const BinnedColumn& column) {
+    void count_entries(const BinnedColumn& column) {
         const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
         Count* const cells = histogram_.data();
         const std::uint32_t node = node_;
@@ -187,12 +224,6 @@ private:
             const Count inside = place.node == node ? 1 : 0;
             cells[entry.bin * classes + std::size_t{place.label} * inside] += inside;
         }
-        for (std::size_t k = 0; k < classes; ++k) {
-            Count rest = totals_[k];
-            for (std::size_t bin = 0; bin < column.bins(); ++bin) rest -= cells[bin * classes + k];
-            cells[column.zero * classes + k] = rest;
-        }
-        return first_bins(column.bins());
     }
 
     /// Tries each border between two of `bins`, empties the histogram, and tells whether there was one.
@@ -281,11 +312,14 @@ private:
     const ClassTreeOptions& options_;
     Random& random_;
     std::vector<std::uint32_t> features_;  // a node's draws are moved to the front
-    std::vector<Place> places_;
+    std::vector<Place> places_;            // empty if no list is counted
+    std::optional<RareCounts> rare_;
+    NodeTable table_;
 
     // The node at hand.
     std::uint32_t node_ = 0;
     std::span<const RowId> rows_;
+    std::span<const BinnedColumn> columns_;
     std::vector<ClassId> node_labels_;  // parallel to rows_
     std::vector<ClassId> present_;
     std::vector<Count> totals_;  // parallel to present_

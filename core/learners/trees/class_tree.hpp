@@ -16,11 +16,16 @@ struct ClassLabels {
     std::size_t classes = 0;
 };
 
+struct RareFeatures;
+
 struct ClassTreeOptions {
     std::size_t features_per_split = 1;
     std::size_t min_leaf = 1;
     /// Try one border of each feature, drawn evenly from its range in the node (Geurts and others, 2006).
     bool random_cuts = false;
+    // One of these may be given. They save time, and change nothing.
+    const RareFeatures* rare = nullptr;
+    const Matrix<Bin>* by_rows = nullptr;  ///< see node_table.hpp
 };
 
 /// Grows a tree of a random forest (Breiman, 2001) on the rising `rows`. Each node draws

@@ -5,6 +5,8 @@
 #include <string>
 
 #include "core/learners/cross_fit.hpp"
+#include "core/learners/trees/node_table.hpp"
+#include "core/learners/trees/rare_counts.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 #include "core/support/shared_work.hpp"
@@ -71,7 +73,12 @@ Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& opt
     const BinnedFeatures binned(x, borders);
     const auto width = static_cast<double>(x.cols());
     const double drawn = std::sqrt(width) * (random_cuts ? std::clamp(0.3 * std::sqrt(width), 1.0, 3.0) : 1);
-    const ClassTreeOptions tree_options{static_cast<std::size_t>(drawn), options.min_leaf, random_cuts};
+    const auto per_split = static_cast<std::size_t>(drawn);
+    const std::optional<RareFeatures> rare =
+        RareFeatures::of(binned, per_split, std::ranges::max(y.class_counts()));
+    const Matrix<Bin> by_rows = rare ? Matrix<Bin>() : bins_by_rows(binned);
+    const ClassTreeOptions tree_options{per_split, options.min_leaf, random_cuts, rare ? &*rare : nullptr,
+                                        by_rows.empty() ? nullptr : &by_rows};
     const RowLists units = random_cuts ? units_to_hold_out(y) : RowLists();
 
     std::vector<TargetTrees> targets(y.dimensions());
@@ -112,6 +119,7 @@ std::shared_ptr<const Forest> shared_forest(const Features& x, const Targets& y,
 SharedLearner build_extra_trees_learner(ParameterBinder& bind) {
     ForestOptions options{.min_leaf = 2};
     bind_forest(bind, options);
+    bind.needs([options](const JobSize& job) { return forest_bytes(options, job); });
     return make_tree_learner(
         "extremely randomised trees", TreeOutput::shares, Honesty::free,
         [options](const Features& x, const Targets& y, bool honestly, Context& context) {
@@ -126,6 +134,13 @@ SharedLearner build_extra_trees_learner(ParameterBinder& bind) {
 void bind_forest(ParameterBinder& bind, ForestOptions& options) {
     bind.integer("trees", options.trees, Range::between(1, most_trees), "trees in each dimension's forest");
     bind.integer("min_leaf", options.min_leaf, Range::at_least(1), "fewest rows in a leaf of the forest");
+}
+
+double forest_bytes(const ForestOptions& options, const JobSize& job) {
+    const double nodes_per_row =
+        0.15 / static_cast<double>(options.min_leaf);  // a noisy target has five times that
+    return job.feature_bytes(sizeof(Bin)) + job.rows * job.targets * static_cast<double>(options.trees) *
+                                                (nodes_per_row * sizeof(TreeNode) + 1.0 / 8);
 }
 
 std::shared_ptr<const TreeEnsemble> fit_forest(const Features& x, const Targets& y,
@@ -150,6 +165,7 @@ HeldOutTrees held_out_forest(const Features& x, const Targets& y, const ForestOp
 SharedLearner build_forest_learner(ParameterBinder& bind) {
     ForestOptions options;
     bind_forest(bind, options);
+    bind.needs([options](const JobSize& job) { return forest_bytes(options, job); });
     return make_tree_learner("a random forest", TreeOutput::shares, Honesty::by_rows,
                              [options](const Features& x, const Targets& y, bool honestly, Context& context) {
                                  return honestly ? held_out_forest(x, y, options, context)

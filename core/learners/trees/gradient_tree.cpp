@@ -1,26 +1,35 @@
 #include "core/learners/trees/gradient_tree.hpp"
 
-#include <numeric>
+#include <cstring>
 
 namespace mdcbench {
+namespace {
+
+/// Rows of bins are copied in pieces of this size.
+constexpr std::size_t piece = 16;
+
+}  // namespace
 
 GradientTrees::GradientTrees(const BinnedFeatures& x, const GradientTreeOptions& options)
-    : x_(x), options_(options), row_starts_(x.rows + 1) {
+    : x_(x), options_(options) {
+    std::vector<std::size_t> first_cells(x.columns.size(), RowCells::left_out);
+    std::size_t dense = 0;
     for (std::uint32_t j = 0; j < x.columns.size(); ++j) {
         const BinnedColumn& column = x.columns[j];
         std::size_t entries = 0;
         column.for_entries([&](RowId, Bin) { ++entries; });
         if (entries < options.min_leaf) continue;
-        features_.push_back({j, cells_});
+        features_.push_back({j, cells_, dense});
+        first_cells[j] = cells_;
         cells_ += column.bins();
-        for (const BinnedColumn::Entry& entry : column.entries) ++row_starts_[entry.row + 1];
+        dense += column.listed ? 0 : 1;
     }
-    std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());
-    row_cells_.resize(row_starts_.back());
-    std::vector<std::size_t> next = row_starts_;
+    listed_ = RowCells(x, first_cells);
+    dense_bins_ = Matrix<std::uint8_t>(x.rows, (dense + piece - 1) / piece * piece);
     for (const Feature& feature : features_) {
-        for (const BinnedColumn::Entry& entry : x.columns[feature.number].entries)
-            row_cells_[next[entry.row]++] = static_cast<std::uint32_t>(feature.first_cell + entry.bin);
+        const BinnedColumn& column = x.columns[feature.number];
+        for (std::size_t i = 0; i < x.rows && !column.listed; ++i)
+            dense_bins_(i, feature.column) = static_cast<std::uint8_t>(column.dense[i]);
     }
 }
 
@@ -28,11 +37,16 @@ GradientTrees::GradientTrees(const BinnedFeatures& x, const GradientTreeOptions&
 template <typename Sums>
 class GradientTrees::Growth {
 public:
-    Growth(const GradientTrees& trees, std::span<const Sums> of_row, std::span<const std::size_t> chosen)
-        : trees_(trees), of_row_(of_row), spare_(trees.x_.rows) {
+    Growth(const GradientTrees& trees, const Derivatives<Sums>& derivatives,
+           std::span<const std::size_t> chosen)
+        : trees_(trees),
+          derivatives_(derivatives),
+          block_(std::min(trees.x_.rows, block_rows)),
+          block_bins_(block_.size(), trees.dense_bins_.cols()),
+          spare_(trees.x_.rows) {
         for (const std::size_t f : chosen) {
-            chosen_.push_back(trees.features_[f]);
-            if (!column(chosen_.back()).listed) dense_.push_back(chosen_.back());
+            const Feature& feature = chosen_.emplace_back(trees.features_[f]);
+            if (!column(feature).listed) dense_.push_back({feature.column, feature.first_cell});
         }
     }
 
@@ -53,8 +67,9 @@ public:
     }
 
 private:
-    using Real = decltype(Sums().curvature());
-    using Count = decltype(Sums().rows());
+    using Real = typename Sums::Real;
+    /// So many rows stay in the cache while one group of features after another counts them.
+    static constexpr std::size_t block_rows = 2048;
 
     struct Branch {
         Sums total;
@@ -73,35 +88,47 @@ private:
         return std::span(branch.histogram).subspan(feature.first_cell, column(feature).bins());
     }
 
-    /// Several features at a time keep the CPU busy while each waits for its cell.
-    template <std::size_t Width>
-    void add_dense(Branch& branch, const Feature* features) const {
-        std::array<Sums*, Width> to{};
-        std::array<const Bin*, Width> bins{};
-        for (std::size_t f = 0; f < Width; ++f) {
-            to[f] = &branch.histogram[features[f].first_cell];
-            bins[f] = column(features[f]).dense.data();
-        }
-        for (const RowId row : branch.rows.learners) {
-            const Sums one = of_row_[row];
-            for (std::size_t f = 0; f < Width; ++f) to[f][bins[f][row]] += one;
+    /// Side by side, scattered rows take little of the cache.
+    void gather_bins(std::span<const RowId> rows) {
+        constexpr std::size_t ahead = 24;
+        const std::size_t width = block_bins_.cols();
+        const std::uint8_t* const from = trees_.dense_bins_.values().data();
+        std::uint8_t* const to = block_bins_.values().data();
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            const std::uint8_t* const later = from + rows[std::min(i + ahead, rows.size() - 1)] * width;
+            const std::uint8_t* const own = from + rows[i] * width;
+            for (std::size_t at = 0; at < width; at += piece) {
+                __builtin_prefetch(later + at);
+                std::memcpy(to + i * width + at, own + at, piece);
+            }
         }
     }
 
+    void add_block(std::span<const RowId> rows, std::vector<Sums>& histogram, Sums& total) {
+        derivatives_(rows, block_);
+        Sums sum = total;
+        for (std::size_t i = 0; i < rows.size(); ++i) sum += block_[i];
+        total = sum;
+        for (std::size_t i = 0; i < rows.size() && !trees_.listed_.empty(); ++i) {
+            const Sums one = block_[i];
+            for (const std::uint32_t cell : trees_.listed_.of(rows[i])) histogram[cell] += one;
+        }
+        if (dense_.empty()) return;
+        gather_bins(rows);
+        product_kernels<Real>().add_to_histogram(
+            histogram.front().lanes.data(),
+            {{&block_bins_(0, 0), block_bins_.cols()}, block_.front().lanes.data(), rows.size()},
+            dense_.data(), dense_.size());
+    }
+
     /// Returns the sum of the branch's rows.
-    Sums fill_histogram(Branch& branch) const {
+    Sums fill_histogram(Branch& branch) {
         branch.histogram.resize(trees_.cells_);
         Sums total;
-        for (const RowId row : branch.rows.learners) {
-            const Sums one = of_row_[row];
-            total += one;
-            const std::size_t end = trees_.row_starts_[row + 1];
-            for (std::size_t e = trees_.row_starts_[row]; e < end; ++e)
-                branch.histogram[trees_.row_cells_[e]] += one;
-        }
-        std::size_t f = 0;
-        for (; f + 4 <= dense_.size(); f += 4) add_dense<4>(branch, &dense_[f]);
-        for (; f < dense_.size(); ++f) add_dense<1>(branch, &dense_[f]);
+        const std::span<const RowId> rows = branch.rows.learners;
+        for (std::size_t first = 0; first < rows.size(); first += block_rows)
+            add_block(rows.subspan(first, std::min(block_rows, rows.size() - first)), branch.histogram,
+                      total);
         // The bin of 0 gets the rest whether a feature is listed or not, so that storage changes no result.
         for (const Feature& feature : chosen_) {
             const std::span<Sums> own = cells(branch, feature);
@@ -117,7 +144,7 @@ private:
         constexpr auto least_gain = static_cast<Real>(1e-9);  // a smaller one may be round-off
         constexpr auto penalty = static_cast<Real>(ridge);
         const Sums total = branch.total;
-        const auto min_leaf = static_cast<Count>(trees_.options_.min_leaf);
+        const auto min_leaf = static_cast<Real>(trees_.options_.min_leaf);
         if (total.rows() / 2 < min_leaf) return;
         const Real unsplit = total.squares() / (total.curvature() + penalty);
         Real best = unsplit + least_gain;
@@ -181,22 +208,24 @@ private:
     }
 
     const GradientTrees& trees_;
-    std::span<const Sums> of_row_;
+    const Derivatives<Sums>& derivatives_;
     std::vector<Feature> chosen_;
-    std::vector<Feature> dense_;  // those among them that are not listed
+    std::vector<HistogramFeature> dense_;  // those among them that are not listed
+    std::vector<Sums> block_;
+    Matrix<std::uint8_t> block_bins_;
     std::vector<RowId> spare_;
     std::vector<Branch> branches_;
 };
 
 template <typename Sums>
-GrownTree GradientTrees::grow(std::span<const Sums> of_row, const NodeRows& rows,
+GrownTree GradientTrees::grow(const Derivatives<Sums>& derivatives, const NodeRows& rows,
                               std::span<const std::size_t> chosen, const LeafMaker<Sums>& leaf) const {
-    return Growth<Sums>(*this, of_row, chosen).grow(rows, leaf);
+    return Growth<Sums>(*this, derivatives, chosen).grow(rows, leaf);
 }
 
-template GrownTree GradientTrees::grow(std::span<const ScalarSums>, const NodeRows&,
+template GrownTree GradientTrees::grow(const Derivatives<ScalarSums>&, const NodeRows&,
                                        std::span<const std::size_t>, const LeafMaker<ScalarSums>&) const;
-template GrownTree GradientTrees::grow(std::span<const VectorSums>, const NodeRows&,
+template GrownTree GradientTrees::grow(const Derivatives<VectorSums>&, const NodeRows&,
                                        std::span<const std::size_t>, const LeafMaker<VectorSums>&) const;
 
 }  // namespace mdcbench

@@ -8,47 +8,38 @@
 #include <vector>
 
 #include "core/learners/trees/target_trees.hpp"
+#include "core/numeric/kernels/kernels.hpp"
 
 namespace mdcbench {
 
-/// The first and second derivatives of the loss by one score, summed over some rows.
-struct ScalarSums {
-    double gradient = 0;
-    double second = 0;
-    std::size_t count = 0;
+/// The first derivatives of the loss by some scores and a curvature that they share, summed over some rows,
+/// in lanes that one vector instruction adds.
+template <typename T>
+struct alignas(32) GradientSums {
+    using Real = T;
+    static constexpr std::size_t scores = sizeof(T) == sizeof(float) ? 6 : 1;
+    std::array<T, BinnedRows<T>::cell_lanes> lanes{};  ///< the gradients, the curvature and the rows
 
-    void operator+=(const ScalarSums& other) {
-        gradient += other.gradient;
-        second += other.second;
-        count += other.count;
-    }
-    [[nodiscard]] ScalarSums operator-(const ScalarSums& other) const {
-        return {gradient - other.gradient, second - other.second, count - other.count};
-    }
-    [[nodiscard]] double squares() const { return gradient * gradient; }
-    [[nodiscard]] double curvature() const { return second; }
-    [[nodiscard]] std::size_t rows() const { return count; }
-};
-
-/// The same for several scores that share a curvature, in lanes that vector instructions add at once.
-struct alignas(32) VectorSums {
-    static constexpr std::size_t scores = 6;
-    std::array<float, scores + 2> lanes{};  ///< the gradients, the curvature and the rows
-
-    void operator+=(VectorSums other) {
+    void operator+=(GradientSums other) {
         for (std::size_t k = 0; k < lanes.size(); ++k) lanes[k] += other.lanes[k];
     }
-    [[nodiscard]] VectorSums operator-(VectorSums other) const {
+    [[nodiscard]] GradientSums operator-(GradientSums other) const {
         for (std::size_t k = 0; k < lanes.size(); ++k) other.lanes[k] = lanes[k] - other.lanes[k];
         return other;
     }
-    [[nodiscard]] float squares() const {
+    [[nodiscard]] T squares() const {
         const auto square = [&](std::size_t k) { return lanes[k] * lanes[k]; };
-        return (square(0) + square(1)) + (square(2) + square(3)) + (square(4) + square(5));
+        if constexpr (scores == 1) {
+            return square(0);
+        } else {
+            return (square(0) + square(1)) + (square(2) + square(3)) + (square(4) + square(5));
+        }
     }
-    [[nodiscard]] float curvature() const { return lanes[scores]; }
-    [[nodiscard]] float rows() const { return lanes[scores + 1]; }
+    [[nodiscard]] T curvature() const { return lanes[scores]; }
+    [[nodiscard]] T rows() const { return lanes[scores + 1]; }
 };
+using ScalarSums = GradientSums<double>;
+using VectorSums = GradientSums<float>;
 
 struct GradientTreeOptions {
     std::size_t leaves = 2;
@@ -68,25 +59,29 @@ struct NodeRows {
 class GradientTrees {
 public:
     static constexpr double ridge = 1;
+    static constexpr std::size_t most_bins = 256;
+    /// Writes the Sums of each listed row.
+    template <typename Sums>
+    using Derivatives = std::function<void(std::span<const RowId>, std::span<Sums>)>;
     template <typename Sums>
     using LeafMaker = std::function<std::vector<LeafValue>(const NodeRows&, const Sums&)>;
 
-    /// `x` must outlive this object.
+    /// `x` must outlive this object, and no feature may have more than `most_bins`.
     GradientTrees(const BinnedFeatures& x, const GradientTreeOptions& options);
 
     /// How many features could be split.
     [[nodiscard]] std::size_t features() const { return features_.size(); }
 
-    /// A tree that splits on the `chosen` ones among those, which rise. It reorders `rows`. of_row: the Sums
-    /// of each row of x, which are ScalarSums or VectorSums.
+    /// A tree that splits on the `chosen` ones among those, which rise. It reorders `rows`.
     template <typename Sums>
-    [[nodiscard]] GrownTree grow(std::span<const Sums> of_row, const NodeRows& rows,
+    [[nodiscard]] GrownTree grow(const Derivatives<Sums>& derivatives, const NodeRows& rows,
                                  std::span<const std::size_t> chosen, const LeafMaker<Sums>& leaf) const;
 
 private:
     struct Feature {
         std::uint32_t number;
         std::size_t first_cell;  // in a histogram
+        std::size_t column;      // in dense_bins_, unless it is listed
     };
     template <typename Sums>
     class Growth;
@@ -95,10 +90,8 @@ private:
     GradientTreeOptions options_;
     std::vector<Feature> features_;
     std::size_t cells_ = 0;
-    // Of the listed features, row i is in the cells from row_cells_[row_starts_[i]] on, or else in the bin of
-    // 0.
-    std::vector<std::size_t> row_starts_;
-    std::vector<std::uint32_t> row_cells_;
+    Matrix<std::uint8_t> dense_bins_;  // by rows, so that a node with few of them reads little
+    RowCells listed_;
 };
 
 }  // namespace mdcbench

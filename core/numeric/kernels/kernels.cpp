@@ -30,12 +30,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 //
 #include "core/numeric/kernels/adam_kernel.hpp"
 #include "core/numeric/kernels/distance_kernel.hpp"
+#include "core/numeric/kernels/histogram_kernel.hpp"
 #include "core/numeric/kernels/logistic_kernel.hpp"
 #include "core/numeric/kernels/row_kernel.hpp"
 
 template <typename T>
-constexpr ProductKernels<T> product_table{lanes<T>, dense_product<T>, sparse_product<T>,
-                                          sparse_product_transposed<T>, logistic<T>};
+constexpr ProductKernels<T> product_table{lanes<T>,          dense_product<T>,
+                                          sparse_product<T>, sparse_product_transposed<T>,
+                                          logistic<T>,       add_to_histogram<T>};
 
 const Kernels* kernel_table() {
     static const Kernels table{hwy::TargetName(HWY_TARGET),

@@ -35,6 +35,21 @@ struct SparseView {
     std::size_t rows;
 };
 
+/// Rows of bins, each with the values that it adds to a histogram's cells.
+template <typename T>
+struct BinnedRows {
+    static constexpr std::size_t cell_lanes = 32 / sizeof(T);
+
+    Rows<const std::uint8_t> bins;
+    const T* values;  ///< count x cell_lanes
+    std::size_t count;
+};
+
+struct HistogramFeature {
+    std::size_t column;      ///< in a row of bins
+    std::size_t first_cell;  ///< that of its bin 0
+};
+
 /// The kernels for one precision. Every `width` must be a multiple of `lanes`.
 template <typename T>
 struct ProductKernels {
@@ -52,6 +67,10 @@ struct ProductKernels {
     /// writes p (1 - p) to `curvature` (rows x lanes), and leaves for each column the two parts of
     /// sum log(1 + exp(s)) = hinge + log(product).
     void (*logistic)(Rows<T> scores, std::size_t rows, float* curvature, T* hinge, T* product);
+
+    /// Adds each row in turn to the cell of its bin, for each of `count` features.
+    void (*add_to_histogram)(T* histogram, const BinnedRows<T>& rows, const HistogramFeature* features,
+                             std::size_t count);
 
     [[nodiscard]] std::size_t padded(std::size_t width) const { return (width + lanes - 1) / lanes * lanes; }
 };

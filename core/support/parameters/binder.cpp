@@ -175,6 +175,12 @@ std::vector<Parameter> ParameterBinder::parameters() const {
     return parameters;
 }
 
+double ParameterBinder::needed_bytes(const JobSize& job) const {
+    double bytes = 0;
+    for (const MemoryNeed& need : needs_) bytes += need(job);
+    return bytes;
+}
+
 std::string ParameterBinder::text() const {
     std::vector<std::string> words;
     words.reserve(bound_.size());

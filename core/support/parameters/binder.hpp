@@ -1,13 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <map>
+#include "core/support/job_size.hpp"
 #include "core/support/parameters/assignment.hpp"
 #include "mdcbench/method.hpp"
 
@@ -46,6 +47,8 @@ class ParameterBinder {
 public:
     /// Throws InputError to refuse data of some shape.
     using Requirement = std::function<void(const Shape&)>;
+
+    using MemoryNeed = std::function<double(const JobSize&)>;
 
     /// Of two assignments to one name, the later holds.
     explicit ParameterBinder(std::vector<Assignment> given = {}) : unused_(std::move(given)) {}
@@ -106,6 +109,15 @@ public:
         scope_.preferred.try_emplace(scope_.root + name, value);
     }
 
+    /// For the last parameter, which its method was released without: at its default, results, model files
+    /// and unit keys stay as they were.
+    void store_only_if_changed() {
+        BoundParameter& last = bound_.back();
+        if (last.value == last.parameter.default_value) last.stored_name.clear();
+    }
+
+    /// Adds to the method's estimate of the bytes that a fit holds besides its data. It should err low.
+    void needs(MemoryNeed need) { needs_.push_back(std::move(need)); }
     /// Has every data set checked before any work starts.
     void require(Requirement requirement) { requirements_.push_back(std::move(requirement)); }
     /// Says what the method's scores are, where that depends on its parameters.
@@ -114,6 +126,7 @@ public:
     [[nodiscard]] const std::vector<BoundParameter>& bound() const { return bound_; }
     [[nodiscard]] std::vector<Parameter> parameters() const;
     [[nodiscard]] const std::vector<Requirement>& requirements() const { return requirements_; }
+    [[nodiscard]] double needed_bytes(const JobSize& job) const;
     [[nodiscard]] std::optional<ScoreKind> scores() const { return scores_; }
     /// The assignments that no parameter took.
     [[nodiscard]] const std::vector<Assignment>& unused() const { return unused_; }
@@ -149,6 +162,7 @@ private:
     Scope scope_;
     std::vector<BoundParameter> bound_;
     std::vector<Requirement> requirements_;
+    std::vector<MemoryNeed> needs_;
     std::optional<ScoreKind> scores_;
 };
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "core/learners/trees/class_tree.hpp"
+
+// Where most features are rare, as words are, a split parts a few rows from many. Counting each node's rows
+// anew would cost as much as the many; taking the few out of the parent's counts costs as much as those.
+
+namespace mdcbench {
+
+/// The listed features by rows.
+struct RareFeatures {
+    std::vector<std::size_t> first_cells;
+    std::size_t cells = 0;
+    RowCells by_rows;
+
+    /// Nothing, unless such counts would pay on x.
+    [[nodiscard]] static std::optional<RareFeatures> of(const BinnedFeatures& x,
+                                                        std::size_t features_per_split, std::size_t classes);
+};
+
+/// How many rows of one node, by class, are in each cell of those features but the bins of 0.
+class RareCounts {
+public:
+    RareCounts(const RareFeatures& features, const ClassLabels& labels)
+        : features_(features), labels_(labels), counts_(features.cells * labels.classes) {}
+
+    /// Makes them those of `rows`. The span of the last call must still hold its rows, in any order.
+    void follow(std::span<const RowId> rows);
+    [[nodiscard]] const std::uint32_t* of(std::size_t feature) const {
+        return &counts_[features_.first_cells[feature] * labels_.classes];
+    }
+
+private:
+    void add(std::span<const RowId> rows, int sign);
+
+    const RareFeatures& features_;
+    const ClassLabels& labels_;
+    std::span<const RowId> rows_;
+    std::vector<std::uint32_t> counts_;  // cells x classes
+};
+
+}  // namespace mdcbench
