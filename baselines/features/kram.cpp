@@ -7,6 +7,7 @@
 #include "core/model/registry.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
+#include "core/sfam/augmenter_choice.hpp"
 #include "core/sfam/augmenter_set.hpp"
 
 namespace mdcbench {
@@ -88,6 +89,7 @@ std::unique_ptr<const Method> build_kram(ParameterBinder& bind) {
     NeighbourOptions neighbours;
     Counts counts = Counts::discrete;
     bind.integer("k", neighbours.k, Range::at_least(1), "nearest training rows");
+    bind_search(bind, neighbours.approximate);
     bind.choice("counts", counts, {"discrete", "continuous"},
                 "continuous adds up to 0.5 to a count for how near its rows rank");
     bind.prefer("learner", std::string("svm"));
@@ -96,7 +98,7 @@ std::unique_ptr<const Method> build_kram(ParameterBinder& bind) {
         bind.part(
             "base", base_kinds(),
             {.help = "the method that gets the counts", .default_kind = "BR", .lifted_part = "learner"})};
-    return method_of<FittedKram>(options, neighbours.k);
+    return method_of<FittedKram>(options, neighbours_of(options.counts));
 }
 
 }  // namespace

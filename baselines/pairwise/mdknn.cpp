@@ -17,7 +17,7 @@ struct FittedMdknn {
     TrainingRows training;
     PairPanel panel;
     ClassColumns columns{training.y};
-    std::size_t k = std::min(options.k, training.x.rows() - 1);
+    std::size_t k = std::min(options.k, training.y.rows() - 1);
 
     static FittedMdknn fit(const Features& x, const Targets& y, const PairwiseOptions& options,
                            Context& context) {
@@ -32,12 +32,14 @@ struct FittedMdknn {
             const Features inputs = counts_of_set(counts, sets[p], columns);
             pairs[p] = learn_pairs(*options.learner, inputs, y, {&sets[p], 1}, context, opinions).front();
         });
-        return {options, {x, y}, {Shape::of(x, y), y.rows(), TrackRecord(opinions, y), std::move(pairs)}};
+        return {options,
+                {NeighbourIndex(x), y},
+                {Shape::of(x, y), y.rows(), TrackRecord(opinions, y), std::move(pairs)}};
     }
 
     static FittedMdknn load(ArchiveReader& archive, const Shape& shape, const PairwiseOptions& options) {
         const TrainingRows training = TrainingRows::load(archive, shape);
-        const std::size_t rows = training.x.rows();
+        const std::size_t rows = training.y.rows();
         const ClassColumns columns(training.y);
         const auto width = [&](const DimensionSet& pair) { return classes_of_set(pair, columns); };
         return {options,
@@ -52,7 +54,7 @@ struct FittedMdknn {
     }
 
     [[nodiscard]] Prediction predict(const Features& x, Context& context) const {
-        const auto neighbours = query_neighbours(training.x, x, k, context);
+        const auto neighbours = query_neighbours(training.index, x, k, context);
         const Matrix<double> counts = neighbour_counts(*neighbours, training.y, columns);
         return panel.predict(*neighbours, options.learner->traits().scores, [&](std::size_t p) {
             return counts_of_set(counts, panel.pairs()[p].joint.dimensions, columns);
@@ -61,7 +63,7 @@ struct FittedMdknn {
 
     [[nodiscard]] Explanation explain() const {
         return {.summary = "Counts the classes among the " + std::to_string(k) + " nearest of its " +
-                           std::to_string(training.x.rows()) +
+                           std::to_string(training.y.rows()) +
                            " training rows, and follows the pairwise classifier of those counts that is "
                            "right on most of them; every feature counts alike."};
     }

@@ -45,11 +45,11 @@ struct FirstLevel {
 class SeemModel final : public Model {
 public:
     SeemModel(FirstLevel first, JointClassifiers second, const PairwiseOptions& options)
-        : Model(Shape::of(first.training.x, first.training.y)),
+        : Model(first.training.shape()),
           first_(std::move(first)),
           second_(std::move(second)),
           learner_(options.learner),
-          k_(std::min(options.k, first_.training.x.rows() - 1)) {}
+          k_(std::min(options.k, first_.training.y.rows() - 1)) {}
 
     void save(ArchiveWriter& archive) const override {
         first_.training.save(archive);
@@ -71,7 +71,7 @@ private:
     [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
         Opinions opinions(second_.size(), x.rows());
         opinions.ask(first_.pairs, *learner_, x, context);
-        const auto neighbours = query_neighbours(first_.training.x, x, k_, context);
+        const auto neighbours = query_neighbours(first_.training.index, x, k_, context);
         const std::vector<std::size_t> offsets = shape().score_offsets();
         Prediction prediction = blank_prediction(x.rows(), shape(), learner_->traits().scores);
         parallel_for(second_.size(), [&](std::size_t j) {
@@ -96,7 +96,7 @@ public:
                                                     const Shape& shape) const override {
         if (shape.dimensions() == 1) return make_br(options_.learner)->load(archive, shape);
         TrainingRows training = TrainingRows::load(archive, shape);
-        TrackRecord record = TrackRecord::load(archive, training.x.rows(), shape.dimensions());
+        TrackRecord record = TrackRecord::load(archive, training.y.rows(), shape.dimensions());
         FirstLevel first{std::move(training), std::move(record),
                          load_pairs(archive, *options_.learner, shape,
                                     [&](const DimensionSet& /*pair*/) { return shape.features; })};
@@ -105,7 +105,7 @@ public:
             load_next(archive, *options_.learner, shape, first.stacked_width(j), second);
             ArchiveReader::require(second.back().joint.dimensions == DimensionSet{j}, "the second level");
         }
-        const std::size_t k = std::min(options_.k, first.training.x.rows() - 1);
+        const std::size_t k = std::min(options_.k, first.training.y.rows() - 1);
         first.divisor =
             archive.version() >= 2 ? archive.read_number() : std::max(1.0, static_cast<double>(k));
         ArchiveReader::require(first.divisor >= 1, "the scale of the second level");
@@ -122,7 +122,7 @@ private:
         require_memory_for_pairs(y, x.cols());
         Opinions opinions(q, y.rows());
         JointClassifiers pairs = learn_pairs(*options_.learner, x, y, all_pairs(q), context, opinions);
-        FirstLevel first{{x, y}, TrackRecord(opinions, y), std::move(pairs)};
+        FirstLevel first{{NeighbourIndex(x), y}, TrackRecord(opinions, y), std::move(pairs)};
 
         const auto neighbours = training_neighbours(x, options_.k, context);
         JointClassifiers second(q);

@@ -63,13 +63,14 @@ struct FittedSimm {
     SimmNeighbourhoods near;
     std::array<JointClassifiers, 2> by_view;  ///< a classifier for each pair
     PairPanel panel;
-    std::size_t k = std::min(options.k, near.training.x.rows() - 1);
+    std::size_t k = std::min(options.k, near.training.y.rows() - 1);
 
     static FittedSimm fit(const Features& x, const Targets& y, const PairwiseOptions& options,
                           Context& context) {
         const Learner& learner = *options.learner;
         const HonestFit singles = learner.fit_for_stacking(TaskBatch::of_each_target(x, y), context);
-        SimmNeighbourhoods near{{x, y}, with_joint_classes(plain_labels_of_each(y), singles.classifiers)};
+        SimmNeighbourhoods near{{NeighbourIndex(x), y},
+                                with_joint_classes(plain_labels_of_each(y), singles.classifiers)};
         require_memory_for_pairs(y, 6 * near.columns.size() / y.dimensions());
         for (const Matrix<double>& scores : singles.scores) near.values.push_back(values_of({&scores, 1}));
         const CountViews views = near.counts(*training_neighbours(x, options.k, context), [&](std::size_t j) {
@@ -100,7 +101,7 @@ struct FittedSimm {
     static FittedSimm load(ArchiveReader& archive, const Shape& shape, const PairwiseOptions& options) {
         const Learner& learner = *options.learner;
         SimmNeighbourhoods near{TrainingRows::load(archive, shape)};
-        const std::size_t rows = near.training.x.rows();
+        const std::size_t rows = near.training.y.rows();
         const auto values_from = [](const JointClassifier& one) {
             return value_count(one.classifier->classes().size());
         };
@@ -133,7 +134,7 @@ struct FittedSimm {
     }
 
     [[nodiscard]] Prediction predict(const Features& x, Context& context) const {
-        const auto neighbours = query_neighbours(near.training.x, x, k, context);
+        const auto neighbours = query_neighbours(near.training.index, x, k, context);
         const CountViews views = near.counts(*neighbours, [&](std::size_t j) {
             const Matrix<double> scores = near.singles[j].classifier->scores(x, {});
             return nearest_rows(near.values[j], values_of({&scores, 1}), k);

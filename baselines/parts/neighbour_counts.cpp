@@ -5,15 +5,15 @@
 namespace mdcbench {
 
 TrainingRows TrainingRows::load(ArchiveReader& archive, const Shape& shape) {
-    TrainingRows rows{archive.read_features(), archive.read_targets()};
-    ArchiveReader::require(rows.x.rows() > 0 && rows.x.rows() == rows.y.rows() && shape.dimensions() > 0 &&
-                               Shape::of(rows.x, rows.y) == shape,
-                           "the training rows");
+    TrainingRows rows{NeighbourIndex::load(archive), archive.read_targets()};
+    ArchiveReader::require(
+        rows.index.rows().rows() == rows.y.rows() && shape.dimensions() > 0 && rows.shape() == shape,
+        "the training rows");
     return rows;
 }
 
 void TrainingRows::save(ArchiveWriter& archive) const {
-    archive.write_features(x);
+    index.save(archive);
     archive.write_targets(y);
 }
 

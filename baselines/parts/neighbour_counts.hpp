@@ -8,9 +8,10 @@ namespace mdcbench {
 
 /// The training rows that a neighbour method keeps in its model.
 struct TrainingRows {
-    Features x;
+    NeighbourIndex index;
     Targets y;
 
+    [[nodiscard]] Shape shape() const { return Shape::of(index.rows(), y); }
     [[nodiscard]] static TrainingRows load(ArchiveReader& archive, const Shape& shape);
     void save(ArchiveWriter& archive) const;
 };

@@ -9,6 +9,7 @@ namespace mdcbench {
 
 struct KnnOptions {
     std::size_t k = 8;
+    bool approximate = false;
 };
 
 /// Predicts each dimension's most frequent class among the k nearest training rows.

@@ -17,10 +17,6 @@ struct Served {
     double seconds = 0;
 };
 
-NeighbourLists search(const Features& training, const Features* queries, std::size_t k) {
-    return queries == nullptr ? nearest_other_rows(training, k) : nearest_rows(training, *queries, k);
-}
-
 /// Strikes the rows outside the fold's training part from the ranking. Null `queries` means that part itself.
 NeighbourLists from_ranking(const Served& served, const Features& training, const Features* queries,
                             std::size_t k) {
@@ -50,17 +46,20 @@ NeighbourLists from_ranking(const Served& served, const Features& training, cons
     return lists;
 }
 
-std::shared_ptr<const NeighbourLists> shared_lists(const Features& training, const Features* queries,
+std::shared_ptr<const NeighbourLists> shared_lists(const NeighbourIndex& training, const Features* queries,
                                                    std::size_t k, Context& context) {
-    const SharedWork::Inputs inputs{training.identity(), queries == nullptr ? nullptr : queries->identity()};
-    return SharedWork::share<NeighbourLists>(
-        context, "neighbours " + std::to_string(k), inputs, [&](Context& inner) {
-            const std::shared_ptr<SharedWork> work = SharedWork::of(inner);
-            const Served* served = work ? work->provided<Served>(inputs) : nullptr;
-            if (served == nullptr) return search(training, queries, k);
-            SharedWork::clock(inner).charge({{served->ranking.get(), served->seconds}});
-            return from_ranking(*served, training, queries, k);
-        });
+    const SharedWork::Inputs inputs{training.rows().identity(),
+                                    queries == nullptr ? nullptr : queries->identity()};
+    const std::string key =
+        (training.is_approximate() ? "approximate neighbours " : "neighbours ") + std::to_string(k);
+    return SharedWork::share<NeighbourLists>(context, key, inputs, [&](Context& inner) {
+        const std::shared_ptr<SharedWork> work = SharedWork::of(inner);
+        const Served* served = work && !training.is_approximate() ? work->provided<Served>(inputs) : nullptr;
+        if (served == nullptr)
+            return queries == nullptr ? training.nearest_others(k) : training.nearest(*queries, k);
+        SharedWork::clock(inner).charge({{served->ranking.get(), served->seconds}});
+        return from_ranking(*served, training.rows(), queries, k);
+    });
 }
 
 /// The least depth at which, if each row is kept with probability `share`, no row of any fold is
@@ -83,13 +82,25 @@ std::size_t safe_depth(std::size_t k, double share, std::size_t lists) {
 
 }  // namespace
 
-std::shared_ptr<const NeighbourLists> training_neighbours(const Features& training, std::size_t k,
+NeighbourIndex shared_index(const Features& training, bool approximate, Context& context) {
+    return *SharedWork::share<NeighbourIndex>(
+        context, approximate ? "approximate index" : "index", {training.identity()},
+        [&](Context&) { return NeighbourIndex(training, approximate); });
+}
+
+std::shared_ptr<const NeighbourLists> training_neighbours(const NeighbourIndex& training, std::size_t k,
                                                           Context& context) {
     return shared_lists(training, nullptr, k, context);
 }
 
-std::shared_ptr<const NeighbourLists> query_neighbours(const Features& training, const Features& queries,
-                                                       std::size_t k, Context& context) {
+std::shared_ptr<const NeighbourLists> training_neighbours(const Features& training, std::size_t k,
+                                                          Context& context) {
+    return shared_lists(NeighbourIndex(training), nullptr, k, context);
+}
+
+std::shared_ptr<const NeighbourLists> query_neighbours(const NeighbourIndex& training,
+                                                       const Features& queries, std::size_t k,
+                                                       Context& context) {
     return shared_lists(training, &queries, k, context);
 }
 
@@ -100,6 +111,22 @@ NeighbourRanking::NeighbourRanking(const Features& all, std::size_t k, double tr
     const std::size_t depth = wanted == 0 ? 0 : safe_depth(wanted, training_share, all.rows() * folds);
     lists_ = std::make_shared<const NeighbourLists>(nearest_other_rows(all, depth));
     seconds_per_fold_ = clock.seconds() / static_cast<double>(folds);
+}
+
+NeighbourRanking NeighbourRanking::load(ArchiveReader& archive, std::size_t rows) {
+    NeighbourRanking ranking;
+    ranking.lists_ = std::make_shared<const NeighbourLists>(archive.read_matrix<std::uint32_t>());
+    ranking.seconds_per_fold_ = archive.read_number();
+    ArchiveReader::require(
+        ranking.lists_->rows() == rows &&
+            std::ranges::all_of(ranking.lists_->values(), [&](std::uint32_t row) { return row < rows; }),
+        "the neighbours");
+    return ranking;
+}
+
+void NeighbourRanking::save(ArchiveWriter& archive) const {
+    archive.write_matrix(*lists_);
+    archive.write_number(seconds_per_fold_);
 }
 
 void NeighbourRanking::serve(SharedWork& work, const Features& training,

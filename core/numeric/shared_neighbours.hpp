@@ -12,12 +12,18 @@
 
 namespace mdcbench {
 
-/// nearest_other_rows(training, k).
+/// NeighbourIndex(training, approximate).
+[[nodiscard]] NeighbourIndex shared_index(const Features& training, bool approximate, Context& context);
+
+/// training.nearest_others(k).
+[[nodiscard]] std::shared_ptr<const NeighbourLists> training_neighbours(const NeighbourIndex& training,
+                                                                        std::size_t k, Context& context);
+/// The same from an exact index that is not kept.
 [[nodiscard]] std::shared_ptr<const NeighbourLists> training_neighbours(const Features& training,
                                                                         std::size_t k, Context& context);
 
-/// nearest_rows(training, queries, k).
-[[nodiscard]] std::shared_ptr<const NeighbourLists> query_neighbours(const Features& training,
+/// training.nearest(queries, k).
+[[nodiscard]] std::shared_ptr<const NeighbourLists> query_neighbours(const NeighbourIndex& training,
                                                                      const Features& queries, std::size_t k,
                                                                      Context& context);
 
@@ -28,6 +34,8 @@ public:
     /// Searches now, deep enough that most rows keep k neighbours when a fold keeps `training_share`
     /// of the rows; the others are searched again per fold. A fold is charged 1 / `folds` of the time.
     NeighbourRanking(const Features& all, std::size_t k, double training_share, std::size_t folds);
+    [[nodiscard]] static NeighbourRanking load(ArchiveReader& archive, std::size_t rows);
+    void save(ArchiveWriter& archive) const;
 
     /// Lets `work` answer for one fold. `training` and `test` are the listed rows of the whole set;
     /// `training_rows` must rise, and the two lists must have no row in common.
@@ -35,6 +43,8 @@ public:
                const Features& test, std::span<const std::size_t> test_rows) const;
 
 private:
+    NeighbourRanking() = default;
+
     std::shared_ptr<const NeighbourLists> lists_;
     double seconds_per_fold_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "core/numeric/sparse.hpp"
 
+#include <algorithm>
+#include <cmath>
 namespace mdcbench {
 
 Features to_sparse(const Features& x) {
@@ -13,6 +15,13 @@ Features to_sparse(const Features& x) {
         rows.starts.push_back(rows.values.size());
     }
     return Features(std::move(rows));
+}
+
+double largest_magnitude(const Features& x) {
+    double largest = 0;
+    for (const double value : x.sparse() != nullptr ? x.sparse()->values : x.dense()->values())
+        largest = std::max(largest, std::abs(value));
+    return largest;
 }
 
 std::vector<std::size_t> column_counts(const Features& x) {

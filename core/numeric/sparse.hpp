@@ -9,6 +9,8 @@ namespace mdcbench {
 /// The same numbers in sparse storage.
 [[nodiscard]] Features to_sparse(const Features& x);
 
+[[nodiscard]] double largest_magnitude(const Features& x);
+
 /// The number of non-zero entries in each column.
 [[nodiscard]] std::vector<std::size_t> column_counts(const Features& x);
 

@@ -1,5 +1,7 @@
 #include "core/sfam/augmenter_choice.hpp"
 
+#include "core/numeric/logistic/one_vs_rest.hpp"
+
 namespace mdcbench {
 namespace {
 
@@ -22,6 +24,13 @@ Augmenters AugmenterChoice::make() const {
     return chosen;
 }
 
+double AugmenterChoice::needed_bytes(const JobSize& job) const {
+    const auto has = [&](const char* name) { return std::ranges::find(names, name) != names.end(); };
+    const double blocks = static_cast<double>(names.size()) * job.score_bytes();
+    // The blocks are held as they come, scaled, and in the solver's layout. Only the forest outlasts its fit.
+    return 3 * blocks + logistic_bytes(job, sizeof(double)) + (has("forest") ? forest_bytes(forest, job) : 0);
+}
+
 void bind_augmenters(ParameterBinder& bind, AugmenterChoice& choice) {
     std::vector<std::string> known;
     for (const auto& augmenter : every_augmenter({})) known.push_back(augmenter->name());
@@ -32,6 +41,13 @@ void bind_augmenters(ParameterBinder& bind, AugmenterChoice& choice) {
 
 void bind_neighbours(ParameterBinder& bind, NeighbourOptions& options) {
     bind.integer("k", options.k, Range::at_least(1), "neighbours that the knn augmenters count");
+    bind_search(bind, options.approximate);
+}
+
+void bind_search(ParameterBinder& bind, bool& approximate) {
+    bind.boolean("approximate", approximate,
+                 "find the neighbours in a graph: faster on very many rows, but misses a few");
+    bind.store_only_if_changed();
 }
 
 void bind_svm(ParameterBinder& bind, SvmOptions& options) {

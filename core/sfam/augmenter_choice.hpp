@@ -18,11 +18,15 @@ struct AugmenterChoice {
     BoostOptions boost;
 
     [[nodiscard]] Augmenters make() const;
+    /// For those and the selective model over them.
+    [[nodiscard]] double needed_bytes(const JobSize& job) const;
 };
 
-/// Declares the parameters "augmenters", "k" and "gamma".
+/// Declares the parameters "augmenters", "k", "approximate" and "gamma".
 void bind_augmenters(ParameterBinder& bind, AugmenterChoice& choice);
 void bind_neighbours(ParameterBinder& bind, NeighbourOptions& options);
+/// Declares "approximate" alone.
+void bind_search(ParameterBinder& bind, bool& approximate);
 void bind_svm(ParameterBinder& bind, SvmOptions& options);
 
 }  // namespace mdcbench

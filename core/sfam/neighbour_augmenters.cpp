@@ -37,10 +37,10 @@ void add_nearness(Matrix<double>& counts, const NeighbourLists& lists,
 
 class FittedNeighbours final : public FittedAugmenter {
 public:
-    FittedNeighbours(Features x, Targets y, std::size_t k, Counting counting)
-        : x_(std::move(x)),
+    FittedNeighbours(NeighbourIndex index, Targets y, std::size_t k, Counting counting)
+        : index_(std::move(index)),
           y_(std::move(y)),
-          k_(std::min(k, x_.rows() - 1)),
+          k_(std::min(k, y_.rows() - 1)),
           counting_(counting),
           column_of_(y_.rows(), y_.dimensions()) {
         const ClassColumns columns(y_);
@@ -53,15 +53,15 @@ public:
     }
 
     [[nodiscard]] Matrix<double> training_values(Context& context) const {
-        return values(*training_neighbours(x_, k_, context));
+        return values(*training_neighbours(index_, k_, context));
     }
 
     [[nodiscard]] Matrix<double> transform(const Features& x, Context& context) const override {
-        return values(*query_neighbours(x_, x, k_, context));
+        return values(*query_neighbours(index_, x, k_, context));
     }
 
     void save(ArchiveWriter& archive) const override {
-        archive.write_features(x_);
+        index_.save(archive);
         archive.write_targets(y_);
     }
 
@@ -77,7 +77,7 @@ private:
         return counts;
     }
 
-    Features x_;
+    NeighbourIndex index_;
     Targets y_;
     std::size_t k_;  // the same for new rows as for training rows, which cannot be their own neighbours
     Counting counting_;
@@ -88,31 +88,33 @@ private:
 class NeighbourAugmenter final : public Augmenter {
 public:
     NeighbourAugmenter(const NeighbourOptions& options, Counting counting)
-        : k_(options.k), counting_(counting) {
+        : k_(options.k), approximate_(options.approximate), counting_(counting) {
         if (k_ == 0) throw std::invalid_argument("k must be at least 1");
     }
 
     [[nodiscard]] std::string name() const override {
         return counting_ == Counting::plain ? "knn_count" : "knn_weighted";
     }
-    [[nodiscard]] std::size_t neighbours() const override { return k_; }
+    [[nodiscard]] std::size_t neighbours() const override { return approximate_ ? 0 : k_; }
 
     [[nodiscard]] Augmentation fit(const Features& x, const Targets& y, Context& context) const override {
-        const auto fitted = std::make_shared<const FittedNeighbours>(x, y, k_, counting_);
+        const auto fitted = std::make_shared<const FittedNeighbours>(shared_index(x, approximate_, context),
+                                                                     y, k_, counting_);
         return {fitted, fitted->training_values(context)};
     }
 
     [[nodiscard]] std::shared_ptr<const FittedAugmenter> load(ArchiveReader& archive,
                                                               const Shape& shape) const override {
-        Features x = archive.read_features();
+        NeighbourIndex index = NeighbourIndex::load(archive);
         Targets y = archive.read_targets();
-        ArchiveReader::require(x.rows() > 0 && x.rows() == y.rows() && Shape::of(x, y) == shape,
+        ArchiveReader::require(index.rows().rows() == y.rows() && Shape::of(index.rows(), y) == shape,
                                "the training rows");
-        return std::make_shared<const FittedNeighbours>(std::move(x), std::move(y), k_, counting_);
+        return std::make_shared<const FittedNeighbours>(std::move(index), std::move(y), k_, counting_);
     }
 
 private:
     std::size_t k_;
+    bool approximate_;
     Counting counting_;
 };
 

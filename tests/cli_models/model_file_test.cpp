@@ -29,6 +29,9 @@ std::vector<fs::path> sample_models() {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(sample(""))) {
         if (entry.path().extension() == ".model") paths.push_back(entry.path());
     }
+#if !__has_include(<hnswlib/hnswlib.h>)
+    std::erase(paths, sample("v4/SFAM-approximate.model"));
+#endif
     std::sort(paths.begin(), paths.end());
     return paths;
 }

@@ -2,9 +2,11 @@
 #include <cmath>
 
 #include "core/io/read.hpp"
+#include "core/model/registry.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/numeric/sparse.hpp"
+#include "core/support/parallel.hpp"
 #include "core/table/encoding.hpp"
 #include "mdcbench/error.hpp"
 #include "tests/numeric/instruction_sets.hpp"
@@ -71,6 +73,147 @@ TEST(Neighbours, EqualBruteForceOnWideSparseRows) {
                        [&] { return random.below(50) == 0 ? static_cast<double>(random.below(3)) : 0; });
 }
 
+TEST(Neighbours, EqualBruteForceWhereEachProductServesBothRows) {
+    Random random(6);
+    const Features scattered = drawn(2100, 24, [&] { return random.uniform(); });
+    const Features tied = drawn(2100, 40, [&] { return static_cast<double>(random.below(3)); });
+    for (const Features& x : {scattered, tied}) {
+        const NeighbourLists expected = brute_force_neighbours(x, nullptr, 9);
+        for (const std::size_t threads : {1U, 3U})
+            with_thread_count(threads, [&] { EXPECT_EQ(nearest_other_rows(x, 9), expected); });
+    }
+}
+
+TEST(NeighbourIndex, ServesAnyQueriesAndDepthAfterTheFirst) {
+    Random random(7);
+    const Features x = drawn(400, 3, [&] { return static_cast<double>(random.below(3)); });
+    const NeighbourIndex index(x);
+    for (const std::size_t k : {3U, 40U, 2U}) {
+        for (const double scale : {1.0, 1e4, 1e40}) {
+            const Features queries = drawn(k == 2 ? 1 : 20, 3, [&] { return scale * random.uniform(); });
+            EXPECT_EQ(index.nearest(queries, k), brute_force_neighbours(x, &queries, k));
+        }
+        EXPECT_EQ(index.nearest_others(k), brute_force_neighbours(x, nullptr, k));
+    }
+}
+
+std::string bytes_of(const std::vector<NeighbourIndex>& indexes) {
+    ArchiveWriter archive;
+    for (const NeighbourIndex& index : indexes) index.save(archive);
+    return archive.bytes();
+}
+
+TEST(NeighbourIndex, IsSavedOnceWithItsCopies) {
+    const NeighbourIndex one(generate({.seed = 1}).x);
+    const NeighbourIndex other(generate({.seed = 2}).x);
+    const std::string bytes = bytes_of({one, other, one});
+    EXPECT_EQ(bytes.size(), bytes_of({one, other}).size() + 16);
+    ArchiveReader archive(bytes);
+    for (const NeighbourIndex& saved : {one, other, one})
+        EXPECT_EQ(NeighbourIndex::load(archive).rows().to_dense(), saved.rows().to_dense());
+    ArchiveReader without_the_first(std::string_view(bytes).substr(bytes_of({one}).size()));
+    static_cast<void>(NeighbourIndex::load(without_the_first));
+    EXPECT_THROW(static_cast<void>(NeighbourIndex::load(without_the_first)), InputError);
+}
+
+class ApproximateNeighbours : public ::testing::Test {
+protected:
+    void SetUp() override {
+#if !__has_include(<hnswlib/hnswlib.h>)
+        GTEST_SKIP() << "built without hnswlib";
+#endif
+    }
+
+    static double share_found(const NeighbourLists& found, const NeighbourLists& truth) {
+        double hits = 0;
+        for (std::size_t i = 0; i < truth.rows(); ++i) {
+            for (const std::uint32_t row : truth.row(i))
+                hits += static_cast<double>(std::ranges::count(found.row(i), row));
+        }
+        return hits / static_cast<double>(truth.values().size());
+    }
+};
+
+TEST_F(ApproximateNeighbours, AreNearlyAllTrueOnScatteredCopiedAndSparseRows) {
+    Random random(8);
+    const std::vector<std::pair<std::size_t, std::function<double()>>> kinds{
+        {10, [&] { return 1e6 + random.uniform(); }},
+        {4, [&] { return static_cast<double>(random.below(2)); }},
+        {200, [&] { return random.below(50) == 0 ? random.uniform() : 0; }}};
+    for (const auto& [cols, draw] : kinds) {
+        const Features x = drawn(600, cols, draw);
+        const Features queries = drawn(100, cols, draw);
+        const NeighbourIndex index(x, true);
+        EXPECT_EQ(index.is_approximate(), cols < 200);
+        EXPECT_GT(share_found(index.nearest_others(20), brute_force_neighbours(x, nullptr, 20)), 0.95)
+            << cols;
+        EXPECT_GT(share_found(index.nearest(queries, 20), brute_force_neighbours(x, &queries, 20)), 0.95)
+            << cols;
+    }
+    for (const std::size_t rows : {1U, 2U, 10U}) {
+        const Features few = drawn(rows, 1, [] { return 1.0; });
+        EXPECT_EQ(NeighbourIndex(few, true).nearest_others(9), brute_force_neighbours(few, nullptr, 9));
+    }
+}
+
+TEST_F(ApproximateNeighbours, AreTheSameAtAnyThreadCountInEitherStorageAndAfterSaving) {
+    const Features x = generate({.rows = 500, .numeric = 60}).x;
+    const NeighbourIndex index(x, true);
+    NeighbourLists alone;
+    with_thread_count(1, [&] { alone = index.nearest_others(16); });
+    const std::string bytes = bytes_of({index});
+    ArchiveReader archive(bytes);
+    with_thread_count(3, [&] {
+        EXPECT_EQ(NeighbourIndex(to_sparse(x), true).nearest_others(16), alone);
+        const NeighbourIndex loaded = NeighbourIndex::load(archive);
+        EXPECT_EQ(loaded.nearest_others(16), alone);
+        EXPECT_EQ(bytes_of({loaded}), bytes);
+    });
+}
+
+TEST_F(ApproximateNeighbours, ADamagedGraphIsRefusedOrStillGivesWholeLists) {
+    const Features x = generate({.rows = 60}).x;
+    const std::string whole = bytes_of({NeighbourIndex(x, true)});
+    const std::size_t graph = bytes_of({NeighbourIndex(x)}).size() + 16;
+    Random random(9);
+    std::size_t refused = 0;
+    for (int trial = 0; trial < 100; ++trial) {
+        std::string bytes = whole;
+        bytes[graph + 4 * random.below((whole.size() - graph) / 4)] = static_cast<char>(random.below(80));
+        try {
+            ArchiveReader archive(bytes);
+            const NeighbourLists lists = NeighbourIndex::load(archive).nearest(x, 60);
+            EXPECT_EQ(lists, brute_force_neighbours(x, &x, 60));
+        } catch (const InputError&) {
+            ++refused;
+        }
+    }
+    EXPECT_GT(refused, 10U);
+    EXPECT_LT(refused, 90U);
+}
+
+TEST_F(ApproximateNeighbours, AreAParameterThatIsStoredOnlyWhenSet) {
+    const Generated data = generate({.rows = 200});
+    for (const char* name : {"SFAM", "DeV1", "DeV2", "SFAM+", "KRAM", "KNN"}) {
+        const MethodSettings exact(find_method(name));
+        const auto approximate = MethodSettings::from_text(find_method(name), {"approximate=true"});
+        EXPECT_EQ(approximate.to_text().size(), exact.to_text().size() + 1) << name;
+        Context context;
+        ArchiveWriter with_graph;
+        ArchiveWriter without;
+        approximate.make()->fit(data.x, data.y, context)->save(with_graph);
+        const auto model = exact.make()->fit(data.x, data.y, context);
+        model->save(without);
+        EXPECT_GT(with_graph.bytes().size(), without.bytes().size()) << name;
+        ArchiveReader archive(with_graph.bytes());
+        archive.set_version(exact.entry().version);
+        // On so few rows the graph misses none.
+        EXPECT_EQ(approximate.make()->load(archive, model->shape())->predict(data.x, context).scores,
+                  model->predict(data.x, context).scores)
+            << name;
+    }
+}
+
 TEST(Neighbours, ShrinkKToFit) {
     Random random(5);
     for (const std::size_t rows : {1U, 2U, 9U, 10U})
@@ -116,10 +259,10 @@ TEST(NeighbourRanking, GivesEachFoldItsOwnSearchEvenWhenTooShallow) {
         for (const std::size_t k : {3U, 8U, 20U}) {
             EXPECT_EQ(*training_neighbours(training, k, context),
                       brute_force_neighbours(training, nullptr, k));
-            EXPECT_EQ(*query_neighbours(training, test, k, context),
+            EXPECT_EQ(*query_neighbours(NeighbourIndex(training), test, k, context),
                       brute_force_neighbours(training, &test, k));
         }
-        EXPECT_EQ(*query_neighbours(training, training, 2, context),
+        EXPECT_EQ(*query_neighbours(NeighbourIndex(training), training, 2, context),
                   brute_force_neighbours(training, &training, 2));
     }
 }

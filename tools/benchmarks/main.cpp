@@ -98,6 +98,7 @@ Settings read_settings(std::span<char*> words) {
     }
     std::vector<DatasetOptions> sets;
     for (const std::string& name : workload_names()) sets.push_back({.name = name});
+    sets.insert(sets.end(), {{.name = "medical"}, {.name = "enron"}});
     try {
         require_catalog_files(sets, settings.data_folder);
         settings.real_data = true;

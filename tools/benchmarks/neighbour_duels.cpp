@@ -4,6 +4,8 @@
 
 #include <faiss/IndexFlat.h>
 
+#include <algorithm>
+#include <array>
 #include <optional>
 
 #include "core/numeric/shared_neighbours.hpp"
@@ -71,7 +73,7 @@ Figures all_folds(const Workload& workload) {
             SharedWork::attach(context, std::make_shared<SharedWork>());
             ranking->serve(*SharedWork::of(context), training, split.train, test, split.test);
             own = training_neighbours(training, neighbours_sought, context);
-            tested = query_neighbours(training, test, neighbours_sought, context);
+            tested = query_neighbours(NeighbourIndex(training), test, neighbours_sought, context);
         });
         judge_search(training, nullptr, *own, figures);
         judge_search(training, &test, *tested, figures);
@@ -79,13 +81,38 @@ Figures all_folds(const Workload& workload) {
     return figures;
 }
 
-/// On uniform rows of many columns no block can be skipped, so all n^2 d products are really taken.
+/// The approximate search beside the exact one, for the first fold's training and test rows. The quality is
+/// the share of the true neighbours found.
+Figures through_the_graph(const Workload& workload) {
+    const Features training = workload.x.select_rows(workload.splits[0].train);
+    const Features test = workload.x.select_rows(workload.splits[0].test);
+    const auto search = [&](bool approximate) {
+        const NeighbourIndex index(training, approximate);
+        return std::array{index.nearest_others(neighbours_sought), index.nearest(test, neighbours_sought)};
+    };
+    std::array<NeighbourLists, 2> found;
+    std::array<NeighbourLists, 2> truth;
+    Figures figures{{"ours_s", cpu_seconds([&] { found = search(true); })},
+                    {"peer_s", cpu_seconds([&] { truth = search(false); })},
+                    {"peer_quality", 1}};
+    const auto all = static_cast<double>(workload.x.rows() * neighbours_sought);
+    for (std::size_t part = 0; part < truth.size(); ++part) {
+        for (std::size_t i = 0; i < truth[part].rows(); ++i) {
+            for (const std::uint32_t row : truth[part].row(i))
+                figures["ours_quality"] +=
+                    static_cast<double>(std::ranges::count(found[part].row(i), row)) / all;
+        }
+    }
+    return figures;
+}
+
+/// On uniform rows of many columns no block can be skipped, so the product of each two rows is really taken.
 Figures share_of_peak(std::size_t columns) {
     constexpr std::size_t rows = 16384;
     Figures figures = one_search(testing::generate({.rows = rows, .numeric = columns}).x);
     const double peak = peak_flops();
     figures["peak_gflops"] = peak / 1e9;
-    figures["share_of_peak"] = 2.0 * rows * rows * static_cast<double>(columns) / figures["ours_s"] / peak;
+    figures["share_of_peak"] = 1.0 * rows * rows * static_cast<double>(columns) / figures["ours_s"] / peak;
     return figures;
 }
 
@@ -98,6 +125,10 @@ void add_neighbour_duels(const Settings& settings) {
     for (const std::string& name : workload_names()) {
         add_benchmark("fold_searches", name, [=] { return all_folds(load_workload(name, settings)); });
     }
+    std::vector<std::string> names = workload_names();
+    if (settings.real_data) names.insert(names.end(), {"medical", "enron"});  // sparse text
+    for (const std::string& name : names)
+        add_benchmark("graph_search", name, [=] { return through_the_graph(load_workload(name, settings)); });
     for (const std::size_t columns : {40U, 256U}) {
         add_benchmark("uniform_search", std::to_string(columns), [=] { return share_of_peak(columns); });
     }

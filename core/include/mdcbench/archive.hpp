@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +31,10 @@ public:
     [[nodiscard]] const std::string& bytes() const { return bytes_; }
 
 private:
+    friend class NeighbourIndex;
+
     std::string bytes_;
+    std::vector<std::shared_ptr<const void>> indexes_;  // written so far
 };
 
 /// Reads what ArchiveWriter wrote, in the same order. Damaged bytes give an InputError, and no
@@ -63,9 +67,12 @@ public:
     static void require(bool condition, std::string_view what);
 
 private:
+    friend class NeighbourIndex;
+
     std::string_view take(std::size_t count);
     std::string_view rest_;
     std::size_t version_ = 1;
+    std::vector<std::shared_ptr<const void>> indexes_;  // read so far
 };
 
 }  // namespace mdcbench

@@ -14,6 +14,7 @@ using Augmenters = std::vector<std::shared_ptr<const Augmenter>>;
 
 struct NeighbourOptions {
     std::size_t k = 8;
+    bool approximate = false;  ///< walk a graph, which is faster on very many rows and may miss a few
 };
 
 struct SvmOptions {

@@ -4,29 +4,43 @@
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
+namespace {
 
-NeighbourLists search_by_columns(const Search& search) {
-    const SparseRows columns = sparse_columns(search.reference);
-    const std::vector<double> norms = squared_norms(search.reference);
-    const std::vector<double> own = squared_norms(search.queries);
+class ColumnFinder final : public Finder {
+public:
+    explicit ColumnFinder(const Features& reference)
+        : columns_(sparse_columns(reference)), norms_(squared_norms(reference)) {}
 
-    NeighbourLists lists(search.queries.rows(), search.k);
-    parallel_chunks(lists.rows(), 32, [&](std::size_t first, std::size_t last) {
-        std::vector<double> products(norms.size());
-        for (std::size_t i = first; i < last; ++i) {
-            std::fill(products.begin(), products.end(), 0.0);
-            search.queries.for_each_nonzero(i, [&](std::size_t j, double value) {
-                for (std::size_t e = columns.starts[j]; e < columns.starts[j + 1]; ++e) {
-                    products[columns.columns[e]] += value * columns.values[e];
-                }
-            });
-            Candidates candidates(search, i);
-            for (std::uint32_t r = 0; r < norms.size(); ++r)
-                candidates.offer_product(r, own[i] + norms[r], products[r]);
-            candidates.finish(lists.row(i));
-        }
-    });
-    return lists;
+    [[nodiscard]] NeighbourLists find(const Search& search) const override {
+        const std::vector<double> own = squared_norms(search.queries);
+        NeighbourLists lists(search.queries.rows(), search.k);
+        parallel_chunks(lists.rows(), 32, [&](std::size_t first, std::size_t last) {
+            std::vector<double> products(norms_.size());
+            for (std::size_t i = first; i < last; ++i) {
+                std::fill(products.begin(), products.end(), 0.0);
+                search.queries.for_each_nonzero(i, [&](std::size_t j, double value) {
+                    for (std::size_t e = columns_.starts[j]; e < columns_.starts[j + 1]; ++e) {
+                        products[columns_.columns[e]] += value * columns_.values[e];
+                    }
+                });
+                Candidates candidates(search, i);
+                for (std::uint32_t r = 0; r < norms_.size(); ++r)
+                    candidates.offer_product(r, own[i] + norms_[r], products[r]);
+                candidates.finish(lists.row(i));
+            }
+        });
+        return lists;
+    }
+
+private:
+    SparseRows columns_;
+    std::vector<double> norms_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Finder> finder_by_columns(const Features& reference) {
+    return std::make_unique<ColumnFinder>(reference);
 }
 
 }  // namespace mdcbench

@@ -37,6 +37,11 @@ double squared_distance(const Features& a, std::size_t i, const Features& b, std
 
 }  // namespace
 
+void Candidates::make_room() {
+    std::erase_if(entries_, [&](const Entry& entry) { return entry.lower > limit_; });
+    entries_.reserve(std::max(2 * entries_.size(), 3 * search_->k));
+}
+
 void Candidates::tighten(double upper) {
     if (uppers_.size() < search_->k) uppers_.push_back(upper);
     std::size_t at = uppers_.size() - 1;

@@ -29,6 +29,7 @@ public:
 
     void offer(std::uint32_t row, double lower, double upper) {
         if (lower > limit_ || (search_->skip_self && row == query_)) return;
+        if (entries_.size() == entries_.capacity()) make_room();
         entries_.push_back({lower, row});
         if (uppers_.size() < search_->k || upper < uppers_.back()) tighten(upper);
         if (entries_.size() >= crowded + search_->k) keep_nearest();
@@ -51,6 +52,7 @@ private:
         std::uint32_t row;
     };
 
+    void make_room();
     void tighten(double upper);
     void keep_nearest();
 

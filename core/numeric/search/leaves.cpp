@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "core/numeric/sparse.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -110,14 +111,13 @@ Centring Centring::around(const Features& reference, const Features& queries) {
     // The zeros count too, so the centre bounds the reach; a looser scale costs no precision.
     double reach = std::numeric_limits<float>::min();
     for (const double middle : centring.centre) reach = std::max(reach, std::abs(middle));
-    double largest = 0;
-    for (const Features* x : {&reference, &queries}) {
-        for (const double value : x->sparse() != nullptr ? x->sparse()->values : x->dense()->values()) {
-            largest = std::max(largest, std::abs(value));
-        }
-    }
+    const double largest = std::max(largest_magnitude(reference), largest_magnitude(queries));
     centring.scale = std::ldexp(1.0, -std::ilogb(std::max(reach, largest)) - 2);
     return centring;
+}
+
+bool Centring::holds(const Features& x) const {
+    return largest_magnitude(x) * scale < 0x1p20;
 }
 
 std::vector<Leaf> split_into_leaves(const Features& x, const Centring& centring) {

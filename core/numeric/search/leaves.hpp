@@ -18,6 +18,8 @@ struct Centring {
     float error = 0;
 
     [[nodiscard]] static Centring around(const Features& reference, const Features& queries);
+    /// Whether other rows are near enough to that range for single precision.
+    [[nodiscard]] bool holds(const Features& x) const;
 };
 
 /// At most 64 rows that lie near each other, in single precision within a Centring.
