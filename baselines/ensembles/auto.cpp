@@ -5,6 +5,7 @@
 #include "core/model/built_in_method.hpp"
 #include "core/stacking/stack.hpp"
 #include "core/support/archive_texts.hpp"
+#include "core/table/footprint.hpp"
 
 namespace mdcbench {
 namespace {
@@ -45,7 +46,7 @@ public:
     [[nodiscard]] HonestModel do_fit_honestly(const Features& x, const Targets& y, HoldOut hold_out,
                                               Context& context) const override {
         const BuiltInMethod stack(MethodSettings::from_text(
-            find_method("Stack"), {"members=" + auto_members(JobSize::of(x, y), seconds_), decode_}));
+            find_method("Stack"), {"members=" + auto_members(job_size(x, y), seconds_), decode_}));
         HonestModel fitted = stack.do_fit_honestly(x, y, hold_out, context);
         return {std::make_unique<AutoModel>(stack.settings().to_text(), std::move(fitted.model)),
                 std::move(fitted.held_out)};
@@ -63,6 +64,10 @@ std::unique_ptr<const Method> build_auto(ParameterBinder& bind) {
                 "clock is read");
     Decoding decoding = Decoding::by_dimension;
     bind_decoding(bind, decoding);
+    bind.needs([seconds](const JobSize& job) {
+        return MethodSettings::from_text(find_method("Stack"), {"members=" + auto_members(job, seconds)})
+            .needed_bytes(job);
+    });
     return std::make_unique<Auto>(seconds, setting_text({"decode", bind.bound().back().value}));
 }
 

@@ -8,10 +8,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <vector>
 
 #include "core/support/text.hpp"
-#include "core/table/row_facts.hpp"
 
 namespace mdcbench {
 namespace {
@@ -94,18 +93,6 @@ Recipe recipe_for(const JobSize& job, double effort) {
 }
 
 }  // namespace
-
-JobSize JobSize::of(const Features& x, const Targets& y) {
-    double entries = 0;
-    for (std::size_t i = 0; i < x.rows(); ++i) x.for_each_nonzero(i, [&](std::size_t, double) { ++entries; });
-    const auto rows = static_cast<double>(x.rows());
-    return {rows,
-            std::max(1.0, static_cast<double>(x.cols())),
-            entries / rows,
-            static_cast<double>(y.dimensions()),
-            std::accumulate(y.class_counts().begin(), y.class_counts().end(), 0.0),
-            !units_to_hold_out(y).empty()};
-}
 
 std::string auto_members(const JobSize& job, std::optional<double> seconds) {
     constexpr int least_step = -20;

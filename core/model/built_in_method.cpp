@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/model/by_target.hpp"
+#include "core/support/limits.hpp"
+#include "core/table/footprint.hpp"
 
 namespace mdcbench {
 namespace {
@@ -23,6 +25,9 @@ std::unique_ptr<const Model> BuiltInMethod::load(ArchiveReader& archive, const S
 HonestModel BuiltInMethod::do_fit_honestly(const Features& x, const Targets& y, HoldOut hold_out,
                                            Context& context) const {
     settings_.check(Shape::of(x, y));
+    const JobSize job = job_size(x, y);
+    require_memory(job.feature_bytes() + settings_.needed_bytes(job),
+                   "training " + settings_.entry().name + " on these rows");
     HonestModel fitted = fit_honestly(*method_, x, y, hold_out, context);
     return {std::make_unique<BuiltInModel>(settings_, std::move(fitted.model)), std::move(fitted.held_out)};
 }

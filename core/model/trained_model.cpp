@@ -4,9 +4,7 @@
 #include "core/model/tuning.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/fit_progress.hpp"
-#include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
-#include "core/table/footprint.hpp"
 
 namespace mdcbench {
 namespace {
@@ -41,7 +39,6 @@ TrainedModel train_model(const Method& method, LabelledTable data, const Trainin
                          .settings = MethodSettings(own_method()),
                          .encoding = Encoding(data, rows, request.scaling),
                          .targets = dimensions_of(data)};
-    require_memory(fit_bytes(data, trained.encoding.cols()), "training on " + request.dataset);
 
     const auto table = std::make_shared<const Table>(std::move(data.features));
     const Features x = request.scaling == Scaling::fold ? RowOrigin::encoded(table, trained.encoding, rows)

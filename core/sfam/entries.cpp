@@ -23,23 +23,28 @@ SfamOptions bind_selection(ParameterBinder& bind) {
     return options;
 }
 
-std::unique_ptr<const Method> build_sfam(ParameterBinder& bind) {
-    AugmenterChoice choice{.names = {"knn_count", "knn_weighted", "svm_margin"}};
-    bind_augmenters(bind, choice);
+std::unique_ptr<const Method> select_among(const AugmenterChoice& choice, ParameterBinder& bind) {
+    bind.needs(std::bind_front(&AugmenterChoice::needed_bytes, choice));
     return make_sfam(choice.make(), bind_selection(bind));
 }
 
-template <auto MakeAugmenter>
+std::unique_ptr<const Method> build_sfam(ParameterBinder& bind) {
+    AugmenterChoice choice{.names = {"knn_count", "knn_weighted", "svm_margin"}};
+    bind_augmenters(bind, choice);
+    return select_among(choice, bind);
+}
+
+template <bool Weighted>
 std::unique_ptr<const Method> build_with_neighbours(ParameterBinder& bind) {
-    NeighbourOptions options;
-    bind_neighbours(bind, options);
-    return make_sfam({MakeAugmenter(options)}, bind_selection(bind));
+    AugmenterChoice choice{.names = {Weighted ? "knn_weighted" : "knn_count"}};
+    bind_neighbours(bind, choice.neighbours);
+    return select_among(choice, bind);
 }
 
 std::unique_ptr<const Method> build_with_margins(ParameterBinder& bind) {
-    SvmOptions options;
-    bind_svm(bind, options);
-    return make_sfam({svm_margin(options)}, bind_selection(bind));
+    AugmenterChoice choice{.names = {"svm_margin"}};
+    bind_svm(bind, choice.svm);
+    return select_among(choice, bind);
 }
 
 }  // namespace
@@ -58,14 +63,14 @@ MethodEntry dev1_entry() {
     return {.name = "DeV1",
             .help = "SFAM with knn_count alone.",
             .scores = ScoreKind::decision,
-            .build = build_with_neighbours<knn_count>};
+            .build = build_with_neighbours<false>};
 }
 
 MethodEntry dev2_entry() {
     return {.name = "DeV2",
             .help = "SFAM with knn_weighted alone.",
             .scores = ScoreKind::decision,
-            .build = build_with_neighbours<knn_weighted>};
+            .build = build_with_neighbours<true>};
 }
 
 MethodEntry dev3_entry() {

@@ -188,6 +188,7 @@ std::unique_ptr<const Method> build_sfam_plus(ParameterBinder& bind) {
     bind_augmenters(bind, choice);
     bind_forest(bind, choice.forest);
     bind_boosting_but_min_leaf(bind, choice.boost);
+    bind.needs(std::bind_front(&AugmenterChoice::needed_bytes, choice));
     return make_sfam_plus(choice.make(), options, decoding);
 }
 

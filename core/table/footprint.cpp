@@ -3,36 +3,48 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/support/text.hpp"
+#include "core/table/row_facts.hpp"
+
 namespace mdcbench {
 namespace {
 
-/// A stored cell gives about one encoded entry that is not zero.
-double stored_cells(const LabelledTable& data) {
-    double count = 0;
-    for (const Column& column : data.features.columns) count += static_cast<double>(column.values.size());
-    return count;
-}
-
-double class_total(const LabelledTable& data) {
-    const std::vector<std::size_t>& counts = data.y.class_counts();
-    return static_cast<double>(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+JobSize size_of(const Targets& y, std::size_t columns, std::size_t entries) {
+    const auto rows = static_cast<double>(y.rows());
+    return {rows,
+            std::max(1.0, static_cast<double>(columns)),
+            static_cast<double>(entries) / rows,
+            static_cast<double>(y.dimensions()),
+            std::accumulate(y.class_counts().begin(), y.class_counts().end(), 0.0),
+            !units_to_hold_out(y).empty()};
 }
 
 }  // namespace
 
-double fit_cost(const LabelledTable& data) {
-    const double classes = class_total(data);
-    return (stored_cells(data) + static_cast<double>(data.y.rows()) * classes) * classes;
+JobSize job_size(const Features& x, const Targets& y) {
+    std::size_t entries = 0;
+    for (std::size_t i = 0; i < x.rows(); ++i) x.for_each_nonzero(i, [&](std::size_t, double) { ++entries; });
+    return size_of(y, x.cols(), entries);
 }
 
-double fit_bytes(const LabelledTable& data, std::size_t encoded_columns) {
-    constexpr double sparse_entry = sizeof(double) + sizeof(std::uint32_t);
-    constexpr double feature_copies = 3;  // the encoded rows, and a solver's own layouts of them
-    constexpr double class_blocks = 4;    // SFAM's three augmented blocks, and the scores
-    const auto rows = static_cast<double>(data.y.rows());
-    const auto columns = static_cast<double>(encoded_columns);
-    const double features = std::min(rows * columns * sizeof(double), stored_cells(data) * sparse_entry);
-    return feature_copies * features + (class_blocks * rows + columns) * class_total(data) * sizeof(double);
+JobSize job_size(const LabelledTable& data, std::size_t encoded_columns) {
+    std::size_t cells = 0;  // each gives about one encoded entry that is not zero
+    for (const Column& column : data.features.columns) cells += column.values.size();
+    return size_of(data.y, encoded_columns, cells);
+}
+
+double fit_cost(const JobSize& job) {
+    return job.rows * (job.entries + job.classes) * job.classes;
+}
+
+std::optional<std::string> long_search_warning(const LabelledTable& data,
+                                               const std::vector<std::string>& methods) {
+    if (methods.empty()) return std::nullopt;
+    const JobSize job = job_size(data, data.features.columns.size());
+    // In few columns most rows can be skipped. Else, this many multiply-adds take one core about a minute.
+    if (job.columns < 12 || job.rows * job.rows * (job.entries + 16) < 3e12) return std::nullopt;
+    return "the exact neighbour search of " + join(methods, ", ") + " may take minutes or hours on " +
+           std::to_string(data.y.rows()) + " rows; where a method has it, approximate=true is faster";
 }
 
 }  // namespace mdcbench

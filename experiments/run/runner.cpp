@@ -4,18 +4,17 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
 #include <mutex>
 #include <new>
 #include <set>
 
 #include "core/model/honest.hpp"
-#include "core/numeric/shared_neighbours.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/safe_name.hpp"
 #include "core/support/stopwatch.hpp"
 #include "experiments/run/fold_queue.hpp"
+#include "experiments/run/rankings.hpp"
 
 namespace mdcbench {
 namespace {
@@ -34,29 +33,6 @@ struct FoldWork {
     std::mutex mutex;
     std::unique_ptr<const OpenFold> open;  ///< from the start of its first unit to the end of its last
 };
-
-using Rankings = std::vector<std::optional<NeighbourRanking>>;
-
-/// One search for each data set whose folds share an encoding, if at least two of them need neighbours.
-Rankings rank_neighbours(const Plan& plan, const std::vector<UnitAddress>& units) {
-    std::vector<std::map<std::size_t, std::size_t>> depth_by_fold(plan.datasets.size());
-    for (const UnitAddress& unit : units) {
-        if (const std::size_t k = plan.methods[unit.method]->neighbours(); k > 0) {
-            std::size_t& depth = depth_by_fold[unit.dataset][unit.fold];
-            depth = std::max(depth, k);
-        }
-    }
-    Rankings rankings(plan.datasets.size());
-    for (std::size_t d = 0; d < plan.datasets.size(); ++d) {
-        const DatasetRecord& record = plan.datasets[d].record();
-        if (record.protocol.scaled_per_fold || depth_by_fold[d].size() < 2) continue;
-        std::size_t k = 0;
-        for (const auto& [fold, depth] : depth_by_fold[d]) k = std::max(k, depth);
-        const double share = static_cast<double>(record.splits[0].train) / static_cast<double>(record.rows);
-        rankings[d].emplace(plan.datasets[d].all_features(), k, share, record.splits.size());
-    }
-    return rankings;
-}
 
 std::vector<std::size_t> fold_sizes(const std::vector<UnitAddress>& units) {
     std::vector<std::size_t> sizes;
@@ -94,7 +70,7 @@ public:
         : plan_(plan),
           folder_(folder),
           listener_(listener),
-          rankings_(rank_neighbours(plan, units)),
+          rankings_(rank_neighbours(plan, units, UnitStore(folder))),
           folds_(sizes.size()),
           queue_(sizes),
           progress_{.total = units.size()} {
@@ -187,10 +163,8 @@ private:
 
 /// How many folds may be open at once. The other threads help inside the units.
 double folds_that_fit(const Plan& plan) {
-    double largest = 1;
-    for (const FoldedDataset& dataset : plan.datasets) largest = std::max(largest, dataset.fold_bytes());
-    constexpr double usable_share = 0.5;  // fold_bytes is a low estimate
-    return std::max(1.0, usable_share * memory_limit() / largest);
+    constexpr double usable_share = 0.4;  // the estimate is low
+    return std::max(1.0, usable_share * memory_limit() / (plan.largest.bytes + 1));
 }
 
 }  // namespace

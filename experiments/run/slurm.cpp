@@ -55,16 +55,13 @@ std::string fresh_option(const SlurmJob& job) {
 
 void require_job_memory(const SlurmJob& job, const Plan& plan) {
     const std::optional<double> bytes = job.sbatch.shard_bytes(job.threads);
-    for (const FoldedDataset& dataset : plan.datasets) {
-        if (!bytes || dataset.fold_bytes() <= *bytes) continue;
-        constexpr double mebibyte = 1 << 20;
-        throw InputError(
-            {.key = "--sbatch",
-             .cause = fmt::format(
-                 "one fold of {} needs about {:.0f}M of memory, but a shard asks for {:.0f}M",
-                 dataset.record().name, std::ceil(dataset.fold_bytes() / mebibyte), *bytes / mebibyte),
-             .cure = "ask for at least twice what it needs, with mem="});
-    }
+    if (!bytes || plan.largest.bytes <= *bytes) return;
+    constexpr double mebibyte = 1 << 20;
+    throw InputError(
+        {.key = "--sbatch",
+         .cause = fmt::format("{} needs about {:.0f}M of memory, but a shard asks for {:.0f}M",
+                              plan.largest.unit, std::ceil(plan.largest.bytes / mebibyte), *bytes / mebibyte),
+         .cure = "ask for at least twice what it needs, with mem="});
 }
 
 std::string shard_script(const SlurmJob& job) {

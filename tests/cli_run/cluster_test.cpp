@@ -61,6 +61,7 @@ TEST_F(Cluster, MemoryIsJudgedByWhatTheJobAsksFor) {
         table += "0." + std::to_string(i % 7) + ",a" + std::to_string(i % 900) + ",b" +
                  std::to_string(i % 901) + "\n";
     folder.write("data.csv", table);
+    write_suite(R"("BR", "SFAM")");
     const std::string small_machine = "SLURM_MEM_PER_CPU=100 SLURM_CPUS_ON_NODE=2";
     EXPECT_EQ(shell(small_machine + R"( "$0" run suite.json --dry-run)").code, 2);
     EXPECT_TRUE(mentions(text("shell.log"), "0.2 GB is the most here"));

@@ -1,11 +1,14 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <set>
 
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
+#include "experiments/results/store/sealed.hpp"
+#include "mdcbench/archive.hpp"
 #include "tests/cli_run/workspace.hpp"
 
 namespace mdcbench::testing {
@@ -217,6 +220,30 @@ TEST_F(Resuming, ThreeShardsAtOnceGiveAPlainRunsScores) {
     fs::remove(path("data.csv"));
     ASSERT_TRUE(ends_with_status(mdcbench({"report", "out"}), 0));
     EXPECT_EQ(text("out/scores.csv"), text("plain/scores.csv"));
+}
+
+TEST_F(Resuming, AShardTakesTheNeighboursThatAnotherFoundUnlessTheyAreDamaged) {
+    folder.write("suite.json",
+                 R"({"datasets": [{"path": "data.csv", "targets": ["y1", "y2"], "scaling": "dataset"}],
+                                   "methods": ["KNN"], "protocol": {"folds": 3}})");
+    ASSERT_TRUE(ends_with_status(run("plain"), 0));
+    ASSERT_TRUE(ends_with_status(run("out", {"--shard", "1/3"}), 0));
+    std::vector<fs::path> stored;
+    std::ranges::copy_if(fs::directory_iterator(path("out/units")), std::back_inserter(stored),
+                         [](const fs::path& file) { return file.extension() == ".neighbours"; });
+    ASSERT_EQ(stored.size(), 1U);
+    const std::string whole = read_sealed(stored[0], "neighbours").value_or("");
+    write_file(stored[0], "damaged");
+    ASSERT_TRUE(ends_with_status(run("out", {"--shard", "2/3"}), 0));
+
+    // A search that is said to have taken 1,024 seconds shows in the timings of whoever uses it.
+    ArchiveWriter seconds;
+    seconds.write_number(1024);
+    write_sealed(stored[0], "neighbours", whole.substr(0, whole.size() - sizeof(double)) + seconds.bytes());
+    ASSERT_TRUE(ends_with_status(run("out", {"--shard", "3/3"}), 0));
+    ASSERT_TRUE(ends_with_status(mdcbench({"report", "out"}), 0));
+    EXPECT_EQ(text("out/scores.csv"), text("plain/scores.csv"));
+    EXPECT_TRUE(mentions(text("out/timings.csv"), ",1024"));
 }
 
 TEST_F(Resuming, TheReportNamesWhatAShardLeftOutAndAPlainRunFinishesIt) {

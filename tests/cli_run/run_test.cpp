@@ -132,7 +132,15 @@ TEST_F(Running, AFoldThatCannotFitInMemoryIsRefused) {
     }
     folder.write("data.csv", table);
     EXPECT_EQ(shell(R"(ulimit -v 1500000; exec "$0" run data.csv --targets y1,y2)").code, 2);
-    EXPECT_TRUE(mentions(text("shell.log"), "one fold of data needs about"));
+    EXPECT_TRUE(mentions(text("shell.log"), "one fold of data with Auto"));
+    EXPECT_EQ(
+        shell(R"(ulimit -v 1500000; exec "$0" train data.csv --targets y1,y2 --method SFAM --out m)").code,
+        2);
+    EXPECT_TRUE(mentions(text("shell.log"), "training SFAM on these rows needs about"));
+    EXPECT_EQ(
+        shell(R"(ulimit -v 1500000; exec "$0" run data.csv --targets y1,y2 --methods Majority --threads 1)")
+            .code,
+        0);
 }
 
 TEST_F(Running, ADataFileNeedsNoConfig) {

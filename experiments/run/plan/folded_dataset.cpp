@@ -7,7 +7,6 @@
 #include "core/support/phrases.hpp"
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
-#include "core/table/footprint.hpp"
 #include "core/table/inner_folds.hpp"
 #include "mdcbench/error.hpp"
 
@@ -76,8 +75,7 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
     : data_(std::make_shared<LabelledTable>(std::move(dataset.data))),
       whole_encoding_(*data_, all_rows(data_->y.rows()), dataset.scaling),
       record_(describe_table(*data_)),
-      unit_cost_(fit_cost(*data_)),
-      fold_bytes_(fit_bytes(*data_, whole_encoding_.cols())) {
+      size_(job_size(*data_, whole_encoding_.cols())) {
     record_.name = dataset.name;
     record_.printed_as = dataset.printed_as;
     record_.kind = dataset.kind;

@@ -2,12 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <memory>
+#include "core/table/footprint.hpp"
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "experiments/suite/config/protocol.hpp"
@@ -38,9 +39,9 @@ public:
     [[nodiscard]] const LabelledTable& table() const { return *data_; }
     [[nodiscard]] const std::vector<Split>& splits() const { return splits_; }
     [[nodiscard]] Shape shape() const { return {record_.encoded_features, data_->y.class_counts()}; }
-    /// Estimates: see footprint.hpp.
-    [[nodiscard]] double unit_cost() const { return unit_cost_; }
-    [[nodiscard]] double fold_bytes() const { return fold_bytes_; }
+    /// Of all rows.
+    [[nodiscard]] const JobSize& size() const { return size_; }
+    [[nodiscard]] double unit_cost() const { return fit_cost(size_); }
 
     /// A checksum of the data's content, its scaling and this fold's rows.
     [[nodiscard]] const std::string& fingerprint(std::size_t fold) const { return fingerprints_[fold]; }
@@ -60,8 +61,7 @@ private:
     std::vector<Split> splits_;
     std::vector<std::string> fingerprints_;
     DatasetRecord record_;
-    double unit_cost_;
-    double fold_bytes_;
+    JobSize size_;
 };
 
 }  // namespace mdcbench

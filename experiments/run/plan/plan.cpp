@@ -83,6 +83,20 @@ void check_method_on(const MethodConfig& method, const FoldedDataset& dataset, c
                  {.file = file, .key = method.name + " on " + dataset.record().name});
 }
 
+UnitMemory unit_memory(const MethodConfig& method, const FoldedDataset& dataset) {
+    JobSize training = dataset.size();
+    JobSize test = training;
+    training.rows = static_cast<double>(dataset.splits().front().train.size());
+    test.rows = static_cast<double>(dataset.splits().front().test.size());
+    double own = 0;
+    for (const MethodSource& source : method.candidates) {
+        if (const auto* settings = std::get_if<MethodSettings>(&source))
+            own = std::max({own, settings->needed_bytes(training), test.score_bytes()});
+    }
+    return {training.feature_bytes() + test.feature_bytes() + own,
+            "one fold of " + dataset.record().name + " with " + method.name};
+}
+
 /// A metric that applies to some units shows a dash for the others; one that applies to none is a mistake.
 void check_metric_applies(const Metric& metric, const SuiteResults& suite, const std::string& file) {
     const bool multi_label =
@@ -182,10 +196,16 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
     check_figures(plan.suite, config.file);
     for (const Metric* metric : config.metrics) check_metric_applies(*metric, plan.suite, config.file);
     for (const FoldedDataset& dataset : plan.datasets) {
+        std::vector<std::string> searching;
         for (std::size_t m = 0; m < methods.size(); ++m) {
-            if (plan.suite.methods[m].runs_on(dataset.record().name))
-                check_method_on(methods[m], dataset, config.file);
+            if (!plan.suite.methods[m].runs_on(dataset.record().name)) continue;
+            check_method_on(methods[m], dataset, config.file);
+            if (UnitMemory memory = unit_memory(methods[m], dataset); memory.bytes > plan.largest.bytes)
+                plan.largest = std::move(memory);
+            if (plan.methods[m] && plan.methods[m]->neighbours() > 0) searching.push_back(methods[m].name);
         }
+        if (const auto warning = long_search_warning(dataset.table(), searching))
+            plan.warnings.push_back(dataset.record().name + ": " + *warning);
     }
     std::size_t runs = 0;
     for (const MethodRecord& method : plan.suite.methods) runs += method.seeds;
@@ -205,8 +225,7 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
 }
 
 void require_memory_for_folds(const Plan& plan) {
-    for (const FoldedDataset& dataset : plan.datasets)
-        require_memory(dataset.fold_bytes(), "one fold of " + dataset.record().name);
+    require_memory(plan.largest.bytes, plan.largest.unit);
 }
 
 Shard Shard::parse(std::string_view text) {

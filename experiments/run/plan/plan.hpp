@@ -13,6 +13,12 @@
 
 namespace mdcbench {
 
+/// An estimate of the memory that one unit takes, which errs low.
+struct UnitMemory {
+    double bytes = 0;
+    std::string unit;  ///< "one fold of SET with METHOD"
+};
+
 /// A suite with its data loaded and checked, ready to run.
 struct Plan {
     SuiteResults suite;  ///< with no units
@@ -20,6 +26,7 @@ struct Plan {
     std::vector<std::unique_ptr<const SuiteMethod>> methods;  ///< null for a quoted column
     std::vector<UnitAddress> units;  ///< the costliest data set first, then by fold, method and seed
     std::vector<std::string> warnings;
+    UnitMemory largest;
 };
 
 /// Reads every data set, the catalog's from `data_dir`. Throws InputError on any fault that can be

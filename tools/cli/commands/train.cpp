@@ -6,6 +6,7 @@
 #include "core/support/files.hpp"
 #include "core/support/place.hpp"
 #include "core/support/text.hpp"
+#include "core/table/footprint.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"
@@ -117,6 +118,9 @@ Status train(const Arguments& arguments) {
     warn_all(dataset.data.warnings);
     const std::string out = arguments.text("out");
     require_writable(out);
+    if (method->neighbours() > 0) {
+        if (const auto warning = long_search_warning(dataset.data, {name})) warn_all(std::vector{*warning});
+    }
 
     const std::string doing = fmt::format("Training {} on {} rows", name, dataset.data.y.rows());
     const auto show_bar = [&](double share) {
