@@ -46,7 +46,7 @@ void bind_neighbours(ParameterBinder& bind, NeighbourOptions& options) {
 
 void bind_search(ParameterBinder& bind, bool& approximate) {
     bind.boolean("approximate", approximate,
-                 "find the neighbours in a graph: faster on very many rows, but misses a few");
+                 "find the neighbours in a graph: faster on millions of rows, but misses a few");
     bind.store_only_if_changed();
 }
 

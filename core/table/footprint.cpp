@@ -43,8 +43,9 @@ std::optional<std::string> long_search_warning(const LabelledTable& data,
     const JobSize job = job_size(data, data.features.columns.size());
     // In few columns most rows can be skipped. Else, this many multiply-adds take one core about a minute.
     if (job.columns < 12 || job.rows * job.rows * (job.entries + 16) < 3e12) return std::nullopt;
+    const char* cure = job.rows < 1e6 ? "" : "; where a method has it, approximate=true grows more slowly";
     return "the exact neighbour search of " + join(methods, ", ") + " may take minutes or hours on " +
-           std::to_string(data.y.rows()) + " rows; where a method has it, approximate=true is faster";
+           std::to_string(data.y.rows()) + " rows" + cure;
 }
 
 }  // namespace mdcbench

@@ -50,7 +50,7 @@ std::string predicted_text(const TrainedModel& trained, const fs::path& file = s
 }
 
 /// The message with which the bytes are refused; empty if they are a model.
-std::string refusal_of(const std::string& bytes) {
+std::string refusal_of_model(const std::string& bytes) {
     try {
         static_cast<void>(read_model_body(unframed_model(bytes)));
         return {};
@@ -80,16 +80,16 @@ TEST(ModelFile, EveryMethodPredictsAndExplainsExactlyAsBeforeItWasSaved) {
 
 TEST(ModelFile, EveryTruncationAndEveryChangedByteIsRefused) {
     const std::string bytes = framed_model(model_body(trained_on(sample("train.csv"), "BR")));
-    ASSERT_EQ(refusal_of(bytes), "");
-    EXPECT_NE(refusal_of("").find("empty"), std::string::npos);
-    EXPECT_NE(refusal_of(bytes + '\n').find("altered"), std::string::npos);
+    ASSERT_EQ(refusal_of_model(bytes), "");
+    EXPECT_NE(refusal_of_model("").find("empty"), std::string::npos);
+    EXPECT_NE(refusal_of_model(bytes + '\n').find("altered"), std::string::npos);
     for (std::size_t at = 0; at < bytes.size(); ++at) {
-        ASSERT_NE(refusal_of(bytes.substr(0, std::max(at, std::size_t{1}))).find("cut short"),
+        ASSERT_NE(refusal_of_model(bytes.substr(0, std::max(at, std::size_t{1}))).find("cut short"),
                   std::string::npos)
             << at;
         std::string changed = bytes;
         changed[at] ^= 0x10;
-        ASSERT_NE(refusal_of(changed).find(at < 32 ? "model" : "altered"), std::string::npos) << at;
+        ASSERT_NE(refusal_of_model(changed).find(at < 32 ? "model" : "altered"), std::string::npos) << at;
     }
 }
 
@@ -100,9 +100,10 @@ TEST(ModelFile, WhatALaterReleaseWroteAsksForAnUpgrade) {
     for (const std::string& bytes :
          {framed_model(body, model_format_version + 1), framed_model(later_method),
           framed_model(with_replaced(body, "KNN", "NEW")), framed_model(with_replaced(body, "k=", "z="))}) {
-        EXPECT_NE(refusal_of(bytes).find("needs a newer mdcbench"), std::string::npos) << refusal_of(bytes);
+        EXPECT_NE(refusal_of_model(bytes).find("needs a newer mdcbench"), std::string::npos)
+            << refusal_of_model(bytes);
     }
-    EXPECT_NE(refusal_of(framed_model(body + 'x')).find("damaged"), std::string::npos);
+    EXPECT_NE(refusal_of_model(framed_model(body + 'x')).find("damaged"), std::string::npos);
 }
 
 void expect_same_predictions(const CsvFile& found, const CsvFile& expected) {

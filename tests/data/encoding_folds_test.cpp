@@ -4,6 +4,7 @@
 #include "core/io/feature_stream.hpp"
 #include "core/numeric/random.hpp"
 #include "core/table/encoding.hpp"
+#include "core/table/footprint.hpp"
 #include "mdcbench/dataset.hpp"
 #include "tests/data/reading.hpp"
 #include "tests/support/generated.hpp"
@@ -255,6 +256,20 @@ TEST(Folds, TooFewRowsOrGroupsAreRefused) {
                         return make_folds(one_class(4), {.folds = 3}, RowNumbers{1, 1, 2, 2});
                     }),
                     "2 groups");
+}
+
+TEST(Footprint, AnnouncesAnExactSearchOnlyOnManyRowsOfManyColumns) {
+    const auto warning = [](std::size_t rows, std::size_t columns, const std::vector<std::string>& methods) {
+        LabelledTable data{.y = Targets(Matrix<ClassId>(rows, 1), {2})};
+        data.features.columns.resize(columns);
+        return long_search_warning(data, methods).value_or("none");
+    };
+    EXPECT_EQ(warning(500'000, 30, {"SFAM", "KNN"}),
+              "the exact neighbour search of SFAM, KNN may take minutes or hours on 500000 rows");
+    EXPECT_MENTIONS(warning(1'000'000, 30, {"SFAM"}), "approximate=true");
+    EXPECT_EQ(warning(500'000, 30, {}), "none");
+    EXPECT_EQ(warning(500'000, 3, {"SFAM"}), "none");
+    EXPECT_EQ(warning(30'000, 30, {"SFAM"}), "none");
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "mdcbench/error.hpp"
 #include "tests/support/mentions.hpp"
 #include "tests/support/paths.hpp"
+#include "tests/support/refusal.hpp"
 
 namespace mdcbench::testing {
 
@@ -25,17 +26,6 @@ inline std::filesystem::path case_path(const std::string& name) {
 
 inline LabelledTable read_case(const std::string& name, const ReadOptions& options = {}) {
     return read_labelled_table(case_path(name), options);
-}
-
-/// The message of the InputError that `action` throws.
-template <typename Action>
-std::string refusal_of(const Action& action) {
-    try {
-        static_cast<void>(action());
-    } catch (const InputError& error) {
-        return error.what();
-    }
-    return "(accepted)";
 }
 
 inline std::string refusal(std::string_view bytes, const ReadOptions& options = {.targets = {"y"}}) {

@@ -9,11 +9,13 @@
 #include "core/support/parameters/binder.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
+#include "tests/support/refusal.hpp"
 
 namespace mdcbench {
 namespace {
 
 using nlohmann::json;
+using testing::refusal_of;
 
 enum class Flavour { mild, hot };
 
@@ -53,13 +55,17 @@ MethodSettings from_json(const MethodEntry& entry, const char* text) {
     return MethodSettings(entry, given);
 }
 
-std::string refusal_of(const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const InputError& error) {
-        return error.what();
-    }
-    return "accepted";
+TEST(Registry, AMethodsMemoryFollowsItsPartsAndAStacksItsLargestMember) {
+    const JobSize job{.rows = 1e5, .columns = 30, .entries = 30, .targets = 3, .classes = 9};
+    const auto bytes = [&](const char* method, const std::vector<std::string>& settings = {}) {
+        return MethodSettings::from_text(find_method(method), settings).needed_bytes(job);
+    };
+    EXPECT_EQ(bytes("Majority"), 0);
+    EXPECT_GT(bytes("SFAM"), bytes("DeV1"));
+    EXPECT_GT(bytes("DLEM"), 4e10);  // half of a kernel
+    const double large = bytes("BR", {"learner=forest", "learner.trees=900"});
+    EXPECT_GT(large, 2 * bytes("BR-forest"));
+    EXPECT_EQ(bytes("Stack", {"members=logistic,forest(trees=900),boost"}), large + 3 * job.score_bytes());
 }
 
 TEST(Registry, FindsAMethodInAnyCaseAndSuggestsTheNearest) {

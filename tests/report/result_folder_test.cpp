@@ -10,9 +10,12 @@
 #include "experiments/results/figure_contents.hpp"
 #include "tests/report/example_suite.hpp"
 #include "tests/support/paths.hpp"
+#include "tests/support/refusal.hpp"
 
 namespace mdcbench {
 namespace {
+
+using testing::refusal_of;
 
 const std::vector<std::string> stored_files{"manifest.json", "scores.csv", "timings.csv",
                                             "figures/data.json"};
@@ -64,15 +67,6 @@ SuiteResults suite_with_gaps() {
                                                  {{"a", "hamming_score", 0.75, 0.02, "other folds"},
                                                   {"b", "exact_match", 0.5}}}});
     return suite;
-}
-
-std::string refusal_of(const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const InputError& error) {
-        return error.what();
-    }
-    return "nothing was refused";
 }
 
 TEST(ResultFolder, WritesTheSameBytesAgainInAnyOrderOfUnits) {
@@ -208,8 +202,7 @@ TEST(FigureRequests, MistakesAreRefusedBeforeAnyWork) {
                     "did you mean 'b'?");
     EXPECT_MENTIONS(refusal(R"({"type": "curve", "method": "SFAM", "parameter": "k"})"),
                     "no grid of 'SFAM' over 'k'");
-    EXPECT_EQ(refusal(R"({"type": "curve", "method": "sfam", "parameter": "Lambda"})"),
-              "nothing was refused");
+    EXPECT_EQ(refusal(R"({"type": "curve", "method": "sfam", "parameter": "Lambda"})"), "(accepted)");
 }
 
 TEST(FigureRequests, OnlyDrawnModelsAreNeeded) {

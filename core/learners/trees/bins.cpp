@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "core/numeric/sparse.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -53,13 +54,6 @@ std::vector<double> borders_of(const std::vector<Run>& runs, std::size_t rows, c
         held = 0;
     }
     return borders;
-}
-
-std::vector<std::size_t> nonzeros_by_column(const Features& x) {
-    std::vector<std::size_t> counts(x.cols());
-    for (std::size_t i = 0; i < x.rows(); ++i)
-        x.for_each_nonzero(i, [&](std::size_t j, double) { ++counts[j]; });
-    return counts;
 }
 
 }  // namespace
@@ -122,7 +116,7 @@ std::size_t BinnedColumn::partition(std::span<RowId> rows, Bin last, std::span<R
 
 BinnedFeatures::BinnedFeatures(const Features& x, const BinBorders& borders)
     : rows(x.rows()), columns(x.cols()) {
-    const std::vector<std::size_t> nonzeros = nonzeros_by_column(x);
+    const std::vector<std::size_t> nonzeros = column_counts(x);
     for (std::size_t j = 0; j < columns.size(); ++j) {
         BinnedColumn& column = columns[j];
         column.borders = borders.of(j);

@@ -94,11 +94,16 @@ public:
         for (const Kind& kind : kinds) list.choices.push_back(kind.name);
         const Scope outer = scope_;
         std::vector<decltype(kinds.front().build(*this))> built;
+        std::vector<MemoryNeed> before = std::exchange(needs_, {});
+        std::vector<std::vector<MemoryNeed>> each;
         for (const std::size_t kind : choose_parts(std::move(list))) {
             const std::string prefix = outer.prefix + name + "." + std::to_string(built.size() + 1) + ".";
             scope_ = {.prefix = prefix, .root = prefix};
             built.push_back(kinds[kind].build(*this));
+            each.push_back(std::exchange(needs_, {}));
         }
+        needs_ = std::move(before);
+        need_the_largest(std::move(each));
         scope_ = outer;
         return built;
     }
@@ -156,6 +161,8 @@ private:
     std::size_t choose(Parameter parameter, std::size_t chosen);
     std::size_t enter_part(const std::string& name, std::vector<PartKind> kinds, const PartOptions& options);
     std::vector<std::size_t> choose_parts(Parameter list);
+    /// Listed parts may be fitted in turn, so only the largest counts.
+    void need_the_largest(std::vector<std::vector<MemoryNeed>> parts);
     void unpack_part(const std::string& name);
 
     std::vector<Assignment> unused_;
