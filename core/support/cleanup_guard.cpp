@@ -13,7 +13,6 @@
 #include <system_error>
 
 namespace mdcbench {
-namespace {
 
 struct Watchers {
     Watchers() {
@@ -26,6 +25,8 @@ struct Watchers {
     std::set<pid_t> processes;
 };
 
+namespace {
+
 Watchers& watchers() {
     static Watchers all;
     return all;
@@ -33,17 +34,16 @@ Watchers& watchers() {
 
 }  // namespace
 
-CleanupGuard::CleanupGuard(const std::string& script, const std::string& argument) {
+CleanupGuard::CleanupGuard(const std::string& script, const std::string& argument) : all_(watchers()) {
     std::array<std::string, 5> words{"sh", "-c", "trap '' HUP INT TERM; read -r _; " + script,
                                      "mdcbench-guard", argument};
     const std::array<char*, 6> pointers{words[0].data(), words[1].data(), words[2].data(), words[3].data(),
                                         words[4].data()};
-    Watchers& all = watchers();
-    const std::scoped_lock lock(all.mutex);
+    const std::scoped_lock lock(all_.mutex);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, all.lifeline[0], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, all_.lifeline[0], STDIN_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     // In a group of its own, it survives a signal to the whole of ours.
@@ -54,14 +54,12 @@ CleanupGuard::CleanupGuard(const std::string& script, const std::string& argumen
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw std::system_error(error, std::generic_category(), "starting /bin/sh");
-    all.processes.insert(watcher_);
+    all_.processes.insert(watcher_);
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has made the watchers
 CleanupGuard::~CleanupGuard() {
-    Watchers& all = watchers();
-    const std::scoped_lock lock(all.mutex);
-    all.processes.erase(watcher_);
+    const std::scoped_lock lock(all_.mutex);
+    all_.processes.erase(watcher_);
     ::kill(watcher_, SIGKILL);
     reap(watcher_);
 }

@@ -7,6 +7,8 @@
 
 namespace mdcbench {
 
+struct Watchers;
+
 /// A shell script that runs if this process ends while the guard lives, however it ends. No handler sees
 /// SIGKILL or the out-of-memory killer, so a small process waits for a pipe that only our end can close.
 class CleanupGuard {
@@ -15,9 +17,10 @@ public:
     CleanupGuard(const std::string& script, const std::string& argument);
     CleanupGuard(const CleanupGuard&) = delete;
     CleanupGuard& operator=(const CleanupGuard&) = delete;
-    ~CleanupGuard();  // NOLINT(bugprone-exception-escape): see its definition
+    ~CleanupGuard();
 
 private:
+    Watchers& all_;
     pid_t watcher_ = 0;
 };
 
