@@ -5,7 +5,6 @@
 #include "baselines/transformation/br.hpp"
 #include "core/model/by_target.hpp"
 #include "core/model/registry.hpp"
-#include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
@@ -36,8 +35,6 @@ std::unique_ptr<const Method> build_stack(ParameterBinder& bind) {
     std::vector<StackMember> members =
         bind.parts("members", member_kinds(), {"extra_trees", "kernel_ridge"},
                    "the learners and methods to pool; members.2.KEY is a parameter of the second");
-    if (members.empty())
-        throw InputError({.key = "members", .cause = "a stack needs a member", .cure = "list one or more"});
     Decoding decoding = Decoding::by_dimension;
     bind_decoding(bind, decoding);
     bind.scores(ScoreKind::probability);

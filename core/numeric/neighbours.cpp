@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <mutex>
-#include <numeric>
 #include <stdexcept>
 
 #include "core/numeric/search/copies.hpp"
@@ -29,8 +28,7 @@ bool very_sparse(const Features& x) {
 /// Mostly empty rows all lie near the emptiest, so a graph of them misses many, and they are searched quickly
 /// anyway. This follows the numbers, not their storage.
 bool suits_a_graph(const Features& x) {
-    const std::vector<std::size_t> counts = column_counts(x);
-    const std::size_t entries = std::reduce(counts.begin(), counts.end());
+    const std::size_t entries = nonzero_count(x);
     return entries > 0 && x.rows() * x.cols() <= 32 * entries;
 }
 

@@ -24,6 +24,12 @@ double largest_magnitude(const Features& x) {
     return largest;
 }
 
+std::size_t nonzero_count(const Features& x) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < x.rows(); ++i) x.for_each_nonzero(i, [&](std::size_t, double) { ++count; });
+    return count;
+}
+
 std::vector<std::size_t> column_counts(const Features& x) {
     std::vector<std::size_t> counts(x.cols());
     for (std::size_t i = 0; i < x.rows(); ++i)

@@ -11,6 +11,8 @@ namespace mdcbench {
 
 [[nodiscard]] double largest_magnitude(const Features& x);
 
+[[nodiscard]] std::size_t nonzero_count(const Features& x);
+
 /// The number of non-zero entries in each column.
 [[nodiscard]] std::vector<std::size_t> column_counts(const Features& x);
 

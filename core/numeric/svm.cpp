@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <limits>
-#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -32,8 +31,7 @@ struct RowEntry {
 class PackedRows {
 public:
     PackedRows(const Features& x, std::span<const ClassId> labels, std::size_t width) {
-        const std::vector<std::size_t> counts = column_counts(x);
-        const std::size_t most = std::reduce(counts.begin(), counts.end(), 4 * x.rows());
+        const std::size_t most = nonzero_count(x) + 4 * x.rows();
         offsets_ = room_on_huge_pages<std::uint32_t>(most);
         values_ = room_on_huge_pages<float>(most);
         const auto add = [&](std::size_t j, double value) {

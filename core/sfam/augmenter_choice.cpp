@@ -25,10 +25,10 @@ Augmenters AugmenterChoice::make() const {
 }
 
 double AugmenterChoice::needed_bytes(const JobSize& job) const {
-    const auto has = [&](const char* name) { return std::ranges::find(names, name) != names.end(); };
+    const bool has_forest = std::ranges::find(names, "forest") != names.end();
     const double blocks = static_cast<double>(names.size()) * job.score_bytes();
     // The blocks are held as they come, scaled, and in the solver's layout. Only the forest outlasts its fit.
-    return 3 * blocks + logistic_bytes(job, sizeof(double)) + (has("forest") ? forest_bytes(forest, job) : 0);
+    return 3 * blocks + logistic_bytes(job, sizeof(double)) + (has_forest ? forest_bytes(forest, job) : 0);
 }
 
 void bind_augmenters(ParameterBinder& bind, AugmenterChoice& choice) {

@@ -36,12 +36,8 @@ Augmentation fit_margins(const Features& x, const Targets& y, double gamma, Cont
                      [&](std::size_t a, std::size_t b) { return columns.count(a) > columns.count(b); });
     parallel_for(y.dimensions(), [&](std::size_t at) {
         const std::size_t j = slowest_first[at];
-        std::vector<ClassId> labels(y.rows());
-        for (std::size_t i = 0; i < y.rows(); ++i) {
-            labels[i] = static_cast<ClassId>(columns.column(j, y(i, j)) - columns.first(j));
-        }
-        const SvmFit fit =
-            fit_svm(x, labels, columns.count(j), {.cost = gamma, .seed = derive_seed(context.seed(), j)});
+        const SvmFit fit = fit_svm(x, columns.labels(y, j), columns.count(j),
+                                   {.cost = gamma, .seed = derive_seed(context.seed(), j)});
         if (!fit.converged)
             context.warn("the SVM reached its iteration limit before its tolerance; lower gamma");
         for (std::size_t f = 0; f < weights.rows(); ++f) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/numeric/sparse.hpp"
 #include "core/support/text.hpp"
 #include "core/table/row_facts.hpp"
 
@@ -22,9 +23,7 @@ JobSize size_of(const Targets& y, std::size_t columns, std::size_t entries) {
 }  // namespace
 
 JobSize job_size(const Features& x, const Targets& y) {
-    std::size_t entries = 0;
-    for (std::size_t i = 0; i < x.rows(); ++i) x.for_each_nonzero(i, [&](std::size_t, double) { ++entries; });
-    return size_of(y, x.cols(), entries);
+    return size_of(y, x.cols(), nonzero_count(x));
 }
 
 JobSize job_size(const LabelledTable& data, std::size_t encoded_columns) {

@@ -33,8 +33,7 @@ std::vector<Split> take_stored_folds(LabelledTable& data, const FoldOptions& opt
     if (other_count || options.repeats > 1 || options.stratified || !held_out_together(data.y, 1).empty()) {
         record.warnings.emplace_back(
             "its own folds are used, so the number of folds, repeats, stratification, groups and times do "
-            "not "
-            "apply; \"stored_folds\": false draws new ones, and \"seeds\" repeats the methods on these");
+            "not apply; \"stored_folds\": false draws new ones, and \"seeds\" repeats the methods on these");
     }
     return std::move(data.stored_folds);
 }
