@@ -62,31 +62,38 @@ private:
         require_memory_for_weights(batch);
         Classifiers classifiers(batch.tasks.size());
         const std::vector<TaskRun> runs = batch.runs(TaskBatch::Alike::rows);
+        const bool lasso = options_.lasso > 0;
+        const Features x =
+            lasso ? with_appended(batch.x, Matrix<double>(batch.x.rows(), 1, 1.0), 1) : batch.x;
         parallel_for(runs.size(), [&](std::size_t r) {
-            solve(batch.packed(runs[r]), std::span(classifiers).subspan(runs[r].first), context);
+            solve(batch, x, std::span(batch.tasks).subspan(runs[r].first, runs[r].count),
+                  std::span(classifiers).subspan(runs[r].first), context);
         });
         return classifiers;
     }
 
-    /// The solver streams through whole matrices, so every task of `packed` has all of its rows.
-    void solve(const TaskBatch& packed, std::span<std::shared_ptr<const Classifier>> classifiers,
-               Context& context) const {
+    /// The tasks have the same rows. `x` is the batch's, with the lasso's column of ones.
+    void solve(const TaskBatch& batch, const Features& x, std::span<const LearningTask> tasks,
+               std::span<std::shared_ptr<const Classifier>> classifiers, Context& context) const {
         const bool lasso = options_.lasso > 0;
-        const Features x = with_appended(packed.x, Matrix<double>(packed.x.rows(), 1, 1.0), lasso ? 1 : 0);
+        const LogisticInputs inputs{x, batch.appended, tasks.front().rows};
+        std::vector<ClassId> labels(inputs.rows());
         std::vector<LogisticProblem> problems;
         std::vector<OneVsRest> splits;
-        splits.reserve(packed.tasks.size());
-        for (const LearningTask& task : packed.tasks) {
+        splits.reserve(tasks.size());
+        for (const LearningTask& task : tasks) {
             LogisticProblem pattern;
             (lasso ? pattern.lasso_columns : pattern.ridge_columns) = x.cols() + task.appended;
-            splits.emplace_back(packed.y.classes().column(task.target), pattern, problems);
+            for (std::size_t i = 0; i < labels.size(); ++i)
+                labels[i] = batch.y(inputs.source_of(i), task.target);
+            splits.emplace_back(labels, pattern, problems);
         }
-        const std::vector<LogisticFit> fits = fit_logistic(x, packed.appended, problems, options_);
+        const std::vector<LogisticFit> fits = fit_logistic(inputs, problems, options_);
         warn_if_unsolved(fits, traits().description, options_, context);
         for (std::size_t t = 0; t < splits.size(); ++t) {
-            Matrix<double> weights(x.cols() + packed.tasks[t].appended + 1, splits[t].classes().size());
+            Matrix<double> weights(x.cols() + tasks[t].appended + 1, splits[t].classes().size());
             splits[t].collect(fits, weights, 0);
-            if (lasso) weights = without_ones(weights, packed.x.cols());
+            if (lasso) weights = without_ones(weights, batch.x.cols());
             classifiers[t] = std::make_shared<LinearClassifier>(splits[t].classes(), std::move(weights));
         }
     }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <new>
+#include <span>
 #include <vector>
 
 namespace mdcbench {
@@ -23,5 +24,14 @@ struct CacheLineAllocator {
 /// A vector that starts on a cache line, so that the kernels' loads do not straddle two.
 template <typename T>
 using AlignedVector = std::vector<T, CacheLineAllocator<T>>;
+
+/// Asks for the cache lines of `values`. GCC takes a function that only prefetches to have no effect, and
+/// drops the call unless it is inlined.
+template <typename T>
+[[gnu::always_inline]] inline void prefetch(std::span<const T> values) {
+    if (values.empty()) return;
+    for (std::size_t at = 0; at < values.size(); at += 64 / sizeof(T)) __builtin_prefetch(&values[at]);
+    __builtin_prefetch(&values.back());
+}
 
 }  // namespace mdcbench

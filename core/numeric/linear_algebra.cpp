@@ -99,14 +99,12 @@ std::optional<Cholesky> Cholesky::of(Matrix<double> a) {
     return Cholesky(std::move(a));
 }
 
-void Cholesky::solve(std::span<double> v) const {
-    // On the short vectors met here, plain substitution beats Eigen's blocked one.
-    for (std::size_t i = 0; i < v.size(); ++i)
-        v[i] = (v[i] - dot(v.first(i), factor_.row(i))) / factor_(i, i);
-    for (std::size_t i = v.size(); i-- > 0;) {
-        v[i] /= factor_(i, i);
-        add_scaled(v.first(i), -v[i], factor_.row(i));
-    }
+std::vector<double> Cholesky::triangle() const {
+    std::vector<double> rows;
+    rows.reserve(factor_.rows() * (factor_.rows() + 1) / 2);
+    for (std::size_t i = 0; i < factor_.rows(); ++i)
+        rows.insert(rows.end(), &factor_(i, 0), &factor_(i, i) + 1);
+    return rows;
 }
 
 Matrix<double> Cholesky::solve(Matrix<double> b) const {

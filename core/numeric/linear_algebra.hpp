@@ -41,8 +41,8 @@ public:
     /// Reads the lower triangle of `a`. Empty if `a` is not positive definite to working precision.
     [[nodiscard]] static std::optional<Cholesky> of(Matrix<double> a);
 
-    /// Replaces v by A^-1 v.
-    void solve(std::span<double> v) const;
+    /// L as Kernels::substitute takes it, which is the quick way to solve for one short vector.
+    [[nodiscard]] std::vector<double> triangle() const;
     /// A^-1 b.
     [[nodiscard]] Matrix<double> solve(Matrix<double> b) const;
     /// The last `size` rows and columns of A^-1.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/numeric/kernels/kernels.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/softmax.hpp"
 #include "core/numeric/vectors.hpp"
@@ -58,7 +59,8 @@ std::vector<double> newton_step(Point at, std::span<const WeightPrior> priors) {
         for (std::size_t other = 0; other < priors.size(); ++other)
             at.hessian(m, other) = at.hessian(other, m) = other == m ? 1 : 0;
     }
-    if (const auto factor = Cholesky::of(std::move(at.hessian))) factor->solve(at.gradient);
+    if (const auto factor = Cholesky::of(std::move(at.hessian)))
+        kernels().substitute(factor->triangle().data(), at.gradient);
     return at.gradient;
 }
 

@@ -113,7 +113,12 @@ public:
         std::size_t kept = unsettled.size();
         unsettled.resize(kept + entries.size());
         for (std::size_t at = 0; at < entries.size(); ++at) {
-            if (at + ahead < entries.size()) prefetch(entries[at + ahead]);
+            if (at + ahead < entries.size()) {
+                const SparseRow row = rows_[entries[at + ahead]];
+                prefetch(std::span(row.offsets, row.size));
+                if (row.values != nullptr) prefetch(std::span(row.values, row.size));
+                __builtin_prefetch(&mass_[entries[at + ahead].row * classes_]);
+            }
             const float violation = visit(entries[at]);
             largest = std::max(largest, violation);
             unsettled[kept] = entries[at];
@@ -130,17 +135,6 @@ public:
     }
 
 private:
-    // GCC takes a function that only prefetches to have no effect, and drops the call unless it is inlined.
-    [[gnu::always_inline]] void prefetch(const RowEntry& entry) const {
-        constexpr std::size_t per_line = 16;
-        const SparseRow row = rows_[entry];
-        for (std::size_t e = 0; e < row.size + per_line - 1; e += per_line) {
-            __builtin_prefetch(row.offsets + std::min(e, row.size - 1));
-            if (row.values != nullptr) __builtin_prefetch(row.values + std::min(e, row.size - 1));
-        }
-        __builtin_prefetch(&mass_[entry.row * classes_]);
-    }
-
     float visit(const RowEntry& entry) {
         constexpr float over_relaxation = 1.5F;  // any value below 2 still improves the dual
         const SparseRow row = rows_[entry];

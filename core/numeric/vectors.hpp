@@ -6,16 +6,25 @@
 
 namespace mdcbench {
 
+/// A dot product deals its terms out to this many sums, whatever the width of the CPU's vectors.
+inline constexpr std::size_t dot_sums = 8;
+
+/// Adds up those sums, and then the terms that were left over.
+[[nodiscard]] inline double finish_dot(const std::array<double, dot_sums>& sums, std::span<const double> a,
+                                       std::span<const double> b) {
+    double total = ((sums[0] + sums[2]) + (sums[4] + sums[6])) + ((sums[1] + sums[3]) + (sums[5] + sums[7]));
+    for (std::size_t i = 0; i < a.size() % dot_sums; ++i) total += a[i] * b[i];
+    return total;
+}
+
 /// a.b over the length of a, summed in a fixed order that the compiler can vectorise.
 [[nodiscard]] inline double dot(std::span<const double> a, std::span<const double> b) {
-    std::array<double, 8> sums{};
+    std::array<double, dot_sums> sums{};
     std::size_t i = 0;
-    for (; i + sums.size() <= a.size(); i += sums.size()) {
-        for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += a[i + k] * b[i + k];
+    for (; i + dot_sums <= a.size(); i += dot_sums) {
+        for (std::size_t k = 0; k < dot_sums; ++k) sums[k] += a[i + k] * b[i + k];
     }
-    double total = ((sums[0] + sums[2]) + (sums[4] + sums[6])) + ((sums[1] + sums[3]) + (sums[5] + sums[7]));
-    for (; i < a.size(); ++i) total += a[i] * b[i];
-    return total;
+    return finish_dot(sums, a.subspan(i), b.subspan(i));
 }
 
 /// to += factor * from, over the length of `to`.

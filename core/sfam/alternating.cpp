@@ -130,7 +130,7 @@ private:
         LogisticOptions objective = selective_objective(options_);
         objective.max_iterations = 400;
         const std::vector<LogisticFit> fits =
-            fit_logistic(theta_.columns, *omega_.columns.dense(), open, objective);
+            fit_logistic({theta_.columns, *omega_.columns.dense()}, open, objective);
         auto fit = fits.begin();
         for (std::size_t lane = 0; lane < resting.size(); ++lane) {
             if (resting[lane]) continue;

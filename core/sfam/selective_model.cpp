@@ -26,7 +26,7 @@ std::vector<LogisticFit> solve_selective(const Features& x, const Matrix<double>
                                          std::span<const LogisticProblem> problems,
                                          const SfamOptions& options, Context& context) {
     if (options.solver == SfamSolver::newton) {
-        std::vector<LogisticFit> fits = fit_logistic(x, augmented, problems, selective_objective(options));
+        std::vector<LogisticFit> fits = fit_logistic({x, augmented}, problems, selective_objective(options));
         warn_if_unsolved(fits, "SFAM's newton solver", selective_objective(options), context);
         return fits;
     }

@@ -4,6 +4,7 @@
 #include "core/numeric/products.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/sparse.hpp"
+#include "core/numeric/vectors.hpp"
 #include "tests/numeric/instruction_sets.hpp"
 
 namespace mdcbench::testing {
@@ -60,6 +61,34 @@ TEST(Products, EqualTheNaiveLoopOnAnyShape) {
     });
 }
 
+TEST(VectorKernels, GiveTheBitsOfThePlainLoops) {
+    Random random(5);
+    const std::vector<double> factors{0.3, -1.7, 2.9};
+    for (std::size_t size = 1; size < 80; size += 3) {
+        const Matrix<double> rows = random_matrix(random, 4, size);
+        const std::vector<const double*> others{&rows(0, 0), &rows(1, 0), &rows(2, 0)};
+        std::vector<double> products;
+        std::vector<double> sum(rows.row(3).begin(), rows.row(3).end());
+        for (std::size_t k = 0; k < others.size(); ++k) {
+            products.push_back(dot(rows.row(3), rows.row(k)));
+            add_scaled(sum, factors[k], rows.row(k));
+        }
+        const std::vector<double> triangle = Cholesky::of(positive_definite(random, size)).value().triangle();
+        std::vector<double> solved = sum;
+        kernels().substitute(triangle.data(), solved);
+        on_every_instruction_set([&] {
+            std::vector<double> found(others.size());
+            kernels().dots(rows.row(3), others, found.data());
+            EXPECT_EQ(found, products);
+            found.assign(rows.row(3).begin(), rows.row(3).end());
+            kernels().add_multiples(found, factors.data(), others);
+            EXPECT_EQ(found, sum);
+            kernels().substitute(triangle.data(), found);
+            EXPECT_EQ(found, solved);
+        });
+    }
+}
+
 TEST(Cholesky, SolvesAndInverts) {
     Random random(2);
     for (const std::size_t size : {1U, 5U, 40U}) {
@@ -71,7 +100,7 @@ TEST(Cholesky, SolvesAndInverts) {
         const std::size_t corner = (size + 1) / 2;
         std::vector<double> last(size);
         last.back() = 1;
-        factor.solve(last);
+        kernels().substitute(factor.triangle().data(), last);
         for (std::size_t i = 0; i < corner; ++i) {
             EXPECT_NEAR(factor.trailing_inverse(corner)(i, corner - 1), last[size - corner + i], 1e-12);
         }

@@ -84,6 +84,23 @@ TEST(Learner, DependsOnNeitherThreadsNorStorageNorOtherTasks) {
     set_thread_count(0);
 }
 
+TEST(Learner, FitsListedRowsAsItFitsTheirCopy) {
+    for (const Recipe& recipe : solver_recipes()) {
+        const Generated data = generate(recipe);
+        std::vector<std::size_t> rows = Random(1).permutation(data.x.rows());
+        rows.resize(2 * rows.size() / 3);
+        Matrix<double> appended(data.x.rows(), 1);
+        for (std::size_t i = 0; i < appended.rows(); ++i) appended(i, 0) = static_cast<double>(i % 3);
+        for (const bool lasso : {false, true}) {
+            const SharedLearner learner = make_logistic_learner({.lasso = lasso});
+            const TaskBatch listed{data.x, data.y, appended, {{0, 1, rows}}};
+            Context context;
+            EXPECT_EQ(as_linear(learner->fit(listed, context)[0]).weights(),
+                      as_linear(learner->fit(listed.packed({0, 1}), context)[0]).weights());
+        }
+    }
+}
+
 TEST(Learner, ReportsItsIterationLimit) {
     const Generated data = generate({});
     Context context;

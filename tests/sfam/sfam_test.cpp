@@ -79,7 +79,7 @@ TEST(NewtonSolver, MeetsItsKktBound) {
         for (const SfamOptions& options :
              {SfamOptions{.lambda = 0.01}, {}, {.lambda = 100}, {.tolerance = 1e-7}}) {
             const auto fits =
-                fit_logistic(set.data.x, set.augmented, set.problems, selective_objective(options));
+                fit_logistic({set.data.x, set.augmented}, set.problems, selective_objective(options));
             for (std::size_t at = 0; at < fits.size(); ++at) {
                 EXPECT_EQ(fits[at].stop, Stop::converged)
                     << recipe.rows << " rows, lambda " << options.lambda;
@@ -92,7 +92,7 @@ TEST(NewtonSolver, MeetsItsKktBound) {
 TEST(AlternatingSolver, ConvergesToTheNewtonObjective) {
     const SelectiveProblems set({.rows = 40, .numeric = 2, .noise = 1});
     const SfamOptions options{.tolerance = 1e-6, .outer_iterations = 6000, .inner_iterations = 30};
-    const auto best = fit_logistic(set.data.x, set.augmented, set.problems, selective_objective(options));
+    const auto best = fit_logistic({set.data.x, set.augmented}, set.problems, selective_objective(options));
     const auto late = fit_alternating(set.data.x, set.augmented, set.problems, options);
     const auto early = fit_alternating(set.data.x, set.augmented, set.problems,
                                        {.outer_iterations = 1, .inner_iterations = 3});
@@ -107,7 +107,7 @@ TEST(AlternatingSolver, ConvergesToTheNewtonObjective) {
 TEST(AuthorsSolver, StopsBetweenItsFirstRoundAndTheOptimum) {
     const SelectiveProblems set({.rows = 40, .numeric = 2, .noise = 1});
     const SfamOptions options{.tolerance = 1e-6};
-    const auto best = fit_logistic(set.data.x, set.augmented, set.problems, selective_objective(options));
+    const auto best = fit_logistic({set.data.x, set.augmented}, set.problems, selective_objective(options));
     const auto stopped = fit_as_the_authors_do(set.data.x, set.augmented, set.problems, options);
     for (std::size_t at = 0; at < best.size(); ++at) {
         // With omega at rest where the optimum has it, theta and b find their way there too.
@@ -115,7 +115,7 @@ TEST(AuthorsSolver, StopsBetweenItsFirstRoundAndTheOptimum) {
         problem.resumed = best[at].weights;
         std::fill_n(problem.resumed.begin(), 1 + problem.ridge_columns, 0.5);
         const auto solve = [&] {
-            return fit_logistic(set.data.x, set.augmented, {&problem, 1}, selective_objective(options))[0];
+            return fit_logistic({set.data.x, set.augmented}, {&problem, 1}, selective_objective(options))[0];
         };
         const LogisticFit resumed = solve();
         for (std::size_t j = 0; j < resumed.weights.size(); ++j)

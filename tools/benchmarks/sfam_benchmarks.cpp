@@ -40,8 +40,9 @@ Figures solver_duel(const Workload& workload, double cap_seconds) {
     };
 
     Figures figures;
-    figures["ours_s"] =
-        cpu_seconds([&] { fits = fit_logistic(x, augmented, problems, selective_objective({})); });
+    figures["ours_s"] = cpu_seconds([&] {
+        fits = fit_logistic({x, augmented}, problems, selective_objective({}));
+    });
     figures["ours_quality"] = objective();
     for (SfamOptions options{.outer_iterations = 1}; figures["peer_s"] < cap_seconds;
          options.outer_iterations *= 2) {

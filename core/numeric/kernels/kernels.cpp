@@ -4,6 +4,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "core/numeric/vectors.hpp"
+
 // Highway compiles this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/numeric/kernels/kernels.cpp"
@@ -33,6 +35,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "core/numeric/kernels/histogram_kernel.hpp"
 #include "core/numeric/kernels/logistic_kernel.hpp"
 #include "core/numeric/kernels/row_kernel.hpp"
+#include "core/numeric/kernels/vector_kernel.hpp"
 
 template <typename T>
 constexpr ProductKernels<T> product_table{lanes<T>,          dense_product<T>,
@@ -47,7 +50,10 @@ const Kernels* kernel_table() {
                                box_distances,
                                row_scores,
                                row_transfer,
-                               adam};
+                               adam,
+                               dots,
+                               add_multiples,
+                               substitute};
     return &table;
 }
 

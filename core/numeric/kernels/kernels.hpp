@@ -2,12 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
-// The inner loops, compiled once per instruction set and chosen at run time. Each puts independent
-// problems or points in the lanes of a vector and never sums across lanes, so a lane's result does
-// not depend on its neighbours or on the vector width.
+// The inner loops, compiled once per instruction set and chosen at run time. Most put independent problems
+// or points in the lanes of a vector, and a lane's result does not depend on its neighbours. No result
+// depends on the vector width.
 
 namespace mdcbench {
 
@@ -128,6 +129,13 @@ struct Kernels {
                          float amount);
     /// Moves the weights, and clears the gradients.
     void (*adam)(const AdamState& state, const AdamStep& step);
+
+    /// products[k] = dot(v, others[k]).
+    void (*dots)(std::span<const double> v, std::span<const double* const> others, double* products);
+    /// add_scaled(to, factors[k], others[k]) for each k in turn.
+    void (*add_multiples)(std::span<double> to, const double* factors, std::span<const double* const> others);
+    /// Replaces v by (L L')^-1 v. The triangle holds the rows of L, each up to its diagonal.
+    void (*substitute)(const double* triangle, std::span<double> v);
 };
 
 /// The kernels for the best instruction set that this CPU has.

@@ -6,13 +6,20 @@ void logistic(Rows<T> scores, std::size_t rows, float* curvature, T* hinge, T* p
     const Vector<T> one = hn::Set(d, T{1});
     // exp(-40) is lost beside 1 in either precision, and stopping there keeps slow subnormals out.
     const Vector<T> saturated = hn::Set(d, T{40});
+    // One loop for everything would be too long a chain for the CPU to overlap its rounds.
+    Vector<T> smalls[64];
+    for (std::size_t i = 0; i < rows; ++i) {
+        const Vector<T> s = hn::LoadU(d, scores.data + i * scores.stride);
+        smalls[i] = hn::Neg(hn::Min(hn::Abs(s), saturated));
+    }
+    for (std::size_t i = 0; i < rows; ++i) smalls[i] = hn::Exp(d, smalls[i]);
     Vector<T> positive_part = hn::Zero(d);
     // Multiplying factors in [1, 2] leaves one logarithm per 64 rows.
     Vector<T> factors = one;
     for (std::size_t i = 0; i < rows; ++i) {
         T* at = scores.data + i * scores.stride;
         const Vector<T> s = hn::LoadU(d, at);
-        const Vector<T> small = hn::Exp(d, hn::Neg(hn::Min(hn::Abs(s), saturated)));
+        const Vector<T> small = smalls[i];
         const Vector<T> sum = hn::Add(one, small);
         const Vector<T> high = hn::Div(one, sum);
         const Vector<T> low = hn::Mul(small, high);

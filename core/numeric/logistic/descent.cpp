@@ -269,6 +269,14 @@ bool Descent::accept_or_shorten(const Point& reached) {
     return false;
 }
 
+void Descent::remember_step(Point from) {
+    for (std::size_t j = 0; j < from.weights.size(); ++j) {
+        from.weights[j] = at_.weights[j] - from.weights[j];
+        from.gradient[j] = at_.gradient[j] - from.gradient[j];
+    }
+    inverse_.add(std::move(from.weights), std::move(from.gradient));
+}
+
 void Descent::advance(double loss, std::span<const double> gradient, RowCurvature curvature) {
     constexpr double shortest_step = 1e-12;
     constexpr double good_contraction = 0.1;
@@ -279,14 +287,10 @@ void Descent::advance(double loss, std::span<const double> gradient, RowCurvatur
     if (accept_or_shorten(reached)) {
         std::swap(at_, reached);
         if (residual() <= threshold_) return finish(Stop::converged);
-        std::vector<double> step = at_.weights;
-        std::vector<double> change = at_.gradient;
-        add_scaled(step, -1, reached.weights);
-        add_scaled(change, -1, reached.gradient);
-        inverse_.add(std::move(step), std::move(change));
         const bool slow = slope_ < good_contraction * previous_slope_;
         const bool renew =
             working_set_is_stale() || (slow && static_cast<double>(since_renewal_) >= renewal_cost());
+        if (!renew || setup_.wide) remember_step(std::move(reached));
         if (!renew) choose_direction();
         if (renew || !(slope_ < 0)) {
             renew_hessian(curvature);

@@ -54,6 +54,7 @@ private:
     void start_from(Point point, RowCurvature curvature);
     void propose(double length);
     [[nodiscard]] bool accept_or_shorten(const Point& reached);
+    void remember_step(Point from);
     void finish(Stop stop);
 
     const DescentSetup& setup_;

@@ -49,7 +49,7 @@ std::vector<SampledRow> sample_rows(RowCurvature curvature, std::span<const floa
 template <typename T>
 class PackedDesign final : public Design {
 public:
-    PackedDesign(const Features& x, const Matrix<double>& extra) : layout_(x, extra), leverage_(x.rows()) {
+    PackedDesign(const LogisticInputs& inputs) : layout_(inputs), leverage_(inputs.rows()) {
         std::vector<double> sums(variables());
         std::vector<double> squares(variables());
         for (std::size_t i = 0; i < rows(); ++i) add_row(i, 1, sums, squares);
@@ -142,7 +142,10 @@ public:
         if (with_diagonal) {
             std::vector<double> sums(variables());
             std::vector<double> squares(variables());
-            for (const SampledRow& row : sampled) add_row(row.row, row.weight, sums, squares);
+            for (std::size_t at = 0; at < sampled.size(); ++at) {
+                prefetch_ahead(sampled, at);
+                add_row(sampled[at].row, sampled[at].weight, sums, squares);
+            }
             result.sums = by_variable(sums);
             result.squares = by_variable(squares);
         }
@@ -169,6 +172,18 @@ private:
         std::vector<double> result(variables());
         for (std::size_t j = 0; j < result.size(); ++j) result[j] = by_slot[layout_.slot_of[j]];
         return result;
+    }
+
+    /// Sampled rows lie too far apart for the CPU to foresee.
+    [[gnu::always_inline]] void prefetch_ahead(std::span<const SampledRow> sampled, std::size_t at) const {
+        constexpr std::size_t ahead = 4;
+        if (at + 2 * ahead >= sampled.size()) return;
+        __builtin_prefetch(&layout_.ones.starts[sampled[at + 2 * ahead].row]);
+        __builtin_prefetch(&layout_.others.starts[sampled[at + 2 * ahead].row]);
+        const std::size_t i = sampled[at + ahead].row;
+        prefetch(layout_.dense.row(i));
+        prefetch(std::span(layout_.ones.slots)
+                     .subspan(layout_.ones.starts[i], layout_.ones.starts[i + 1] - layout_.ones.starts[i]));
     }
 
     void add_row(std::size_t i, double weight, std::span<double> sums, std::span<double> squares) const {
@@ -240,6 +255,7 @@ private:
             const std::size_t count = std::min(tile_rows, sampled.size() - first);
             std::fill(tile.begin(), tile.end(), 0.0F);
             for (std::size_t r = 0; r < count; ++r) {
+                prefetch_ahead(sampled, first + r);
                 const float root = std::sqrt(sampled[first + r].weight);
                 const T* from = layout_.dense.row(sampled[first + r].row).data();
                 float* to = &tile[r * width];
@@ -267,10 +283,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<const Design> Design::make(const Features& x, const Matrix<double>& extra,
-                                           Precision precision) {
-    if (precision == Precision::single) return std::make_unique<PackedDesign<float>>(x, extra);
-    return std::make_unique<PackedDesign<double>>(x, extra);
+std::unique_ptr<const Design> Design::make(const LogisticInputs& inputs, Precision precision) {
+    if (precision == Precision::single) return std::make_unique<PackedDesign<float>>(inputs);
+    return std::make_unique<PackedDesign<double>>(inputs);
 }
 
 }  // namespace mdcbench

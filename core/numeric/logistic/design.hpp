@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/numeric/aligned.hpp"
-#include "mdcbench/features.hpp"
+#include "core/numeric/logistic/inputs.hpp"
 
 namespace mdcbench {
 
@@ -45,7 +45,7 @@ enum class Precision { single, dual };
 /// the rest sparse, and sparse 0/1 columns without values. The layout follows the numbers, not their storage.
 class Design {
 public:
-    [[nodiscard]] static std::unique_ptr<const Design> make(const Features& x, const Matrix<double>& extra,
+    [[nodiscard]] static std::unique_ptr<const Design> make(const LogisticInputs& inputs,
                                                             Precision precision);
     Design() = default;
     Design(const Design&) = delete;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/numeric/kernels/kernels.hpp"
+#include "core/numeric/linear_algebra.hpp"
+
 namespace mdcbench {
 namespace {
 
@@ -27,20 +30,21 @@ Cholesky factorise(const HessianShape& shape, const Matrix<double>& cross, doubl
 }  // namespace
 
 Hessian::Hessian(HessianShape shape, const Moments& moments, double ridge, double bias_ridge)
-    : shape_(std::move(shape)),
-      factor_(factorise(shape_, moments.cross, ridge, bias_ridge)),
-      working_inverse_(factor_.trailing_inverse(shape_.working)) {
+    : shape_(std::move(shape)), means_(shape_.diagonal), inverse_spreads_(shape_.diagonal) {
+    const Cholesky factor = factorise(shape_, moments.cross, ridge, bias_ridge);
+    triangle_ = factor.triangle();
+    working_inverse_ = factor.trailing_inverse(shape_.working);
     for (std::size_t j = 1; j <= shape_.diagonal; ++j) {
         const double mean = moments.sums[j] / (moments.sums[0] + bias_ridge);
-        means_.push_back(mean);
-        inverse_spreads_.push_back(1 / (std::max(0.0, moments.squares[j] - mean * moments.sums[j]) + ridge));
+        means_[j - 1] = mean;
+        inverse_spreads_[j - 1] = 1 / (std::max(0.0, moments.squares[j] - mean * moments.sums[j]) + ridge);
     }
 }
 
 std::vector<double> Hessian::solve(std::span<const double> v) const {
     std::vector<double> part(shape_.crossed.size());
     for (std::size_t at = 0; at < part.size(); ++at) part[at] = v[shape_.crossed[at]];
-    factor_.solve(part);
+    kernels().substitute(triangle_.data(), part);
     std::vector<double> result(v.size());
     for (std::size_t at = 0; at < part.size(); ++at) result[shape_.crossed[at]] = part[at];
     // Centring is a change of variables that moves the bias by mean_j for each unit of variable j.

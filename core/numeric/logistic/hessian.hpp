@@ -3,7 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/logistic/design.hpp"
 
 namespace mdcbench {
@@ -36,7 +35,7 @@ private:
     HessianShape shape_;
     std::vector<double> means_;
     std::vector<double> inverse_spreads_;
-    Cholesky factor_;
+    std::vector<double> triangle_;  // of the Cholesky factor
     Matrix<double> working_inverse_;
 };
 

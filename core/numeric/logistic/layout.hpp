@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/numeric/kernels/kernels.hpp"
-#include "mdcbench/features.hpp"
+#include "core/numeric/logistic/inputs.hpp"
 
 namespace mdcbench {
 
@@ -14,7 +14,7 @@ namespace mdcbench {
 template <typename T>
 struct Layout {
     struct Sparse {
-        std::vector<std::size_t> starts{0};
+        std::vector<std::size_t> starts;
         std::vector<std::uint32_t> slots;
         std::vector<T> values;  ///< empty if all are 1
 
@@ -23,7 +23,7 @@ struct Layout {
         }
     };
 
-    Layout(const Features& x, const Matrix<double>& extra);
+    Layout(const LogisticInputs& inputs);
 
     /// Calls visit(slot, value) for the sparse entries of row i.
     template <typename Visit>

@@ -1,8 +1,9 @@
 #include "core/numeric/logistic/quasi_newton.hpp"
 
-#include <array>
+#include <algorithm>
 #include <utility>
 
+#include "core/numeric/kernels/kernels.hpp"
 #include "core/numeric/vectors.hpp"
 
 namespace mdcbench {
@@ -13,6 +14,22 @@ void QuasiNewton::restart(Hessian estimate, bool keep_steps) {
     std::vector<Pair> old = std::exchange(pairs_, {});
     if (!keep_steps) return;
     for (Pair& pair : old) add(std::move(pair.step), std::move(pair.change));
+}
+
+QuasiNewton::ByPair<const double*> QuasiNewton::vectors(Part step, Part solved) const {
+    ByPair<const double*> listed{};
+    for (std::size_t j = 0; j < pairs_.size(); ++j) {
+        listed[2 * j] = (pairs_[j].*step).data();
+        listed[2 * j + 1] = (pairs_[j].*solved).data();
+    }
+    return listed;
+}
+
+QuasiNewton::ByPair<double> QuasiNewton::products(std::span<const double> v,
+                                                  const ByPair<const double*>& with) const {
+    ByPair<double> found{};
+    kernels().dots(v, std::span(with).first(2 * pairs_.size()), found.data());
+    return found;
 }
 
 void QuasiNewton::add(std::vector<double> step, std::vector<double> change) {
@@ -27,57 +44,64 @@ void QuasiNewton::add(std::vector<double> step, std::vector<double> change) {
     if (pairs_.size() == memory) {
         pairs_.erase(pairs_.begin());
         for (Pair& kept : pairs_) {
-            kept.step_products.erase(kept.step_products.begin());
-            kept.solved_products.erase(kept.solved_products.begin());
+            std::shift_left(kept.step_products.begin(), kept.step_products.end(), 1);
+            std::shift_left(kept.solved_products.begin(), kept.solved_products.end(), 1);
         }
     }
-    pair.step_products.reserve(pairs_.size() + 1);
-    pair.solved_products.reserve(pairs_.size() + 1);
-    for (const Pair& earlier : pairs_) {
-        pair.step_products.push_back(dot(earlier.step, pair.change));
-        pair.solved_products.push_back(dot(earlier.solved, pair.change));
+    const ByPair<double> earlier = products(pair.change, vectors(&Pair::step, &Pair::solved));
+    for (std::size_t j = 0; j < pairs_.size(); ++j) {
+        pair.step_products[j] = earlier[2 * j];
+        pair.solved_products[j] = earlier[2 * j + 1];
     }
-    pair.step_products.push_back(curvature);
-    pair.solved_products.push_back(estimated);
-    for (const std::size_t j : shape().working_set()) {
-        pair.working_step.push_back(pair.step[j]);
-        pair.working_solved.push_back(pair.solved[j]);
+    pair.step_products[pairs_.size()] = curvature;
+    pair.solved_products[pairs_.size()] = estimated;
+    const std::span<const std::size_t> working = shape().working_set();
+    pair.working_step.resize(working.size());
+    pair.working_solved.resize(working.size());
+    for (std::size_t at = 0; at < working.size(); ++at) {
+        pair.working_step[at] = pair.step[working[at]];
+        pair.working_solved[at] = pair.solved[working[at]];
     }
+    pairs_.reserve(memory);
     pairs_.push_back(std::move(pair));
 }
 
 // With steps S, changes Y, H0 = scale * the estimate's inverse, R = the upper triangle of S'Y and D its
 // diagonal:
 //     u = R^-1 S'v,   t = R^-T ((D + Y'H0 Y) u - Y'H0 v),   H v = H0 v + S t - H0 Y u.
-void QuasiNewton::correct(std::span<double> result, std::span<const double> v, Part step, Part solved) const {
+void QuasiNewton::correct(std::span<double> result, std::span<const double> v,
+                          const ByPair<const double*>& with) const {
     const std::size_t count = pairs_.size();
     std::array<double, memory> u{};
     std::array<double, memory> t{};
+    const ByPair<double> along = products(v, with);
     for (std::size_t j = 0; j < count; ++j) {
-        u[j] = dot(v, pairs_[j].*step);
-        t[j] = -dot(v, pairs_[j].*solved);
+        u[j] = along[2 * j];
+        t[j] = -along[2 * j + 1];
     }
     for (std::size_t j = count; j-- > 0;) {
         u[j] /= pairs_[j].step_products[j];
         add_scaled(std::span(u).first(j), -u[j], pairs_[j].step_products);
     }
     for (std::size_t j = 0; j < count; ++j) {
-        t[j] += dot(pairs_[j].solved_products, u);
+        t[j] += dot(std::span(u).first(j + 1), pairs_[j].solved_products);
         add_scaled(std::span(t).first(j), u[j], pairs_[j].solved_products);
     }
-    for (double& entry : result) entry *= scale_;
+    ByPair<double> factors{};
     for (std::size_t j = 0; j < count; ++j) {
         const Pair& pair = pairs_[j];
         t[j] =
             u[j] + (scale_ * t[j] - dot(std::span(t).first(j), pair.step_products)) / pair.step_products[j];
-        add_scaled(result, t[j], pair.*step);
-        add_scaled(result, -scale_ * u[j], pair.*solved);
+        factors[2 * j] = t[j];
+        factors[2 * j + 1] = -scale_ * u[j];
     }
+    for (double& entry : result) entry *= scale_;
+    kernels().add_multiples(result, factors.data(), std::span(with).first(2 * count));
 }
 
 std::vector<double> QuasiNewton::times(std::span<const double> v) const {
     std::vector<double> result = estimate_->solve(v);
-    correct(result, v, &Pair::step, &Pair::solved);
+    correct(result, v, vectors(&Pair::step, &Pair::solved));
     return result;
 }
 
@@ -86,7 +110,7 @@ std::vector<double> QuasiNewton::times_on_working_set(std::span<const double> v)
     for (std::size_t at = 0; at < v.size(); ++at) {
         if (v[at] != 0) add_scaled(result, v[at], estimate_->working_inverse().row(at));
     }
-    correct(result, v, &Pair::working_step, &Pair::working_solved);
+    correct(result, v, vectors(&Pair::working_step, &Pair::working_solved));
     return result;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -25,6 +26,10 @@ public:
 private:
     static constexpr std::size_t memory = 16;
 
+    /// Two entries for each pair j: at 2 j for its step, and at 2 j + 1 for its `solved`.
+    template <typename T>
+    using ByPair = std::array<T, 2 * memory>;
+
     struct Pair {
         std::vector<double> step;
         std::vector<double> change;
@@ -32,12 +37,15 @@ private:
         std::vector<double> working_step;
         std::vector<double> working_solved;
         // For this pair j and each pair i up to it: step_i.change_j and solved_i.change_j.
-        std::vector<double> step_products;
-        std::vector<double> solved_products;
+        std::array<double, memory> step_products;
+        std::array<double, memory> solved_products;
     };
     using Part = std::vector<double> Pair::*;
 
-    void correct(std::span<double> result, std::span<const double> v, Part step, Part solved) const;
+    [[nodiscard]] ByPair<const double*> vectors(Part step, Part solved) const;
+    [[nodiscard]] ByPair<double> products(std::span<const double> v, const ByPair<const double*>& with) const;
+    void correct(std::span<double> result, std::span<const double> v,
+                 const ByPair<const double*>& with) const;
 
     std::optional<Hessian> estimate_;
     std::vector<Pair> pairs_;

@@ -58,10 +58,10 @@ std::size_t lanes_for(const Design& design) {
     return std::clamp<std::size_t>((affordable_variables + design.entries() / 16) / design.variables(), 2, 8);
 }
 
-std::vector<LogisticFit> solve(const Features& x, const Matrix<double>& extra, Precision precision,
+std::vector<LogisticFit> solve(const LogisticInputs& inputs, Precision precision,
                                std::span<const LogisticProblem> problems, const LogisticOptions& options) {
     constexpr std::size_t problems_per_task = 256;
-    const std::unique_ptr<const Design> design = Design::make(x, extra, precision);
+    const std::unique_ptr<const Design> design = Design::make(inputs, precision);
     const DescentSetup setup(*design, options, problems);
     std::vector<LogisticFit> fits(problems.size());
     parallel_chunks(problems.size(), problems_per_task, [&](std::size_t first, std::size_t last) {
@@ -73,16 +73,15 @@ std::vector<LogisticFit> solve(const Features& x, const Matrix<double>& extra, P
 
 }  // namespace
 
-std::vector<LogisticFit> fit_logistic(const Features& x, const Matrix<double>& extra,
-                                      std::span<const LogisticProblem> problems,
+std::vector<LogisticFit> fit_logistic(const LogisticInputs& inputs, std::span<const LogisticProblem> problems,
                                       const LogisticOptions& options) {
     if (problems.empty()) return {};
     constexpr double finest_in_single = 1e-4;
     if (options.rule == StoppingRule::kkt || options.tolerance < finest_in_single) {
-        return solve(x, extra, Precision::dual, problems, options);
+        return solve(inputs, Precision::dual, problems, options);
     }
     // Single precision doubles the lanes. Where it cannot reach the tolerance, double takes over.
-    std::vector<LogisticFit> fits = solve(x, extra, Precision::single, problems, options);
+    std::vector<LogisticFit> fits = solve(inputs, Precision::single, problems, options);
     std::vector<LogisticProblem> unsolved;
     for (std::size_t at = 0; at < fits.size(); ++at) {
         if (fits[at].stop != Stop::converged) unsolved.push_back(problems[at]);
@@ -92,7 +91,7 @@ std::vector<LogisticFit> fit_logistic(const Features& x, const Matrix<double>& e
     LogisticOptions careful = options;
     careful.sampled_hessians =
         std::ranges::none_of(fits, [](const LogisticFit& fit) { return fit.stop == Stop::iteration_cap; });
-    std::vector<LogisticFit> again = solve(x, extra, Precision::dual, unsolved, careful);
+    std::vector<LogisticFit> again = solve(inputs, Precision::dual, unsolved, careful);
     auto next = again.begin();
     for (LogisticFit& fit : fits) {
         if (fit.stop != Stop::converged) fit = std::move(*next++);

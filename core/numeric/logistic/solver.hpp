@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "mdcbench/features.hpp"
+#include "core/numeric/logistic/inputs.hpp"
 
 // Penalised logistic regression, many problems at once on the same rows z_i = (1, x_i, extra_i).
 // With w = (b, theta, omega), s_i = w.z_i and l_i = 1 on a problem's positive rows, each minimises
@@ -57,8 +57,7 @@ struct LogisticFit {
     Stop stop = Stop::converged;
 };
 
-/// x: n x d. extra: n x e, or empty.
-[[nodiscard]] std::vector<LogisticFit> fit_logistic(const Features& x, const Matrix<double>& extra,
+[[nodiscard]] std::vector<LogisticFit> fit_logistic(const LogisticInputs& inputs,
                                                     std::span<const LogisticProblem> problems,
                                                     const LogisticOptions& options);
 
