@@ -43,11 +43,9 @@ FeatureStream::FeatureStream(std::unique_ptr<TableReader> reader, const Encoding
 
 FeatureStream::~FeatureStream() = default;
 
-std::optional<FeatureChunk> FeatureStream::next(bool all) {
-    constexpr std::size_t cells_per_chunk = 4'000'000;
+std::optional<FeatureChunk> FeatureStream::next(std::size_t most) {
     const std::size_t width = std::max(state_->reader->facts().names.size(), state_->encoding.cols());
-    const std::size_t most =
-        all ? TableReader::all : std::clamp<std::size_t>(cells_per_chunk / width, 16, 8192);
+    if (most != TableReader::all) most = std::min(most, std::max<std::size_t>(most_cells / width, 16));
     Table table = state_->reader->read(state_->requests, most).table;
     if (table.rows == 0) return std::nullopt;
     FeatureChunk chunk{.others = {.rows = table.rows}};

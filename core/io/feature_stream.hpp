@@ -21,6 +21,9 @@ struct FeatureChunk {
 /// included, are not looked at. Every fault is an InputError.
 class FeatureStream {
 public:
+    static constexpr std::size_t usual_rows = 8192;
+    static constexpr std::size_t most_cells = 4'000'000;
+
     /// `encoding` must outlive the stream. `others`: the numbers of more columns to deliver, from 0.
     FeatureStream(std::unique_ptr<TableReader> reader, const Encoding& encoding,
                   const std::vector<std::size_t>& others = {});
@@ -28,8 +31,9 @@ public:
     FeatureStream& operator=(const FeatureStream&) = delete;
     ~FeatureStream();
 
-    /// The next few thousand rows, or all that are left; nothing at the end.
-    [[nodiscard]] std::optional<FeatureChunk> next(bool all = false);
+    /// The next rows, or nothing at the end. A wide file gives fewer than `most`, unless that is
+    /// TableReader::all.
+    [[nodiscard]] std::optional<FeatureChunk> next(std::size_t most = usual_rows);
     /// What the rows so far gave cause to say: the reader's warnings, and the columns that are unlike
     /// training's.
     [[nodiscard]] std::vector<std::string> warnings() const;

@@ -169,7 +169,7 @@ Explained explain_rows(const TrainedModel& trained, std::unique_ptr<TableReader>
     if (!row) cells.emplace(trained, *reader, true);
     FeatureStream stream(std::move(reader), trained.encoding,
                          cells ? cells->columns() : std::vector<std::size_t>());
-    const FeatureChunk chunk = stream.next(true).value_or(FeatureChunk{});
+    const FeatureChunk chunk = stream.next(TableReader::all).value_or(FeatureChunk{});
     const std::size_t count = chunk.x.rows();
     if (row && *row >= count)
         throw InputError(

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <set>
+
 #include "core/io/csv/csv_write.hpp"
 #include "core/io/feature_stream.hpp"
 #include "core/model/target_cells.hpp"
@@ -72,6 +72,14 @@ void require_possible(const TrainedModel& trained, const PredictOptions& options
     }
 }
 
+/// Each chunk takes a pass through the model, which may be as large as its training rows are. Each row of it
+/// gets a score for every class.
+std::size_t rows_at_once(const TrainedModel& trained) {
+    const std::size_t classes = trained.model->shape().score_offsets().back();
+    return std::clamp<std::size_t>(FeatureStream::most_cells / classes, 16,
+                                   std::max(FeatureStream::usual_rows, trained.training.rows / 2));
+}
+
 void count_answers(const AnsweredRows& rows, PredictSummary& summary) {
     const Matrix<ClassId>& classes = rows.prediction.classes;
     summary.rows += classes.rows();
@@ -106,7 +114,7 @@ PredictSummary predict_rows(const TrainedModel& trained, std::unique_ptr<TableRe
     const std::vector<std::size_t> zeros(trained.targets.size());
     PredictSummary summary{0, zeros, zeros, trained.settings.scores()};
     std::set<std::string> model_warnings;
-    while (const std::optional<FeatureChunk> chunk = stream.next()) {
+    while (const std::optional<FeatureChunk> chunk = stream.next(rows_at_once(trained))) {
         const std::span<const Column> columns = chunk->others.columns;
         AnsweredRows rows{columns.first(ids.size())};
         if (cells) {

@@ -78,7 +78,7 @@ Dataset read_test_rows(const TrainedModel& trained, std::unique_ptr<TableReader>
     const std::string file = reader->file();
     TargetCells cells(trained, *reader, true);
     FeatureStream stream(std::move(reader), trained.encoding, cells.columns());
-    const FeatureChunk chunk = stream.next(true).value_or(FeatureChunk{});
+    const FeatureChunk chunk = stream.next(TableReader::all).value_or(FeatureChunk{});
     const Matrix<ClassId> classes = cells.read(chunk.others.columns, chunk.x.rows());
     Dataset data{.feature_names = trained.encoding.column_names(),
                  .class_names = cells.class_names(),

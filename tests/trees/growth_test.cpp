@@ -9,6 +9,7 @@
 #include "core/learners/trees/gradient_tree.hpp"
 #include "core/learners/trees/node_table.hpp"
 #include "core/learners/trees/rare_counts.hpp"
+#include "core/learners/trees/traversal.hpp"
 #include "core/numeric/sparse.hpp"
 #include "core/table/folds.hpp"
 #include "tests/numeric/instruction_sets.hpp"
@@ -313,6 +314,25 @@ TEST(TargetTrees, SumsWhatWalkingEachRowDownEachTreeGives) {
         }
     }
     EXPECT_EQ(TargetTrees(trees, x.cols(), 4).sums(binned, allowed), expected);
+}
+
+TEST(TargetTrees, SumsTheSameWhenLargeTreesAreWalkedAbreast) {
+    const testing::Generated data = testing::generate(
+        {.rows = 30001, .numeric = 3, .binary = 2, .class_counts = {4}, .noise = 1, .sparse = true});
+    const BinBorders borders(data.x, {});
+    const BinnedFeatures binned(data.x, borders);
+    Random random(2);
+    const GrownTree tree =
+        grow_class_tree(binned, {data.y.classes().column(0), 4}, first_rows(15000), {2, 1}, random);
+    ASSERT_TRUE(walking_pays(binned, tree.nodes.size()));
+    ASSERT_LT(2 * tree.nodes.size(), binned.rows);
+    std::vector<RowId> rows = first_rows(binned.rows);
+    std::vector<RowId> spare = rows;
+    std::erase_if(rows, [](RowId row) { return row % 3 == 0; });
+    Matrix<double> expected(binned.rows, 4);
+    part_rows(tree.nodes, binned, rows, spare, {tree.leaves, expected});
+    const auto allowed = [](std::size_t /*tree*/, RowId row) { return row % 3 != 0; };
+    EXPECT_EQ(TargetTrees({tree}, data.x.cols(), 4).sums(binned, allowed), expected);
 }
 
 }  // namespace

@@ -140,6 +140,15 @@ BinnedFeatures::BinnedFeatures(const Features& x, const BinBorders& borders)
     }
 }
 
+Matrix<Bin> BinnedFeatures::by_rows(std::size_t first, std::size_t last) const {
+    std::vector<RowId> wanted(last - first);
+    std::iota(wanted.begin(), wanted.end(), static_cast<RowId>(first));
+    Matrix<Bin> bins(wanted.size(), columns.size());
+    for (std::size_t j = 0; j < columns.size(); ++j)
+        columns[j].for_rows(wanted, [&](std::size_t i, Bin bin) { bins(i, j) = bin; });
+    return bins;
+}
+
 RowCells::RowCells(const BinnedFeatures& x, std::span<const std::size_t> first_cells) : starts_(x.rows + 1) {
     const auto for_each_cell = [&](const auto& visit) {
         for (std::size_t j = 0; j < first_cells.size(); ++j) {

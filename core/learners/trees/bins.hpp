@@ -112,6 +112,9 @@ struct BinnedColumn {
 struct BinnedFeatures {
     BinnedFeatures(const Features& x, const BinBorders& borders);
 
+    /// The bins of the rows `first` to `last` - 1.
+    [[nodiscard]] Matrix<Bin> by_rows(std::size_t first, std::size_t last) const;
+
     std::size_t rows;
     std::vector<BinnedColumn> columns;
 };

@@ -6,12 +6,7 @@ Matrix<Bin> bins_by_rows(const BinnedFeatures& x) {
     constexpr std::size_t widest = 128;  // a table takes every feature, and a split only a few
     const std::size_t width = x.columns.size();
     if (width > widest || x.rows * width < 4 * NodeTable::most_cells) return {};
-    Matrix<Bin> by_rows(x.rows, width);
-    for (std::size_t j = 0; j < width; ++j) {
-        for (std::size_t i = 0; i < x.rows; ++i) by_rows(i, j) = x.columns[j].zero;
-        x.columns[j].for_entries([&](RowId row, Bin bin) { by_rows(row, j) = bin; });
-    }
-    return by_rows;
+    return x.by_rows(0, x.rows);
 }
 
 void NodeTable::fill(const BinnedFeatures& x, const Matrix<Bin>& by_rows, const ClassLabels& all,

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <unordered_map>
 
+#include "core/learners/trees/traversal.hpp"
 #include "core/support/parallel.hpp"
 
 // A saved tree is a string of numbers, seven bits to a byte, for its nodes in preorder: 2 * leaf + 1,
@@ -15,9 +15,6 @@
 
 namespace mdcbench {
 namespace {
-
-/// Rows go down a tree together, this many at most, so that a node is visited once for all of them.
-constexpr std::size_t rows_at_once = 16384;
 
 void put_number(std::string& bytes, std::size_t number) {
     for (; number >= 0x80; number >>= 7U) bytes += static_cast<char>((number & 0x7fU) | 0x80U);
@@ -165,7 +162,11 @@ void TargetTrees::save(ArchiveWriter& archive, const BinBorders& borders) const 
 
 Matrix<double> TargetTrees::sums(const BinnedFeatures& x, const Filter& filter) const {
     Matrix<double> result(x.rows, classes_);
-    parallel_chunks(x.rows, rows_at_once, [&](std::size_t first, std::size_t last) {
+    const LeafSums sums{leaves_, result};
+    const std::size_t nodes = trees_.empty() ? 0 : trees_.front().size();
+    const bool abreast = walking_pays(x, nodes);
+    parallel_chunks(x.rows, abreast ? 2 * nodes : 16384, [&](std::size_t first, std::size_t last) {
+        const Matrix<Bin> by_rows = abreast ? x.by_rows(first, last) : Matrix<Bin>();
         std::vector<RowId> rows(last - first);
         std::vector<RowId> spare(last - first);
         for (std::size_t t = 0; t < trees_.size(); ++t) {
@@ -174,34 +175,14 @@ Matrix<double> TargetTrees::sums(const BinnedFeatures& x, const Filter& filter) 
                 rows[count] = row;
                 count += !filter || filter(t, row) ? 1U : 0U;
             }
-            add_leaf_values(trees_[t], x, std::span(rows).first(count), spare, result);
+            if (abreast) {
+                walk_abreast(trees_[t], by_rows, first, std::span(rows).first(count), sums);
+            } else {
+                part_rows(trees_[t], x, std::span(rows).first(count), spare, sums);
+            }
         }
     });
     return result;
-}
-
-void TargetTrees::add_leaf_values(const std::vector<TreeNode>& tree, const BinnedFeatures& x,
-                                  std::span<RowId> rows, std::span<RowId> spare, Matrix<double>& sums) const {
-    std::vector<std::pair<std::size_t, std::span<RowId>>> pending;  // one row allocates nothing
-    std::size_t at = 0;
-    for (std::span<RowId> here = rows;; pending.pop_back()) {
-        while (!tree[at].is_leaf()) {
-            const TreeNode& node = tree[at];
-            const std::size_t left = x.columns[node.feature].partition(here, node.last_left, spare);
-            if (left == 0) {
-                at = node.link;
-                continue;
-            }
-            if (left < here.size()) pending.emplace_back(node.link, here.subspan(left));
-            here = here.first(left);
-            ++at;
-        }
-        for (const LeafValue& entry : leaves_[tree[at].link]) {
-            for (const RowId row : here) sums(row, entry.column) += entry.value;
-        }
-        if (pending.empty()) return;
-        std::tie(at, here) = pending.back();
-    }
 }
 
 }  // namespace mdcbench

@@ -69,9 +69,6 @@ public:
     [[nodiscard]] const std::vector<float>& importances() const { return importances_; }
 
 private:
-    void add_leaf_values(const std::vector<TreeNode>& tree, const BinnedFeatures& x, std::span<RowId> rows,
-                         std::span<RowId> spare, Matrix<double>& sums) const;
-
     std::size_t classes_ = 0;
     std::vector<std::vector<TreeNode>> trees_;
     Leaves leaves_;
