@@ -39,7 +39,7 @@ using CountViews = std::array<Matrix<double>, 2>;
 struct SimmNeighbourhoods {
     TrainingRows training;
     JointClassifiers singles;
-    std::vector<Features> values;  ///< of each of those on the training rows
+    std::vector<NeighbourIndex> values;  ///< of each of those on the training rows
     ClassColumns columns{training.y};
 
     /// among_values(j) gives the neighbours among the values of dimension j.
@@ -72,9 +72,9 @@ struct FittedSimm {
         SimmNeighbourhoods near{{NeighbourIndex(x), y},
                                 with_joint_classes(plain_labels_of_each(y), singles.classifiers)};
         require_memory_for_pairs(y, 6 * near.columns.size() / y.dimensions());
-        for (const Matrix<double>& scores : singles.scores) near.values.push_back(values_of({&scores, 1}));
+        for (const Matrix<double>& scores : singles.scores) near.values.emplace_back(values_of({&scores, 1}));
         const CountViews views = near.counts(*training_neighbours(x, options.k, context), [&](std::size_t j) {
-            return nearest_other_rows(near.values[j], options.k);
+            return near.values[j].nearest_others(options.k);
         });
 
         const std::vector<DimensionSet> sets = all_pairs(y.dimensions());
@@ -108,7 +108,7 @@ struct FittedSimm {
         for (std::size_t j = 0; j < shape.dimensions(); ++j)
             load_next(archive, learner, shape, shape.features, near.singles);
         for (const JointClassifier& single : near.singles) {
-            const Features& values = near.values.emplace_back(archive.read_features());
+            const Features& values = near.values.emplace_back(archive.read_features()).rows();
             ArchiveReader::require(values.rows() == rows && values.cols() == values_from(single),
                                    "the training rows' values");
         }
@@ -128,7 +128,7 @@ struct FittedSimm {
     void save(ArchiveWriter& archive) const {
         near.training.save(archive);
         save_each(archive, near.singles);
-        for (const Features& values : near.values) archive.write_features(values);
+        for (const NeighbourIndex& values : near.values) archive.write_features(values.rows());
         for (const JointClassifiers& pairs : by_view) save_each(archive, pairs);
         panel.save(archive);
     }
@@ -137,7 +137,7 @@ struct FittedSimm {
         const auto neighbours = query_neighbours(near.training.index, x, k, context);
         const CountViews views = near.counts(*neighbours, [&](std::size_t j) {
             const Matrix<double> scores = near.singles[j].classifier->scores(x, {});
-            return nearest_rows(near.values[j], values_of({&scores, 1}), k);
+            return near.values[j].nearest(values_of({&scores, 1}), k);
         });
         return panel.predict(*neighbours, options.learner->traits().scores, [&](std::size_t p) {
             const auto scores_of = [&](std::size_t view) {
