@@ -20,8 +20,10 @@ constexpr auto number_blanks = std::to_array<std::string_view>({" ", "\u00a0", "
 constexpr auto apostrophes = std::to_array<std::string_view>({"'", "’"});
 
 bool take_prefix(std::string_view& text, Affixes affixes) {
+    if (text.empty()) return false;
     for (const std::string_view affix : affixes) {
-        if (!text.starts_with(affix)) continue;
+        // The first test spares most cells a call of memcmp.
+        if (text.front() != affix.front() || !text.starts_with(affix)) continue;
         text.remove_prefix(affix.size());
         return true;
     }

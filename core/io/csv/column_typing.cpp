@@ -8,6 +8,7 @@
 #include "core/io/csv/csv_fields.hpp"
 #include "core/io/dates.hpp"
 #include "core/support/numbers.hpp"
+#include "core/support/parallel.hpp"
 #include "core/support/phrases.hpp"
 #include "mdcbench/error.hpp"
 
@@ -129,9 +130,10 @@ ColumnTyper::Typing ColumnTyper::infer(const TextColumn& column, Lines lines) {
         return {ColumnKind::date, dates.tally};
     }
     if (numbers.tally.readable() > numbers.words && numbers.some_words.size() <= most_codes) {
-        warnings_.push_back(fmt::format(
-            "line {}: {} makes a column of numbers nominal; list it under --missing if it marks a gap",
-            lines[numbers.first_word], cell_in_column(column, numbers.first_word)));
+        return {
+            .warning = fmt::format(
+                "line {}: {} makes a column of numbers nominal; list it under --missing if it marks a gap",
+                lines[numbers.first_word], cell_in_column(column, numbers.first_word))};
     }
     return {};
 }
@@ -214,9 +216,16 @@ void ColumnTyper::read_numbers(const TextColumn& text, const NotationTally& tall
 }
 
 Table ColumnTyper::type(std::vector<TextColumn> columns, Lines lines) {
-    std::vector<Typing> typings;
-    for (const TextColumn& text : columns) {
-        const Typing& typing = typings.emplace_back(infer(text, lines));
+    constexpr std::size_t cells_per_task = 100'000;
+    std::vector<Typing> typings(columns.size());
+    parallel_chunks(columns.size(), 1 + cells_per_task / (1 + lines.size()),
+                    [&](std::size_t first, std::size_t last) {
+                        for (std::size_t j = first; j < last; ++j) typings[j] = infer(columns[j], lines);
+                    });
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+        const TextColumn& text = columns[j];
+        const Typing& typing = typings[j];
+        if (typing.warning) warnings_.push_back(*typing.warning);
         if (typing.kind == ColumnKind::numeric) decimal_marks_.add(typing.tally, text.spelling.decimal);
         if (typing.kind == ColumnKind::date) date_orders_.add(typing.tally, text.spelling.dates);
     }

@@ -27,9 +27,10 @@ private:
     struct Typing {
         ColumnKind kind = ColumnKind::nominal;
         NotationTally tally;
+        std::optional<std::string> warning;
     };
 
-    [[nodiscard]] Typing infer(const TextColumn& column, std::span<const std::size_t> lines);
+    [[nodiscard]] static Typing infer(const TextColumn& column, std::span<const std::size_t> lines);
     [[nodiscard]] std::optional<DecimalMark> decimal_mark(const TextColumn& column,
                                                           const NotationTally& tally,
                                                           std::span<const std::size_t> lines);
