@@ -50,6 +50,7 @@ def test_compare_takes_wide_and_long_frames():
         assert compared.wilcoxon.p.tolist() == pytest.approx(
             [scipy.stats.wilcoxon(wide.A, wide["<B>"]).pvalue]
         )
+    assert len(mdcbench.compare(wide, control="A", against=["<B>", "C"]).wilcoxon) == 2
     compared = mdcbench.compare(wide, lower_is_better=True)
     assert compared.ranks.iloc[:, 0].to_dict() == pytest.approx(wide.rank(axis=1).mean().to_dict())
     assert "<table" in compared._repr_html_() and "<B>" not in compared._repr_html_()

@@ -125,9 +125,7 @@ def test_an_object_runs_again_when_it_or_its_code_changes():
 
 
 def test_a_notebooks_class_is_known_by_its_code_and_its_variables():
-    assert (
-        in_new_python(
-            """
+    assert in_new_python("""
         cell = '''
         import dataclasses, numpy
         @dataclasses.dataclass
@@ -141,10 +139,18 @@ def test_a_notebooks_class_is_known_by_its_code_and_its_variables():
         for ANSWER, text in [(0, cell), (0, cell), (1, cell), (1, cell.replace("ANSWER", "ANSWER * 0"))]:
             exec(text)
             run(Guess())
-    """
-        )
-        == 9
-    )
+    """) == 9
+
+
+def test_an_entry_that_is_tuned_by_scores_is_asked_for_them():
+    tuned = {"grid": {"max_depth": [1, 3]}, "tune": {"metric": "log_loss"}}
+    run({"name": "Tree", "python": DecisionTreeClassifier(), **tuned})
+    assert json.loads(Path("out/manifest.json").read_text())["methods"][0]["scores"] == "probability"
+
+
+def test_the_random_state_of_a_built_in_method_is_said_to_have_no_effect():
+    with pytest.warns(UserWarning, match="random_state has no effect"):
+        run(mdcbench.estimator("ECC", random_state=1))
 
 
 def test_what_cannot_be_written_down_is_never_reused():
@@ -213,9 +219,7 @@ def test_workers_stay_alive_and_see_changes():
 
 
 def test_a_crash_a_time_out_or_an_exception_fails_one_unit():
-    Path("odd.py").write_text(
-        textwrap.dedent(
-            """
+    Path("odd.py").write_text(textwrap.dedent("""
         import os, signal, numpy
         class Odd:
             def __init__(self, way):
@@ -227,9 +231,7 @@ def test_a_crash_a_time_out_or_an_exception_fails_one_unit():
                     dict(crash=os.abort, hang=signal.pause, fault=lambda: {}[7], exit=exit)[self.way]()
             def predict(self, X):
                 return numpy.zeros((X.shape[0], 2))
-    """
-        )
-    )
+    """))
     odd = {
         "name": "Odd",
         "python": "odd.py:Odd",
@@ -270,16 +272,14 @@ def test_a_mat_file_is_read_without_a_fork():
     random = np.random.default_rng(0)
     scipy.io.savemat("t.mat", {"X": random.random((30, 4)), "Y": random.integers(1, 4, (30, 2))})
     Path("cut.mat").write_bytes(Path("t.mat").read_bytes()[:300])
-    in_new_python(
-        """
+    in_new_python("""
         import ctypes, pytest
         libc = ctypes.CDLL(None)
         libc.__register_atfork(libc.abort, None, None, None)
         assert mdcbench.load_dataset("t.mat").X.shape == (30, 4)
         with pytest.raises(ValueError, match="cut.mat"):
             mdcbench.load_dataset("cut.mat")
-    """
-    )
+    """)
 
 
 def test_the_catalogs_sets_come_with_the_fields_folds(outside):

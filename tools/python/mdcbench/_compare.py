@@ -69,7 +69,8 @@ def compare(
         f"--{name}={value}" for name, value in (("control", control), ("folds", folds)) if value is not None
     ]
     for name, values in (("against", against), ("metrics", metrics)):
-        options += [f"--{name}={value}" for value in ([values] if isinstance(values, str) else values)]
+        items = [values] if isinstance(values, str) else list(values)
+        options += [f"--{name}={','.join(items)}"] if items else []
     with tempfile.TemporaryDirectory() as folder:
         scores.to_csv(Path(folder, "scores"), index=False)
         command = [

@@ -81,7 +81,7 @@ class Own:
             return _worker.failure(error)
 
 
-def _method_entry(method: Any, needs_scores: bool, own: list[Own]) -> Any:
+def _method_entry(method: Any, config: Mapping[str, Any], own: list[Own]) -> Any:
     """The config's entry. A user's object is added to `own`."""
     if isinstance(method, str):
         return method
@@ -110,7 +110,11 @@ def _method_entry(method: Any, needs_scores: bool, own: list[Own]) -> Any:
     if isinstance(recipe, Estimator) and type(recipe).__module__ == "mdcbench":
         if "grid" in keys:
             keys["grid"] = dict(flattened(keys["grid"]))
+        if recipe.random_state is not None:
+            warn_all([f"{name}: random_state has no effect in a suite; set the protocol's seed"], depth=2)
         return {"name": name, "method": recipe._method, **recipe._changed(), **keys}
+    asked = to_json([config.get("metrics"), keys.get("tune")])
+    needs_scores = any(one["needs_scores"] and one["name"] in asked for one in _core.describe_metrics())
     offered = [
         kind
         for kind, step in (("probability", "predict_proba"), ("decision", "decision_function"))
@@ -153,21 +157,10 @@ def run(
     if isinstance(datasets, (str, os.PathLike, Mapping)) or isinstance(methods, (str, Mapping)):
         raise ValueError("datasets and methods are lists, even of one")
     folder = Path(out or Path("runs", config.get("name", "suite"))).absolute()
-    needs_scores = any(
-        metric["needs_scores"]
-        and metric["name"]
-        in to_json(
-            [
-                config,
-                *(method[2] for method in methods if isinstance(method, (tuple, list)) and len(method) == 3),
-            ]
-        )
-        for metric in _core.describe_metrics()
-    )
     own: list[Own] = []
     entries = []
     for method in methods:
-        entries.append(_method_entry(method, needs_scores, own))
+        entries.append(_method_entry(method, config, own))
     text = to_json(
         {"name": folder.name, "datasets": [*map(dataset_entry, datasets)], "methods": entries, **config}
     )
