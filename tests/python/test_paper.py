@@ -110,6 +110,13 @@ def write_suite(*methods: object) -> None:
     command("run", "configs/s.json")
 
 
+def test_a_bundle_keeps_names_beyond_ascii() -> None:
+    Path("größe.sh").write_text(ZEROS)
+    write_suite({"name": "Mine", "command": ["sh", "../größe.sh"]})
+    command("bundle", "runs/s", "--out", "s.zip")
+    assert "suite/größe.sh" in zipfile.ZipFile("s.zip").namelist()
+
+
 def test_a_bundle_has_no_absolute_path_and_no_data_unasked(tmp_path: Path) -> None:
     Path("code").mkdir()
     Path("code/mine.sh").write_text(ZEROS)

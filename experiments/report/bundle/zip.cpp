@@ -30,12 +30,13 @@ std::string zip_bytes(const PackedFiles& files) {
                                  (cause != nullptr ? cause : "out of memory"));
     };
     check(archive_write_set_format_zip(writer.get()));
+    check(archive_write_set_options(writer.get(), "hdrcharset=UTF-8"));
     check(archive_write_set_bytes_in_last_block(writer.get(), 1));
     check(archive_write_open(writer.get(), &bytes, nullptr, append_to_zip, nullptr));
     for (const auto& [path, file] : files) {
         const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
                                                                                   archive_entry_free);
-        archive_entry_set_pathname(entry.get(), path.c_str());
+        archive_entry_set_pathname_utf8(entry.get(), path.c_str());
         archive_entry_set_filetype(entry.get(), AE_IFREG);
         archive_entry_set_perm(entry.get(), file.executable ? 0755 : 0644);
         archive_entry_set_size(entry.get(), static_cast<la_int64_t>(file.bytes.size()));
