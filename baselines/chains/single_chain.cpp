@@ -131,10 +131,9 @@ Tuples SingleChain::greedy(const Features& x) const {
 
 Prediction SingleChain::prediction_of(const Features& x, Matrix<ClassId> tuples) const {
     Prediction prediction = blank_prediction(x.rows(), shape_, options_.learner->traits().scores);
-    const std::vector<std::size_t> offsets = shape_.score_offsets();
     for (std::size_t t = 0; t < links_.size(); ++t) {
         const Matrix<double> values = scores(t, x, tuples);
-        for (std::size_t i = 0; i < x.rows(); ++i) classifiers_[t].decode(values, i, 0, offsets, prediction);
+        classifiers_[t].decode_all(values, shape_, prediction);
     }
     prediction.classes = std::move(tuples);
     return prediction;

@@ -34,9 +34,7 @@ LinearFit fit_gmml(const Features& x, const Matrix<double>& z, const GmmlOptions
         w = multiply(ridge.solve(multiply(b, metric.vectors), penalties, context),
                      transposed(metric.vectors));
     }
-    const std::span<const double> weights = w.values().first(x.cols() * z.cols());
-    return {Matrix<double>::from_values(x.cols(), z.cols(), {weights.begin(), weights.end()}),
-            design.biases(w)};
+    return {row_range(w, 0, x.cols()), design.biases(w)};
 }
 
 std::unique_ptr<const Method> build_gmml(ParameterBinder& bind) {

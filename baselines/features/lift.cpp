@@ -62,11 +62,9 @@ struct FittedLift {
 
     [[nodiscard]] Prediction predict(const Features& x, Context& /*context*/) const {
         Prediction prediction = blank_prediction(x.rows(), shape, learner->traits().scores);
-        const std::vector<std::size_t> offsets = shape.score_offsets();
         parallel_for(centres.size(), [&](std::size_t j) {
             const Matrix<double> scores = classifiers[j].classifier->scores(distances_to(centres[j], x), {});
-            for (std::size_t i = 0; i < x.rows(); ++i)
-                classifiers[j].decode(scores, i, 0, offsets, prediction);
+            classifiers[j].decode_all(scores, shape, prediction);
         });
         return prediction;
     }

@@ -1,7 +1,6 @@
 #include "baselines/kernel/dlem.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "baselines/embedding/metric_learning.hpp"
 #include "baselines/kernel/kernel_rows.hpp"
@@ -10,6 +9,7 @@
 #include "baselines/parts/method_of.hpp"
 #include "core/model/registry.hpp"
 #include "core/numeric/products.hpp"
+#include "core/numeric/search/copies.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/support/limits.hpp"
 
@@ -94,16 +94,10 @@ std::unique_ptr<const Method> build_dlem(ParameterBinder& bind) {
 }  // namespace
 
 NeighbourLists nearest_distinct_rows(const Matrix<double>& f, std::size_t k) {
-    std::map<std::vector<double>, std::size_t> numbers;
-    std::vector<std::size_t> number_of;   // each row
-    std::vector<std::size_t> first_with;  // each number
-    for (std::size_t i = 0; i < f.rows(); ++i) {
-        const auto [found, is_new] = numbers.try_emplace({f.row(i).begin(), f.row(i).end()}, numbers.size());
-        if (is_new) first_with.push_back(i);
-        number_of.push_back(found->second);
-    }
-    NeighbourLists lists = nearest_other_rows(Features(f.select_rows(first_with)), k).select_rows(number_of);
-    for (std::uint32_t& row : lists.values()) row = static_cast<std::uint32_t>(first_with[row]);
+    const Features all(f);
+    const FirstCopies first(all, 0);
+    NeighbourLists lists = nearest_other_rows(all.select_rows(first.rows), k).select_rows(first.places);
+    for (std::uint32_t& row : lists.values()) row = static_cast<std::uint32_t>(first.rows[row]);
     return lists;
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "baselines/multilabel/label_covariance.hpp"
 #include "baselines/multilabel/ranking_hinge.hpp"
@@ -12,10 +11,19 @@
 #include "core/model/registry.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
+#include "core/table/folds.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
+
+void require_enough_features(const CmlfsOptions& options, std::size_t d) {
+    if (options.r && *options.r > d) {
+        throw InputError({.key = "r",
+                          .cause = fmt::format("CMLFS cannot keep {} of {} encoded features", *options.r, d),
+                          .cure = "lower r, or give feature_share in its place"});
+    }
+}
 
 std::size_t features_to_keep(const CmlfsOptions& options, std::size_t d) {
     require_enough_features(options, d);
@@ -58,8 +66,7 @@ SmoothFunction cmlfs_objective(const RegressionDesign& design, const RankingHing
 std::vector<std::size_t> strongest_features(const Matrix<double>& w, const Matrix<double>& q,
                                             std::size_t count) {
     const std::vector<double> merits = column_products(transposed(w), transposed(multiply(w, q)));
-    std::vector<std::size_t> order(w.rows() - 1);
-    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::vector<std::size_t> order = all_rows(w.rows() - 1);
     std::stable_sort(order.begin(), order.end(),
                      [&](std::size_t a, std::size_t b) { return merits[a] > merits[b]; });
     order.resize(count);
@@ -102,27 +109,20 @@ std::unique_ptr<const Method> build_cmlfs(ParameterBinder& bind) {
                 "stop once ten iterations lower the objective by at most this share");
     bind.integer("max_iterations", options.stop.max_iterations, Range::at_least(1),
                  "limit for each set of features");
-    bind.require([options](const Shape& shape) { require_enough_features(options, shape.features); });
+    // A method around it may add features, and then only the fit can tell.
+    if (!bind.in_part())
+        bind.require([options](const Shape& shape) { require_enough_features(options, shape.features); });
     return make_cmlfs(options);
 }
 
 }  // namespace
-
-void require_enough_features(const CmlfsOptions& options, std::size_t d) {
-    if (options.r && *options.r > d) {
-        throw InputError({.key = "r",
-                          .cause = fmt::format("CMLFS cannot keep {} of {} encoded features", *options.r, d),
-                          .cure = "lower r, or give feature_share in its place"});
-    }
-}
 
 CmlfsFit fit_cmlfs(const Features& x, const Matrix<double>& indicators, const CmlfsOptions& options,
                    Context& context) {
     const std::size_t r = features_to_keep(options, x.cols());
     const double beta = options.beta.value_or(0.5 / static_cast<double>(indicators.cols()));
     const RankingHinge hinge(indicators);
-    std::vector<std::size_t> kept(x.cols());
-    std::iota(kept.begin(), kept.end(), std::size_t{0});
+    std::vector<std::size_t> kept = all_rows(x.cols());
     Matrix<double> start(kept.size() + 1, indicators.cols());
     while (true) {
         const RegressionDesign design(select_features(x, kept), {.centred = true, .constant = true});

@@ -18,9 +18,6 @@ struct CmlfsOptions {
     LbfgsOptions stop;
 };
 
-/// Throws InputError if the options ask for more than d features.
-void require_enough_features(const CmlfsOptions& options, std::size_t d);
-
 struct CmlfsFit {
     LinearFit model;
     std::vector<std::size_t> kept;  ///< rising; a kept feature that is constant has no weight

@@ -72,12 +72,11 @@ private:
         Opinions opinions(second_.size(), x.rows());
         opinions.ask(first_.pairs, *learner_, x, context);
         const auto neighbours = query_neighbours(first_.training.index, x, k_, context);
-        const std::vector<std::size_t> offsets = shape().score_offsets();
         Prediction prediction = blank_prediction(x.rows(), shape(), learner_->traits().scores);
         parallel_for(second_.size(), [&](std::size_t j) {
             const Matrix<double> scores =
                 second_[j].classifier->scores(first_.stacked(j, opinions, *neighbours), {});
-            for (std::size_t i = 0; i < x.rows(); ++i) second_[j].decode(scores, i, 0, offsets, prediction);
+            second_[j].decode_all(scores, shape(), prediction);
         });
         return prediction;
     }

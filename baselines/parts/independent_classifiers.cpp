@@ -6,15 +6,6 @@
 namespace mdcbench {
 namespace {
 
-void decode_rows(const JointClassifier& one, const Matrix<double>& scores, const Shape& shape,
-                 Prediction& prediction) {
-    const std::vector<std::size_t> offsets = shape.score_offsets();
-    for (std::size_t i = 0; i < scores.rows(); ++i) {
-        for (std::size_t at = 0; at < one.joint.dimensions.size(); ++at)
-            one.decode(scores, i, at, offsets, prediction);
-    }
-}
-
 class IndependentModel final : public Model {
 public:
     IndependentModel(Shape shape, JointClassifiers list, SharedLearner learner, Summary summary)
@@ -83,7 +74,7 @@ HonestModel IndependentClassifiers::do_fit_honestly(const Features& x, const Tar
     const HonestFit fit = learner_->fit_honestly(joint_batch(x, y, targets), context);
     JointClassifiers list = with_joint_classes(std::move(targets), fit.classifiers);
     Prediction held_out = blank_prediction(x.rows(), shape, learner_->traits().scores);
-    for (std::size_t t = 0; t < list.size(); ++t) decode_rows(list[t], fit.scores[t], shape, held_out);
+    for (std::size_t t = 0; t < list.size(); ++t) list[t].decode_all(fit.scores[t], shape, held_out);
     return {model_of(std::move(list), shape), std::move(held_out)};
 }
 
@@ -91,7 +82,7 @@ Prediction predict_independently(const JointClassifiers& list, const Learner& le
                                  const Shape& shape, Context& context) {
     Prediction prediction = blank_prediction(x.rows(), shape, learner.traits().scores);
     learner.score_each(classifiers_of(list), x, context, [&](std::size_t t, const Matrix<double>& scores) {
-        decode_rows(list[t], scores, shape, prediction);
+        list[t].decode_all(scores, shape, prediction);
     });
     return prediction;
 }

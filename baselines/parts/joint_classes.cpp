@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/table/folds.hpp"
+
 namespace mdcbench {
 namespace {
 
 /// The rows in lexicographic order of their classes in `set`, by a radix sort.
 std::vector<std::size_t> sorted_rows(const Targets& y, const DimensionSet& set) {
-    std::vector<std::size_t> order(y.rows());
-    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::vector<std::size_t> order = all_rows(y.rows());
     std::vector<std::size_t> next(y.rows());
     for (auto j = set.rbegin(); j != set.rend(); ++j) {
         std::vector<std::size_t> starts(y.class_counts()[*j] + 1);

@@ -64,6 +64,15 @@ void JointClassifier::decode(const Matrix<double>& scores, std::size_t i, std::s
     prediction.classes(i, j) = joint.tuples(labels[argmax(scores.row(i))], at);
 }
 
+void JointClassifier::decode_all(const Matrix<double>& scores, const Shape& shape,
+                                 Prediction& prediction) const {
+    const std::vector<std::size_t> offsets = shape.score_offsets();
+    for (std::size_t i = 0; i < scores.rows(); ++i) {
+        for (std::size_t at = 0; at < joint.dimensions.size(); ++at)
+            decode(scores, i, at, offsets, prediction);
+    }
+}
+
 TaskBatch joint_batch(const Features& x, const Targets& y, std::span<const JointLabels> targets,
                       TaskRows rows) {
     TaskBatch batch{x, y};

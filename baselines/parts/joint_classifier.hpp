@@ -21,6 +21,8 @@ struct JointClassifier {
     /// `prediction` comes from blank_prediction, and `offsets` from Shape::score_offsets.
     void decode(const Matrix<double>& scores, std::size_t i, std::size_t at,
                 std::span<const std::size_t> offsets, Prediction& prediction) const;
+    /// The same for all rows, and all of its dimensions.
+    void decode_all(const Matrix<double>& scores, const Shape& shape, Prediction& prediction) const;
 };
 
 using JointClassifiers = std::vector<JointClassifier>;

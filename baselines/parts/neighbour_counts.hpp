@@ -1,26 +1,11 @@
 #pragma once
 
 #include "baselines/parts/joint_classes.hpp"
-#include "core/numeric/neighbours.hpp"
-#include "core/table/class_columns.hpp"
+#include "core/sfam/training_rows.hpp"
 
 namespace mdcbench {
 
-/// The training rows that a neighbour method keeps in its model.
-struct TrainingRows {
-    NeighbourIndex index;
-    Targets y;
-
-    [[nodiscard]] Shape shape() const { return Shape::of(index.rows(), y); }
-    [[nodiscard]] static TrainingRows load(ArchiveReader& archive, const Shape& shape);
-    void save(ArchiveWriter& archive) const;
-};
-
-/// n x L: how many of each row's neighbours, which are rows of `y`, have each class.
-[[nodiscard]] Matrix<double> neighbour_counts(const NeighbourLists& neighbours, const Targets& y,
-                                              const ClassColumns& columns);
-
-/// The columns of such counts that belong to the dimensions of a set, and their number.
+/// The columns of neighbour_counts that belong to the dimensions of a set, and their number.
 [[nodiscard]] Features counts_of_set(const Matrix<double>& counts, const DimensionSet& set,
                                      const ClassColumns& columns);
 [[nodiscard]] std::size_t classes_of_set(const DimensionSet& set, const ClassColumns& columns);

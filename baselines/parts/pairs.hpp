@@ -9,7 +9,7 @@
 
 namespace mdcbench {
 
-// SEEM and MDKNN fit a classifier to each pair of dimensions. That gives a dimension one opinion from
+// SEEM, MDKNN and SIMM fit a classifier to each pair of dimensions. That gives a dimension one opinion from
 // each of its partners, in rising order of the partner.
 
 struct PairwiseOptions {

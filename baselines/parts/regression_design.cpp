@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/learners/batch.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
@@ -25,20 +26,6 @@ Features dense_design(const Matrix<double>& x, const std::vector<double>& means)
         for (std::size_t f = 0; f < x.cols(); ++f) design(i, f) = x(i, f) - means[f];
     }
     return Features(std::move(design));
-}
-
-Features sparse_with_ones(const Features& x) {
-    SparseRows rows{.cols = x.cols() + 1};
-    const auto append = [&](std::size_t f, double value) {
-        rows.columns.push_back(static_cast<std::uint32_t>(f));
-        rows.values.push_back(value);
-    };
-    for (std::size_t i = 0; i < x.rows(); ++i) {
-        x.for_each_nonzero(i, append);
-        append(x.cols(), 1);
-        rows.starts.push_back(rows.values.size());
-    }
-    return Features(std::move(rows));
 }
 
 Matrix<double> sparse_gram(const SparseRows& x) {
@@ -79,7 +66,7 @@ RegressionDesign::RegressionDesign(const Features& x, DesignForm form)
     if (x.dense() != nullptr) {
         x_ = dense_design(*x.dense(), means_);
     } else if (form.constant) {
-        x_ = sparse_with_ones(x);
+        x_ = with_appended(x, Matrix<double>(x.rows(), 1, 1.0), 1);
     }
 }
 

@@ -2,62 +2,43 @@
 
 #include <algorithm>
 
-#include "baselines/parts/neighbour_counts.hpp"
+#include "baselines/parts/method_of.hpp"
 #include "core/model/registry.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/sfam/augmenter_choice.hpp"
+#include "core/sfam/training_rows.hpp"
 
 namespace mdcbench {
 namespace {
 
-class KnnModel final : public Model {
-public:
-    KnnModel(TrainingRows training, std::size_t k)
-        : Model(training.shape()),
-          training_(std::move(training)),
-          columns_(training_.y),
-          k_(std::min(k, training_.y.rows())) {}
+struct FittedKnn {
+    KnnOptions options;
+    TrainingRows training;
+    ClassColumns columns{training.y};
+    std::size_t k = std::min(options.k, training.y.rows());
 
-    void save(ArchiveWriter& archive) const override { training_.save(archive); }
+    static FittedKnn fit(const Features& x, const Targets& y, const KnnOptions& options, Context& context) {
+        return {options, {shared_index(x, options.approximate, context), y}};
+    }
 
-    [[nodiscard]] Explanation explain() const override {
-        return {.summary = "Predicts each dimension's most frequent class among the " + std::to_string(k_) +
-                           " nearest of its " + std::to_string(training_.y.rows()) +
+    static FittedKnn load(ArchiveReader& archive, const Shape& shape, const KnnOptions& options) {
+        return {options, TrainingRows::load(archive, shape)};
+    }
+
+    void save(ArchiveWriter& archive) const { training.save(archive); }
+
+    [[nodiscard]] Prediction predict(const Features& x, Context& context) const {
+        Matrix<double> shares =
+            neighbour_counts(*query_neighbours(training.index, x, k, context), training.y, columns);
+        for (double& share : shares.values()) share /= static_cast<double>(k);
+        return columns.decode(shares, ScoreKind::share);
+    }
+
+    [[nodiscard]] Explanation explain() const {
+        return {.summary = "Predicts each dimension's most frequent class among the " + std::to_string(k) +
+                           " nearest of its " + std::to_string(training.y.rows()) +
                            " training rows; every feature counts alike."};
     }
-
-private:
-    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
-        Matrix<double> shares =
-            neighbour_counts(*query_neighbours(training_.index, x, k_, context), training_.y, columns_);
-        for (double& share : shares.values()) share /= static_cast<double>(k_);
-        return columns_.decode(shares, ScoreKind::share);
-    }
-
-    TrainingRows training_;
-    ClassColumns columns_;
-    std::size_t k_;
-};
-
-class Knn final : public Method {
-public:
-    explicit Knn(const KnnOptions& options) : options_(options) {}
-
-    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
-                                                    const Shape& shape) const override {
-        return std::make_unique<KnnModel>(TrainingRows::load(archive, shape), options_.k);
-    }
-
-    [[nodiscard]] std::size_t neighbours() const override { return options_.approximate ? 0 : options_.k; }
-
-private:
-    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
-                                                      Context& context) const override {
-        return std::make_unique<KnnModel>(TrainingRows{shared_index(x, options_.approximate, context), y},
-                                          options_.k);
-    }
-
-    KnnOptions options_;
 };
 
 std::unique_ptr<const Method> build_knn(ParameterBinder& bind) {
@@ -70,7 +51,7 @@ std::unique_ptr<const Method> build_knn(ParameterBinder& bind) {
 }  // namespace
 
 std::unique_ptr<const Method> make_knn(const KnnOptions& options) {
-    return std::make_unique<Knn>(options);
+    return method_of<FittedKnn>(options, options.approximate ? 0 : options.k);
 }
 
 MethodEntry knn_entry() {

@@ -1,60 +1,50 @@
 #include "baselines/simple/majority.hpp"
 
 #include <algorithm>
+#include <variant>
 
+#include "baselines/parts/method_of.hpp"
 #include "core/model/registry.hpp"
 #include "core/table/class_columns.hpp"
 
 namespace mdcbench {
 namespace {
 
-class MajorityModel final : public Model {
-public:
-    MajorityModel(Shape shape, ClassColumns columns, std::vector<double> shares)
-        : Model(std::move(shape)), columns_(std::move(columns)), shares_(std::move(shares)) {}
+struct FittedMajority {
+    ClassColumns columns;
+    std::vector<double> shares;
 
-    void save(ArchiveWriter& archive) const override {
-        columns_.save(archive);
-        archive.write_vector(shares_);
-    }
-
-    [[nodiscard]] Explanation explain() const override {
-        return {.summary =
-                    "Predicts the most frequent training class of each dimension and uses no feature."};
-    }
-
-private:
-    [[nodiscard]] Prediction do_predict(const Features& x, Context& /*context*/) const override {
-        Matrix<double> scores(x.rows(), columns_.size());
-        for (std::size_t i = 0; i < x.rows(); ++i)
-            std::copy(shares_.begin(), shares_.end(), scores.row(i).begin());
-        return columns_.decode(scores, ScoreKind::probability);
-    }
-
-    ClassColumns columns_;
-    std::vector<double> shares_;
-};
-
-class Majority final : public Method {
-public:
-    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
-                                                    const Shape& shape) const override {
-        ClassColumns columns = ClassColumns::load(archive, shape);
-        std::vector<double> shares = archive.read_vector<double>();
-        ArchiveReader::require(shares.size() == columns.size(), "the class shares");
-        return std::make_unique<MajorityModel>(shape, std::move(columns), std::move(shares));
-    }
-
-private:
-    [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
-                                                      Context& /*context*/) const override {
+    static FittedMajority fit(const Features& /*x*/, const Targets& y, std::monostate /*options*/,
+                              Context& /*context*/) {
         ClassColumns columns(y);
         std::vector<double> shares(columns.size());
         for (std::size_t i = 0; i < y.rows(); ++i) {
             for (std::size_t j = 0; j < y.dimensions(); ++j) shares[columns.column(j, y(i, j))] += 1;
         }
         for (double& share : shares) share /= static_cast<double>(y.rows());
-        return std::make_unique<MajorityModel>(Shape::of(x, y), std::move(columns), std::move(shares));
+        return {std::move(columns), std::move(shares)};
+    }
+
+    static FittedMajority load(ArchiveReader& archive, const Shape& shape, std::monostate /*options*/) {
+        FittedMajority fitted{ClassColumns::load(archive, shape), archive.read_vector<double>()};
+        ArchiveReader::require(fitted.shares.size() == fitted.columns.size(), "the class shares");
+        return fitted;
+    }
+
+    void save(ArchiveWriter& archive) const {
+        columns.save(archive);
+        archive.write_vector(shares);
+    }
+
+    [[nodiscard]] Prediction predict(const Features& x, Context& /*context*/) const {
+        Matrix<double> scores(x.rows(), columns.size());
+        for (std::size_t i = 0; i < x.rows(); ++i) std::ranges::copy(shares, scores.row(i).begin());
+        return columns.decode(scores, ScoreKind::probability);
+    }
+
+    [[nodiscard]] static Explanation explain() {
+        return {.summary =
+                    "Predicts the most frequent training class of each dimension and uses no feature."};
     }
 };
 
@@ -65,7 +55,7 @@ std::unique_ptr<const Method> build_majority(ParameterBinder& /*bind*/) {
 }  // namespace
 
 std::unique_ptr<const Method> make_majority() {
-    return std::make_unique<Majority>();
+    return method_of<FittedMajority>(std::monostate{});
 }
 
 MethodEntry majority_entry() {

@@ -1,17 +1,14 @@
 #include "baselines/transformation/cp.hpp"
 
-#include <numeric>
-
 #include "baselines/parts/independent_classifiers.hpp"
 #include "core/model/registry.hpp"
+#include "core/table/folds.hpp"
 
 namespace mdcbench {
 namespace {
 
 std::vector<JointLabels> powerset_labels(const Targets& y) {
-    DimensionSet all(y.dimensions());
-    std::iota(all.begin(), all.end(), std::size_t{0});
-    return {joint_labels(y, std::move(all))};
+    return {joint_labels(y, all_rows(y.dimensions()))};
 }
 
 std::unique_ptr<const Method> build_cp(ParameterBinder& bind) {

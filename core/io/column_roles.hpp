@@ -15,7 +15,7 @@ struct ColumnRoles {
 };
 
 /// Takes the targets from `options`, else from a Mulan XML file, else from the file itself; there may be
-/// none. Adds ignored columns, warnings and the XML file to `data`.
+/// none. Adds the ignored columns and the XML file to `data`.
 [[nodiscard]] ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options,
                                        LabelledTable& data);
 

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "core/io/table_reader.hpp"
+#include "core/table/column_finder.hpp"
 #include "core/table/encoding.hpp"
+#include "core/table/novelty.hpp"
 
 namespace mdcbench {
 
@@ -27,9 +29,6 @@ public:
     /// `encoding` must outlive the stream. `others`: the numbers of more columns to deliver, from 0.
     FeatureStream(std::unique_ptr<TableReader> reader, const Encoding& encoding,
                   const std::vector<std::size_t>& others = {});
-    FeatureStream(const FeatureStream&) = delete;
-    FeatureStream& operator=(const FeatureStream&) = delete;
-    ~FeatureStream();
 
     /// The next rows, or nothing at the end. A wide file gives fewer than `most`, unless that is
     /// TableReader::all.
@@ -39,8 +38,11 @@ public:
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    const Encoding* encoding_;
+    std::unique_ptr<TableReader> reader_;
+    std::vector<ColumnRequest> requests_;  // the features, then the others
+    std::vector<NameIndex> categories_;    // of each feature, to give its cells the spelling of training
+    NoveltyCheck novelty_;
 };
 
 }  // namespace mdcbench

@@ -8,8 +8,8 @@
 #include <stdexcept>
 
 #include "core/io/csv/column_typing.hpp"
-#include "core/io/dates.hpp"
 #include "core/support/phrases.hpp"
+#include "core/table/dates.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {

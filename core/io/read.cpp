@@ -42,7 +42,7 @@ void require_rows(const Batch& batch, const std::string& file) {
             {.file = file, .cause = "the table has no rows", .cure = "add rows below the header"});
     throw InputError({.file = file,
                       .cause = fmt::format("a target is missing in all {}", counted(batch.unlabelled, "row")),
-                      .cure = "training and scoring need rows with all their classes; `predict` needs none"});
+                      .cure = "fill in the classes; `predict` needs none"});
 }
 
 Batch read_rows(TableReader& reader, std::span<const ColumnRequest> requests) {

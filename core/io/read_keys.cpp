@@ -157,7 +157,15 @@ void write_read_options(const ReadOptions& read, nlohmann::json& entry) {
     }
     if (!read.group.empty()) entry["group"] = read.group;
     if (!read.time.empty()) entry["time"] = read.time;
-    for (const PositiveClass& choice : read.positive) entry["positive"][choice.target] = choice.name;
+    for (const PositiveClass& choice : read.positive) {
+        nlohmann::json& names = entry["positive"][choice.target];
+        if (names.is_string()) names = nlohmann::json::array({names});
+        if (names.is_null()) {
+            names = choice.name;
+        } else {
+            names.push_back(choice.name);
+        }
+    }
     if (read.positive.size() == 1 && read.positive[0].target.empty())
         entry["positive"] = read.positive[0].name;
     const TextFormat& format = read.format;

@@ -1,10 +1,11 @@
 #include "core/learners/learner.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
-#include <cmath>
 #include "core/learners/cross_fit.hpp"
+#include "core/numeric/softmax.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/class_columns.hpp"
 
@@ -101,7 +102,7 @@ Matrix<double> Learner::log_probabilities(Matrix<double> scores) const {
     }
     for (std::size_t i = 0; i < scores.rows(); ++i) {
         const std::span<double> row = scores.row(i);
-        for (double& s : row) s = std::min(s, 0.0) - std::log1p(std::exp(-std::abs(s)));
+        for (double& s : row) s = log_sigmoid(s);
         const double most = row[argmax(row)];
         double sum = 0;
         for (const double s : row) sum += std::exp(s - most);

@@ -1,6 +1,8 @@
 #include "core/learners/logistic_learner.hpp"
 
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/logistic/one_vs_rest.hpp"
+#include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
@@ -123,11 +125,7 @@ Matrix<double> LinearClassifier::scores(const Features& x, const Matrix<double>&
 }
 
 Matrix<double> LinearClassifier::input_weights() const {
-    Matrix<double> by_class(weights_.cols(), inputs());
-    for (std::size_t j = 0; j < inputs(); ++j) {
-        for (std::size_t c = 0; c < weights_.cols(); ++c) by_class(c, j) = weights_(j, c);
-    }
-    return by_class;
+    return transposed(row_range(weights_, 0, inputs()));
 }
 
 void LinearClassifier::save(ArchiveWriter& archive, const Classifier* /*previous*/) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+
 #include "core/model/by_target.hpp"
 #include "core/support/archive_texts.hpp"
 #include "core/support/embedded.hpp"

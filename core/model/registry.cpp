@@ -128,13 +128,13 @@ std::vector<std::string> MethodSettings::to_text() const {
 }
 
 bool MethodSettings::is_deterministic() const {
-    // Trees draw samples, and a kernel SVM draws the folds that give it honest values.
+    // The other learners may draw samples or starting weights.
     const auto has = [&](std::string_view name, std::string_view value) {
         const BoundParameter* parameter = find(name);
         return parameter != nullptr && value_text(parameter->value) == value;
     };
-    return entry_->deterministic && (find("learner") == nullptr || has("learner", "logistic") ||
-                                     (has("learner", "svm") && has("learner.kernel", "linear")));
+    return entry_->deterministic &&
+           (find("learner") == nullptr || has("learner", "logistic") || has("learner", "svm"));
 }
 
 std::unique_ptr<const Method> MethodSettings::make() const {

@@ -7,6 +7,7 @@
 #include "core/model/honest.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/shared_work.hpp"
+#include "core/table/row_facts.hpp"
 #include "mdcbench/error.hpp"
 #include "mdcbench/methods.hpp"
 
@@ -69,6 +70,8 @@ std::size_t best_candidate(const Features& x, const Targets& y, std::size_t cand
     bool measured = false;
     for (std::size_t at = 0; at < splits.size(); ++at) {
         const InnerFold fold(x, y, splits[at]);
+        const auto is_untaught = [&](std::size_t j) { return rows_with_class(fold.train_y, j).empty(); };
+        if (std::ranges::any_of(all_rows(y.dimensions()), is_untaught)) continue;
         const Targets truth = y.select_rows(fold.rows.test);
         Context inner(derive_seed(seed, at));
         SharedWork::attach(inner, std::make_shared<SharedWork>());
@@ -78,7 +81,11 @@ std::size_t best_candidate(const Features& x, const Targets& y, std::size_t cand
                 measured = true;
             }
         }
-        for (const std::string& warning : inner.warnings()) context.warn("while tuning: " + warning);
+        for (const std::string& warning : inner.warnings()) {
+            // The final fit says that once, with the counts of the user's table.
+            if (!warning.ends_with(whole_rows_warning(fold.train_y)))
+                context.warn("while tuning: " + warning);
+        }
     }
     if (!measured)
         context.warn("while tuning: the training rows are too few to choose by; the first values are used");

@@ -15,9 +15,13 @@ void softmax(std::span<T> values) {
     for (T& value : values) value /= total;
 }
 
+[[nodiscard]] inline double log_sigmoid(double s) {
+    return std::min(s, 0.0) - std::log1p(std::exp(-std::abs(s)));
+}
+
 /// Replaces each value by its sigmoid's share of their sum, by way of logarithms, which cannot all underflow.
 inline void shared_sigmoids(std::span<double> values) {
-    for (double& s : values) s = std::min(s, 0.0) - std::log1p(std::exp(-std::abs(s)));
+    for (double& s : values) s = log_sigmoid(s);
     softmax(values);
 }
 

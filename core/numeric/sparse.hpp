@@ -19,4 +19,20 @@ namespace mdcbench {
 /// x', so that row j of the result lists the non-zero entries of column j.
 [[nodiscard]] SparseRows sparse_columns(const Features& x);
 
+/// x with change(column, value) in place of each value. It must keep 0 as 0.
+template <typename Change>
+[[nodiscard]] Features with_values(const Features& x, const Change& change) {
+    if (x.sparse() != nullptr) {
+        SparseRows rows = *x.sparse();
+        for (std::size_t e = 0; e < rows.values.size(); ++e)
+            rows.values[e] = change(rows.columns[e], rows.values[e]);
+        return Features(std::move(rows));
+    }
+    Matrix<double> rows = *x.dense();
+    for (std::size_t i = 0; i < rows.rows(); ++i) {
+        for (std::size_t j = 0; j < rows.cols(); ++j) rows(i, j) = change(j, rows(i, j));
+    }
+    return Features(std::move(rows));
+}
+
 }  // namespace mdcbench

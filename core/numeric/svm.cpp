@@ -189,17 +189,16 @@ SvmFit fit_svm(const Features& x, std::span<const ClassId> labels, std::size_t c
         shuffle(entries, random);
         unsettled.clear();
         fit.weights = Matrix<double>(x.cols() + 1, classes);
-        fit.violation = 0;
+        double violation = 0;
         for (std::size_t part = 0; part < snapshots; ++part) {
             const std::size_t first = part * entries.size() / snapshots;
             const std::size_t count = (part + 1) * entries.size() / snapshots - first;
-            fit.violation = std::max<double>(
-                fit.violation, solver.visit_all(std::span(entries).subspan(first, count), unsettled));
+            violation = std::max<double>(
+                violation, solver.visit_all(std::span(entries).subspan(first, count), unsettled));
             solver.add_weights_to(fit.weights, 1.0 / snapshots);
         }
-        fit.converged = fit.violation < options.tolerance;
+        fit.converged = violation < options.tolerance;
 
-        double violation = fit.violation;
         for (std::size_t visits = 0; violation >= std::max(goal, options.tolerance) &&
                                      visits < most_visits_per_row_between_full_sweeps * x.rows();) {
             entries.swap(unsettled);

@@ -30,7 +30,6 @@ struct SvmSolverOptions {
 
 struct SvmFit {
     Matrix<double> weights;  ///< (d + 1) x K, with the constant's weights in the last row
-    double violation = 0;    ///< the largest in the last sweep
     bool converged = true;
 };
 

@@ -80,7 +80,6 @@ public:
             return w == 0 ? std::abs(g) - lambda : std::abs(g + std::copysign(lambda, w));
         });
         for (LogisticFit& fit : fits) {
-            fit.iterations = 3 * options_.outer_iterations * options_.inner_iterations;
             fit.stop = fit.residual <= options_.tolerance ? Stop::converged : Stop::iteration_cap;
         }
         return fits;

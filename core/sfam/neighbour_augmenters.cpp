@@ -2,7 +2,7 @@
 #include <stdexcept>
 
 #include "core/numeric/shared_neighbours.hpp"
-#include "core/table/class_columns.hpp"
+#include "core/sfam/training_rows.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {
@@ -11,8 +11,8 @@ namespace {
 enum class Counting { plain, weighted };
 
 /// Adds zeta, which places a class's rank weights between the least and the most that its count allows.
-void add_nearness(Matrix<double>& counts, const NeighbourLists& lists,
-                  const Matrix<std::uint32_t>& column_of) {
+void add_nearness(Matrix<double>& counts, const NeighbourLists& lists, const Targets& y,
+                  const ClassColumns& columns) {
     const std::size_t k = lists.cols();
     std::vector<double> weights(k);
     std::vector<double> first(k + 1);  // first[c]: the sum of the first c weights
@@ -24,7 +24,8 @@ void add_nearness(Matrix<double>& counts, const NeighbourLists& lists,
     for (std::size_t i = 0; i < counts.rows(); ++i) {
         std::fill(sums.begin(), sums.end(), 0.0);
         for (std::size_t r = 0; r < k; ++r) {
-            for (const std::uint32_t column : column_of.row(lists(i, r))) sums[column] += weights[r];
+            for (std::size_t j = 0; j < y.dimensions(); ++j)
+                sums[columns.column(j, y(lists(i, r), j))] += weights[r];
         }
         for (std::size_t column = 0; column < counts.cols(); ++column) {
             const auto count = static_cast<std::size_t>(counts(i, column));
@@ -37,52 +38,33 @@ void add_nearness(Matrix<double>& counts, const NeighbourLists& lists,
 
 class FittedNeighbours final : public FittedAugmenter {
 public:
-    FittedNeighbours(NeighbourIndex index, Targets y, std::size_t k, Counting counting)
-        : index_(std::move(index)),
-          y_(std::move(y)),
-          k_(std::min(k, y_.rows() - 1)),
-          counting_(counting),
-          column_of_(y_.rows(), y_.dimensions()) {
-        const ClassColumns columns(y_);
-        width_ = columns.size();
-        for (std::size_t i = 0; i < y_.rows(); ++i) {
-            for (std::size_t j = 0; j < y_.dimensions(); ++j) {
-                column_of_(i, j) = static_cast<std::uint32_t>(columns.column(j, y_(i, j)));
-            }
-        }
-    }
+    FittedNeighbours(TrainingRows training, std::size_t k, Counting counting)
+        : training_(std::move(training)),
+          columns_(training_.y),
+          k_(std::min(k, training_.y.rows() - 1)),
+          counting_(counting) {}
 
     [[nodiscard]] Matrix<double> training_values(Context& context) const {
-        return values(*training_neighbours(index_, k_, context));
+        return values(*training_neighbours(training_.index, k_, context));
     }
 
     [[nodiscard]] Matrix<double> transform(const Features& x, Context& context) const override {
-        return values(*query_neighbours(index_, x, k_, context));
+        return values(*query_neighbours(training_.index, x, k_, context));
     }
 
-    void save(ArchiveWriter& archive) const override {
-        index_.save(archive);
-        archive.write_targets(y_);
-    }
+    void save(ArchiveWriter& archive) const override { training_.save(archive); }
 
 private:
     [[nodiscard]] Matrix<double> values(const NeighbourLists& lists) const {
-        Matrix<double> counts(lists.rows(), width_);
-        for (std::size_t i = 0; i < lists.rows(); ++i) {
-            for (const std::uint32_t neighbour : lists.row(i)) {
-                for (const std::uint32_t column : column_of_.row(neighbour)) counts(i, column) += 1;
-            }
-        }
-        if (counting_ == Counting::weighted) add_nearness(counts, lists, column_of_);
+        Matrix<double> counts = neighbour_counts(lists, training_.y, columns_);
+        if (counting_ == Counting::weighted) add_nearness(counts, lists, training_.y, columns_);
         return counts;
     }
 
-    NeighbourIndex index_;
-    Targets y_;
+    TrainingRows training_;
+    ClassColumns columns_;
     std::size_t k_;  // the same for new rows as for training rows, which cannot be their own neighbours
     Counting counting_;
-    Matrix<std::uint32_t> column_of_;  // of each training row's class in each dimension
-    std::size_t width_ = 0;
 };
 
 class NeighbourAugmenter final : public Augmenter {
@@ -98,18 +80,14 @@ public:
     [[nodiscard]] std::size_t neighbours() const override { return approximate_ ? 0 : k_; }
 
     [[nodiscard]] Augmentation fit(const Features& x, const Targets& y, Context& context) const override {
-        const auto fitted = std::make_shared<const FittedNeighbours>(shared_index(x, approximate_, context),
-                                                                     y, k_, counting_);
+        const auto fitted = std::make_shared<const FittedNeighbours>(
+            TrainingRows{shared_index(x, approximate_, context), y}, k_, counting_);
         return {fitted, fitted->training_values(context)};
     }
 
     [[nodiscard]] std::shared_ptr<const FittedAugmenter> load(ArchiveReader& archive,
                                                               const Shape& shape) const override {
-        NeighbourIndex index = NeighbourIndex::load(archive);
-        Targets y = archive.read_targets();
-        ArchiveReader::require(index.rows().rows() == y.rows() && Shape::of(index.rows(), y) == shape,
-                               "the training rows");
-        return std::make_shared<const FittedNeighbours>(std::move(index), std::move(y), k_, counting_);
+        return std::make_shared<const FittedNeighbours>(TrainingRows::load(archive, shape), k_, counting_);
     }
 
 private:

@@ -6,7 +6,9 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/logistic/one_vs_rest.hpp"
+#include "core/numeric/products.hpp"
 #include "core/sfam/alternating.hpp"
 
 namespace mdcbench {
@@ -103,11 +105,7 @@ Matrix<double> SelectiveModel::scores(const Features& x, std::span<const Matrix<
 Explanation SelectiveModel::explain(std::span<const std::string> block_names) const {
     const std::size_t size = columns_.size();
     const auto part = [&](std::size_t first, std::size_t count) {
-        Matrix<double> by_class(size, count);
-        for (std::size_t c = 0; c < size; ++c) {
-            for (std::size_t j = 0; j < count; ++j) by_class(c, j) = weights_(first + j, c);
-        }
-        return by_class;
+        return transposed(row_range(weights_, first, count));
     };
     const std::size_t features = weights_.rows() - 1 - block_names.size() * size;
     Explanation explanation{.summary =

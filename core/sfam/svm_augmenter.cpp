@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 #include "core/numeric/logistic/one_vs_rest.hpp"
@@ -9,6 +8,7 @@
 #include "core/support/parallel.hpp"
 #include "core/support/shared_work.hpp"
 #include "core/table/class_columns.hpp"
+#include "core/table/folds.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {
@@ -30,8 +30,7 @@ private:
 Augmentation fit_margins(const Features& x, const Targets& y, double gamma, Context& context) {
     const ClassColumns columns(y);
     Matrix<double> weights(x.cols() + 1, columns.size());
-    std::vector<std::size_t> slowest_first(y.dimensions());
-    std::iota(slowest_first.begin(), slowest_first.end(), std::size_t{0});
+    std::vector<std::size_t> slowest_first = all_rows(y.dimensions());
     std::stable_sort(slowest_first.begin(), slowest_first.end(),
                      [&](std::size_t a, std::size_t b) { return columns.count(a) > columns.count(b); });
     parallel_for(y.dimensions(), [&](std::size_t at) {

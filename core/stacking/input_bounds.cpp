@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/numeric/sparse.hpp"
+
 namespace mdcbench {
 
 InputBounds::InputBounds(const Features& x) : least_(x.cols(), 0), most_(x.cols(), 1) {
@@ -40,18 +42,8 @@ Features InputBounds::clamped(const Features& x) const {
         });
     }
     if (within) return x;
-    if (x.sparse() != nullptr) {
-        SparseRows rows = *x.sparse();
-        for (std::size_t e = 0; e < rows.values.size(); ++e)
-            rows.values[e] = std::clamp(rows.values[e], least_[rows.columns[e]], most_[rows.columns[e]]);
-        return Features(std::move(rows));
-    }
-    Matrix<double> rows = *x.dense();
-    for (std::size_t i = 0; i < rows.rows(); ++i) {
-        for (std::size_t j = 0; j < rows.cols(); ++j)
-            rows(i, j) = std::clamp(rows(i, j), least_[j], most_[j]);
-    }
-    return Features(std::move(rows));
+    return with_values(x,
+                       [&](std::size_t j, double value) { return std::clamp(value, least_[j], most_[j]); });
 }
 
 }  // namespace mdcbench

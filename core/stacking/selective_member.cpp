@@ -5,6 +5,7 @@
 
 #include "core/learners/cross_fit.hpp"
 #include "core/numeric/softmax.hpp"
+#include "core/numeric/sparse.hpp"
 
 namespace mdcbench {
 namespace {
@@ -24,18 +25,10 @@ struct Candidate {
 Features scaled_features(const Features& x, double feature_scale) {
     if (feature_scale == 1) return x;
     // A new row may lie anywhere, and Features must stay finite.
-    const auto apply = [feature_scale](std::span<double> values) {
-        const double limit = std::numeric_limits<double>::max() / feature_scale;
-        for (double& value : values) value = std::clamp(value, -limit, limit) * feature_scale;
-    };
-    if (x.sparse() != nullptr) {
-        SparseRows rows = *x.sparse();
-        apply(rows.values);
-        return Features(std::move(rows));
-    }
-    Matrix<double> rows = *x.dense();
-    apply(rows.values());
-    return Features(std::move(rows));
+    const double limit = std::numeric_limits<double>::max() / feature_scale;
+    return with_values(x, [=](std::size_t /*column*/, double value) {
+        return std::clamp(value, -limit, limit) * feature_scale;
+    });
 }
 
 Matrix<double> selective_probabilities(const SelectiveModel& model, const Features& x,

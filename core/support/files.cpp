@@ -11,13 +11,13 @@
 #include <chrono>
 #include <csignal>
 #include <cstdio>
-#include <memory>
 #include <random>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 
 #include "core/support/numbers.hpp"
-#include "mdcbench/error.hpp"
+#include "core/support/text_input.hpp"
 
 namespace mdcbench {
 
@@ -53,31 +53,31 @@ bool is_abandoned(const fs::path& file) {
 }  // namespace
 
 std::string read_file(const fs::path& path) {
-    const auto unreadable = [&] {
-        return InputError({.file = path.string(),
-                           .cause = "cannot be read (" + std::generic_category().message(errno) + ")",
-                           .cure = "check the path and its permissions"});
-    };
-    const auto close = [](std::FILE* open) { static_cast<void>(std::fclose(open)); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
-    if (!file) throw unreadable();
+    const ByteSource source = file_source(path);
     std::string bytes;
     std::error_code unknown_size;
     if (const std::uintmax_t size = fs::file_size(path, unknown_size); !unknown_size) bytes.reserve(size);
-    std::array<char, 65536> buffer{};
-    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
-        bytes.append(buffer.data(), count);
-    }
-    if (std::ferror(file.get()) != 0) throw unreadable();
+    for (std::string more = source(); !more.empty(); more = source()) bytes += more;
     return bytes;
+}
+
+bool write_fully(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    }
+    return true;
 }
 
 AtomicFile::AtomicFile(fs::path path, Durability durability)
     : path_(std::move(path)), durability_(durability) {
     struct stat existing {};
     const bool exists = ::stat(path_.c_str(), &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode)) {
-        descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    // These name an open stream, which the shell may be appending to a file.
+    const bool stream = path_ == "/dev/stdout" || path_ == "/dev/stderr" || path_.parent_path() == "/dev/fd";
+    if (exists && (stream || !S_ISREG(existing.st_mode))) {
+        descriptor_ = ::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
         if (descriptor_ < 0) fail(errno);
         return;
     }
@@ -98,11 +98,7 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) fail(errno);
-        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-    }
+    if (!write_fully(descriptor_, bytes)) fail(errno);
 }
 
 void AtomicFile::finish_writing() {

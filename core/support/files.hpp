@@ -49,4 +49,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes,
 /// do another machine's until they are an hour old.
 void remove_abandoned_files(const std::filesystem::path& folder);
 
+/// Writes all of `bytes`, or sets errno and returns false.
+[[nodiscard]] bool write_fully(int descriptor, std::string_view bytes);
+
 }  // namespace mdcbench

@@ -70,4 +70,17 @@ private:
     std::string path_;
 };
 
+// JSON text of an nlohmann value, ordered or not. Bytes that are not UTF-8 are replaced.
+
+template <typename Json>
+[[nodiscard]] std::string one_line_json(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Indented, and with a line end.
+template <typename Json>
+[[nodiscard]] std::string pretty_json(const Json& value) {
+    return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 }  // namespace mdcbench

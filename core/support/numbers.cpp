@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <span>
 #include <string>
@@ -70,11 +69,9 @@ bool take_symbol(std::string_view& text, std::string_view symbols) {
 
 std::optional<double> plain_number(std::string_view text) {
     if (!text.starts_with("+-")) take_symbol(text, "+");
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
-        return std::nullopt;
-    return value + 0.0;  // -0 becomes 0
+    const std::optional<double> value = whole_text_as<double>(text);
+    if (!value || !std::isfinite(*value)) return std::nullopt;
+    return *value + 0.0;  // -0 becomes 0
 }
 
 std::optional<double> written_number(std::string_view text, DecimalMark mark) {

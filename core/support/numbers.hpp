@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <string_view>
 
@@ -27,5 +28,14 @@ enum class DecimalMark { point, comma };
 std::string_view take_digits(std::string_view& text);
 /// Removes the first character of `text` if it is one of `symbols`.
 bool take_symbol(std::string_view& text, std::string_view symbols);
+
+/// What std::from_chars reads, if that is all of the text.
+template <typename Number>
+[[nodiscard]] std::optional<Number> whole_text_as(std::string_view text) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
 
 }  // namespace mdcbench

@@ -20,4 +20,7 @@ namespace mdcbench {
 /// The shortest decimal text that reads back as exactly `value`.
 [[nodiscard]] std::string exact_number(double value);
 
+/// Takes the next line off `rest`.
+[[nodiscard]] std::string_view take_line(std::string_view& rest);
+
 }  // namespace mdcbench

@@ -76,4 +76,22 @@ std::string loose_key(std::string_view text) {
     return key;
 }
 
+std::vector<std::string_view> characters_of(std::string_view text) {
+    std::vector<std::string_view> characters;
+    for (; !text.empty(); text.remove_prefix(characters.back().size()))
+        characters.push_back(text.substr(0, std::max<std::size_t>(first_character(text).length, 1)));
+    return characters;
+}
+
+char32_t code_point(std::string_view character) {
+    return static_cast<char32_t>(first_character(character).code);
+}
+
+std::size_t display_width(std::string_view text) {
+    int width = 0;
+    for (const std::string_view character : characters_of(text))
+        width += utf8proc_charwidth(first_character(character).code);
+    return static_cast<std::size_t>(width);
+}
+
 }  // namespace mdcbench

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Questions about UTF-8 text, answered by utf8proc.
 
@@ -19,5 +20,11 @@ namespace mdcbench {
 /// Equal for texts that a reader would take for the same: it ignores blanks, underscores, letter case,
 /// accents, character width, the shape of apostrophes and dashes, and a final full stop.
 [[nodiscard]] std::string loose_key(std::string_view text);
+
+/// The characters of valid UTF-8 text.
+[[nodiscard]] std::vector<std::string_view> characters_of(std::string_view text);
+[[nodiscard]] char32_t code_point(std::string_view character);
+/// The columns that valid UTF-8 text takes on a terminal.
+[[nodiscard]] std::size_t display_width(std::string_view text);
 
 }  // namespace mdcbench

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <limits>
-#include <optional>
 #include "core/table/labelled_table.hpp"
 #include "mdcbench/archive.hpp"
 #include "mdcbench/features.hpp"

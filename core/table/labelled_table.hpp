@@ -32,7 +32,7 @@ struct LabelledTable {
     std::vector<Split> stored_folds;     ///< the file's own folds, or the one split that a test file gives
     Table ids;                           ///< the columns that name the rows, as text
     std::vector<std::size_t> file_rows;  ///< each row's place among those of its file, from 0
-    std::vector<std::string> left_out;   ///< columns that are neither feature, target, group nor time
+    std::vector<std::string> left_out;   ///< columns that were ignored or cannot be features
     std::vector<SourceFile> files;
     std::vector<std::string> warnings;
 };

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
+#include <cmath>
 #include <unordered_set>
 
 #include "core/support/phrases.hpp"
+#include "core/table/dates.hpp"
 
 namespace mdcbench {
 namespace {
@@ -22,10 +23,7 @@ double ordinary_excess(double from_mean_to_end, double from_mean_to_other_end) {
 std::string shown_value(double value, ColumnKind kind) {
     constexpr double most_days = 2'900'000;  // the year 9999
     if (kind != ColumnKind::date || std::abs(value) > most_days) return fmt::format("{:.10g}", value);
-    const std::chrono::year_month_day day{
-        std::chrono::sys_days(std::chrono::days(std::lround(std::floor(value))))};
-    return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()), static_cast<unsigned>(day.month()),
-                       static_cast<unsigned>(day.day()));
+    return date_text(value);
 }
 
 }  // namespace
@@ -89,9 +87,9 @@ std::string NoveltyCheck::finding(const FeatureCode& code, const Tally& tally) c
         return fmt::format("{} is empty in every row, so the answers lack what it would tell", column);
     if (tally.outside == 0) return {};
     if (code.kind == ColumnKind::nominal) {
-        return fmt::format(
-            "{} has a category that training did not, such as {}, in {}; it counts as none of the known ones",
-            column, in_quotes(tally.example), counted(tally.outside, "row"));
+        return fmt::format("{} has a category that training did not, such as {}, in {}; it counts as {}",
+                           column, in_quotes(tally.example), counted(tally.outside, "row"),
+                           code.width() == 1 ? in_quotes(code.categories.front()) : "none of the known ones");
     }
     const bool shifted = rows_ >= telling_rows && 2 * tally.outside > rows_ - tally.missing;
     if (!shifted && tally.far == 0) return {};

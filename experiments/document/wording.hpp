@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/support/phrases.hpp"
+#include "core/support/unicode.hpp"
 
 // Numbers and names as reports print them. Halves round up.
 namespace mdcbench {
@@ -22,11 +23,6 @@ namespace mdcbench {
 /// "A, B and C", or "A, B and 7 more" beyond `most` items.
 [[nodiscard]] std::string listed(std::vector<std::string> items, std::size_t most = 12);
 
-/// The characters of valid UTF-8 text.
-[[nodiscard]] std::vector<std::string_view> characters_of(std::string_view text);
-[[nodiscard]] char32_t code_point(std::string_view character);
-/// The columns that valid UTF-8 text takes on a terminal.
-[[nodiscard]] std::size_t display_width(std::string_view text);
 /// printable(text), cut to `most` characters with an ellipsis.
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t most);
 /// printable(text), as it may stand in an element or attribute of HTML or SVG.

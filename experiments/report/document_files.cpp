@@ -41,12 +41,12 @@ void remove_stale_tables(const fs::path& folder, const std::set<fs::path>& curre
     }
 }
 
-}  // namespace
-
 void write_figure(const doc::Figure& figure, const fs::path& folder) {
     write_file(folder / figure.file, figure.svg);
     write_file((folder / figure.file).replace_extension("pdf"), svg::to_pdf(figure.svg));
 }
+
+}  // namespace
 
 void write_document(const doc::Document& document, const fs::path& folder) {
     const std::string markdown = doc::to_markdown(document);

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/io/dates.hpp"
+#include "core/support/json.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
+#include "core/table/dates.hpp"
+#include "core/table/row_facts.hpp"
 #include "experiments/suite/catalog/data_store.hpp"
 
 namespace mdcbench {
@@ -18,7 +20,7 @@ constexpr std::size_t most_listed_classes = 12;
 
 std::vector<std::size_t> rows_per_class(const Targets& y, std::size_t j) {
     std::vector<std::size_t> counts(y.class_counts()[j]);
-    for (std::size_t i = 0; i < y.rows(); ++i) ++counts[y(i, j)];
+    for (const std::size_t i : rows_with_class(y, j)) ++counts[y(i, j)];
     return counts;
 }
 
@@ -166,7 +168,7 @@ std::string inspection_json(const LoadedDataset& dataset) {
                     {"features", features},
                     {"left_out", data.left_out},
                     {"warnings", data.warnings}};
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return pretty_json(json);
 }
 
 }  // namespace mdcbench

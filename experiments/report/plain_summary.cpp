@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-
 #include <map>
+
 #include "core/support/text.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/coverage.hpp"
@@ -33,14 +33,14 @@ std::optional<std::string> grid_sentence(const ScoreBoard& board, const std::str
     const MetricScores& metric = board.metrics.front();
     const CommonGround common = common_ground(metric, points);
     if (common.datasets.empty()) return std::nullopt;
-    std::vector<double> means;
-    means.reserve(common.methods.size());
-    for (const std::size_t method : common.methods) means.push_back(common.mean(metric, method));
+    const std::vector<double> means = common.means(metric);
+    const int decimals = decimals_for(metric);
     const auto [least, most] = std::minmax_element(means.begin(), means.end());
     return fmt::format(
         "The {} of {} range from {} to {} in {}. Picking one by these test folds would flatter it; "
         "\"tune\": true picks by the training rows.",
-        counted(means.size(), "setting"), name, score_text(*least), score_text(*most), metric.title);
+        counted(means.size(), "setting"), name, score_text(*least, decimals), score_text(*most, decimals),
+        metric.title);
 }
 
 std::optional<std::string> best_method_sentence(const ScoreBoard& board,
@@ -48,14 +48,14 @@ std::optional<std::string> best_method_sentence(const ScoreBoard& board,
     const MetricScores& metric = board.metrics.front();
     const CommonGround common = common_ground(metric, methods);
     if (common.datasets.empty()) return std::nullopt;
-    std::vector<double> means;
-    means.reserve(common.methods.size());
-    for (const std::size_t method : common.methods) means.push_back(common.mean(metric, method));
+    const std::vector<double> means = common.means(metric);
+    const int decimals = decimals_for(metric);
     const double best = *std::max_element(means.begin(), means.end(),
                                           [&](double a, double b) { return metric.lead(a, b) < 0; });
     std::vector<std::string> leaders;
     for (std::size_t at = 0; at < means.size(); ++at) {
-        if (score_text(means[at]) == score_text(best)) leaders.push_back(board.methods[common.methods[at]]);
+        if (score_text(means[at], decimals) == score_text(best, decimals))
+            leaders.push_back(board.methods[common.methods[at]]);
     }
     const std::string where = common.datasets.size() == 1
                                   ? "On " + board.datasets[common.datasets.front()]
@@ -64,7 +64,7 @@ std::optional<std::string> best_method_sentence(const ScoreBoard& board,
                                   : leaders.size() == 1 ? "has the best"
                                                         : "share the best";
     return fmt::format("{}, {} {} {}: {}.", where, listed(leaders, most_named_methods), verb, metric.title,
-                       score_text(best));
+                       score_text(best, decimals));
 }
 
 std::optional<std::string> leaders_sentence(const ScoreBoard& board, const Ranking& ranking) {

@@ -80,8 +80,8 @@ std::vector<std::string> rank_notes(const ScoreBoard& board, const Analysis& ana
     if (roughest == RankDistribution::exact) notes.emplace_back("For so small a table, p is exact.");
     if (roughest == RankDistribution::sampled) {
         notes.emplace_back(
-            "For so small a table, p comes from dealing each set's ranks at random, which cannot "
-            "give less than 1e-05.");
+            "For so small a table, p comes from 10,000 to 100,000 random deals of each set's ranks, and is "
+            "at least one over their number.");
     }
     return notes;
 }

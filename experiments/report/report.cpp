@@ -15,6 +15,7 @@
 #include "experiments/report/model_figures.hpp"
 #include "experiments/report/score_tables.hpp"
 #include "experiments/report/suite_tables.hpp"
+#include "experiments/report/verify_tables.hpp"
 #include "experiments/results/figure_contents.hpp"
 #include "experiments/results/result_folder.hpp"
 
@@ -153,7 +154,9 @@ private:
                 list.items.push_back(each.titled(sentence));
         }
         if (repeats_paper()) list.items.push_back(verification_sentence(verification_));
-        const auto [planned, failed, missing, warned] = count_units(suite_);
+        const auto [planned, failed, missing] = count_units(suite_);
+        const auto warned = std::ranges::count_if(
+            suite_.units, [](const UnitResult& unit) { return !unit.warnings.empty(); });
         std::vector<std::string> troubles;
         if (failed > 0) troubles.push_back(fmt::format("{} failed", failed));
         if (missing > 0) troubles.push_back(fmt::format("{} missing", missing));

@@ -8,9 +8,6 @@
 
 namespace mdcbench {
 
-/// Writes a figure's SVG file below `folder`, and a PDF beside it.
-void write_figure(const doc::Figure& figure, const std::filesystem::path& folder);
-
 /// Writes tables.txt, tables.md, tables.tex, report.html, the figures and each named table into `folder`.
 void write_document(const doc::Document& document, const std::filesystem::path& folder);
 

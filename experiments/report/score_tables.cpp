@@ -12,17 +12,6 @@
 namespace mdcbench {
 namespace {
 
-/// Three, or as many as it takes to show two digits of the metric's largest mean.
-int decimals_for(const MetricScores& metric) {
-    constexpr int most_decimals = 12;
-    double largest = 0;
-    for (const ScoreCell& cell : metric.cells.values()) largest = std::max(largest, std::abs(cell.mean));
-    int decimals = 3;
-    while (largest > score_resolution && decimals < most_decimals && as_printed(largest, decimals) < 10)
-        ++decimals;
-    return decimals;
-}
-
 std::string directed_title(const MetricScores& metric) {
     return metric.title + (metric.better == Better::lower ? " (lower is better)" : "");
 }
@@ -133,6 +122,16 @@ void add_summing_rows(doc::Table& table, const ScoreBoard& board, const Analysis
 }
 
 }  // namespace
+
+int decimals_for(const MetricScores& metric) {
+    constexpr int most_decimals = 12;
+    double largest = 0;
+    for (const ScoreCell& cell : metric.cells.values()) largest = std::max(largest, std::abs(cell.mean));
+    int decimals = 3;
+    while (largest > score_resolution && decimals < most_decimals && as_printed(largest, decimals) < 10)
+        ++decimals;
+    return decimals;
+}
 
 doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better, int decimals, Ranks ranks) {
     const auto merit = [&](const ScoreCell* cell) {

@@ -12,6 +12,9 @@ namespace mdcbench {
 
 enum class Ranks { shown, hidden };
 
+/// Three, or as many as it takes to show two digits of the metric's largest mean.
+[[nodiscard]] int decimals_for(const MetricScores& metric);
+
 /// ".925±.035(2)" for each cell: its mean, its deviation, a mark if it is quoted, and the competition rank
 /// (1, 2, 2, 4) of the mean as printed. The best are marked.
 [[nodiscard]] doc::Row ranked_cells(const std::vector<const ScoreCell*>& cells, Better better,

@@ -124,17 +124,12 @@ doc::Table t_test_table(const ScoreBoard& board, const Analysis& analysis) {
     std::string test =
         fmt::format("{} over the folds, at level {}", t_test_name(analysis), analysis.rule.level);
     test.front() = static_cast<char>(std::toupper(test.front()));
-    if (board.datasets.size() == 1) {
-        const auto verdict = [](const PairAnalysis& pair) {
-            return optional_finding_text(pair.by_set.front());
-        };
-        return {.caption = test + " [p]",
-                .panels = pair_panels(board, analysis, verdict),
-                .notes = fold_test_notes(board, analysis),
-                .divisible = true};
-    }
-    return {.caption = test + ": data sets won/tied/lost",
-            .panels = pair_panels(board, analysis, tally_text),
+    const bool single = board.datasets.size() == 1;
+    const auto cell = [single](const PairAnalysis& pair) {
+        return single ? optional_finding_text(pair.by_set.front()) : tally_text(pair);
+    };
+    return {.caption = test + (single ? " [p]" : ": data sets won/tied/lost"),
+            .panels = pair_panels(board, analysis, cell),
             .notes = fold_test_notes(board, analysis),
             .divisible = true};
 }

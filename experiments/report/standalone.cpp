@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/support/json.hpp"
 #include "core/support/safe_name.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/coverage.hpp"
@@ -15,10 +16,6 @@ namespace mdcbench {
 namespace {
 
 using nlohmann::json;
-
-std::string printed_json(const json& value) {
-    return value.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
-}
 
 json wilcoxon_json(const PairAnalysis& pair) {
     const Wilcoxon& test = pair.wilcoxon;
@@ -123,7 +120,7 @@ std::string comparison_json(const ScoreBoard& board, const Analysis& analysis) {
                 result[list].push_back(friedman_json(board, board.metrics[i], *ranks));
         }
     }
-    return printed_json(result);
+    return pretty_json(result);
 }
 
 doc::Document predictions_document(const ScoredPredictions& scored) {
@@ -157,7 +154,7 @@ std::string predictions_json(const ScoredPredictions& scored) {
     }
     for (std::size_t j = 0; j < scored.dimensions.size(); ++j)
         result["accuracy"][scored.dimensions[j].name] = scored.scores.accuracy[j];
-    return printed_json(result);
+    return pretty_json(result);
 }
 
 }  // namespace mdcbench

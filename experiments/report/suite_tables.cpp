@@ -113,7 +113,7 @@ std::vector<std::pair<std::string, std::size_t>> counted_choices(
 std::string settings_text(const std::vector<Setting>& settings) {
     std::vector<std::string> parts;
     parts.reserve(settings.size());
-    for (const Setting& setting : settings) parts.push_back(setting.name + "=" + value_text(setting.value));
+    for (const Setting& setting : settings) parts.push_back(setting_text(setting));
     return join(parts, ", ");
 }
 

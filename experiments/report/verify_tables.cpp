@@ -1,3 +1,5 @@
+#include "experiments/report/verify_tables.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>

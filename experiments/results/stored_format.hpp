@@ -16,7 +16,6 @@ constexpr std::size_t format_version = 4;
 // Each list is in the order of its enumeration.
 inline const std::vector<std::string> split_sources{"random", "stratified", "grouped",
                                                     "stored", "train_test", "time"};
-inline const std::vector<std::string> score_kinds{"none", "decision", "share", "probability"};
 inline const std::vector<std::string> figure_types{"weights", "curve", "features", "correlations",
                                                    "features_kept"};
 
@@ -30,9 +29,6 @@ inline const std::vector<std::string> figure_types{"weights", "curve", "features
 
 /// A number of at most largest_score in size.
 [[nodiscard]] double read_score(const JsonValue& value);
-
-/// The JSON of a value, on one line.
-[[nodiscard]] std::string compact_json(const JsonValue& value);
 
 /// figures/data.json: of each model, the parts that the suite's figures draw.
 [[nodiscard]] std::string figure_data_text(const SuiteResults& suite);

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <cmath>
 #include <limits>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "core/support/safe_name.hpp"
@@ -116,7 +117,7 @@ MethodRecord read_method_record(const JsonValue& entry, const std::vector<std::s
                         .base = entry.at("method").text(),
                         .parameters = read_settings(entry.at("parameters")),
                         .grid = entry.at("grid").texts(),
-                        .score_kind = static_cast<ScoreKind>(choice(entry.at("scores"), score_kinds)),
+                        .score_kind = static_cast<ScoreKind>(choice(entry.at("scores"), score_kind_names)),
                         .note = entry.at("note").text()};
     if (const auto seeds = entry.find("seeds")) method.seeds = seeds->whole_number(1, max_seeds);
     if (const auto latex = entry.find("latex")) method.latex = latex->text();
@@ -199,7 +200,7 @@ SuiteResults read_suite(const JsonValue& manifest) {
     const JsonValue environment = manifest.at("environment");
     SuiteResults suite{.name = manifest.at("name").text(),
                        .description = manifest.at("description").text(),
-                       .config = compact_json(manifest.at("config")),
+                       .config = one_line_json(manifest.at("config").raw()),
                        .environment = {.version = environment.at("version").text(),
                                        .compiler = environment.at("compiler").text(),
                                        .cpu = environment.at("cpu").text(),

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/support/json.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "experiments/results/stored_format.hpp"
 
@@ -60,7 +61,7 @@ std::string tallies_text(const SuiteResults& suite) {
         json entry{{"dataset", suite.datasets[record.dataset].name},
                    {"method", suite.methods[record.method].name}};
         for (const ClassTally& tally : record.targets) entry["targets"].push_back(tally_json(tally));
-        lines[{record.dataset, record.method}] = entry.dump(-1, ' ', false, json::error_handler_t::replace);
+        lines[{record.dataset, record.method}] = one_line_json(entry);
     }
     std::string text = "[";
     for (const auto& [place, line] : lines) text += (text.size() > 1 ? ",\n" : "\n") + line;

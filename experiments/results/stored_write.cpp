@@ -9,21 +9,17 @@ namespace {
 
 using nlohmann::json;
 
-std::string on_one_line(const json& value) {
-    return value.dump(-1, ' ', false, json::error_handler_t::replace);
-}
-
 /// Indents a value, but keeps the innermost lists and the small objects in a list on one line.
 std::string laid_out(const json& value, const std::string& indent = "", bool in_list = false) {
     constexpr std::size_t short_line = 160;
     const bool nested =
         std::any_of(value.begin(), value.end(), [](const json& item) { return item.is_structured(); });
     const bool flat = !value.is_structured() || value.empty() || (value.is_array() && !nested);
-    if (flat || (in_list && on_one_line(value).size() <= short_line)) return on_one_line(value);
+    if (flat || (in_list && one_line_json(value).size() <= short_line)) return one_line_json(value);
     std::vector<std::string> lines;
     for (auto item = value.begin(); item != value.end(); ++item) {
         lines.push_back(indent + "  ");
-        if (value.is_object()) lines.back() += on_one_line(item.key()) + ": ";
+        if (value.is_object()) lines.back() += one_line_json(json(item.key())) + ": ";
         lines.back() += laid_out(*item, indent + "  ", value.is_array());
     }
     return (value.is_array() ? "[\n" : "{\n") + join(lines, ",\n") + "\n" + indent +
@@ -95,7 +91,7 @@ json method_record_json(const MethodRecord& method) {
                {"method", method.base},
                {"parameters", settings_json(method.parameters)},
                {"grid", method.grid},
-               {"scores", stored_name(stored::score_kinds, method.score_kind)},
+               {"scores", stored_name(score_kind_names, method.score_kind)},
                {"note", method.note}};
     for (const SkippedSet& set : method.skipped)
         entry["skipped"].push_back({{"dataset", set.dataset}, {"why", set.why}});
@@ -174,10 +170,6 @@ json model_record_json(const SuiteResults& suite, const ModelRecord& record) {
 }
 
 }  // namespace
-
-std::string stored::compact_json(const JsonValue& value) {
-    return on_one_line(value.raw());
-}
 
 std::string stored::figure_data_text(const SuiteResults& suite) {
     Matrix<const ModelRecord*> grid(suite.datasets.size(), suite.methods.size());

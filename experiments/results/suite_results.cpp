@@ -121,7 +121,6 @@ UnitCounts count_units(const SuiteResults& suite) {
     counts.missing = counts.planned - suite.units.size();
     for (const UnitResult& unit : suite.units) {
         if (unit.failure) ++counts.failed;
-        if (!unit.warnings.empty()) ++counts.warned;
     }
     return counts;
 }

@@ -90,6 +90,9 @@ struct CodeRecord {
 
 constexpr std::size_t max_seeds = 1'000;
 
+/// In the order of ScoreKind.
+inline const std::vector<std::string> score_kind_names{"none", "decision", "share", "probability"};
+
 struct MethodRecord {
     std::string name;                 ///< unique in the suite
     std::string base;                 ///< the registered method; empty for an outside one
@@ -162,7 +165,7 @@ struct Environment {
 struct SuiteResults {
     std::string name;
     std::string description;  ///< optional: a sentence under the report's title
-    std::string config;       ///< the config with all defaults filled in, as JSON text; stored, never used
+    std::string config;       ///< the config with all defaults filled in, as JSON text
     Environment environment;
     Metrics metrics;
     std::vector<DatasetRecord> datasets;
@@ -199,7 +202,6 @@ struct UnitCounts {
     std::size_t planned = 0;
     std::size_t failed = 0;
     std::size_t missing = 0;
-    std::size_t warned = 0;
 };
 [[nodiscard]] UnitCounts count_units(const SuiteResults& suite);
 

@@ -10,6 +10,7 @@
 #include "core/support/phrases.hpp"
 #include "core/support/printable.hpp"
 #include "core/support/text.hpp"
+#include "experiments/results/stored_format.hpp"
 
 namespace mdcbench {
 namespace {
@@ -22,11 +23,7 @@ std::string duration_words(double seconds) {
 
 std::string fold_words(const ProtocolRecord& protocol) {
     if (protocol.source == SplitSource::train_test) return "one stored split";
-    const std::string_view kind = protocol.source == SplitSource::stored       ? "stored"
-                                  : protocol.source == SplitSource::time       ? "time"
-                                  : protocol.source == SplitSource::grouped    ? "grouped"
-                                  : protocol.source == SplitSource::stratified ? "stratified"
-                                                                               : "random";
+    const std::string& kind = stored::split_sources.at(static_cast<std::size_t>(protocol.source));
     return fmt::format("{}{} {} folds", protocol.repeats > 1 ? fmt::format("{} x ", protocol.repeats) : "",
                        protocol.folds, kind);
 }
@@ -70,7 +67,7 @@ std::string plan_text(const Plan& plan, const Workload& workload) {
 
 std::string workload_text(const Workload& workload) {
     const std::size_t total = workload.reused + workload.pending.size();
-    return fmt::format("{} unit{}: {} reused, {} to run", total, total == 1 ? "" : "s", workload.reused,
+    return fmt::format("{}: {} reused, {} to run", counted(total, "unit"), workload.reused,
                        workload.pending.size());
 }
 

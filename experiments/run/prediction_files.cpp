@@ -14,7 +14,7 @@
 namespace mdcbench {
 namespace {
 
-/// The columns of one file: those of the first release, and then the ids and the probabilities.
+/// The columns of one file: fold, row and the targets, and then the ids and the probabilities.
 class PredictionLines {
 public:
     PredictionLines(const FoldedDataset& dataset, bool with_probabilities)

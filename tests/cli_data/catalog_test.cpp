@@ -142,6 +142,14 @@ TEST(DatasetOptions, EveryKeyReadsBackFromJson) {
             R"({"name": "c", "path": "c.csv.gz", "targets": ["2"], "positive": "1", "delimiter": "\t"})"));
 }
 
+TEST(DatasetOptions, SeveralPositiveClassesWithoutATargetAreAllStored) {
+    DatasetOptions options = dataset_from_json(Json::parse(R"({"path": "c.csv"})"), {}, {});
+    options.read.positive = {{"", "bad"}, {"", "faulty"}, {"", "worn"}};
+    const Json stored = dataset_to_json(options);
+    EXPECT_EQ(stored["positive"], Json::parse(R"({"": ["bad", "faulty", "worn"]})"));
+    EXPECT_EQ(dataset_to_json(dataset_from_json(stored, {}, {})), stored);
+}
+
 TEST(DatasetOptions, FaultsNameTheirKey) {
     const std::vector<std::pair<std::string, std::string>> entries{
         {R"("Enbb")", "did you mean 'Enb'"},
@@ -320,6 +328,15 @@ TEST(DataCommand, InspectShowsTypesAndClasses) {
     EXPECT_EQ(json["nominal_features"], 1);
     EXPECT_EQ(json["targets"],
               Json::parse(R"([{"name": "a,b", "classes": {"=x": 1, "y": 1}, "positive": "=x"}])"));
+}
+
+TEST(DataCommand, InspectCountsRowsWithBlankTargetsAsTrainingDoes) {
+    const TemporaryFolder folder;
+    folder.write("t.csv", "x,a,b\n1,p,u\n2,q,\n3,,v\n4,q,v\n");
+    const Json json = Json::parse(
+        run_mdcbench({"data", "inspect", "t.csv", "--targets", "a,b", "--json"}, folder.path()).out);
+    EXPECT_EQ(json["rows"], 4);
+    EXPECT_EQ(json["targets"][0]["classes"], Json::parse(R"({"p": 1, "q": 2})"));
 }
 
 TEST(DataCommand, ExportTakesTheProtocol) {

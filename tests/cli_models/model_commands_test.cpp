@@ -207,6 +207,32 @@ TEST_F(ModelCommands, AnOutputNeverReplacesAnInput) {
     EXPECT_EQ(read("shop.csv"), shop_table(90));
 }
 
+TEST_F(ModelCommands, ALinearKernelNeedsNoMemoryForItsCentres) {
+    folder.write("shop.csv", shop_table(20'000));
+    train({"--method", "BR", "--set", "learner=kernel_ridge", "--set", "learner.kernel=linear", "--set",
+           "learner.centres=20000"});
+}
+
+TEST_F(ModelCommands, TuningNamesTheFlagAtFault) {
+    expect_refusal(try_training({"--method", "KNN", "--tune", "k=1,,3"}),
+                   "--tune k: '1,,3' has an empty item");
+    expect_refusal(try_training({"--method", "KNN", "--tune", "k=1,3", "--tune-by", "luck"}), "--tune-by: ");
+}
+
+TEST_F(ModelCommands, TuningCopesWithBlankTargets) {
+    const std::string blank = "item-x,1,1,red,low,\n";
+    folder.write("shop.csv", shop_table(90) + blank);
+    const Outcome whole = try_training({"--method", "CP", "--tune", "cost=1,10"});
+    expect_refusal(whole, "the 1 of 91 with a blank target cell", 0);
+    EXPECT_EQ(whole.err.find("while tuning"), std::string::npos) << whole.err;
+
+    // One inner fold has no row to learn `shade` from.
+    std::string table = shop_table(1);
+    for (int i = 0; i < 20; ++i) table += blank + "item-y,9,2,blue,high,\n";
+    folder.write("shop.csv", table);
+    train({"--method", "BR", "--tune", "cost=1,10"});
+}
+
 TEST_F(ModelCommands, AFailedWriteLeavesTheOldFileWhole) {
     train();
     const std::string old_model = read("m");

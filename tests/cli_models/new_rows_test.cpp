@@ -90,11 +90,26 @@ TEST_F(NewRows, AreNamedByColumnWhereTheyAreUnlikeTheTrainingRows) {
     expect_said(predict(flights(50, 601, 2)).err, "column 'serial' is outside its training range");
     expect_said(predict(flights(3, 0, 2, "NA")).err, "column 'speed' is empty in every row");
     expect_said(predict("serial,speed,signal,colour\n1,150,0.5,green\n").err,
-                "column 'colour' has a category");
+                "column 'colour' has a category that training did not, such as 'green', in 1 row; it counts "
+                "as 'blue'");
 
     const Outcome suite = run({"run", "t.csv", "--targets", "y", "--methods", "Majority", "--out", "out",
                                "--test", folder.write("test.csv", flights(20, 0, 3, "99999"))});
     expect_said(suite.err, "test file: column 'speed' is outside its training range");
+}
+
+TEST_F(NewRows, WithATimeOfDayAreNamedByTheClock) {
+    train(folder.write("t.csv", "at,y\n08:00,p\n08:30,q\n09:00,p\n"), "y");
+    expect_said(predict("at\n23:00\n").err, "range of 08:00 to 09:00 in 1 of 1 row, as far as 23:00");
+}
+
+TEST_F(NewRows, WithoutTheirPercentSignAreNamedOnceInALongFile) {
+    train(folder.write("t.csv", "x,y\n8%,p\n9%,q\n"), "y");
+    std::string rows = "x\n";
+    for (int i = 0; i < 10'000; ++i) rows += "8%\n0.09\n";
+    const std::string said = predict(rows).err;
+    expect_said(said, "has no percent");
+    EXPECT_EQ(said.find("has no percent"), said.rfind("has no percent"));
 }
 
 TEST_F(NewRows, FarOutOfRangeDoNotSwayTheDefaultMethod) {

@@ -92,6 +92,11 @@ TEST_F(ReportCommands, CompareSpeaksOnlyOfTheChosenMethods) {
     EXPECT_FALSE(has_text(text, "Unchosen"));
 }
 
+TEST_F(ReportCommands, CompareTellsTinyScoresApartAndTakesAnyDashAsNoScore) {
+    folder.write("s.csv", "dataset,A,B\nx,0.00012,0.00034\ny,—,0.00011\nz,–,-\n");
+    EXPECT_MENTIONS(run({"compare", "s.csv"}).out, "B has the best");
+}
+
 TEST_F(ReportCommands, CompareRefusesWhatItCannotRead) {
     folder.write("word.csv", "dataset,A,B\nx,1,2\ny,good,3\n");
     expect_refusal({"compare", "word.csv"}, "word.csv:3: 'good' in column 'A'");

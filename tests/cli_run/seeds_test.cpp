@@ -38,6 +38,7 @@ TEST_F(Seeds, OneThatFailsFailsItsFold) {
     const Outcome outcome = run("out", {"--threads", "1"});
     EXPECT_TRUE(ends_with_status(outcome, 1));
     EXPECT_TRUE(mentions(outcome.err, "failed: Mine on data, fold 1, seed 2"));
+    EXPECT_TRUE(mentions(outcome.err, "1 of 3 units failed, counting a fold's seeds as one"));
     EXPECT_TRUE(mentions(text("out/scores.csv"), "Mine,1,hamming_score,\n"));
     EXPECT_TRUE(mentions(run().err, "5 reused, 1 to run"));
 }

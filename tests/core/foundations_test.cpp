@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <atomic>
 
@@ -61,6 +63,15 @@ TEST(AtomicFile, LeavesTheOldFileAndNothingElseUntilCommitted) {
     write_file(path, "new");
     EXPECT_EQ(read_file(path), "new");
     EXPECT_THROW(static_cast<void>(read_file(folder.path())), InputError);
+}
+
+TEST(AtomicFile, AppendsToAnOpenStream) {
+    const TemporaryFolder folder;
+    const std::filesystem::path path = folder.write("log", "old\n");
+    const int descriptor = ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    write_file("/dev/fd/" + std::to_string(descriptor), "new\n");
+    ::close(descriptor);
+    EXPECT_EQ(read_file(path), "old\nnew\n");
 }
 
 TEST(Archive, ReadsBackWhatItWroteAndRefusesEveryTruncation) {

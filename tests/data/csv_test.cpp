@@ -2,12 +2,12 @@
 
 #include "core/io/csv/csv_read.hpp"
 #include "core/io/csv/csv_write.hpp"
-#include "core/io/dates.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/text_input.hpp"
+#include "core/table/dates.hpp"
 #include "tests/data/reading.hpp"
 
 namespace mdcbench::testing {

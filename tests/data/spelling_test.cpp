@@ -22,6 +22,19 @@ TEST(Spelling, AColumnRecordsHowItWasRead) {
     EXPECT_TRUE(table.select_rows(all_rows(1)).columns[3].spelling.percent);
 }
 
+TEST(Spelling, AMissingNumberMayHaveADecimalComma) {
+    const ReadOptions options{.targets = {"y"}, .format = {.missing = {"-999", "1"}}};
+    EXPECT_EQ(feature_cells(read_bytes("x;y\n-999,0;a\n2,5;b\n", options), 0), (Texts{"", "2.5"}));
+    EXPECT_EQ(feature_cells(read_bytes("x;y\n1,000;a\n2.5;b\n", options), 0), (Texts{"1000", "2.5"}));
+}
+
+TEST(Spelling, SpansOfTimeAreCategories) {
+    const Table table =
+        read_bytes("slot,at,y\n08:00-10:00,08:00,a\n10:00-12:00,9:30,b\n08:00-10:00,11:00,a\n").features;
+    EXPECT_EQ(table.columns[0].kind, ColumnKind::nominal);
+    EXPECT_EQ(table.columns[1].kind, ColumnKind::date);
+}
+
 TEST(Spelling, TrainingSettlesWhatATestFileLeavesOpen) {
     const LabelledTable data = read_pair("x,d,y\n\"1,5\",13/02/2023,a\n", "x,d,y\n\"12,250\",06/02/2023,a\n");
     EXPECT_EQ(feature_cells(data, 0), (Texts{"1.5", "12.25"}));

@@ -63,6 +63,7 @@ TEST(Registry, AMethodsMemoryFollowsItsPartsAndAStacksItsLargestMember) {
     EXPECT_EQ(bytes("Majority"), 0);
     EXPECT_GT(bytes("SFAM"), bytes("DeV1"));
     EXPECT_GT(bytes("DLEM"), 4e10);  // half of a kernel
+    EXPECT_GT(bytes("BR", {"learner=mlp", "learner.width=4000"}), 4000.0 * 4000 * 6 * sizeof(float));
     const double large = bytes("BR", {"learner=forest", "learner.trees=900"});
     EXPECT_GT(large, 2 * bytes("BR-forest"));
     EXPECT_EQ(bytes("Stack", {"members=logistic,forest(trees=900),boost"}), large + 3 * job.score_bytes());
@@ -156,6 +157,15 @@ TEST(Registry, AMethodCanRefuseDataBeforeAnyWork) {
                   settings.check({4, {2, 2}});
               }),
               "r: CMLFS cannot keep 5 of 4 encoded features; lower r, or give feature_share in its place");
+}
+
+TEST(Registry, APartRefusesDataUnderItsFullName) {
+    const auto check = [](const std::vector<std::string>& settings) {
+        MethodSettings::from_text(find_method("KRAM"), settings).check({4, {2, 2}});
+    };
+    EXPECT_TRUE(refusal_of([&] { check({"base=BCC", "base.root=5"}); }).starts_with("base.root: "));
+    // KRAM adds four features to the four.
+    EXPECT_NO_THROW(check({"base=CMLFS", "base.r=5"}));
 }
 
 }  // namespace

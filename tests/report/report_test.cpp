@@ -68,6 +68,7 @@ TEST(Wording, PrintsNumbersAsThePaperDoes) {
               (Texts{"0.004", "1.25", "100"}));
     EXPECT_EQ(listed({"a", "b", "c", "d"}, 2), "a, b and 2 more");
     EXPECT_EQ(display_width("é±中"), 4U);
+    EXPECT_EQ(display_width("✅ก\u0e34"), 3U);
 }
 
 TEST(ScoreTable, RanksTheMeansAsPrinted) {

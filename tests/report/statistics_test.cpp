@@ -3,9 +3,9 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <numeric>
 #include <random>
 
-#include <numeric>
 #include "core/io/csv/csv_read.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
@@ -310,8 +310,6 @@ TEST(OutsideCases, Friedman) {
         const Friedman test =
             friedman(scores, example.at("higher_is_better").boolean() ? Better::higher : Better::lower);
         EXPECT_EQ(test.average_ranks, case_numbers(example.at("expected").at("average_ranks")));
-        expect_case_value(test.tie_correction, example, "tie_correction");
-        expect_case_value(test.chi2 * test.tie_correction, example, "chi2_uncorrected");
         expect_case_value(test.chi2, example, "chi2");
         expect_case_value(test.asymptotic_p, example, "p");
         expect_case_value(test.iman_davenport_f, example, "iman_davenport_f");

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <map>
+
 #include "core/model/registry.hpp"
 #include "experiments/analysis/verify/agreement.hpp"
 #include "experiments/suite/catalog/entries.hpp"

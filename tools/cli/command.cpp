@@ -2,26 +2,36 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <stdexcept>
 
+#include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench::cli {
-namespace {
 
-template <typename Number>
-std::optional<Number> read_whole_text(const std::string& text) {
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-    return value;
+std::vector<std::string> list_items(const std::string& value, const std::string& key) {
+    std::vector<std::string> items;
+    std::string item;
+    for (std::size_t i = 0; i <= value.size(); ++i) {
+        if (value.compare(i, 2, "\\,") == 0) {
+            item += value[++i];
+        } else if (i < value.size() && value[i] != ',') {
+            item += value[i];
+        } else if (trim(item).empty()) {
+            throw InputError({.key = key,
+                              .cause = fmt::format("'{}' has an empty item", value),
+                              .cure = "write the items as A,B,C"});
+        } else {
+            items.emplace_back(trim(item));
+            item.clear();
+        }
+    }
+    return items;
 }
-
-}  // namespace
 
 bool Arguments::has(std::string_view name) const {
     return optional_text(name).has_value();
@@ -50,21 +60,7 @@ std::vector<std::string> Arguments::all(std::string_view name) const {
 std::vector<std::string> Arguments::list(std::string_view name) const {
     std::vector<std::string> items;
     for (const std::string& value : all(name)) {
-        std::string item;
-        for (std::size_t i = 0; i <= value.size(); ++i) {
-            if (value.compare(i, 2, "\\,") == 0) {
-                item += value[++i];
-            } else if (i < value.size() && value[i] != ',') {
-                item += value[i];
-            } else if (trim(item).empty()) {
-                throw InputError({.key = fmt::format("--{}", name),
-                                  .cause = fmt::format("'{}' has an empty item", value),
-                                  .cure = "write the items as A,B,C"});
-            } else {
-                items.emplace_back(trim(item));
-                item.clear();
-            }
-        }
+        std::ranges::move(list_items(value, fmt::format("--{}", name)), std::back_inserter(items));
     }
     return items;
 }
@@ -73,7 +69,7 @@ std::optional<std::uint64_t> Arguments::whole_number(std::string_view name, std:
                                                      std::uint64_t most) const {
     const std::optional<std::string> given = optional_text(name);
     if (!given) return std::nullopt;
-    const std::optional<std::uint64_t> value = read_whole_text<std::uint64_t>(*given);
+    const std::optional<std::uint64_t> value = whole_text_as<std::uint64_t>(*given);
     if (value && *value >= least && *value <= most) return value;
     const bool bounded = most < std::numeric_limits<std::uint64_t>::max();
     throw InputError({.key = fmt::format("--{}", name),
@@ -85,7 +81,7 @@ std::optional<std::uint64_t> Arguments::whole_number(std::string_view name, std:
 std::optional<double> Arguments::number(std::string_view name) const {
     const std::optional<std::string> given = optional_text(name);
     if (!given) return std::nullopt;
-    const std::optional<double> value = read_whole_text<double>(*given);
+    const std::optional<double> value = whole_text_as<double>(*given);
     if (value && std::isfinite(*value)) return value;
     throw InputError(
         {.key = fmt::format("--{}", name), .cause = fmt::format("'{}' is not a number", *given)});

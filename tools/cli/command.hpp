@@ -16,9 +16,12 @@
 
 namespace mdcbench::cli {
 
-enum class Arity { one, optional, any };
+/// The items of A,B,C, where \, is a comma. `key` is for the error about an empty one.
+[[nodiscard]] std::vector<std::string> list_items(const std::string& value, const std::string& key);
 
-/// A positional argument. Only a command's last may be optional or repeated.
+enum class Arity { one, any };
+
+/// A positional argument. Only a command's last may be repeated.
 struct Argument {
     std::string name;  ///< in capitals, as the usage line shows it: "FILE"
     std::string help;

@@ -20,8 +20,7 @@ std::string spelling(const Option& option) {
 std::string usage_line(const Command& command) {
     std::string line = "mdcbench " + command.name;
     for (const Argument& argument : command.arguments) {
-        const std::string name = argument.name + (argument.arity == Arity::any ? "..." : "");
-        line += argument.arity == Arity::one ? " " + name : " [" + name + "]";
+        line += argument.arity == Arity::one ? " " + argument.name : " [" + argument.name + "...]";
     }
     bool has_optional = false;
     for (const Option& option : command.options) {
@@ -162,7 +161,8 @@ std::string man_page(std::span<const Command> commands) {
            ".SH ENVIRONMENT\n" +
            roff_terms(
                {{"MDCBENCH_DATA", "The folder of the catalog's data files, unless --data-dir is given."},
-                {"XDG_CACHE_HOME", "Holds that folder by default; ~/.cache if not set."}}) +
+                {"XDG_CACHE_HOME", "Holds that folder by default; ~/.cache if not set."},
+                {"MDCBENCH_PYTHON", "The interpreter for a config's Python classes; python3 if not set."}}) +
            ".SH FILES\n" +
            roff_terms({{"PREFIX/share/mdcbench/configs", "The shipped suites; demo.json needs no download."},
                        {"PREFIX/share/doc/mdcbench", "The manual."}});

@@ -22,7 +22,6 @@ std::vector<Option> suite_flags() {
 PreparedSuite prepare_suite(const Config& config, const Arguments& arguments, const Shard& shard) {
     PreparedSuite suite{.out = arguments.optional_text("out").value_or("runs/" + safe_name(config.name)),
                         .config_folder = config.folder};
-    if (suite.out.empty()) throw InputError({.key = "--out", .cause = "is empty", .cure = "name a folder"});
     require_own_folder(suite.out, config.name);
     show_progress("Reading the data");
     suite.plan = make_plan(config, data_dir_from_flags(arguments));

@@ -3,10 +3,10 @@
 
 #include "core/io/csv/csv_read.hpp"
 #include "core/io/csv/csv_write.hpp"
-#include "core/io/dates.hpp"
 #include "core/support/decoder.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/unicode.hpp"
+#include "core/table/dates.hpp"
 #include "tools/fuzz/fuzz.hpp"
 
 // Numbers, dates, text encodings and the CSV writer. A date's pattern follows the first bar.

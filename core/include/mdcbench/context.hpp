@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <vector>
+
 #include "mdcbench/export.hpp"
 
 namespace mdcbench {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <stdexcept>
 #include <string>
+
 #include "mdcbench/export.hpp"
 
 namespace mdcbench {

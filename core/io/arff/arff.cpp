@@ -9,12 +9,12 @@
 
 #include "core/io/arff/arff_targets.hpp"
 #include "core/io/arff/arff_tokens.hpp"
-#include "core/io/dates.hpp"
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
+#include "core/table/dates.hpp"
 
 namespace mdcbench {
 namespace {

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "core/io/csv/csv_fields.hpp"
-#include "core/io/dates.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/phrases.hpp"
+#include "core/table/dates.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -33,6 +33,11 @@ Readings number_readings(std::string_view cell) {
 
 Readings date_readings(std::string_view cell) {
     return {written_date(cell, DateOrder::day_first), written_date(cell, DateOrder::month_first)};
+}
+
+/// 08:00-10:00 could be a time with its zone, but in a column that nobody called one of dates it is a span.
+Readings likely_date_readings(std::string_view cell) {
+    return cell.find(':') <= 2 && cell.find('-') <= 6 ? Readings{} : date_readings(cell);
 }
 
 struct Survey {
@@ -126,7 +131,7 @@ ColumnTyper::Typing ColumnTyper::infer(const TextColumn& column, Lines lines) {
     if (column.kind == ColumnKind::date) return {ColumnKind::date, survey_cells(column, date_readings).tally};
     const Survey numbers = survey_cells(column, number_readings);
     if (column.kind || words_are_strays(numbers)) return {ColumnKind::numeric, numbers.tally};
-    if (const Survey dates = survey_cells(column, date_readings); words_are_strays(dates)) {
+    if (const Survey dates = survey_cells(column, likely_date_readings); words_are_strays(dates)) {
         return {ColumnKind::date, dates.tally};
     }
     if (numbers.tally.readable() > numbers.words && numbers.some_words.size() <= most_codes) {
@@ -207,6 +212,7 @@ void ColumnTyper::read_numbers(const TextColumn& text, const NotationTally& tall
     for (std::size_t i = 0; column.spelling.percent && i < lines.size(); ++i) {
         if (is_missing(column.values[i]) || column.values[i] == 0 || text.cell(i).find('%') != text.text.npos)
             continue;
+        if (!warned_of_percent_.insert(text.name).second) break;
         warnings_.push_back(
             fmt::format("line {}: {} has no percent sign, though other cells do and 50% is read "
                         "as 0.5",

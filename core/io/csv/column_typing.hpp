@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -44,6 +45,7 @@ private:
     NotationEvidence<DecimalMark> decimal_marks_;
     NotationEvidence<DateOrder> date_orders_;
     bool warned_of_commas_ = false;
+    std::set<std::string> warned_of_percent_;  // the columns
     std::vector<std::string> warnings_;
 };
 

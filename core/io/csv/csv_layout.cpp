@@ -11,12 +11,12 @@
 
 #include "core/io/csv/csv_header.hpp"
 #include "core/io/csv/row_likeness.hpp"
-#include "core/io/dates.hpp"
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
+#include "core/table/dates.hpp"
 
 namespace mdcbench {
 namespace {

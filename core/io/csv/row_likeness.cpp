@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/io/dates.hpp"
 #include "core/support/numbers.hpp"
+#include "core/table/dates.hpp"
 
 namespace mdcbench {
 namespace {

@@ -42,15 +42,6 @@ void limit_this_process(double bytes) {
     lower_limit(RLIMIT_AS, pages * static_cast<double>(sysconf(_SC_PAGESIZE)) + bytes);
 }
 
-bool write_fully(int descriptor, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) return false;
-        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-    }
-    return true;
-}
-
 /// `start` is given the child's standard input and output, and returns its number, or -1 with errno set.
 std::optional<std::string> result_of_child(std::string_view input,
                                            const std::function<pid_t(int, int)>& start) {

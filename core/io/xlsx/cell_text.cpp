@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "core/io/dates.hpp"
 #include "core/support/text.hpp"
+#include "core/table/dates.hpp"
 
 namespace mdcbench {
 namespace {

@@ -27,6 +27,11 @@ enum class RidgeKernel { linear, laplace };
 struct KernelRidgeOptions {
     RidgeKernel kernel = RidgeKernel::laplace;
     std::size_t centres = 1000;
+
+    /// The most columns that the basis can have.
+    [[nodiscard]] double widest(double rows, double columns) const {
+        return std::min({static_cast<double>(centres), rows, kernel == RidgeKernel::linear ? columns : rows});
+    }
 };
 
 /// What the regression sees of a squashed row: its kernel with each centre, or without centres its columns.
@@ -147,7 +152,7 @@ HeldOut<TargetsFit> fit_kernel_ridge(const Features& given, const Targets& y,
     const std::vector<double> penalties = options.kernel == RidgeKernel::linear
                                               ? std::vector{0.01, 0.1, 1.0, 10.0, 100.0, 1e3, 1e4}
                                               : std::vector{0.003, 0.015, 0.07, 0.35, 1.8, 10.0};
-    const auto most = static_cast<double>(std::min(options.centres, x.rows()));
+    const double most = options.widest(static_cast<double>(x.rows()), static_cast<double>(x.cols()));
     require_memory(
         (8 * most * most + static_cast<double>((penalties.size() + 2) * x.rows() * columns.size())) *
             sizeof(double),
@@ -191,8 +196,7 @@ SharedLearner build_kernel_ridge_learner(ParameterBinder& bind) {
     bind.integer("centres", options.centres, Range::between(1, 20000),
                  "most training rows that the kernel is taken with; time grows with its square");
     bind.needs([options](const JobSize& job) {
-        const double most = std::min({static_cast<double>(options.centres), job.rows,
-                                      options.kernel == RidgeKernel::linear ? job.columns : job.rows});
+        const double most = options.widest(job.rows, job.columns);
         // The values of each penalty are kept until each dimension has chosen one.
         return job.feature_bytes() + 4 * most * most * sizeof(double) + 8 * job.score_bytes();
     });

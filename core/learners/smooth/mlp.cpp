@@ -222,7 +222,7 @@ SharedLearner build_mlp_learner(ParameterBinder& bind) {
     bind.needs([options](const JobSize& job) {
         const auto units = static_cast<double>(options.stopping.parts * options.width);
         return job.feature_bytes() + 2 * job.score_bytes() +
-               6 * units * (job.columns + job.classes) * sizeof(float);
+               6 * units * (job.columns + static_cast<double>(options.width) + job.classes) * sizeof(float);
     });
     return make_targets_learner(
         {.description = "a neural network",

@@ -118,6 +118,18 @@ SharedLearner plain_learner(const BoostOptions& options) {
         });
 }
 
+void bind_boosting(ParameterBinder& bind, BoostOptions& options) {
+    bind_boosting_but_min_leaf(bind, options);
+    bind.integer("min_leaf", options.min_leaf, Range::at_least(1),
+                 "fewest rows in a leaf, or a tenth of all rows if that is less");
+}
+
+double boosting_bytes(const JobSize& job) {
+    // The values are sorted to find the bins before the scores and probabilities of a dimension exist.
+    return std::max(job.rows * job.entries * sizeof(double),
+                    job.feature_bytes(3) + 2 * job.score_bytes() / job.targets);
+}
+
 SharedLearner build_boost_learner(ParameterBinder& bind) {
     BoostOptions options;
     bind_boosting(bind, options);
@@ -143,18 +155,6 @@ void bind_boosting_but_min_leaf(ParameterBinder& bind, BoostOptions& options) {
     bind.integer("rounds", options.rounds, Range::between(1, most_trees), "rounds of boosting");
     bind.number("rate", options.rate, Range::share(), "learning rate of boosting");
     bind.integer("leaves", options.leaves, Range::between(2, 1024), "most leaves of a boosted tree");
-}
-
-void bind_boosting(ParameterBinder& bind, BoostOptions& options) {
-    bind_boosting_but_min_leaf(bind, options);
-    bind.integer("min_leaf", options.min_leaf, Range::at_least(1),
-                 "fewest rows in a leaf, or a tenth of all rows if that is less");
-}
-
-double boosting_bytes(const JobSize& job) {
-    // The values are sorted to find the bins before the scores and probabilities of a dimension exist.
-    return std::max(job.rows * job.entries * sizeof(double),
-                    job.feature_bytes(3) + 2 * job.score_bytes() / job.targets);
 }
 
 std::shared_ptr<const TreeEnsemble> fit_boosting(const Features& x, const Targets& y,

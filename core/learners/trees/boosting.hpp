@@ -15,10 +15,8 @@ struct BoostOptions {
     std::size_t min_leaf = 20;  ///< the fewest rows in a leaf, or a tenth of all rows if that is less
 };
 
-void bind_boosting(ParameterBinder& bind, BoostOptions& options);
-/// All but `min_leaf`, for a method in which that name is the forest's.
+/// Binds all but `min_leaf`, for a method in which that name is the forest's.
 void bind_boosting_but_min_leaf(ParameterBinder& bind, BoostOptions& options);
-[[nodiscard]] double boosting_bytes(const JobSize& job);
 
 /// Gradient boosting on the log loss of each dimension, from the log of the class shares. A round
 /// adds a tree for each class, or one for two classes. Nothing is random. The trees are shared work.

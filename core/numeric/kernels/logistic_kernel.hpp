@@ -14,7 +14,7 @@ void logistic(Rows<T> scores, std::size_t rows, float* curvature, T* hinge, T* p
     }
     for (std::size_t i = 0; i < rows; ++i) smalls[i] = hn::Exp(d, smalls[i]);
     Vector<T> positive_part = hn::Zero(d);
-    // Multiplying factors in [1, 2] leaves one logarithm per 64 rows.
+    // A product of 64 factors in [1, 2] stays finite, so the logarithm is left to the caller.
     Vector<T> factors = one;
     for (std::size_t i = 0; i < rows; ++i) {
         T* at = scores.data + i * scores.stride;

@@ -39,9 +39,9 @@ DescentSetup::DescentSetup(const Design& rows, const LogisticOptions& chosen,
     std::size_t smooth = 1;
     for (const LogisticProblem& problem : problems) smooth = std::max(smooth, 1 + problem.ridge_columns);
     wide = smooth > widest_factorised;
-    uniform_shape = smooth_shape(smooth, wide);
+    const HessianShape shape = smooth_shape(smooth, wide);
     const float one = 1;
-    uniform = design.moments({&one, 0}, uniform_shape.crossed, wide, sample_size(uniform_shape));
+    uniform = design.moments({&one, 0}, shape.crossed, wide, sample_size(shape));
 }
 
 Descent::Descent(const DescentSetup& setup, const LogisticProblem& problem)
@@ -307,7 +307,7 @@ void Descent::finish(Stop stop) {
 }
 
 LogisticFit Descent::result() const {
-    LogisticFit fit{at_.weights, iterations_, residual(), stop_};
+    LogisticFit fit{at_.weights, residual(), stop_};
     for (double& weight : fit.weights) weight *= sign_;
     return fit;
 }

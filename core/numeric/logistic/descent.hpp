@@ -18,7 +18,6 @@ struct DescentSetup {
     /// Whether there are too many ridge variables for a Cholesky factor.
     bool wide = false;
     /// The moments under equal curvature in all rows, as at every problem's starting point.
-    HessianShape uniform_shape;
     Moments uniform;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
 
@@ -65,9 +66,7 @@ Matrix<double> linear_scores(const Features& x, const Matrix<double>& extra, con
         (inputs > x.cols() && extra.rows() != x.rows())) {
         throw std::invalid_argument("a linear model was given the wrong number of inputs");
     }
-    const std::span<const double> leading = weights.values().first(x.cols() * weights.cols());
-    Matrix<double> scores =
-        multiply(x, Matrix<double>::from_values(x.cols(), weights.cols(), {leading.begin(), leading.end()}));
+    Matrix<double> scores = multiply(x, row_range(weights, 0, x.cols()));
     for (std::size_t i = 0; i < x.rows(); ++i) {
         for (std::size_t j = x.cols(); j < inputs; ++j) {
             const double value = extra(i, j - x.cols());

@@ -45,14 +45,13 @@ struct LogisticOptions {
     StoppingRule rule = StoppingRule::relative_gradient;
     double tolerance = 1e-3;
     std::size_t max_iterations = 1000;
-    bool sampled_hessians = true;  ///< else they come from all rows
+    bool sampled_hessians = true;  ///< else only rows of little curvature and leverage are sampled
 };
 
 enum class Stop { converged, iteration_cap, line_search_failed };
 
 struct LogisticFit {
     std::vector<double> weights;  ///< b, theta, omega
-    std::size_t iterations = 0;   ///< passes over the data
     double residual = 0;          ///< what the stopping rule measures
     Stop stop = Stop::converged;
 };

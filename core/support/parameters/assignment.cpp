@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "core/support/json.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
@@ -51,7 +52,7 @@ json items_outside_brackets(std::string_view text) {
 }  // namespace
 
 Assignment Assignment::from_json(std::string name, const json& value) {
-    return {std::move(name), value.dump(-1, ' ', false, json::error_handler_t::replace), true};
+    return {std::move(name), one_line_json(value), true};
 }
 
 Assignment Assignment::from_text(std::string_view text) {

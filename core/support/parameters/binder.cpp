@@ -1,6 +1,7 @@
 #include "core/support/parameters/binder.hpp"
 
 #include <algorithm>
+
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
@@ -198,6 +199,18 @@ std::string ParameterBinder::text() const {
     words.reserve(bound_.size());
     for (const BoundParameter& one : bound_) words.push_back(setting_text({one.parameter.name, one.value}));
     return join(words, " ");
+}
+
+void ParameterBinder::require(Requirement requirement) {
+    requirements_.emplace_back([check = std::move(requirement), prefix = scope_.prefix](const Shape& shape) {
+        try {
+            check(shape);
+        } catch (const InputError& error) {
+            InputError::Details details = error.details();
+            if (!details.key.empty()) details.key.insert(0, prefix);
+            throw InputError(std::move(details));
+        }
+    });
 }
 
 }  // namespace mdcbench

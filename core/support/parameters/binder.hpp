@@ -124,7 +124,9 @@ public:
     /// Adds to the method's estimate of the bytes that a fit holds besides its data. It should err low.
     void needs(MemoryNeed need) { needs_.push_back(std::move(need)); }
     /// Has every data set checked before any work starts.
-    void require(Requirement requirement) { requirements_.push_back(std::move(requirement)); }
+    void require(Requirement requirement);
+    /// Whether another method decides what this one is given. Listed parts get the rows as they are.
+    [[nodiscard]] bool in_part() const { return scope_.prefix != scope_.root; }
     /// Says what the method's scores are, where that depends on its parameters.
     void scores(ScoreKind kind) { scores_ = kind; }
 

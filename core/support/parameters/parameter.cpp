@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
@@ -82,11 +82,10 @@ json list_from_text(std::string_view text) {
 json scalar_from_text(std::string_view text) {
     const std::string lower = lower_case(text);
     if (lower == "true" || lower == "false") return lower == "true";
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return text;
-    if (value == std::floor(value) && std::abs(value) <= largest_integer) return std::lround(value);
-    return value;
+    const std::optional<double> value = whole_text_as<double>(text);
+    if (!value || !std::isfinite(*value)) return text;
+    if (*value == std::floor(*value) && std::abs(*value) <= largest_integer) return std::lround(*value);
+    return *value;
 }
 
 std::string range_in_words(const Range& range) {

@@ -77,7 +77,7 @@ private:
 
     [[nodiscard]] std::optional<double> number_at(const CsvRow& row, std::size_t column) const {
         const std::string_view cell = row.cells[column];
-        if (cell.empty() || cell == "-" || cell == "–" || marks_missing_number(cell)) return std::nullopt;
+        if (stands_for_no_number(cell)) return std::nullopt;
         const std::optional<double> value = layout_.score_in(cell);
         if (value && std::abs(*value) < largest_score) return value;
         refuse(row.line, fmt::format("'{}' in column '{}' is not a score", cell, csv_.header[column]),

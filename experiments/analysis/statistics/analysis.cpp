@@ -154,6 +154,12 @@ double CommonGround::mean(const MetricScores& metric, std::size_t method) const 
     return sum / static_cast<double>(datasets.size());
 }
 
+std::vector<double> CommonGround::means(const MetricScores& metric) const {
+    std::vector<double> all(methods.size());
+    std::ranges::transform(methods, all.begin(), [&](std::size_t method) { return mean(metric, method); });
+    return all;
+}
+
 CommonGround common_ground(const MetricScores& metric, const std::vector<std::size_t>& methods) {
     CommonGround common;
     for (const std::size_t method : methods) {

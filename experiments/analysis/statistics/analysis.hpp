@@ -86,6 +86,8 @@ struct CommonGround {
     bool operator==(const CommonGround&) const = default;
     /// A method's mean score over those data sets.
     [[nodiscard]] double mean(const MetricScores& metric, std::size_t method) const;
+    /// That of each of `methods`.
+    [[nodiscard]] std::vector<double> means(const MetricScores& metric) const;
 };
 [[nodiscard]] CommonGround common_ground(const MetricScores& metric, const std::vector<std::size_t>& methods);
 

@@ -1,8 +1,8 @@
 #include "experiments/analysis/statistics/score_board.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/table/folds.hpp"
 #include "experiments/analysis/statistics/significance.hpp"
 
 namespace mdcbench {
@@ -64,9 +64,7 @@ ScoreCell ScoreCell::of(std::vector<std::optional<double>> folds) {
 }
 
 std::vector<std::size_t> ScoreBoard::all_methods() const {
-    std::vector<std::size_t> all(methods.size());
-    std::iota(all.begin(), all.end(), std::size_t{0});
-    return all;
+    return all_rows(methods.size());
 }
 
 std::vector<std::size_t> ScoreBoard::measured(std::vector<std::size_t> chosen) const {

@@ -2,9 +2,9 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <string_view>
 #include "experiments/results/suite_results.hpp"
 
 namespace mdcbench {

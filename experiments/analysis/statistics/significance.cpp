@@ -6,6 +6,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/table/folds.hpp"
 #include "experiments/analysis/statistics/distributions.hpp"
 #include "experiments/analysis/statistics/rank_permutations.hpp"
 
@@ -13,8 +14,7 @@ namespace mdcbench {
 namespace {
 
 std::vector<std::size_t> rising_order(std::span<const double> values) {
-    std::vector<std::size_t> order(values.size());
-    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::vector<std::size_t> order = all_rows(values.size());
     std::stable_sort(order.begin(), order.end(),
                      [&](std::size_t a, std::size_t b) { return values[a] < values[b]; });
     return order;
@@ -145,7 +145,7 @@ Friedman friedman(const Matrix<double>& scores, Better better) {
             total_squares += (rising[j] - middle) * (rising[j] - middle);
         }
     }
-    Friedman test{.tie_correction = 12 * total_squares / (sets * k * (k * k - 1))};
+    Friedman test;
     double between_squares = 0;
     for (const double sum : rank_sums) {
         test.average_ranks.push_back(sum / sets);

@@ -48,9 +48,8 @@ enum class RankDistribution {
 
 struct Friedman {
     std::vector<double> average_ranks;  ///< per method; 1 is best
-    double tie_correction = 1;
-    double chi2 = 0;              ///< corrected for ties
-    double iman_davenport_f = 0;  ///< infinite if all data sets agree on the order
+    double chi2 = 0;                    ///< corrected for ties
+    double iman_davenport_f = 0;        ///< infinite if all data sets agree on the order
     RankDistribution distribution = RankDistribution::exact;
     double p = 1;
     double iman_davenport_p = 1;  ///< F rises with chi2, so this is `p` unless they are asymptotic

@@ -29,8 +29,4 @@ struct MethodAgreement {
 /// The text of that file.
 [[nodiscard]] std::string agreement_csv(const std::vector<MethodAgreement>& rows);
 
-[[nodiscard]] doc::Table agreement_table(const std::vector<MethodAgreement>& rows);
-/// "30 of 30 means within tolerance; the largest difference is +.0042 (Enb, Exact Match)"
-[[nodiscard]] std::string agreement_words(const MethodAgreement& row);
-
 }  // namespace mdcbench

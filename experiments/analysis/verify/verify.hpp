@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "experiments/analysis/published/published.hpp"
-#include "experiments/document/document.hpp"
 
 namespace mdcbench {
 
@@ -68,10 +67,5 @@ struct Verification {
 /// Whether a method is the column's registered one, with the same value for each parameter that is not free.
 /// A point of a grid never is.
 [[nodiscard]] bool has_set_up(const MethodRecord& method, const PublishedColumn& column);
-
-/// "292 of the 300 means compared are within 0.01 of the SFAM paper's, with ..."
-[[nodiscard]] std::string verification_sentence(const Verification& verification);
-/// A summary, the cells that differ, the verdicts, and then every cell.
-[[nodiscard]] std::vector<doc::Block> verification_blocks(const Verification& verification);
 
 }  // namespace mdcbench

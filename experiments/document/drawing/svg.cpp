@@ -76,8 +76,8 @@ void Canvas::line(const std::vector<Point>& points, const Stroke& stroke) {
     if (points.size() > 1) body_ += stroked_path(outline, stroke);
 }
 
-void Canvas::frame(Point corner, double width, double height, const Stroke& stroke) {
-    body_ += stroked_path(box(corner, width, height), stroke);
+void Canvas::frame(Point corner, double width, double height) {
+    body_ += stroked_path(box(corner, width, height), {});
 }
 
 void Canvas::shape(std::string_view outline, std::string_view fill, std::string_view edge) {

@@ -41,7 +41,7 @@ public:
     /// `at` is level with the middle of the letters.
     void text(Point at, std::string_view text, const TextStyle& style = {});
     void line(const std::vector<Point>& points, const Stroke& stroke = {});
-    void frame(Point corner, double width, double height, const Stroke& stroke = {});
+    void frame(Point corner, double width, double height);
     /// `outline` is SVG path data.
     void shape(std::string_view outline, std::string_view fill, std::string_view edge = "none");
 

@@ -78,8 +78,7 @@ void require_anonymous(const PackedFiles& files, const std::vector<std::string>&
         std::size_t number = 0;
         const bool is_text = file.bytes.find('\0') == std::string::npos;
         for (std::string_view rest = file.bytes; !found && is_text && !rest.empty(); ++number) {
-            const std::string_view line = rest.substr(0, rest.find('\n'));
-            rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+            const std::string_view line = take_line(rest);
             found = absolute_path_in(line);
             if (!found) found = name_in(line, names);
         }

@@ -10,7 +10,7 @@
 // Each leaves Figure::file for the caller to set.
 namespace mdcbench {
 
-/// Of the commonest two dozen classes, with the others as one. The tally must have a cell.
+/// Of the commonest classes, with the others as one. The tally must have a cell.
 [[nodiscard]] doc::Figure confusion_figure(const ClassTally& tally, const DimensionRecord& target,
                                            const std::string& method);
 

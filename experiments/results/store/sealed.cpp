@@ -4,19 +4,13 @@
 
 #include "core/support/files.hpp"
 #include "core/support/sha256.hpp"
+#include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
 
 constexpr std::string_view sealed_version = "1";
-
-/// Takes the next line off `rest`.
-std::string_view take_sealed_line(std::string_view& rest) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-    return line;
-}
 
 std::string sealed_bytes(std::string_view kind, std::string_view content) {
     const std::string checked = fmt::format("{}\n{}", sealed_version, content);
@@ -40,10 +34,10 @@ std::optional<std::string> read_sealed(const std::filesystem::path& path, std::s
     if (!std::filesystem::is_regular_file(path, absent)) return std::nullopt;
     const std::string bytes = read_file(path);
     std::string_view rest = bytes;
-    if (take_sealed_line(rest) != fmt::format("mdcbench {}", kind)) return std::nullopt;
-    const std::string_view checksum = take_sealed_line(rest);
+    if (take_line(rest) != fmt::format("mdcbench {}", kind)) return std::nullopt;
+    const std::string_view checksum = take_line(rest);
     if (checksum != sha256(rest)) return std::nullopt;
-    if (const std::string_view version = take_sealed_line(rest); version != sealed_version) {
+    if (const std::string_view version = take_line(rest); version != sealed_version) {
         throw InputError({.file = path.string(),
                           .cause = fmt::format("has format {}, which a newer mdcbench wrote", version),
                           .cure = "use that version, or another --out folder"});

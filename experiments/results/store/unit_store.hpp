@@ -32,8 +32,8 @@ struct StoredUnit {
     std::vector<Setting> chosen;
     Matrix<ClassId> predictions;  ///< test rows x dimensions
     std::optional<ModelSummary> model;
-    bool cpu_seconds = false;         ///< the first release took wall time
-    std::vector<ClassTally> tallies;  ///< of each dimension; its units have none
+    bool cpu_seconds = false;         ///< false in a unit of release 1.0, which took wall time
+    std::vector<ClassTally> tallies;  ///< of each dimension; none in a unit of release 1.0
     Matrix<float> probabilities;      ///< test rows x classes, if the method gives such; likewise
 };
 

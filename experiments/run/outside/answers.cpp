@@ -19,7 +19,7 @@ namespace {
 /// Says what is wrong with a row, if anything.
 using RowCheck = std::function<std::optional<std::string>(std::span<const double>)>;
 
-/// The pieces of `text` between any of the separators, without the empty ones.
+/// The pieces of `text` between commas and blanks, without the empty ones.
 std::vector<std::string_view> answer_cells(std::string_view text) {
     std::vector<std::string_view> cells;
     while (!text.empty()) {
@@ -53,8 +53,7 @@ Matrix<double> read_number_rows(const std::filesystem::path& path, std::size_t r
     std::vector<double> values;
     while (!rest.empty()) {
         ++line;
-        const std::string_view text = rest.substr(0, rest.find('\n'));
-        rest.remove_prefix(std::min(rest.size(), text.size() + 1));
+        const std::string_view text = take_line(rest);
         const std::vector<std::string_view> cells = answer_cells(text);
         if (cells.empty()) continue;
         for (const std::string_view cell : cells) {

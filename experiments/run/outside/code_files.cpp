@@ -4,8 +4,8 @@
 #include <array>
 #include <cctype>
 #include <set>
-
 #include <utility>
+
 #include "core/support/files.hpp"
 #include "core/support/process.hpp"
 #include "core/support/text.hpp"

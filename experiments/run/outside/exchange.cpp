@@ -73,7 +73,7 @@ std::string task_text(const FoldTask& task, const std::vector<ProgramParameter>&
         root["targets"].push_back(
             {{"name", target.name}, {"classes", target.classes}, {"positive", target.positive}});
     }
-    return root.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return pretty_json(root);
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ std::string classes_csv(const Matrix<ClassId>& classes) {
 std::string exported_fingerprint(const fs::path& folder) {
     const fs::path path = folder / "task.json";
     if (!fs::exists(path)) return {};
-    return JsonValue::parse(read_file(path), "task.json").at("fingerprint").text();
+    return JsonValue::parse(read_file(path), path.string()).at("fingerprint").text();
 }
 
 }  // namespace mdcbench

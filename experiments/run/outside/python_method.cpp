@@ -153,7 +153,7 @@ public:
     [[nodiscard]] FoldPrediction run(const FoldTask& task, const UnitTools& tools) const override {
         const OutsideProgram& program = code_.program();
         Message question{{{"parameters", parameters_json(program.parameters)},
-                          {"scores", score_kind_words()[static_cast<std::size_t>(program.scores)]},
+                          {"scores", score_kind_names[static_cast<std::size_t>(program.scores)]},
                           {"sparse", program.sparse},
                           {"seed", task.seed},
                           {"class_counts", task.train_y.class_counts()}}};

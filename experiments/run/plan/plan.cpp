@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 
 #include "core/support/limits.hpp"
+#include "core/support/numbers.hpp"
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
 #include "experiments/results/figure_contents.hpp"
@@ -230,9 +230,7 @@ void require_memory_for_folds(const Plan& plan) {
 
 Shard Shard::parse(std::string_view text) {
     const auto number = [](std::string_view digits) {
-        std::size_t value = 0;
-        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-        return error == std::errc() && end == digits.data() + digits.size() ? value : 0;
+        return whole_text_as<std::size_t>(digits).value_or(0);
     };
     const std::size_t slash = text.find('/');
     const std::size_t first = number(text.substr(0, slash));

@@ -42,7 +42,8 @@ void set_from_json(DatasetOptions& options, const DatasetKey& key, const nlohman
     if (key.type == DatasetKeyType::classes) {
         if (!value.is_object()) options.read.positive.push_back({{}, json_item_text(value, true)});
         for (auto item = value.begin(); value.is_object() && item != value.end(); ++item) {
-            options.read.positive.push_back({item.key(), json_item_text(item.value(), true)});
+            for (const nlohmann::json& name : item->is_array() ? *item : nlohmann::json::array({*item}))
+                options.read.positive.push_back({item.key(), json_item_text(name, true)});
         }
         return;
     }

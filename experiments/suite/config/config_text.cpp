@@ -1,21 +1,12 @@
-#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/support/json.hpp"
 #include "experiments/suite/config/config.hpp"
-#include "experiments/suite/config/setting_json.hpp"
 
 namespace mdcbench {
 namespace {
 
 using nlohmann::json;
-
-json plain_value_json(const ParameterValue& value) {
-    const auto* number = std::get_if<double>(&value);
-    if (number != nullptr && *number == std::floor(*number) && std::abs(*number) <= 0x1p53) {
-        return std::llround(*number);
-    }
-    return value_json(value);
-}
 
 /// As the config has it, where `setting` is of the candidate's parameters.
 json given_json(const MethodSource& candidate, const Setting& setting) {
@@ -46,7 +37,7 @@ json source_json(const MethodConfig& method) {
     if (const auto* own = std::get_if<OwnCandidate>(&source))
         return {{"version", own->version}, {"parameters", fixed}};
     if (const auto* quoted = std::get_if<QuotedColumn>(&source)) return quoted_json(*quoted);
-    const std::string scores = score_kind_words()[static_cast<std::size_t>(score_kind_of(method))];
+    const std::string scores = score_kind_names[static_cast<std::size_t>(score_kind_of(method))];
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return {{"predictions", imported->folder.string()}, {"scores", scores}};
     }
@@ -83,16 +74,6 @@ json method_config_json(const MethodConfig& method) {
 }
 
 }  // namespace
-
-json settings_object(const std::vector<Setting>& settings) {
-    json object = json::object();
-    for (const Setting& setting : settings) object[setting.name] = plain_value_json(setting.value);
-    return object;
-}
-
-std::string pretty_json(const json& value) {
-    return value.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
-}
 
 std::string config_text(const Config& config) {
     const FoldOptions& folds = config.protocol.folds;

@@ -356,8 +356,4 @@ std::vector<std::string> feature_format_words() {
     return {"csv", "mtx"};
 }
 
-std::vector<std::string> score_kind_words() {
-    return {"none", "decision", "share", "probability"};
-}
-
 }  // namespace mdcbench

@@ -31,7 +31,7 @@ struct OutsideProgram {
     bool sparse = false;  ///< whether a class gets sparse matrices
 };
 
-/// A method of the user's C++ program, at one point of its grid.
+/// A method that the library's caller brings, at one point of its grid.
 struct OwnCandidate : OwnMethod {
     std::vector<ProgramParameter> parameters;
 };
@@ -106,6 +106,4 @@ constexpr std::size_t max_folds = 100'000;
 
 /// The words of a config, in the order of the enumerations FeatureFormat and ScoreKind.
 [[nodiscard]] std::vector<std::string> feature_format_words();
-[[nodiscard]] std::vector<std::string> score_kind_words();
-
 }  // namespace mdcbench

@@ -70,7 +70,7 @@ OutsideProgram read_plain_program(const JsonValue& entry, const fs::path& folder
 
 OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
     OutsideProgram program = (entry.find("python") ? read_python_class : read_plain_program)(entry, folder);
-    program.scores = read_word<ScoreKind>(entry, "scores", score_kind_words());
+    program.scores = read_word<ScoreKind>(entry, "scores", score_kind_names);
     if (const auto files = entry.find("files")) {
         for (const JsonValue& file : files->items()) require_file(folder / file.text(), file);
         program.files = files->texts();
@@ -90,7 +90,7 @@ ImportedPredictions read_imported(const JsonValue& entry, const fs::path& folder
         path.fail("there is no folder " + (folder / path.text()).string(),
                   "give the --out folder of `mdcbench data export`, from the config's folder");
     }
-    return {path.text(), read_word<ScoreKind>(entry, "scores", score_kind_words())};
+    return {path.text(), read_word<ScoreKind>(entry, "scores", score_kind_names)};
 }
 
 }  // namespace mdcbench

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/support/text.hpp"
-#include "experiments/suite/config/setting_json.hpp"
 
 namespace mdcbench {
 namespace {
@@ -36,8 +35,16 @@ ParameterValue shown_value(const JsonValue& value) {
 
 }  // namespace
 
+nlohmann::json plain_value_json(const ParameterValue& value) {
+    const auto* number = std::get_if<double>(&value);
+    if (number != nullptr && *number == std::floor(*number) && std::abs(*number) <= 0x1p53) {
+        return std::llround(*number);
+    }
+    return value_json(value);
+}
+
 bool ProgramParameter::is_plain() const {
-    return settings_object({shown}).front().dump() == json;
+    return plain_value_json(shown.value).dump() == json;
 }
 
 std::string parameters_json(std::span<const ProgramParameter> parameters) {

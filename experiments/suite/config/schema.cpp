@@ -2,9 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+
+#include "core/support/json.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "experiments/suite/config/config.hpp"
-#include "experiments/suite/config/setting_json.hpp"
 
 // The schema serves editors. It knows each name in one spelling; the reader is the final judge.
 
@@ -155,8 +156,7 @@ json quoted_schema() {
 json method_schema(json& definitions) {
     const json texts = list_of(of_type("string"));
     const json value = json::object();  // any JSON
-    const json scores =
-        defaulted(one_of_words(score_kind_words()), "none", "the kind of scores that it gives");
+    const json scores = defaulted(one_of_words(score_kind_names), "none", "the kind of scores that it gives");
     json::array_t forms{one_of_words(method_names())};
     for (const MethodEntry& method : registered_methods())
         forms.push_back(built_in_schema(method, definitions));
@@ -192,7 +192,8 @@ json dataset_key_schema(const DatasetKey& key) {
     if (!key.choices.empty()) return one_of_words(key.choices);
     if (key.type == DatasetKeyType::count) return whole_from(0);
     if (key.type == DatasetKeyType::list) return either({list_of(column), of_type("string")});
-    if (key.type == DatasetKeyType::classes) return either({of_type("string"), map_of(of_type("string"))});
+    if (key.type == DatasetKeyType::classes)
+        return either({of_type("string"), map_of(either({of_type("string"), list_of(of_type("string"))}))});
     return of_type("string");
 }
 

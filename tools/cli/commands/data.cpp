@@ -92,13 +92,10 @@ Status fetch_catalog_files(const Arguments& arguments) {
     return Status::done;
 }
 
-LoadedDataset dataset_of_argument(const Arguments& arguments, TargetNeed need) {
-    return open_dataset(dataset_from_flags(arguments.text("FILE_OR_NAME"), arguments),
-                        data_dir_from_flags(arguments), need);
-}
-
 Status inspect_dataset(const Arguments& arguments) {
-    const LoadedDataset dataset = dataset_of_argument(arguments, TargetNeed::optional);
+    DatasetOptions options = dataset_from_flags(arguments.text("FILE_OR_NAME"), arguments);
+    options.read.keeps_blanks = !options.path.empty();
+    const LoadedDataset dataset = open_dataset(options, data_dir_from_flags(arguments), TargetNeed::optional);
     warn_all(dataset.data.warnings);
     if (arguments.has("json")) {
         print_data(inspection_json(dataset));
@@ -119,9 +116,10 @@ Status export_folds(const Arguments& arguments) {
     if (format != "csv" && format != "mtx")
         throw InputError(
             {.key = "--format", .cause = "'" + format + "' is not a choice", .cure = "use csv or mtx"});
-    const ExportSummary summary =
-        export_dataset(dataset_of_argument(arguments, TargetNeed::required), protocol,
-                       format == "csv" ? FeatureFormat::csv : FeatureFormat::mtx, arguments.text("out"));
+    const ExportSummary summary = export_dataset(
+        open_dataset(dataset_from_flags(arguments.text("FILE_OR_NAME"), arguments),
+                     data_dir_from_flags(arguments)),
+        protocol, format == "csv" ? FeatureFormat::csv : FeatureFormat::mtx, arguments.text("out"));
     warn_all(summary.warnings);
     print(fmt::format("Wrote {} to {}\n", counted(summary.folds, "fold"), summary.folder.string()));
     return Status::done;

@@ -2,6 +2,7 @@
 
 #include "core/model/registry.hpp"
 #include "experiments/analysis/verify/agreement.hpp"
+#include "experiments/report/verify_tables.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/help.hpp"

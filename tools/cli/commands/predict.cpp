@@ -6,6 +6,7 @@
 #include "core/io/output_file.hpp"
 #include "core/model/model_file.hpp"
 #include "core/model/predictions.hpp"
+#include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
@@ -49,9 +50,7 @@ Status predict(const Arguments& arguments) {
     warn_all(summary.warnings);
     if (request.options.max_error) note_answered(trained, summary);
     if (request.scores) note(fmt::format("The scores are {}.", score_meaning(summary.scores)));
-    if (out)
-        note(fmt::format("Wrote {}: {} row{}.", arguments.text("out"), summary.rows,
-                         summary.rows == 1 ? "" : "s"));
+    if (out) note(fmt::format("Wrote {}: {}.", arguments.text("out"), counted(summary.rows, "row")));
     return Status::done;
 }
 

@@ -77,7 +77,8 @@ Status status_of_units(const SuiteResults& results, const std::vector<UnitAddres
     const auto good = static_cast<std::size_t>(std::count_if(
         results.units.begin(), results.units.end(), [](const UnitResult& unit) { return !unit.failure; }));
     if (good == expected) return Status::done;
-    note(fmt::format("{} of {} units failed; a rerun tries those alone.", expected - good, expected));
+    note(fmt::format("{} of {} units failed{}; a rerun tries those alone.", expected - good, expected,
+                     expected < units.size() ? ", counting a fold's seeds as one" : ""));
     return Status::failed;
 }
 

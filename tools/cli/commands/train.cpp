@@ -8,6 +8,7 @@
 #include "core/support/text.hpp"
 #include "core/table/footprint.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
+#include "experiments/suite/config/method_config.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
@@ -43,21 +44,18 @@ std::vector<std::string> settings_from_flags(const Arguments& arguments) {
 
 /// The assignments of every combination of the values that --tune lists; the first parameter changes slowest.
 std::vector<std::vector<std::string>> grid_from_flags(const Arguments& arguments) {
-    constexpr std::size_t most_candidates = 10'000;
     std::vector<std::vector<std::string>> points(1);
     for (const std::string& text : arguments.all("tune")) {
         const Assignment axis = Assignment::from_text(text);
-        Arguments values;
-        values.add("values", axis.value);
         std::vector<std::vector<std::string>> longer;
         for (const std::vector<std::string>& point : points) {
-            for (const std::string& value : values.list("values"))
+            for (const std::string& value : list_items(axis.value, axis.name))
                 longer.emplace_back(point).push_back(axis.name + "=" + value);
         }
-        if (longer.empty() || longer.size() > most_candidates) {
+        if (longer.size() > max_grid_size) {
             throw InputError({.key = axis.name,
                               .cause = fmt::format("the grid has {} combinations", longer.size()),
-                              .cure = fmt::format("list values for 1 to {}", most_candidates)});
+                              .cure = fmt::format("list values for 1 to {}", max_grid_size)});
         }
         points = std::move(longer);
     }
@@ -79,8 +77,12 @@ std::unique_ptr<const Method> method_from_flags(const Arguments& arguments) {
     } catch (const InputError& error) {
         throw placed(error, {.key = arguments.has("tune") ? "--set or --tune" : "--set", .separator = " "});
     }
-    return make_tuned(std::move(candidates),
-                      {.metric = arguments.optional_text("tune-by").value_or(TuningOptions{}.metric)});
+    try {
+        return make_tuned(std::move(candidates),
+                          {.metric = arguments.optional_text("tune-by").value_or(TuningOptions{}.metric)});
+    } catch (const InputError& error) {
+        throw InputError({.key = "--tune-by", .cause = error.details().cause, .cure = error.details().cure});
+    }
 }
 
 void note_tuned_values(const Arguments& arguments, const MethodSettings& chosen) {

@@ -7,6 +7,7 @@
 #include "core/support/printable.hpp"
 #include "core/support/text.hpp"
 #include "experiments/analysis/verify/agreement.hpp"
+#include "experiments/report/verify_tables.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "mdcbench/error.hpp"
 #include "tools/cli/command.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/io/read_options.hpp"
+#include "core/table/spelling.hpp"
 
 // Dates are days since 1970-01-01 UTC; a time of day is a fraction of a day.
 

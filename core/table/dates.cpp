@@ -1,4 +1,4 @@
-#include "core/io/dates.hpp"
+#include "core/table/dates.hpp"
 
 #include <fmt/format.h>
 
