@@ -37,7 +37,7 @@ json source_json(const MethodConfig& method) {
     if (const auto* own = std::get_if<OwnCandidate>(&source))
         return {{"version", own->version}, {"parameters", fixed}};
     if (const auto* quoted = std::get_if<QuotedColumn>(&source)) return quoted_json(*quoted);
-    const std::string scores = score_kind_names[static_cast<std::size_t>(score_kind_of(method))];
+    const std::string& scores = score_kind_names[static_cast<std::size_t>(score_kind_of(method))];
     if (const auto* imported = std::get_if<ImportedPredictions>(&source)) {
         return {{"predictions", imported->folder.string()}, {"scores", scores}};
     }
