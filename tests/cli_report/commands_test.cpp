@@ -189,7 +189,8 @@ TEST_F(CommittedResults, ReportsFollowFromTheStoredScores) {
         ++suites;
         const fs::path name = entry.path().filename();
         const std::map<fs::path, std::string> committed = files_below(entry.path());
-        for (const char* stored : {"manifest.json", "scores.csv", "timings.csv", "figures/data.json"}) {
+        for (const char* stored : {"manifest.json", "scores.csv", "seeds.csv", "timings.csv", "classes.json",
+                                   "figures/data.json"}) {
             if (committed.contains(stored)) write_file(folder.path() / name / stored, committed.at(stored));
         }
         EXPECT_EQ(run({"report", name}).status, 0) << name;
