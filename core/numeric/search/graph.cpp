@@ -4,18 +4,14 @@
 
 #if __has_include(<hnswlib/hnswlib.h>)
 
-// With its own vector code, hnswlib reads past the end of a full list of links.
-#define NO_MANUAL_VECTORIZATION
-#include <hnswlib/hnswlib.h>
-
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <utility>
 
 #include "core/numeric/search/copies.hpp"
+#include "core/numeric/search/graph_walk.hpp"
 #include "core/numeric/search/leaves.hpp"
 #include "core/support/huge_pages.hpp"
 #include "core/support/parallel.hpp"
@@ -28,7 +24,7 @@ constexpr std::size_t links_per_point = 16;
 constexpr std::size_t building_breadth = 128;
 constexpr std::size_t least_breadth = 80;
 
-/// Rows as points in single precision, whose distances are the same on any CPU.
+/// Rows as points in single precision.
 class Space final : public hnswlib::SpaceInterface<float> {
 public:
     explicit Space(const Features& reference)
@@ -47,28 +43,10 @@ public:
     }
 
     std::size_t get_data_size() override { return width_ * sizeof(float); }
-    hnswlib::DISTFUNC<float> get_dist_func() override { return distance; }
+    hnswlib::DISTFUNC<float> get_dist_func() override { return point_distance; }
     void* get_dist_func_param() override { return &width_; }
 
 private:
-    static float distance(const void* a, const void* b, const void* width) {
-        using Four = float __attribute__((vector_size(16)));
-        const auto squares = [&](std::size_t j) {
-            Four one;
-            Four other;
-            std::memcpy(&one, static_cast<const float*>(a) + j, sizeof one);
-            std::memcpy(&other, static_cast<const float*>(b) + j, sizeof other);
-            return (one - other) * (one - other);
-        };
-        std::array<Four, 2> sums{};
-        for (std::size_t j = 0; j < *static_cast<const std::size_t*>(width); j += 8) {
-            sums[0] += squares(j);
-            sums[1] += squares(j + 4);
-        }
-        const Four sum = sums[0] + sums[1];
-        return (sum[0] + sum[2]) + (sum[1] + sum[3]);
-    }
-
     Centring centring_;
     std::size_t width_;  // padded with zeros
 };
@@ -90,9 +68,19 @@ public:
     }
 
     void connect(const Features& reference) {
-        for (std::size_t at = 0; at < copies_.size(); ++at) {
+        GraphWalker walker(graph_);
+        for (std::uint32_t at = 0; at < copies_.size(); ++at) {
             stop_point();
-            graph_.addPoint(space_.point(reference, copies_[at].front()).data(), at);
+            const std::vector<float> point = space_.point(reference, copies_[at].front());
+            const int top = graph_.getRandomLevel(graph_.mult_);
+            const int top_of_others = graph_.maxlevel_;
+            std::uint32_t start = walker.start(point.data(), top);
+            add_without_links(point, at, top);
+            for (int level = std::min(top, top_of_others); level >= 0; --level) {
+                GraphWalker::FarthestFirst nearest =
+                    walker.walk(point.data(), start, level, building_breadth);
+                start = graph_.mutuallyConnectNewElement(point.data(), at, nearest, level, false);
+            }
         }
     }
 
@@ -102,7 +90,7 @@ public:
         for (std::uint32_t at = 0; at < copies_.size(); ++at) {
             numbers.push_back(static_cast<std::uint32_t>(graph_.element_levels_[at]));
             for (int level = 0; level <= graph_.element_levels_[at]; ++level) {
-                const std::span<const std::uint32_t> own = links(at, level);
+                const std::span<const std::uint32_t> own = links_of(graph_, at, level);
                 numbers.push_back(static_cast<std::uint32_t>(own.size()));
                 numbers.insert(numbers.end(), own.begin(), own.end());
             }
@@ -123,7 +111,6 @@ public:
             for (int level = 0; level <= top; ++level) {
                 const std::uint32_t count = take(level == 0 ? graph_.maxM0_ : graph_.maxM_);
                 std::uint32_t* list = graph_.get_linklist_at_level(at, level);
-                list[0] = 0;
                 graph_.setListCount(list, static_cast<std::uint16_t>(count));
                 std::generate_n(list + 1, count, [&] { return take(copies_.size() - 1); });
             }
@@ -131,7 +118,8 @@ public:
         bool sound = numbers.empty();
         for (std::uint32_t at = 0; at < copies_.size(); ++at) {
             for (int level = 1; level <= graph_.element_levels_[at]; ++level) {
-                for (const std::uint32_t to : links(at, level)) sound &= graph_.element_levels_[to] >= level;
+                for (const std::uint32_t to : links_of(graph_, at, level))
+                    sound &= graph_.element_levels_[to] >= level;
             }
         }
         ArchiveReader::require(sound, "the graph of neighbours");
@@ -141,10 +129,11 @@ public:
         NeighbourLists lists(search.queries.rows(), search.k);
         const std::size_t walks = search.skip_self ? copies_.size() : lists.rows();
         parallel_chunks(walks, 64, [&](std::size_t first, std::size_t last) {
+            GraphWalker walker(graph_);
             for (auto at = static_cast<std::uint32_t>(first); at < last; ++at) {
                 const std::span<const std::uint32_t> queries =
                     search.skip_self ? std::span(copies_[at]) : std::span<const std::uint32_t>(&at, 1);
-                const std::vector<std::uint32_t> near = rows_near(search, queries.front());
+                const std::vector<std::uint32_t> near = rows_near(search, queries.front(), walker);
                 for (const std::uint32_t i : queries) {
                     Candidates candidates(search, i);
                     for (const std::uint32_t row : near)
@@ -157,11 +146,6 @@ public:
     }
 
 private:
-    [[nodiscard]] std::span<const std::uint32_t> links(std::uint32_t at, int level) const {
-        std::uint32_t* list = graph_.get_linklist_at_level(at, level);
-        return {list + 1, graph_.getListCount(list)};
-    }
-
     void add_without_links(std::span<const float> point, std::uint32_t at, int top) {
         if (top > 0) {
             // The graph frees it.
@@ -169,9 +153,9 @@ private:
                 std::calloc(static_cast<std::size_t>(top), graph_.size_links_per_element_));
             if (graph_.linkLists_[at] == nullptr) throw std::bad_alloc();
         }
+        std::memset(graph_.get_linklist0(at), 0, graph_.size_links_level0_);
         graph_.element_levels_[at] = top;
         graph_.cur_element_count = at + 1;
-        graph_.setExternalLabel(at, at);
         std::memcpy(graph_.getDataByInternalId(at), point.data(), point.size_bytes());
         if (top <= graph_.maxlevel_) return;
         graph_.maxlevel_ = top;
@@ -179,14 +163,18 @@ private:
     }
 
     /// Enough rows for query i and all that may tie with the last; every row, if the walk reaches too few.
-    [[nodiscard]] std::vector<std::uint32_t> rows_near(const Search& search, std::size_t i) const {
+    [[nodiscard]] std::vector<std::uint32_t> rows_near(const Search& search, std::size_t i,
+                                                       GraphWalker& walker) const {
         constexpr float rounding = 1.0001F;
         const std::size_t wanted = search.k + (search.skip_self ? 1 : 0);
         const std::vector<float> query = space_.point(search.queries, i);
+        GraphWalker::FarthestFirst nearest = walker.walk(query.data(), walker.start(query.data(), 0), 0,
+                                                         std::max(least_breadth, 3 * search.k));
+        std::vector<GraphWalker::Reached> nearest_first(nearest.size());
+        for (; !nearest.empty(); nearest.pop()) nearest_first[nearest.size() - 1] = nearest.top();
         std::vector<std::uint32_t> rows;
         float reach = 0;
-        for (const auto& [distance, at] :
-             graph_.searchKnnCloserFirst(query.data(), std::max(least_breadth, 3 * search.k))) {
+        for (const auto& [distance, at] : nearest_first) {
             if (rows.size() < wanted) reach = distance * rounding;
             if (distance > reach) break;
             std::copy_n(copies_[at].begin(), std::min(copies_[at].size(), wanted), std::back_inserter(rows));
@@ -199,7 +187,7 @@ private:
 
     std::vector<std::vector<std::uint32_t>> copies_;  // the rising rows of each point
     Space space_;
-    hnswlib::HierarchicalNSW<float> graph_;
+    Graph graph_;
 };
 
 }  // namespace
