@@ -81,6 +81,17 @@ testing::Generated mixed_columns(std::size_t classes, bool sparse) {
     return {sparse ? to_sparse(Features(x)) : Features(x), data.y};
 }
 
+/// One dense column, and rare ones that hold 1, -1, or numbers of both signs.
+testing::Generated rare_words(std::size_t rows, bool sparse) {
+    const auto data =
+        testing::generate({.rows = rows, .numeric = 1, .binary = 60, .density = 0.02, .class_counts = {4}});
+    Matrix<double> x = data.x.to_dense();
+    for (std::size_t i = 0; i < x.rows(); ++i) {
+        for (std::size_t j = 35; j < x.cols(); ++j) x(i, j) *= j < 40 ? -1 : x(i, 0) - 0.5;
+    }
+    return {sparse ? to_sparse(Features(x)) : Features(x), data.y};
+}
+
 TEST(Bins, FewValuesAreKeptApartWithBordersMidway) {
     const BinBorders borders(one_column({3, -1, 0, 3, 0, 7}), {.least_rows = 5});
     EXPECT_EQ(std::vector(borders.of(0).begin(), borders.of(0).end()), (std::vector{-0.5, 1.5, 5.0}));
@@ -187,16 +198,11 @@ std::vector<std::array<std::uint32_t, 3>> grown(const BinnedFeatures& x, const C
 }
 
 TEST(ClassTree, IsTheSameWhenRareFeaturesKeepTheirCounts) {
-    const auto data =
-        testing::generate({.rows = 900, .numeric = 1, .binary = 60, .density = 0.02, .class_counts = {4}});
-    Matrix<double> x = data.x.to_dense();
-    for (std::size_t i = 0; i < x.rows(); ++i) {
-        for (std::size_t j = 40; j < x.cols(); ++j) x(i, j) *= x(i, 0) - 0.5;
-    }
+    const testing::Generated data = rare_words(900, false);
     const ClassLabels labels{data.y.classes().column(0), 4};
-    const BinBorders borders(Features(x), {});
-    const BinnedFeatures dense(Features(x), borders);
-    const BinnedFeatures sparse(to_sparse(Features(x)), borders);
+    const BinBorders borders(data.x, {});
+    const BinnedFeatures dense(data.x, borders);
+    const BinnedFeatures sparse(to_sparse(data.x), borders);
     const std::optional<RareFeatures> rare = RareFeatures::of(sparse, 8, 4);
     ASSERT_TRUE(rare);
     for (const bool random_cuts : {false, true})
@@ -290,8 +296,7 @@ TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
     }
 }
 
-TEST(TargetTrees, SumsWhatWalkingEachRowDownEachTreeGives) {
-    const testing::Generated data = mixed_columns(4, true);
+void expect_sums_of_single_walks(const testing::Generated& data) {
     const Matrix<double> x = data.x.to_dense();
     const BinBorders borders(data.x, {});
     const BinnedFeatures binned(data.x, borders);
@@ -300,8 +305,8 @@ TEST(TargetTrees, SumsWhatWalkingEachRowDownEachTreeGives) {
     std::vector<GrownTree> trees;
     Matrix<double> expected(x.rows(), 4);
     for (std::size_t t = 0; t < 5; ++t) {
-        const GrownTree& tree = trees.emplace_back(
-            grow_class_tree(binned, {data.y.classes().column(0), 4}, first_rows(70), {2, 2}, random));
+        const GrownTree& tree = trees.emplace_back(grow_class_tree(
+            binned, {data.y.classes().column(0), 4}, first_rows(x.rows() * 7 / 10), {2, 2}, random));
         for (RowId row = 0; row < x.rows(); ++row) {
             const TreeNode* node = tree.nodes.data();
             while (!node->is_leaf()) {
@@ -314,6 +319,11 @@ TEST(TargetTrees, SumsWhatWalkingEachRowDownEachTreeGives) {
         }
     }
     EXPECT_EQ(TargetTrees(trees, x.cols(), 4).sums(binned, allowed), expected);
+}
+
+TEST(TargetTrees, SumsWhatWalkingEachRowDownEachTreeGives) {
+    expect_sums_of_single_walks(mixed_columns(4, true));
+    for (const bool sparse : {false, true}) expect_sums_of_single_walks(rare_words(2000, sparse));
 }
 
 TEST(TargetTrees, SumsTheSameWhenLargeTreesAreWalkedAbreast) {

@@ -59,6 +59,7 @@ struct BinnedColumn {
 
     [[nodiscard]] std::size_t bins() const { return borders.size() + 1; }
     [[nodiscard]] Bin bin(double value) const;
+    [[nodiscard]] bool marked(RowId row) const { return (marks[row / 64] >> (row % 64) & 1U) != 0; }
     /// The bin whose upper border is nearest to the middle of the gap between bins `low` and `high`.
     [[nodiscard]] Bin midway(Bin low, Bin high) const {
         return nearest_border(low, high, std::midpoint(borders[low], borders[high - 1U]));
@@ -77,10 +78,15 @@ struct BinnedColumn {
             for (std::size_t i = 0; i < rows.size(); ++i) visit(i, bin_of[rows[i]]);
             return;
         }
+        if (!marks.empty() && bins() == 2) {
+            for (std::size_t i = 0; i < rows.size(); ++i)
+                visit(i, static_cast<Bin>(zero ^ (marked(rows[i]) ? 1 : 0)));
+            return;
+        }
         const auto before = [](const Entry& entry, RowId row) { return entry.row < row; };
         auto next = entries.begin();
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            if (!marks.empty() && (marks[rows[i] / 64] >> (rows[i] % 64) & 1U) == 0) {
+            if (!marks.empty() && !marked(rows[i])) {
                 visit(i, zero);
                 continue;
             }
@@ -89,6 +95,13 @@ struct BinnedColumn {
             }
             visit(i, next != entries.end() && next->row == rows[i] ? next->bin : zero);
         }
+    }
+
+    [[nodiscard]] Bin of_row(RowId row) const {
+        Bin found = zero;
+        if (marks.empty() || marked(row))
+            for_rows({&row, 1}, [&](std::size_t /*i*/, Bin bin) { found = bin; });
+        return found;
     }
 
     /// Calls visit(row, bin) for the rows outside the bin of 0, by rising row.

@@ -104,10 +104,17 @@ private:
     }
 
     void count_classes(std::span<const RowId> rows, std::span<const ClassId> labels) {
+        constexpr std::size_t seldom_a_leaf = 32;
         rows_ = rows;
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            node_labels_[i] = labels[rows[i]];
-            ++class_rows_[node_labels_[i]];
+        labelled_ = !rare_ || rows.size() < seldom_a_leaf;
+        if (labelled_) {
+            for (std::size_t i = 0; i < rows.size(); ++i) {
+                node_labels_[i] = labels[rows[i]];
+                ++class_rows_[node_labels_[i]];
+            }
+        } else {
+            rare_->follow(rows);
+            class_rows_ = rare_->of_classes();
         }
         present_.clear();
         totals_.clear();
@@ -137,7 +144,7 @@ private:
 
     NodeSplit best_split() {
         if (present_.size() < 2 || rows_.size() / 2 < options_.min_leaf) return {};
-        for (std::size_t i = 0; i < rows_.size() && present_.size() < labels_.classes; ++i)
+        for (std::size_t i = 0; labelled_ && i < rows_.size() && present_.size() < labels_.classes; ++i)
             node_labels_[i] = renumbered_[node_labels_[i]];
         for (std::size_t i = 0; i < rows_.size() && !places_.empty(); ++i)
             places_[rows_[i]] = {node_, node_labels_[i]};
@@ -200,6 +207,9 @@ private:
     BinSet count_rows(const BinnedColumn& column) {
         const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
         Count* const cells = histogram_.data();
+        for (std::size_t i = 0; !labelled_ && i < rows_.size(); ++i)
+            node_labels_[i] = renumbered_[labels_.of_row[rows_[i]]];
+        labelled_ = true;
         const ClassId* const label = node_labels_.data();
         if (rows_.size() >= column.bins()) {
             column.for_rows(rows_, [=](std::size_t i, Bin bin) { ++cells[bin * classes + label[i]]; });
@@ -321,6 +331,7 @@ private:
     std::span<const RowId> rows_;
     std::span<const BinnedColumn> columns_;
     std::vector<ClassId> node_labels_;  // parallel to rows_
+    bool labelled_ = false;             // whether it is filled; with rare_, a node may never need it
     std::vector<ClassId> present_;
     std::vector<Count> totals_;  // parallel to present_
 

@@ -34,6 +34,7 @@ void RareCounts::follow(std::span<const RowId> rows) {
 void RareCounts::add(std::span<const RowId> rows, int sign) {
     const std::size_t classes = labels_.classes;
     for (const RowId row : rows) {
+        of_classes_[labels_.of_row[row]] += static_cast<std::uint32_t>(sign);
         std::uint32_t* const of_class = &counts_[labels_.of_row[row]];
         for (const std::uint32_t cell : features_.by_rows.of(row))
             of_class[cell * classes] += static_cast<std::uint32_t>(sign);

@@ -24,13 +24,17 @@ struct RareFeatures {
 class RareCounts {
 public:
     RareCounts(const RareFeatures& features, const ClassLabels& labels)
-        : features_(features), labels_(labels), counts_(features.cells * labels.classes) {}
+        : features_(features),
+          labels_(labels),
+          counts_(features.cells * labels.classes),
+          of_classes_(labels.classes) {}
 
     /// Makes them those of `rows`. The span of the last call must still hold its rows, in any order.
     void follow(std::span<const RowId> rows);
     [[nodiscard]] const std::uint32_t* of(std::size_t feature) const {
         return &counts_[features_.first_cells[feature] * labels_.classes];
     }
+    [[nodiscard]] const std::vector<std::uint32_t>& of_classes() const { return of_classes_; }
 
 private:
     void add(std::span<const RowId> rows, int sign);
@@ -39,6 +43,7 @@ private:
     const ClassLabels& labels_;
     std::span<const RowId> rows_;
     std::vector<std::uint32_t> counts_;  // cells x classes
+    std::vector<std::uint32_t> of_classes_;
 };
 
 }  // namespace mdcbench

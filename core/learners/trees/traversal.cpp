@@ -24,29 +24,82 @@ std::vector<Step> steps_of(const std::vector<TreeNode>& tree) {
     return steps;
 }
 
+/// Nodes that have yet to be visited, with their rows.
+using Pending = std::vector<std::pair<std::size_t, std::span<RowId>>>;
+
+/// Whether the node sends only a listed feature's entries to the right, and those are few beside `rows`.
+bool peels(const TreeNode& node, const BinnedFeatures& x, std::size_t rows) {
+    constexpr std::size_t fewest = 32;
+    if (rows < fewest || node.is_leaf()) return false;
+    const BinnedColumn& column = x.columns[node.feature];
+    return column.listed && column.zero <= node.last_left && column.entries.size() < rows;
+}
+
+/// Follows a run of such nodes from `at`, at the cost of their lists, and gives the rows that stay.
+std::span<RowId> peel(const std::vector<TreeNode>& tree, std::size_t& at, const BinnedFeatures& x,
+                      std::span<RowId> rows, std::span<RowId> spare, Pending& pending) {
+    const RowId first = rows.front();
+    std::vector<std::uint8_t> stays(rows.back() - first + 1);
+    for (const RowId row : rows) stays[row - first] = 1;
+    std::size_t gone = 0;
+    for (; peels(tree[at], x, rows.size() - gone); ++at) {
+        const std::size_t before = gone;
+        const Bin last_left = tree[at].last_left;
+        for (const auto [row, bin] : x.columns[tree[at].feature].entries) {
+            if (row - first >= stays.size()) continue;
+            const std::uint8_t goes = bin > last_left ? stays[row - first] : 0;
+            stays[row - first] ^= goes;
+            spare[gone] = row;
+            gone += goes;
+        }
+        if (gone > before) pending.emplace_back(tree[at].link, rows.subspan(before, gone - before));
+    }
+    std::ranges::copy_if(rows, spare.subspan(gone).begin(),
+                         [&](RowId row) { return stays[row - first] != 0; });
+    std::ranges::copy(spare.first(rows.size()), rows.begin());
+    return rows.subspan(gone);
+}
+
+/// Among rare features nearly every step is to the left, so the CPU can run ahead of one row.
+void walk_alone(const TreeNode* node, const std::vector<TreeNode>& tree, const BinnedFeatures& x, RowId row,
+                const LeafSums& sums) {
+    while (!node->is_leaf()) {
+        if (x.columns[node->feature].of_row(row) <= node->last_left) [[likely]] {
+            ++node;
+        } else {
+            node = &tree[node->link];
+        }
+    }
+    for (const LeafValue& entry : sums.leaves[node->link]) sums.of_row(row, entry.column) += entry.value;
+}
+
 }  // namespace
 
 void part_rows(const std::vector<TreeNode>& tree, const BinnedFeatures& x, std::span<RowId> rows,
                std::span<RowId> spare, const LeafSums& sums) {
-    std::vector<std::pair<std::size_t, std::span<RowId>>> pending;  // one row allocates nothing
-    std::size_t at = 0;
-    for (std::span<RowId> here = rows;; pending.pop_back()) {
-        while (!tree[at].is_leaf()) {
-            const TreeNode& node = tree[at];
-            const std::size_t left = x.columns[node.feature].partition(here, node.last_left, spare);
-            if (left == 0) {
-                at = node.link;
-                continue;
+    constexpr std::size_t few_rows = 512;
+    Pending pending;  // one row allocates nothing
+    for (std::size_t at = 0;;) {
+        const TreeNode& node = tree[at];
+        if (node.is_leaf()) {
+            for (const LeafValue& entry : sums.leaves[node.link]) {
+                for (const RowId row : rows) sums.of_row(row, entry.column) += entry.value;
             }
-            if (left < here.size()) pending.emplace_back(node.link, here.subspan(left));
-            here = here.first(left);
-            ++at;
-        }
-        for (const LeafValue& entry : sums.leaves[tree[at].link]) {
-            for (const RowId row : here) sums.of_row(row, entry.column) += entry.value;
+        } else if (peels(node, x, rows.size()) && peels(tree[at + 1], x, rows.size())) {
+            rows = peel(tree, at, x, rows, spare, pending);
+            continue;
+        } else if (rows.size() < few_rows && !x.columns[node.feature].marks.empty()) {
+            for (const RowId row : rows) walk_alone(&node, tree, x, row, sums);
+        } else {
+            const std::size_t left = x.columns[node.feature].partition(rows, node.last_left, spare);
+            if (left > 0 && left < rows.size()) pending.emplace_back(node.link, rows.subspan(left));
+            at = left > 0 ? at + 1 : node.link;
+            if (left > 0) rows = rows.first(left);
+            continue;
         }
         if (pending.empty()) return;
-        std::tie(at, here) = pending.back();
+        std::tie(at, rows) = pending.back();
+        pending.pop_back();
     }
 }
 
