@@ -197,6 +197,8 @@ TEST_F(OutsideMethod, PredictionsForExportedFoldsComeBackAsAMethod) {
 
     std::filesystem::remove(path("away/data/fold_3/predictions.csv"));
     EXPECT_TRUE(mentions(run().err, "Theirs on data, fold 3: away/data/fold_3/predictions.csv: is missing"));
+    folder.write("away/data/fold_1/task.json", "{");
+    EXPECT_TRUE(mentions(run().err, "Theirs on data, fold 1: away/data/fold_1/task.json"));
     write_suite(methods, R"(, "protocol": {"folds": 3, "seed": 1})");
     EXPECT_TRUE(mentions(run().err, "was exported from other data or with other folds"));
     EXPECT_TRUE(ends_with_status(mdcbench({"data", "export", "data.csv", "--targets", "y1,y2", "--folds", "3",

@@ -16,14 +16,14 @@ namespace {
 bool is_gap(const std::string& cell, const TextColumn& column) {
     if (without_blanks(cell).empty() || cell == "?") return true;
     const std::vector<std::string>& words = column.spelling.missing;
-    if (words.empty()) return false;
+    if (std::ranges::find(words, cell) != words.end()) return true;
+    if (words.empty() || column.kind == ColumnKind::nominal) return false;
     // -999 also stands for -999.0 and -999,0, but 1 does not for 1,000, which may be a thousand.
     const std::optional<double> number = written_number(cell, DecimalMark::point)
                                              ? plain_number(cell)
                                              : written_number(cell, DecimalMark::comma);
-    return std::any_of(words.begin(), words.end(), [&](const std::string& word) {
-        return word == cell || (number && column.kind != ColumnKind::nominal && plain_number(word) == number);
-    });
+    return number &&
+           std::ranges::any_of(words, [&](const std::string& word) { return plain_number(word) == number; });
 }
 
 /// The columns at the left that have no name, or the name that pandas or readr gives to such a column.
