@@ -1,5 +1,7 @@
 #include "core/learners/trees/rare_counts.hpp"
 
+#include "core/numeric/aligned.hpp"
+
 namespace mdcbench {
 
 std::optional<RareFeatures> RareFeatures::of(const BinnedFeatures& x, std::size_t features_per_split,
@@ -33,7 +35,10 @@ void RareCounts::follow(std::span<const RowId> rows) {
 
 void RareCounts::add(std::span<const RowId> rows, int sign) {
     const std::size_t classes = labels_.classes;
-    for (const RowId row : rows) {
+    constexpr std::size_t ahead = 3;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        prefetch(features_.by_rows.of(rows[std::min(i + ahead, rows.size() - 1)]));
+        const RowId row = rows[i];
         of_classes_[labels_.of_row[row]] += static_cast<std::uint32_t>(sign);
         std::uint32_t* const of_class = &counts_[labels_.of_row[row]];
         for (const std::uint32_t cell : features_.by_rows.of(row))

@@ -9,6 +9,8 @@
 #include <cstring>
 #include <span>
 
+#include "core/numeric/aligned.hpp"
+
 // hnswlib keeps the graph and chooses its links. Its own walk waits for memory at each point of a large
 // graph. This one takes the same steps, but asks for all of a point's neighbours before it reads the first.
 
@@ -71,7 +73,7 @@ public:
         for (std::span<const std::uint32_t> links(&start, 1);;) {
             for (const auto& [length, at] : measure_unseen(query, links)) {
                 if (nearest.size() == breadth && length >= nearest.top().first) continue;
-                prefetch(graph_.get_linklist0(at), graph_.size_links_level0_);
+                prefetch(std::span<const std::uint32_t>(graph_.get_linklist0(at), 1 + graph_.maxM0_));
                 open.emplace(-length, at);
                 nearest.emplace(length, at);
                 if (nearest.size() > breadth) nearest.pop();
@@ -86,13 +88,6 @@ public:
     }
 
 private:
-    static void prefetch(const void* memory, std::size_t bytes) {
-        constexpr std::size_t line = 64;
-        const std::span<const char> all(static_cast<const char*>(memory), bytes);
-        for (std::size_t at = 0; at < bytes; at += line) __builtin_prefetch(&all[at]);
-        __builtin_prefetch(&all.back());
-    }
-
     [[nodiscard]] float distance(const float* query, std::uint32_t at) const {
         return point_distance(query, graph_.getDataByInternalId(at), graph_.dist_func_param_);
     }
@@ -109,7 +104,7 @@ private:
         reached_.resize(count);
         const std::span<Reached> fresh = std::span(reached_).subspan(first);
         for (const Reached& point : fresh)
-            prefetch(graph_.getDataByInternalId(point.second), graph_.data_size_);
+            prefetch(std::span<const char>(graph_.getDataByInternalId(point.second), graph_.data_size_));
         for (Reached& point : fresh) point.first = distance(query, point.second);
         return fresh;
     }
