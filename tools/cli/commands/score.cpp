@@ -12,6 +12,7 @@ PredictionCsvOptions scoring_options(const Arguments& arguments) {
     PredictionCsvOptions options{
         .read = {.targets = arguments.list("targets"), .format = format_from_flags(arguments)},
         .ids = arguments.list("id")};
+    // Not a list: a class with a comma needs no quotes here, and scripts rely on that.
     set_read_option(options.read, "positive", arguments.all("positive"));
     if (arguments.has("model")) {
         TrainedModel trained = load_model(arguments.text("model"));
