@@ -89,9 +89,10 @@ public:
             FoldWork& fold = folds_[ticket->fold];
             const UnitAddress& address = *fold.units[ticket->unit];
             const StoredUnit unit = run_unit(fold, address);
-            if (queue_.finish(*ticket)) fold.open.reset();
+            const bool ends_fold = queue_.finish(*ticket);
+            if (ends_fold) fold.open.reset();
             UnitStore(folder_).save(address.key, unit);
-            announce(address, unit);
+            announce(address, unit, ends_fold);
         }
     } catch (...) {
         queue_.close();
@@ -133,14 +134,15 @@ private:
         return {.failure = error.what()};
     }
 
-    void announce(const UnitAddress& address, const StoredUnit& unit) {
+    void announce(const UnitAddress& address, const StoredUnit& unit, bool ends_fold) {
         const std::scoped_lock lock(progress_mutex_);
         if (unit.failure) listener_.on_failure(address, *unit.failure);
         const double cost = plan_.datasets[address.dataset].unit_cost();
         cost_done_ += cost;
         cost_left_ -= cost;
+        ++progress_.done;
         // Methods differ too much for a guess before each has had its turn.
-        if (++progress_.done >= folds_[0].units.size()) {
+        if (ends_fold || progress_.seconds_left) {
             progress_.seconds_left = clock_.seconds() * std::max(0.0, cost_left_) / cost_done_;
         }
         listener_.on_progress(progress_);
