@@ -11,7 +11,9 @@ dependencies:
   - pkg-config
   - cairo
   - eigen
+  - expat  # this, glib and libxml2-devel complete the headers of cairo and librsvg
   - fmt
+  - glib
   - gtest
   - libarchive
   - libboost-devel
@@ -21,6 +23,7 @@ dependencies:
   - librsvg
   - libsvm
   - libutf8proc
+  - libxml2-devel
   - nlohmann_json
   - openssl
   - pugixml
