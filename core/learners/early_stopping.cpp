@@ -13,7 +13,8 @@ void bind_parts(ParameterBinder& bind, EarlyStopping& options) {
 }
 
 std::vector<Split> stopping_splits(const Targets& y, const EarlyStopping& options, std::uint64_t seed) {
-    return y.rows() > 1 ? cross_fit_splits(y, seed, options.parts) : std::vector<Split>{{{0}, {0}}};
+    if (y.rows() <= 1) return {Split{{0}, {0}}};
+    return cross_fit_splits(y, seed, options.parts);
 }
 
 std::size_t step_together(std::size_t parts, std::size_t steps, std::size_t patience,
