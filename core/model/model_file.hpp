@@ -13,7 +13,7 @@
 
 namespace mdcbench {
 
-constexpr std::size_t model_format_version = 4;
+constexpr std::size_t model_format_version = 5;
 constexpr std::size_t model_header_length = 32;
 constexpr std::size_t model_checksum_length = 64;
 
