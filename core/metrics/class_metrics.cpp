@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "core/metrics/metric.hpp"
+#include "core/support/lists.hpp"
 #include "mdcbench/metrics.hpp"
 
 namespace mdcbench {
@@ -35,11 +37,12 @@ struct ClassCount {
     double right = 0;
 };
 
-/// The mean over the dimensions of the mean of right / whole(count) over their classes, where that is
-/// defined.
-double mean_over_classes(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted,
-                         double (*whole)(const ClassCount&)) {
-    Count dimensions;
+using ClassValues = std::vector<double>;
+
+/// For each dimension that is not all blank, right / whole(count) of each class for which that is defined.
+std::vector<ClassValues> of_each_class(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted,
+                                       double (*whole)(const ClassCount&)) {
+    std::vector<ClassValues> dimensions;
     for (std::size_t j = 0; j < truth.cols(); ++j) {
         std::vector<ClassCount> counts;
         for (std::size_t i = 0; i < truth.rows(); ++i) {
@@ -49,14 +52,21 @@ double mean_over_classes(const Matrix<ClassId>& truth, const Matrix<ClassId>& pr
             if (predicted(i, j) != no_class) counts[predicted(i, j)].answers += 1;
             counts[truth(i, j)].right += truth(i, j) == predicted(i, j) ? 1 : 0;
         }
-        Count classes;
+        ClassValues values;
         for (const ClassCount& count : counts) {
-            if (whole(count) > 0) classes = {classes.right + count.right / whole(count), classes.all + 1};
+            if (whole(count) > 0) values.push_back(count.right / whole(count));
         }
-        if (classes.all > 0)
-            dimensions = {dimensions.right + classes.right / classes.all, dimensions.all + 1};
+        if (!values.empty()) dimensions.push_back(std::move(values));
     }
-    return dimensions.right / dimensions.all;
+    return dimensions;
+}
+
+std::vector<ClassValues> class_recalls(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
+    return of_each_class(truth, predicted, [](const ClassCount& count) { return count.rows; });
+}
+
+double plain_mean(const std::vector<double>& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 }  // namespace
@@ -86,12 +96,20 @@ double sub_exact_match(const Matrix<ClassId>& truth, const Matrix<ClassId>& pred
 }
 
 double balanced_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
-    return mean_over_classes(truth, predicted, [](const ClassCount& count) { return count.rows; });
+    return plain_mean(mapped(class_recalls(truth, predicted), plain_mean));
+}
+
+double worst_balanced_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
+    return std::ranges::min(mapped(class_recalls(truth, predicted), plain_mean));
+}
+
+double worst_class_recall(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
+    return std::ranges::min(mapped(class_recalls(truth, predicted), std::ranges::min));
 }
 
 double class_f1(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {
-    return mean_over_classes(truth, predicted,
-                             [](const ClassCount& count) { return (count.rows + count.answers) / 2; });
+    const auto whole = [](const ClassCount& count) { return (count.rows + count.answers) / 2; };
+    return plain_mean(mapped(of_each_class(truth, predicted, whole), plain_mean));
 }
 
 std::vector<double> dimension_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted) {

@@ -13,17 +13,21 @@ struct Confusion {
     double true_positives = 0;
     double errors = 0;
 
+    void add_cell(const Targets& truth, const Prediction& prediction, std::size_t i, std::size_t j) {
+        const bool on = truth(i, j) == truth.positive()[j];
+        const bool predicted_on = prediction.classes(i, j) == truth.positive()[j];
+        if (on && predicted_on) ++true_positives;
+        if (on != predicted_on) ++errors;
+    }
     void add_label(const Targets& truth, const Prediction& prediction, std::size_t j) {
-        for (const std::size_t i : rows_with_class(truth, j)) {
-            const bool on = truth(i, j) == truth.positive()[j];
-            const bool predicted_on = prediction.classes(i, j) == truth.positive()[j];
-            if (on && predicted_on) ++true_positives;
-            if (on != predicted_on) ++errors;
-        }
+        for (const std::size_t i : rows_with_class(truth, j)) add_cell(truth, prediction, i, j);
     }
     /// `if_absent` is for 0 / 0: no label is on, and none is predicted.
     [[nodiscard]] double f1(double if_absent) const {
         return true_positives + errors == 0 ? if_absent : 2 * true_positives / (2 * true_positives + errors);
+    }
+    [[nodiscard]] double jaccard() const {
+        return true_positives == 0 ? 0 : true_positives / (true_positives + errors);
     }
 };
 
@@ -97,6 +101,25 @@ double mean_f1(const Targets& truth, const Prediction& prediction, double if_abs
     return sum / static_cast<double>(truth.dimensions());
 }
 
+/// Over the rows that are not all blank.
+double mean_over_examples(const Targets& truth, const Prediction& prediction,
+                          double (*of_row)(const Confusion&)) {
+    double sum = 0;
+    double rows = 0;
+    for (std::size_t i = 0; i < truth.rows(); ++i) {
+        Confusion row;
+        bool judged = false;
+        for (std::size_t j = 0; j < truth.dimensions(); ++j) {
+            if (truth(i, j) == no_class) continue;
+            row.add_cell(truth, prediction, i, j);
+            judged = true;
+        }
+        sum += of_row(row);
+        rows += judged ? 1 : 0;
+    }
+    return sum / rows;
+}
+
 }  // namespace
 
 double micro_f1(const Targets& truth, const Prediction& prediction) {
@@ -129,6 +152,14 @@ std::optional<double> macro_auc(const Targets& truth, const Prediction& predicti
     }
     if (counted == 0) return std::nullopt;
     return sum / counted;
+}
+
+double example_f1(const Targets& truth, const Prediction& prediction) {
+    return mean_over_examples(truth, prediction, [](const Confusion& row) { return row.f1(0); });
+}
+
+double jaccard(const Targets& truth, const Prediction& prediction) {
+    return mean_over_examples(truth, prediction, [](const Confusion& row) { return row.jaccard(); });
 }
 
 double ranking_loss(const Targets& truth, const Prediction& prediction) {

@@ -55,6 +55,8 @@ constexpr auto metric_table = [] {
         {"macro_f1", "Macro F1", "MaF1", higher, classes, true, of_prediction<labels::macro_f1>},
         {"macro_f1_mulan", "Macro F1 (Mulan)", "MaF1-M", higher, classes, true,
          of_prediction<labels::macro_f1_mulan>},
+        {"example_f1", "Example F1", "ExF1", higher, classes, true, of_prediction<labels::example_f1>},
+        {"jaccard", "Jaccard Index", "Jac", higher, classes, true, of_prediction<labels::jaccard>},
         {"macro_auc", "Macro AUC", "AUC", higher, scores, true, of_prediction<labels::macro_auc>},
         {"ranking_loss", "Ranking Loss", "RL", lower, scores, true, of_prediction<labels::ranking_loss>},
         {"one_error", "One-Error", "OE", lower, scores, true, of_prediction<labels::one_error>},
@@ -65,6 +67,10 @@ constexpr auto metric_table = [] {
         {"balanced_accuracy", "Balanced Accuracy", "BA", higher, classes, false,
          of_classes<balanced_accuracy>},
         {"class_f1", "Class F1", "CF1", higher, classes, false, of_classes<class_f1>},
+        {"worst_balanced_accuracy", "Worst Balanced Accuracy", "WBA", higher, classes, false,
+         of_classes<worst_balanced_accuracy>},
+        {"worst_class_recall", "Worst Class Recall", "WCR", higher, classes, false,
+         of_classes<worst_class_recall>},
     });
 }();
 

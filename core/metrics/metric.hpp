@@ -61,6 +61,10 @@ void require_same_shape(const Matrix<ClassId>& truth, const Matrix<ClassId>& pre
 [[nodiscard]] double balanced_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
 /// The same for the F1 of the classes that occur or are predicted.
 [[nodiscard]] double class_f1(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
+/// The least balanced accuracy of any dimension.
+[[nodiscard]] double worst_balanced_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
+/// The least recall of any class that occurs.
+[[nodiscard]] double worst_class_recall(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
 /// The share of rows that are right, for each of the q dimensions; NaN for one that is all blank.
 [[nodiscard]] std::vector<double> dimension_accuracy(const Matrix<ClassId>& truth,
                                                      const Matrix<ClassId>& predicted);
@@ -81,6 +85,10 @@ namespace labels {
 
 // Means over the rows.
 
+/// 2 TP / (2 TP + FP + FN) over a row's labels; 0 / 0 is 0.
+[[nodiscard]] double example_f1(const Targets& truth, const Prediction& prediction);
+/// TP / (TP + FP + FN) likewise.
+[[nodiscard]] double jaccard(const Targets& truth, const Prediction& prediction);
 /// The share of (on, off) pairs of labels in the wrong order; 0 for a row without such a pair.
 [[nodiscard]] double ranking_loss(const Targets& truth, const Prediction& prediction);
 /// 1 if a label with the top score is off.

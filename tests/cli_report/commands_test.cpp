@@ -155,7 +155,8 @@ TEST_F(ReportCommands, ScoreMatchesColumnsByNameAndClassesByValue) {
                  "id,width,kind,grade\n1,5,a,1\n2,5,b,2\n3,5,c,3\n4,5,a,1\n5,5,a,2\n6,5,,2\n7,5,,\n");
     folder.write("p.csv", "id,Grade,kind\n1,1.0,a\n2,2.0,z\n3,1.0,a\n4,1.0,a\n5,2.0,a\n6,2.0,a\n7,2.0,a\n");
     json result = run_json({"score", "t.csv", "p.csv"});
-    EXPECT_EQ(result.erase("balanced_accuracy") + result.erase("class_f1"), 2U);
+    for (const char* key : {"balanced_accuracy", "class_f1", "worst_balanced_accuracy", "worst_class_recall"})
+        EXPECT_EQ(result.erase(key), 1U) << key;
     EXPECT_EQ(result, (json{{"rows", 6},
                             {"dimensions", 2},
                             {"hamming_score", 8.0 / 11},
