@@ -43,7 +43,11 @@ TEST(Catalog, SetsHaveTheirPublishedShapes) {
         {"flags", "original 194 7 14 10n 9x 43 sparse 0"},
         {"medical", "original 978 45 90 0n 1449x 1449 sparse 0"},
         {"enron", "original 1702 53 106 0n 1001x 1001 sparse 0"},
-        {"scene", "original 2407 6 12 294n 0x 294 dense 1"}};
+        {"scene", "original 2407 6 12 294n 0x 294 dense 1"},
+        {"emotions-split", "original 593 6 12 72n 0x 72 dense 1"},
+        {"yeast-split", "original 2417 14 28 103n 0x 103 dense 1"},
+        {"medical-split", "original 978 45 90 0n 1449x 1449 sparse 1"},
+        {"enron-split", "original 1702 53 106 0n 1001x 1001 sparse 1"}};
     EXPECT_EQ(shapes.size(), catalog_names().size());
     for (const auto& [name, shape] : shapes) {
         const LoadedDataset set = open_dataset({.name = name}, outside_path("data"));
