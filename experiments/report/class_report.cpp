@@ -6,6 +6,7 @@
 #include <numeric>
 #include <span>
 
+#include "core/support/lists.hpp"
 #include "core/table/dimension.hpp"
 #include "core/table/folds.hpp"
 #include "experiments/document/drawing/chart.hpp"
@@ -183,6 +184,33 @@ std::string predictability(const SuiteResults& suite, const TallyRecord& best, s
         suite.methods[ablest->method].name, 100 * skill, skill < 0.1 ? 1 : 0);
 }
 
+const TallyRecord* tallies_of(const SuiteResults& suite, std::size_t dataset, std::size_t method) {
+    for (const TallyRecord& record : suite.tallies) {
+        if (record.dataset == dataset && record.method == method) return &record;
+    }
+    return nullptr;
+}
+
+/// A row for each class of a data set, and a column for each of its `records`.
+doc::Panel recall_panel(const SuiteResults& suite, const std::vector<const TallyRecord*>& records) {
+    const DatasetRecord& dataset = suite.datasets[records.front()->dataset];
+    doc::Panel panel{.title = dataset.name, .columns = {{"Class"}, {"Rows", doc::Align::right}}};
+    for (const TallyRecord* record : records)
+        panel.columns.push_back({suite.methods[record->method].name, doc::Align::right});
+    for (std::size_t j = 0; j < dataset.dimensions.size(); ++j) {
+        const DimensionRecord& target = dataset.dimensions[j];
+        const auto by_method =
+            mapped(records, [&](const TallyRecord* record) { return counts_of(record->targets[j], target); });
+        for (std::size_t a = 0; a < target.classes.size(); ++a) {
+            doc::Row& row = panel.rows.emplace_back(
+                doc::Row{{target.name + "=" + target.classes[a]}, {std::to_string(by_method[0][a].rows)}});
+            for (const std::vector<ClassCounts>& counts : by_method)
+                row.push_back({share_text(counts[a].right, counts[a].rows)});
+        }
+    }
+    return panel;
+}
+
 }  // namespace
 
 std::optional<std::size_t> best_method(const SuiteResults& suite, const ScoreBoard& board,
@@ -198,11 +226,27 @@ std::optional<std::size_t> best_method(const SuiteResults& suite, const ScoreBoa
 }
 
 const TallyRecord* best_tallies(const SuiteResults& suite, const ScoreBoard& board, std::size_t dataset) {
+    if (suite.datasets.size() > 1 && suite.datasets[dataset].kind != DatasetKind::user) return nullptr;
     const std::optional<std::size_t> best = best_method(suite, board, dataset);
-    for (const TallyRecord& record : suite.tallies) {
-        if (record.dataset == dataset && record.method == best) return &record;
+    return best ? tallies_of(suite, dataset, *best) : nullptr;
+}
+
+std::optional<doc::Table> recall_table(const SuiteResults& suite) {
+    std::vector<doc::Panel> panels;
+    for (std::size_t dataset = 0; dataset < suite.datasets.size(); ++dataset) {
+        std::vector<const TallyRecord*> records;
+        for (const std::size_t method : main_methods(suite)) {
+            if (const TallyRecord* record = tallies_of(suite, dataset, method)) records.push_back(record);
+        }
+        if (!records.empty()) panels.push_back(recall_panel(suite, records));
     }
-    return nullptr;
+    if (panels.empty()) return std::nullopt;
+    return doc::Table{
+        .caption = "Recall per class",
+        .panels = panels,
+        .notes = {"Recall is the share of a class's test rows that are found, over the folds of "
+                  "the first repeat and seed."},
+        .divisible = true};
 }
 
 doc::List target_verdicts(const SuiteResults& suite, const TallyRecord& best) {

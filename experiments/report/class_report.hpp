@@ -14,9 +14,13 @@ namespace mdcbench {
 [[nodiscard]] std::optional<std::size_t> best_method(const SuiteResults& suite, const ScoreBoard& board,
                                                      std::size_t dataset);
 
-/// The tallies of that method; null if the suite has none.
+/// The tallies of that method, for a data set that the report looks at closely: a user's file, or the only
+/// one. Null for any other, and if the suite has none.
 [[nodiscard]] const TallyRecord* best_tallies(const SuiteResults& suite, const ScoreBoard& board,
                                               std::size_t dataset);
+
+/// Each method's recall of each class of each data set; nothing if the suite has no tallies.
+[[nodiscard]] std::optional<doc::Table> recall_table(const SuiteResults& suite);
 
 /// For each target: whether any method predicts it, and which classes the best one misses.
 [[nodiscard]] doc::List target_verdicts(const SuiteResults& suite, const TallyRecord& best);

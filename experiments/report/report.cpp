@@ -306,6 +306,8 @@ private:
         if (suite_.datasets.size() > 1) {
             add(doc::Heading{"Dimensions"});
             add_accuracy();
+            if (const std::optional<doc::Table> recall = recall_table(suite_))
+                add(doc::named(*recall, "recall"));
         }
         const std::vector<std::size_t> methods = main_methods(suite_);
         add_section("Time", {doc::named(timing_table(suite_, methods, TimeDetail::parts), "time")});

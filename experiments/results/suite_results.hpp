@@ -182,13 +182,8 @@ struct SuiteResults {
     std::vector<UnitResult> units;     ///< in any order; a unit that is not here is missing
     std::vector<ModelRecord> models;   ///< those that needs_model() asks for, in any order
     bool cpu_seconds = true;           ///< false if any time is wall time, as the first release took it
-    std::vector<TallyRecord> tallies;  ///< those that wants_tallies() asks for, as far as the units had them
+    std::vector<TallyRecord> tallies;  ///< as far as the units had them
 };
-
-/// Whether the report looks at this data set's classes: it is a user's file, or the only one.
-[[nodiscard]] inline bool wants_tallies(const SuiteResults& suite, std::size_t dataset) {
-    return suite.datasets.size() == 1 || suite.datasets[dataset].kind == DatasetKind::user;
-}
 
 /// The index of the data set or method with this name, or else with this name in another letter case.
 [[nodiscard]] std::optional<std::size_t> position_of(const std::string& name,

@@ -183,7 +183,7 @@ using TallySums =
 
 void add_tallies(const StoredUnit& unit, const UnitAddress& address, SuiteResults& suite, TallySums& sums) {
     const std::size_t folds = suite.datasets[address.dataset].protocol.folds;
-    if (!wants_tallies(suite, address.dataset) || address.fold >= folds || unit.tallies.empty()) return;
+    if (address.fold >= folds || unit.tallies.empty()) return;
     auto& [targets, count] = sums[{address.dataset, address.method}];
     targets.resize(unit.tallies.size());
     for (std::size_t j = 0; j < targets.size(); ++j) targets[j].add(unit.tallies[j]);
