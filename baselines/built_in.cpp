@@ -63,6 +63,8 @@ const std::vector<MethodEntry>& registered_methods() {
         deterministic(MDCBENCH_LISTED(MethodEntry, cmlfs_entry)),
         deterministic(MDCBENCH_LISTED(MethodEntry, slef_ml_entry)),
         MDCBENCH_LISTED(MethodEntry, lift_entry),
+        deterministic(MDCBENCH_LISTED(MethodEntry, ml_knn_entry)),
+        MDCBENCH_LISTED(MethodEntry, rakel_entry),
     };
     // clang-format on
     return entries;

@@ -2,6 +2,7 @@
 
 #include "core/model/combinations.hpp"
 #include "core/model/old_models.hpp"
+#include "core/model/thresholds.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/table/targets.hpp"
 
@@ -106,7 +107,10 @@ std::unique_ptr<const Method> bind_decisions(ParameterBinder& bind, std::unique_
     if (balanced) method = std::make_unique<Balancing>(std::move(method));
     // The folds of the out-of-fold predictions are drawn at random.
     if (decoding == Decoding::joint || balanced) bind.uses("decisions", decisions_version, false);
-    return method;
+    return bind_threshold(bind, std::move(method),
+                          balanced                      ? "balanced=true"
+                          : decoding == Decoding::joint ? "decode=exact_match"
+                                                        : "");
 }
 
 void choose_classes(std::span<const double> probabilities, std::span<const double> weights,

@@ -12,7 +12,8 @@
 
 namespace mdcbench {
 
-/// Declares the parameters that every method has, "decode" and "balanced", and wraps `method` as they ask.
+/// Declares the parameters that every method has, "decode", "balanced" and "threshold", and wraps `method` as
+/// they ask.
 [[nodiscard]] std::unique_ptr<const Method> bind_decisions(ParameterBinder& bind,
                                                            std::unique_ptr<const Method> method);
 
@@ -21,7 +22,7 @@ void choose_classes(std::span<const double> probabilities, std::span<const doubl
                     std::span<const std::size_t> offsets, std::span<ClassId> classes);
 
 /// Decides for balanced accuracy: it picks the class whose probability is greatest in proportion to the
-/// class's share of the rows.
+/// class's share of the rows. With other weights for the classes, it applies multi-label thresholds.
 class BalancedModel final : public ModelWrapper {
 public:
     /// weights: one for each class. Throws the error for a damaged model if their number is wrong.
@@ -32,8 +33,9 @@ public:
     [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
     void save(ArchiveWriter& archive) const override;
 
-private:
     [[nodiscard]] Prediction decided(Prediction prediction) const;
+
+private:
     [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
         return decided(inner()->predict(x, context));
     }

@@ -141,7 +141,7 @@ TEST(Registry, StoredParametersAreRenamedWhereverTheyStood) {
 TEST(Registry, DefaultsComeFromTheOptionsStruct) {
     EXPECT_EQ(join(MethodSettings(sample_entry()).to_text(), " "),
               "flag=false count=3 share=0.5 weight=auto flavour=hot parts=left decode=hamming_score "
-              "balanced=false");
+              "balanced=false threshold=default");
 }
 
 TEST(Registry, JsonAndTextGiveOneCanonicalSettingThatReachesTheOptions) {
@@ -154,7 +154,7 @@ TEST(Registry, JsonAndTextGiveOneCanonicalSettingThatReachesTheOptions) {
     EXPECT_EQ(typed.settings(), settings.settings());
     EXPECT_EQ(join(typed.to_text(), " "),
               "flag=true count=7 share=1 weight=0 flavour=mild parts=right,left decode=hamming_score "
-              "balanced=false");
+              "balanced=false threshold=default");
 
     ASSERT_NE(settings.make(), nullptr);
     EXPECT_TRUE(last_built.flag);
@@ -185,7 +185,7 @@ TEST(Registry, RefusesABadValueWithItsCure) {
         {"count", "'count' does not set a parameter; write it as key=value"},
         {"cuont=1",
          "cuont: Sample has no such parameter; did you mean 'count'? It takes flag, count, share, weight, "
-         "flavour, parts, decode, balanced"}};
+         "flavour, parts, decode, balanced, threshold"}};
     for (const auto& pair : cases) {
         EXPECT_EQ(refusal_of([&] { (void)MethodSettings::from_text(sample_entry(), {pair.first}); }),
                   pair.second);

@@ -327,6 +327,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
             self._read_features()
         if "balanced" not in state:
             self._rename_old_parameters()
+        for name, value in self._defaults.items():  # a parameter may be newer than the pickle
+            self.__dict__.setdefault(name, value)
 
     def _rename_old_parameters(self) -> None:
         """For an estimator that a release before 2.0 pickled. There, None left a moved parameter unset."""

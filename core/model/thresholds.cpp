@@ -1,0 +1,160 @@
+#include "core/model/thresholds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/model/decisions.hpp"
+#include "core/support/lists.hpp"
+#include "core/table/targets.hpp"
+#include "mdcbench/error.hpp"
+
+namespace mdcbench {
+namespace {
+
+/// Raise it when the results of a rule change.
+constexpr std::size_t thresholds_version = 1;
+
+/// Probabilities that are closer than this differ by round-off, and no threshold parts them.
+constexpr double least_gap = 1e-12;
+constexpr double never_on = 1 + 1e-9;
+constexpr double always_on = -1e-9;
+
+struct LabelCell {
+    double probability = 0;
+    double weight = 1;
+    bool on = false;
+};
+
+/// The weight of the cells that a threshold switches on, of those that are truly on, and of both.
+struct CellCounts {
+    double predicted = 0;
+    double relevant = 0;
+    double both = 0;
+};
+
+double nearness_in_count(const CellCounts& counts) {
+    return -std::abs(counts.predicted - counts.relevant);
+}
+
+double f1_of(const CellCounts& counts) {
+    return 2 * counts.both / (counts.predicted + counts.relevant);
+}
+
+double best_threshold(std::vector<LabelCell> cells, double (*merit)(const CellCounts&)) {
+    if (cells.empty()) return never_on;
+    std::ranges::stable_sort(cells, std::greater(), &LabelCell::probability);
+    CellCounts counts;
+    for (const LabelCell& cell : cells) counts.relevant += cell.on ? cell.weight : 0;
+    double threshold = std::midpoint(cells.front().probability, never_on);
+    double best = merit(counts);
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+        counts.predicted += cells[at].weight;
+        counts.both += cells[at].on ? cells[at].weight : 0;
+        const double next = at + 1 < cells.size() ? cells[at + 1].probability : always_on;
+        if (cells[at].probability - next > least_gap && merit(counts) > best) {
+            best = merit(counts);
+            threshold = std::midpoint(cells[at].probability, next);
+        }
+    }
+    return threshold;
+}
+
+std::vector<LabelCell> cells_of_label(const Matrix<double>& probabilities, const Targets& y, std::size_t j) {
+    std::vector<LabelCell> cells;
+    for (const std::size_t i : rows_with_class(y, j)) {
+        const double weight = y.weights().empty() ? 1 : y.weights()[i];
+        if (weight > 0) cells.push_back({probabilities(i, j), weight, y(i, j) == y.positive()[j]});
+    }
+    return cells;
+}
+
+class Thresholding final : public MethodWrapper {
+public:
+    Thresholding(std::shared_ptr<const Method> method, ThresholdRule rule)
+        : MethodWrapper(std::move(method)), rule_(rule) {}
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
+                                                    const Shape& shape) const override {
+        std::unique_ptr<const Model> model = inner().load(archive, shape);
+        return std::make_unique<BalancedModel>(std::move(model), archive.read_vector<double>());
+    }
+
+private:
+    [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
+                                               OutOfFold /*wanted*/) const override {
+        FitResult fitted = inner().fit(x, y, context, OutOfFold::always);
+        const Shape shape = Shape::of(x, y);
+        const std::vector<std::size_t> offsets = shape.score_offsets();
+        const Matrix<double> of_classes = probabilities_of(fitted.out_of_fold, shape);
+        Matrix<double> of_labels(y.rows(), y.dimensions());
+        for (std::size_t i = 0; i < y.rows(); ++i) {
+            for (std::size_t j = 0; j < y.dimensions(); ++j)
+                of_labels(i, j) = of_classes(i, offsets[j] + y.positive()[j]);
+        }
+        // p > t is the same as p (1 - t) > (1 - p) t, so a threshold is a weight for each of two classes.
+        const std::vector<double> thresholds = fit_thresholds(rule_, of_labels, y);
+        std::vector<double> weights;
+        for (std::size_t j = 0; j < y.dimensions(); ++j) {
+            const double t = thresholds[j] + least_gap / 4;  // a probability of just t is off
+            for (ClassId a = 0; a < shape.class_counts[j]; ++a)
+                weights.push_back(a == y.positive()[j] ? 1 - t : t);
+        }
+        auto model = std::make_unique<BalancedModel>(std::move(fitted.model), std::move(weights));
+        Prediction out_of_fold = model->decided(std::move(fitted.out_of_fold));
+        return {std::move(model), std::move(out_of_fold)};
+    }
+
+    ThresholdRule rule_;
+};
+
+void require_labels(const Shape& shape) {
+    const std::size_t most = std::ranges::max(shape.class_counts);
+    if (most <= 2) return;
+    throw InputError({.key = "threshold",
+                      .cause = fmt::format("is for multi-label data, and a target has {} classes", most),
+                      .cure = "leave it out; balanced finds the rare classes of any target"});
+}
+
+}  // namespace
+
+std::vector<double> fit_thresholds(ThresholdRule rule, const Matrix<double>& probabilities,
+                                   const Targets& y) {
+    constexpr std::size_t fewest_for_f1 = 5;
+    std::vector<LabelCell> all;
+    for (std::size_t j = 0; j < y.dimensions(); ++j) extend(all, cells_of_label(probabilities, y, j));
+    std::vector<double> thresholds(y.dimensions(), best_threshold(std::move(all), nearness_in_count));
+    for (std::size_t j = 0; j < y.dimensions(); ++j) {
+        std::vector<LabelCell> cells = cells_of_label(probabilities, y, j);
+        const auto on = static_cast<std::size_t>(std::ranges::count(cells, true, &LabelCell::on));
+        if (on == 0 || on == cells.size()) {
+            thresholds[j] = on == 0 ? never_on : always_on;
+        } else if (rule == ThresholdRule::prevalence) {
+            thresholds[j] = best_threshold(std::move(cells), nearness_in_count);
+        } else if (rule == ThresholdRule::f1 && on >= fewest_for_f1) {
+            thresholds[j] = best_threshold(std::move(cells), f1_of);
+        }
+    }
+    return thresholds;
+}
+
+std::unique_ptr<const Method> bind_threshold(ParameterBinder& bind, std::unique_ptr<const Method> method,
+                                             std::string_view rival) {
+    ThresholdRule rule = ThresholdRule::none;
+    bind.choice("threshold", rule, {"default", "cardinality", "prevalence", "f1"},
+                "for multi-label data: switch on as many labels as are truly on, in all or of each label, or "
+                "seek each label's best F1");
+    if (rule == ThresholdRule::none) return method;
+    if (!rival.empty()) {
+        throw InputError({.key = "threshold",
+                          .cause = fmt::format("chooses the classes, and so does {}", rival),
+                          .cure = "leave one of them out"});
+    }
+    bind.require(require_labels);
+    bind.uses("thresholds", thresholds_version, false);  // the folds are drawn at random
+    return std::make_unique<Thresholding>(std::move(method), rule);
+}
+
+}  // namespace mdcbench
