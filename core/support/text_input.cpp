@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "core/support/decoder.hpp"
-#include "core/support/inflate.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/unicode.hpp"
 #include "core/support/unpack.hpp"
@@ -20,20 +19,6 @@ namespace {
 
 constexpr std::size_t chunk_bytes = 65536;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
-/// The source's first bytes, which it will then give again.
-std::string peek(ByteSource& source) {
-    std::string head;
-    while (head.size() < 256) {
-        const std::string more = source();
-        if (more.empty()) break;
-        head += more;
-    }
-    source = [pending = head, rest = std::move(source)]() mutable {
-        return pending.empty() ? rest() : std::exchange(pending, {});
-    };
-    return head;
-}
 
 ByteSource converted(ByteSource source, Decoder decoder) {
     return [source = std::move(source), decoder = std::move(decoder)]() mutable {
@@ -88,9 +73,7 @@ std::string read_data_file(const std::filesystem::path& path) {
 }
 
 TextInput::TextInput(ByteSource source, std::string file, const std::string& encoding)
-    : source_(std::move(source)), file_(std::move(file)) {
-    const bool gzip = peek(source_).starts_with("\x1f\x8b");
-    source_ = (gzip ? inflated : unpacked)(std::move(source_), file_);
+    : source_(unpacked(std::move(source), file)), file_(std::move(file)) {
     signature_ = peek(source_);
     const std::string marked = marked_encoding(signature_);
     if (marked != "UTF-8") encoding_ = marked.empty() ? encoding : marked;

@@ -2,19 +2,71 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <exception>
 #include <memory>
+#include <new>
 #include <utility>
 
-#include "core/support/inflate.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/text.hpp"
 
 namespace mdcbench {
 namespace {
+
+bool is_gzip(std::string_view head) {
+    return head.starts_with("\x1f\x8b");
+}
+
+InputError damaged_packing(const std::string& file) {
+    return InputError({.file = file,
+                       .cause = "its compressed data is damaged or cut short",
+                       .cure = "copy or download the file again"});
+}
+
+class Inflater {
+public:
+    Inflater(ByteSource packed, std::string file) : packed_(std::move(packed)), file_(std::move(file)) {
+        constexpr int either_header = 32;
+        if (inflateInit2(&stream_, MAX_WBITS + either_header) != Z_OK) throw std::bad_alloc();
+    }
+    Inflater(const Inflater&) = delete;
+    Inflater& operator=(const Inflater&) = delete;
+    ~Inflater() { inflateEnd(&stream_); }
+
+    std::string next() {
+        std::string output(65536, '\0');
+        stream_.next_out = reinterpret_cast<Bytef*>(output.data());
+        stream_.avail_out = static_cast<uInt>(output.size());
+        while (stream_.avail_out == output.size()) {
+            if (stream_.avail_in == 0) refill();
+            if (status_ == Z_STREAM_END) {
+                if (stream_.avail_in == 0) break;
+                inflateReset(&stream_);
+            }
+            status_ = inflate(&stream_, Z_NO_FLUSH);
+            if (status_ != Z_OK && status_ != Z_STREAM_END) throw damaged_packing(file_);
+        }
+        output.erase(output.size() - stream_.avail_out);
+        return output;
+    }
+
+private:
+    void refill() {
+        input_ = packed_();
+        stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
+        stream_.avail_in = static_cast<uInt>(input_.size());
+    }
+
+    ByteSource packed_;
+    std::string file_;
+    std::string input_;
+    z_stream stream_{};
+    int status_ = Z_OK;
+};
 
 class Unpacker {
 public:
@@ -67,22 +119,31 @@ private:
 
 }  // namespace
 
-InputError damaged_packing(const std::string& file) {
-    return InputError({.file = file,
-                       .cause = "its compressed data is damaged or cut short",
-                       .cure = "copy or download the file again"});
+std::string peek(ByteSource& source) {
+    std::string head;
+    while (head.size() < 256) {
+        const std::string more = source();
+        if (more.empty()) break;
+        head += more;
+    }
+    source = [pending = head, rest = std::move(source)]() mutable {
+        return pending.empty() ? rest() : std::exchange(pending, {});
+    };
+    return head;
+}
+
+ByteSource inflated(ByteSource packed, std::string file) {
+    return std::bind_front(&Inflater::next, std::make_shared<Inflater>(std::move(packed), std::move(file)));
 }
 
 ByteSource unpacked(ByteSource source, std::string file) {
-    return [unpacker = std::make_shared<Unpacker>(std::move(source), std::move(file))] {
-        return unpacker->next();
-    };
+    if (is_gzip(peek(source))) return inflated(std::move(source), std::move(file));
+    return std::bind_front(&Unpacker::next, std::make_shared<Unpacker>(std::move(source), std::move(file)));
 }
 
 void check_unpacked_size(std::string_view bytes, const std::string& file) {
-    const bool gzip = bytes.starts_with("\x1f\x8b");
-    if (!gzip && !bytes.starts_with("BZh") && !bytes.starts_with("\xfd\x37zXZ")) return;
-    const ByteSource source = (gzip ? inflated : unpacked)(memory_source(bytes), file);
+    if (!is_gzip(bytes) && !bytes.starts_with("BZh") && !bytes.starts_with("\xfd\x37zXZ")) return;
+    const ByteSource source = unpacked(memory_source(bytes), file);
     std::size_t size = 0;
     std::size_t lines = 0;
     for (std::string piece = source(); !piece.empty(); piece = source()) {

@@ -22,10 +22,16 @@ public:
 [[nodiscard]] std::optional<std::string> unpack_member(std::string_view bytes, std::string_view path,
                                                        const std::function<void(std::size_t)>& check_size);
 
-[[nodiscard]] InputError damaged_packing(const std::string& file);
+/// The source's first bytes, which it will then give again.
+[[nodiscard]] std::string peek(ByteSource& source);
 
-/// The bytes of `source`, unpacked if they are compressed with bzip2 or xz. Throws InputError, also while it
-/// is read, if they are damaged or cut short.
+/// Unpacks one or more gzip or zlib streams. Reading throws InputError if they are damaged or cut short.
+/// libarchive cannot do this: it does not verify gzip's checksum, and does not read the zlib streams of MAT
+/// files.
+[[nodiscard]] ByteSource inflated(ByteSource packed, std::string file);
+
+/// The bytes of `source`, unpacked if they are compressed with gzip, bzip2 or xz. Throws InputError, also
+/// while it is read, if they are damaged or cut short.
 [[nodiscard]] ByteSource unpacked(ByteSource source, std::string file);
 
 /// Throws InputError if `bytes` are compressed, and unpack to more than the limits of limits.hpp allow.

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/support/inflate.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/unpack.hpp"
 
 namespace mdcbench {
 namespace {
