@@ -1,6 +1,7 @@
 #include "experiments/results/store/unit_store.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -14,125 +15,103 @@
 namespace mdcbench {
 namespace {
 
-/// The stored layout, once for both directions: `each` is a FieldWriter or a FieldReader.
-template <typename Each, typename T>
-void visit_fields(Each& each, T& value) {
-    using Plain = std::remove_const_t<T>;
-    const auto all = [&](auto&... fields) { (each(fields), ...); };
-    if constexpr (std::is_same_v<Plain, StoredUnit>) {
+/// The stored layout, once for both directions. Over an ArchiveWriter it writes the values that it is called
+/// with, and over an ArchiveReader it fills them in, which must be new.
+template <typename Archive>
+struct StoredFields {
+    static constexpr bool reads = std::is_same_v<Archive, ArchiveReader>;
+    Archive archive;
+
+    void operator()(auto&... values) { (transfer(values), ...); }
+
+private:
+    void transfer(StoredUnit& unit) {
         std::vector<std::string> sentences;  // written empty; see old_formats.hpp
-        all(value.failure, value.metrics, value.accuracy, value.seconds.fit, value.seconds.predict,
-            value.seconds.shared, sentences, value.chosen, value.predictions, value.model);
-        if (!each.at_end()) all(value.cpu_seconds);
-        if (!each.at_end()) all(value.tallies, value.probabilities);
-        if (!each.at_end()) all(value.warnings);
-        if constexpr (!std::is_const_v<T>) {
-            for (std::string& sentence : sentences)
-                value.warnings.push_back(stored::old_warning(std::move(sentence)));
-        }
-    } else if constexpr (std::is_same_v<Plain, Warning>) {
-        all(value.kind, value.column, value.count, value.text, value.cure, value.options, value.source);
-    } else if constexpr (std::is_same_v<Plain, OptionHint>) {
-        all(value.key, value.value);
-    } else if constexpr (std::is_same_v<Plain, ClassTally>) {
-        all(value.confusion, value.brier.cases, value.brier.of_shares, value.brier.gain,
-            value.brier.squared_gains);
-        for (auto& bin : value.bins) all(bin.answers, bin.right, bin.probability);
-    } else if constexpr (std::is_same_v<Plain, decltype(ClassTally::confusion)::key_type>) {
-        all(value.first, value.second);
-    } else if constexpr (std::is_same_v<Plain, ModelSummary>) {
-        all(value.class_count, value.feature_count, value.rows, value.blocks, value.correlations,
-            value.feature_names, value.feature_weights);
-    } else if constexpr (std::is_same_v<Plain, ModelSummary::Row>) {
-        all(value.dimension, value.class_name, value.features_used, value.strongest);
-    } else if constexpr (std::is_same_v<Plain, Explanation::Block>) {
-        all(value.name, value.weights);
-    } else if constexpr (std::is_same_v<Plain, Setting>) {
-        all(value.name, value.value);
-    } else {
-        static_assert(std::is_same_v<Plain, Automatic>);
+        (*this)(unit.failure, unit.metrics, unit.accuracy, unit.seconds.fit, unit.seconds.predict,
+                unit.seconds.shared, sentences, unit.chosen, unit.predictions, unit.model);
+        if (goes_on()) (*this)(unit.cpu_seconds);
+        if (goes_on()) (*this)(unit.tallies, unit.probabilities);
+        if (goes_on()) (*this)(unit.warnings);
+        extend(unit.warnings, mapped(sentences, stored::old_warning));
     }
-}
-
-struct FieldWriter {
-    ArchiveWriter archive;
-
-    [[nodiscard]] static bool at_end() { return false; }
-    void operator()(bool value) { archive.write_size(value ? 1 : 0); }
-    void operator()(std::size_t value) { archive.write_size(value); }
-    void operator()(double value) { archive.write_number(value); }
-    void operator()(const std::string& value) { archive.write_text(value); }
-    void operator()(const ParameterValue& value) {
-        archive.write_size(value.index());
-        std::visit(*this, value);
+    void transfer(Warning& one) {
+        (*this)(one.kind, one.column, one.count, one.text, one.cure, one.options, one.source);
     }
-    template <typename... Types>
-    void operator()(const std::map<Types...>& values) {
-        archive.write_size(values.size());
-        for (const auto& [key, value] : values) {
-            (*this)(key);
-            (*this)(value);
-        }
+    void transfer(OptionHint& option) { (*this)(option.key, option.value); }
+    void transfer(Setting& setting) { (*this)(setting.name, setting.value); }
+    void transfer(ClassTally& tally) {
+        BrierGain& brier = tally.brier;
+        (*this)(tally.confusion, brier.cases, brier.of_shares, brier.gain, brier.squared_gains);
+        for (CalibrationBin& bin : tally.bins) (*this)(bin.answers, bin.right, bin.probability);
     }
-    template <typename T>
-    void operator()(const Matrix<T>& value) {
-        archive.write_matrix(value);
+    void transfer(ModelSummary& model) {
+        (*this)(model.class_count, model.feature_count, model.rows, model.blocks, model.correlations,
+                model.feature_names, model.feature_weights);
     }
-    template <typename T>
-    void operator()(const std::optional<T>& value) {
-        (*this)(value.has_value());
-        if (value) (*this)(*value);
+    void transfer(ModelSummary::Row& row) {
+        (*this)(row.dimension, row.class_name, row.features_used, row.strongest);
     }
-    template <typename T>
-    void operator()(const std::vector<T>& values) {
-        archive.write_size(values.size());
-        for (const T& value : values) (*this)(value);
-    }
-    template <typename T>
-    void operator()(const T& value) {
-        visit_fields(*this, value);
-    }
-};
-
-struct FieldReader {
-    ArchiveReader archive;
-
-    [[nodiscard]] bool at_end() const { return archive.at_end(); }
-    void operator()(bool& value) { value = archive.read_size() != 0; }
-    void operator()(std::size_t& value) { value = archive.read_size(); }
-    void operator()(double& value) { value = archive.read_number(); }
-    void operator()(std::string& value) { value = archive.read_text(); }
-    void operator()(ParameterValue& value) {
+    void transfer(Explanation::Block& block) { (*this)(block.name, block.weights); }
+    void transfer(ParameterValue& value) {
         const std::vector<ParameterValue> blanks{Automatic{}, false,         std::size_t{0},
                                                  0.0,         std::string(), std::vector<std::string>()};
-        const std::size_t type = archive.read_size();
+        const std::size_t type = count(value.index());
         ArchiveReader::require(type < blanks.size(), "a parameter");
-        value = blanks[type];
-        std::visit(*this, value);
+        if (reads) value = blanks[type];
+        std::visit([this](auto& held) { this->transfer(held); }, value);
     }
-    template <typename Key, typename... Rest>
-    void operator()(std::map<Key, Rest...>& values) {
-        for (std::size_t left = archive.read_count(); left > 0; --left) {
-            Key key;
-            (*this)(key);
-            (*this)(values[key]);
-        }
-    }
-    template <typename T>
-    void operator()(Matrix<T>& value) {
-        value = archive.read_matrix<T>();
+    void transfer(Automatic& /*nothing*/) {}
+
+    void transfer(bool& value) { value = count(value ? 1 : 0) != 0; }
+    template <typename First, typename Second>
+    void transfer(std::pair<First, Second>& pair) {
+        (*this)(pair.first, pair.second);
     }
     template <typename T>
-    void operator()(std::optional<T>& value) {
-        if (archive.read_size() != 0) (*this)(value.emplace());
+    void transfer(std::optional<T>& value) {
+        if (count(value ? 1 : 0) != 0) transfer(value ? *value : value.emplace());
     }
     template <typename T>
-    void operator()(std::vector<T>& values) {
-        for (std::size_t left = archive.read_count(); left > 0; --left) (*this)(values.emplace_back());
+    void transfer(std::vector<T>& values) {
+        for (std::size_t i = 0, size = count(values.size()); i < size; ++i)
+            transfer(reads ? values.emplace_back() : values[i]);
+    }
+    template <typename Key, typename Value, typename Less>
+    void transfer(std::map<Key, Value, Less>& values) {
+        std::vector<std::pair<Key, Value>> entries(values.begin(), values.end());
+        transfer(entries);
+        values.insert(entries.begin(), entries.end());
+    }
+
+    void transfer(std::size_t& value) {
+        transfer(value, &ArchiveReader::read_size, &ArchiveWriter::write_size);
+    }
+    void transfer(double& value) {
+        transfer(value, &ArchiveReader::read_number, &ArchiveWriter::write_number);
+    }
+    void transfer(std::string& value) {
+        transfer(value, &ArchiveReader::read_text, &ArchiveWriter::write_text);
     }
     template <typename T>
-    void operator()(T& value) {
-        visit_fields(*this, value);
+    void transfer(Matrix<T>& value) {
+        transfer(value, &ArchiveReader::read_matrix<T>, &ArchiveWriter::write_matrix<T>);
+    }
+    void transfer(auto& value, auto read, auto write) {
+        if constexpr (reads)
+            value = std::invoke(read, archive);
+        else
+            std::invoke(write, archive, value);
+    }
+
+    /// Writes `known` and returns it, or returns the number that is stored in its place.
+    std::size_t count(std::size_t known) {
+        transfer(known);
+        return known;
+    }
+    /// A unit of an earlier release ends before the newer fields.
+    [[nodiscard]] bool goes_on() const {
+        if constexpr (reads) return !archive.at_end();
+        return true;
     }
 };
 
@@ -167,7 +146,7 @@ UnitResult averaged(const std::vector<StoredUnit>& seeds, const UnitAddress& add
         for (const auto part : {&UnitSeconds::fit, &UnitSeconds::predict, &UnitSeconds::shared})
             result.seconds.*part += unit.seconds.*part / static_cast<double>(seeds.size());
         for (const Warning& warning : unit.warnings) {
-            if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(warning);
+            if (!is_among(warning, result.warnings)) result.warnings.push_back(warning);
         }
     }
     result.scores.metrics = column_means(result.by_seed);
@@ -229,7 +208,7 @@ std::optional<StoredUnit> UnitStore::load(const std::string& key) const {
     const std::optional<std::string> content = read_sealed(path_of(key), "unit");
     if (!content) return std::nullopt;
     try {
-        FieldReader reader{ArchiveReader(*content)};
+        StoredFields<ArchiveReader> reader{ArchiveReader(*content)};
         if (reader.archive.read_text() != key) return std::nullopt;
         StoredUnit unit;
         reader(unit);
@@ -239,9 +218,9 @@ std::optional<StoredUnit> UnitStore::load(const std::string& key) const {
     }
 }
 
-void UnitStore::save(const std::string& key, const StoredUnit& unit) const {
-    FieldWriter writer;
-    writer(key);
+void UnitStore::save(const std::string& key, StoredUnit unit) const {
+    StoredFields<ArchiveWriter> writer;
+    writer.archive.write_text(key);
     writer(unit);
     write_sealed(path_of(key), "unit", writer.archive.bytes());
 }

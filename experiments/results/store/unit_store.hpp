@@ -17,8 +17,8 @@ struct UnitAddress {
     std::size_t method = 0;
     std::size_t fold = 0;
     std::string key;  ///< a SHA-256 of all that the result depends on
-    std::size_t draw =
-        0;  ///< which of the method's seeds, from 0; in a list, those of one fold follow each other
+    /// Which of the method's seeds, from 0. In a list, those of one fold follow each other.
+    std::size_t draw = 0;
 };
 
 /// What is kept of a unit. It knows no suite: any unit with the same key may use it.
@@ -47,7 +47,7 @@ public:
     /// Nothing if the unit is absent or damaged. Throws InputError if a newer version wrote it.
     [[nodiscard]] std::optional<StoredUnit> load(const std::string& key) const;
     /// Atomic. Throws std::runtime_error.
-    void save(const std::string& key, const StoredUnit& unit) const;
+    void save(const std::string& key, StoredUnit unit) const;
 
 private:
     [[nodiscard]] std::filesystem::path path_of(const std::string& key) const {
