@@ -17,9 +17,15 @@
 namespace mdcbench {
 namespace {
 
-constexpr std::string_view scores_header = "dataset,method,fold,metric,value";
-constexpr std::string_view seeds_header = "dataset,method,fold,seed,metric,value";
-constexpr std::string_view timings_header = "dataset,method,fold,fit_seconds,predict_seconds,shared_seconds";
+/// The header of each CSV file that the suite has, by the file's name.
+std::map<std::string, std::string> csv_headers(const SuiteResults& suite) {
+    std::map<std::string, std::string> headers{
+        {"scores.csv", "dataset,method,fold,metric,value"},
+        {"timings.csv", "dataset,method,fold,fit_seconds,predict_seconds,shared_seconds"}};
+    if (std::ranges::any_of(suite.methods, [](const MethodRecord& method) { return method.seeds > 1; }))
+        headers["seeds.csv"] = "dataset,method,fold,seed,metric,value";
+    return headers;
+}
 
 /// A unit's numbers as the CSV files have them. Those of a failed or missing unit are empty.
 struct UnitNumbers {
@@ -27,8 +33,6 @@ struct UnitNumbers {
     MetricRow seconds;
     std::vector<MetricRow> by_seed;
 };
-
-enum class ResultFile { scores, timings, seeds };
 
 /// Calls row(file, first cells, numbers) for each of a unit's rows, in their order.
 void for_each_row(const SuiteResults& suite, const UnitResult& place, UnitNumbers& numbers, const auto& row) {
@@ -40,16 +44,16 @@ void for_each_row(const SuiteResults& suite, const UnitResult& place, UnitNumber
     for (std::size_t seed = 0; seed < numbers.by_seed.size(); ++seed) {
         numbers.by_seed[seed].resize(keys.size());
         for (std::size_t i = 0; i < keys.size(); ++i)
-            row(ResultFile::seeds, {dataset.name, method.name, fold, std::to_string(seed + 1), keys[i]},
+            row("seeds.csv", {dataset.name, method.name, fold, std::to_string(seed + 1), keys[i]},
                 {&numbers.by_seed[seed][i], 1});
     }
     for (const DimensionRecord& dimension : dataset.dimensions)
         keys.push_back(std::string(accuracy_prefix) + dimension.name);
     numbers.scores.resize(keys.size());
     for (std::size_t i = 0; i < keys.size(); ++i)
-        row(ResultFile::scores, {dataset.name, method.name, fold, keys[i]}, {&numbers.scores[i], 1});
+        row("scores.csv", {dataset.name, method.name, fold, keys[i]}, {&numbers.scores[i], 1});
     numbers.seconds.resize(3);
-    row(ResultFile::timings, {dataset.name, method.name, fold}, numbers.seconds);
+    row("timings.csv", {dataset.name, method.name, fold}, numbers.seconds);
 }
 
 /// Every unit of a suite, in the order of the files' rows. One that the suite lacks has only its place.
@@ -115,22 +119,13 @@ private:
     std::size_t at_ = 0;
 };
 
-bool has_seeds(const SuiteResults& suite) {
-    return std::ranges::any_of(suite.methods, [](const MethodRecord& method) { return method.seeds > 1; });
-}
-
 /// Takes a suite with only the units that the manifest lists, and gives all of its units with their scores.
 std::vector<UnitResult> read_units(const SuiteResults& suite, const std::filesystem::path& folder) {
-    StoredRows score_rows(folder / "scores.csv", scores_header);
-    StoredRows timing_rows(folder / "timings.csv", timings_header);
-    std::optional<StoredRows> seed_rows;
-    if (has_seeds(suite)) seed_rows.emplace(folder / "seeds.csv", seeds_header);
-    const auto read_row = [&](ResultFile file, const std::vector<std::string>& start,
+    std::map<std::string, StoredRows> files;
+    for (const auto& [name, header] : csv_headers(suite)) files.try_emplace(name, folder / name, header);
+    const auto read_row = [&](const std::string& file, const std::vector<std::string>& start,
                               std::span<std::optional<double>> numbers) {
-        StoredRows& rows = file == ResultFile::scores    ? score_rows
-                           : file == ResultFile::timings ? timing_rows
-                                                         : seed_rows.value();
-        std::ranges::copy(rows.next(start), numbers.begin());
+        std::ranges::copy(files.at(file).next(start), numbers.begin());
     };
     std::vector<UnitResult> units;
     for (UnitResult& unit : planned_units(suite)) {
@@ -148,9 +143,7 @@ std::vector<UnitResult> read_units(const SuiteResults& suite, const std::filesys
         unit.by_seed = by_seed;
         units.push_back(std::move(unit));
     }
-    score_rows.finish();
-    timing_rows.finish();
-    if (seed_rows) seed_rows->finish();
+    for (const auto& [name, rows] : files) rows.finish();
     return units;
 }
 
@@ -160,20 +153,17 @@ std::map<std::string, std::string> result_files(const SuiteResults& suite) {
     const std::string manifest = manifest_text(suite);
     // JSON mends a name that is not UTF-8, and the rows must agree with it.
     const SuiteResults named = read_manifest(manifest, "manifest.json");
-    std::string scores = std::string(scores_header) + "\n";
-    std::string timings = std::string(timings_header) + "\n";
-    std::string seeds = std::string(seeds_header) + "\n";
-    const auto write_row = [&](ResultFile file, std::vector<std::string> cells,
+    std::map<std::string, std::string> files{{"manifest.json", manifest}};
+    for (const auto& [name, header] : csv_headers(suite)) files[name] = header + "\n";
+    const auto write_row = [&](const std::string& file, std::vector<std::string> cells,
                                std::span<std::optional<double>> numbers) {
         for (const std::optional<double>& number : numbers) {
             const bool known = number && std::isfinite(*number);
-            cells.push_back(!known                        ? ""
-                            : file == ResultFile::timings ? fmt::format("{:.6f}", *number)
-                                                          : exact_number(*number));
+            cells.push_back(!known                  ? ""
+                            : file == "timings.csv" ? fmt::format("{:.6f}", *number)
+                                                    : exact_number(*number));
         }
-        (file == ResultFile::scores    ? scores
-         : file == ResultFile::timings ? timings
-                                       : seeds) += csv_line(cells);
+        files.at(file) += csv_line(cells);
     };
     for (const UnitResult& unit : planned_units(suite)) {
         UnitNumbers numbers;
@@ -185,9 +175,6 @@ std::map<std::string, std::string> result_files(const SuiteResults& suite) {
         }
         for_each_row(named, unit, numbers, write_row);
     }
-    std::map<std::string, std::string> files{
-        {"scores.csv", scores}, {"timings.csv", timings}, {"manifest.json", manifest}};
-    if (has_seeds(suite)) files["seeds.csv"] = seeds;
     if (!suite.models.empty()) files["figures/data.json"] = figure_data_text(suite);
     if (!suite.tallies.empty()) files["classes.json"] = tallies_text(suite);
     return files;
