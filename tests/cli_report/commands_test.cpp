@@ -110,6 +110,13 @@ TEST_F(ReportCommands, CompareTakesTheDirectionFromTheNameOrAsks) {
     expect_refusal({"compare", "errors.csv"}, "a lower 'errors' is better");
 }
 
+TEST_F(ReportCommands, CompareGivesAWarningOnce) {
+    folder.write("s.csv", "dataset,A,B\nx,1,2\n");
+    const std::string err = run({"compare", "s.csv"}).err;
+    EXPECT_MENTIONS(err, "names no metric");
+    EXPECT_EQ(err.find("names no metric"), err.rfind("names no metric"));
+}
+
 TEST_F(ReportCommands, CompareKnowsANameInAnySpelling) {
     folder.write("s.csv", "dataset,method,f1\nWine,Forest,.9\nwine,Tree,.8\nIris,FOREST,.7\nIris,Tree.,.6\n");
     const json tests = run_json({"compare", "s.csv"}).at("wilcoxon");

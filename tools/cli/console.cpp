@@ -47,10 +47,6 @@ void warn(std::string_view message) {
     note("warning: " + printable(message));
 }
 
-void warn_all(std::span<const std::string> messages) {
-    for (const std::string& message : messages) warn(message);
-}
-
 bool progress_is_visible() {
     return ::isatty(STDERR_FILENO) != 0;
 }

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <span>
-#include <string>
 #include <string_view>
 
 #include "core/support/printable.hpp"
@@ -25,7 +23,6 @@ inline OptionStyle option_style = OptionStyle::flag;
 
 /// Writes "warning: message" to standard error, on one line.
 void warn(std::string_view message);
-void warn_all(std::span<const std::string> messages);
 
 /// Whether standard error is a terminal, so that show_progress shows anything.
 [[nodiscard]] bool progress_is_visible();

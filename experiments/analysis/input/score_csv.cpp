@@ -88,7 +88,7 @@ public:
                 "the name '" + result.board.metrics.front().key + "' says that the other direction is better",
                 "rename the metric, or give no direction");
         add_fold_ratios(result.board, warnings);
-        result.assumptions = publish(warnings);
+        publish(warnings);
         return result;
     }
 

@@ -20,12 +20,11 @@ struct ScoreCsvOptions {
 
 struct ScoreCsv {
     ScoreBoard board;
-    std::vector<std::string> assumptions;  ///< the warnings
 };
 
 /// Reads anyone's scores. Columns named dataset, method, metric, fold and repeat (or the like) say what a
 /// row is about. With a method column, the numbers are in a column value, or else in a column per metric.
-/// Without one, there is a column per method. Throws InputError.
+/// Without one, there is a column per method. It publishes its warnings, and throws InputError.
 [[nodiscard]] ScoreCsv read_score_csv(const std::filesystem::path& path, const ScoreCsvOptions& options = {});
 
 }  // namespace mdcbench

@@ -22,12 +22,13 @@ void write_comparison(const ScoreBoard& board, const Analysis& analysis,
 }
 
 Status compare_scores(const Arguments& arguments) {
-    const auto [board, assumptions] =
+    const ScoreBoard board =
         read_score_csv(arguments.text("SCORES.csv"), {.metrics = arguments.list("metrics"),
                                                       .lower_is_better = arguments.has("lower-is-better"),
                                                       .folds = arguments.whole_number("folds", 2),
                                                       .format = format_from_flags(arguments),
-                                                      .higher_is_better = arguments.has("higher-is-better")});
+                                                      .higher_is_better = arguments.has("higher-is-better")})
+            .board;
     const Analysis analysis =
         requested_analysis(board, arguments.optional_text("control"), arguments.list("against"));
     if (arguments.has("out")) write_comparison(board, analysis, arguments.text("out"));
@@ -36,7 +37,6 @@ Status compare_scores(const Arguments& arguments) {
     } else {
         print(doc::to_text(comparison_document(board, analysis, false)));
     }
-    warn_all(assumptions);
     return Status::done;
 }
 
