@@ -13,7 +13,7 @@
 #include "core/support/text.hpp"
 #include "experiments/analysis/input/score_csv.hpp"
 #include "experiments/analysis/published/published.hpp"
-#include "experiments/analysis/statistics/rank_permutations.hpp"
+#include "experiments/analysis/statistics/significance.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/score_tables.hpp"

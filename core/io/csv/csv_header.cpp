@@ -1,10 +1,9 @@
-#include "core/io/csv/csv_header.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "core/io/csv/csv_layout.hpp"
 #include "core/io/csv/row_likeness.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"

@@ -9,7 +9,6 @@
 #include <span>
 #include <utility>
 
-#include "core/io/csv/csv_header.hpp"
 #include "core/io/csv/row_likeness.hpp"
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,5 +36,10 @@ struct CsvLayout {
 /// Works out from the first rows what `format` leaves open, and leaves `input` just before the first row.
 /// Throws InputError if the input is empty.
 [[nodiscard]] CsvLayout find_layout(RecordInput& input, const TextFormat& format);
+
+/// Finds the titles and the header in the first records of a file, whose rows fill `used` columns, and enters
+/// them in `layout`. Returns the index of the first row.
+std::size_t find_header(std::span<const CsvRecord> sample, std::size_t used, const TextFormat& format,
+                        CsvLayout& layout);
 
 }  // namespace mdcbench

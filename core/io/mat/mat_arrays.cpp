@@ -8,7 +8,6 @@
 #include <memory>
 #include <stdexcept>
 
-#include "core/io/mat/mat_check.hpp"
 #include "core/io/mat/sandbox.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/text.hpp"
@@ -22,10 +21,6 @@ namespace {
 constexpr auto known_variables =
     std::to_array<std::string_view>({"data", "X", "features", "target", "targets", "Y", "labels", "data_type",
                                      "idx_folds", "train_data", "train_target", "test_data", "test_target"});
-
-bool is_wanted(std::string_view name) {
-    return !known_spelling(name).empty();
-}
 
 void require_sound(bool condition) {
     if (!condition) throw std::runtime_error("a MAT variable is damaged");
@@ -131,7 +126,7 @@ std::string mat_file_as_archive(const std::filesystem::path& path) {
     const bool hdf5 = Mat_GetVersion(file.get()) == MAT_FT_MAT73;
     while (const Variable variable{hdf5 ? Mat_VarReadNextInfo(file.get()) : Mat_VarReadNext(file.get()),
                                    Mat_VarFree}) {
-        if (variable->name == nullptr || !is_wanted(variable->name)) continue;
+        if (variable->name == nullptr || known_spelling(variable->name).empty()) continue;
         if (hdf5) {
             assume_doubles(*variable);
             require_sound(Mat_VarReadDataAll(file.get(), variable.get()) == 0);
@@ -150,7 +145,7 @@ std::string decoded_mat(const std::filesystem::path& path) {
     constexpr double best_packing = 1032;  // deflate's limit
     constexpr double growth = 48;          // a stored byte becomes a double, in several copies
     constexpr double libraries = 256e6;
-    const MatExcerpt excerpt = hdf5 ? MatExcerpt() : checked_v5_excerpt(bytes, path.string(), is_wanted);
+    const MatExcerpt excerpt = hdf5 ? MatExcerpt() : checked_v5_excerpt(bytes, path.string());
     const double allowance = libraries + (hdf5 ? 4 * best_packing * static_cast<double>(bytes.size())
                                                : growth * static_cast<double>(excerpt.unpacked_size));
     std::string().swap(bytes);

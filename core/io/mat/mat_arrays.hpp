@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "mdcbench/error.hpp"
+
 namespace mdcbench {
 
 /// A real two-dimensional MATLAB array, stored column after column.
@@ -36,5 +38,19 @@ using MatArrays = std::map<std::string, MatArray>;
 /// The command line is that child if it is started with this option, a path and a number of bytes.
 inline constexpr const char* decode_mat_option = "--decode-mat";
 [[noreturn]] void decode_mat_for_parent(const std::filesystem::path& path, double bytes);
+
+constexpr std::size_t mat_header_bytes = 128;
+
+[[nodiscard]] InputError damaged_mat(const std::string& file);
+
+struct MatExcerpt {
+    std::string bytes;  ///< a v5 file
+    std::size_t unpacked_size = 0;
+};
+
+/// A v5 file with only the known variables, so that matio never meets the others. It checks what
+/// matio would read as zeros or as stray numbers: that the file is whole, that the checksums hold, and that
+/// each array's dimensions fit its data. `bytes` has at least the header.
+[[nodiscard]] MatExcerpt checked_v5_excerpt(std::string_view bytes, const std::string& file);
 
 }  // namespace mdcbench

@@ -1,10 +1,9 @@
-#include "core/io/mat/mat_check.hpp"
-
 #include <matio.h>
 
 #include <algorithm>
 #include <cstdint>
 
+#include "core/io/mat/mat_arrays.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/unpack.hpp"
 
@@ -98,8 +97,7 @@ InputError damaged_mat(const std::string& file) {
                        .cure = "copy it again, or save it again from MATLAB"});
 }
 
-MatExcerpt checked_v5_excerpt(std::string_view bytes, const std::string& file,
-                              bool (*wanted)(std::string_view)) {
+MatExcerpt checked_v5_excerpt(std::string_view bytes, const std::string& file) {
     constexpr std::size_t tag_bytes = 8;
     constexpr std::size_t enough_for_name = 1024;
     const MatChecker checker(file, bytes[mat_header_bytes - 2] == 'M');
@@ -121,7 +119,7 @@ MatExcerpt checked_v5_excerpt(std::string_view bytes, const std::string& file,
         while (unpacked.size() < enough_for_name && unpack_more()) {
         }
         if (unpacked.size() <= tag_bytes ||
-            !wanted(checker.name_of(std::string_view(unpacked).substr(tag_bytes))))
+            known_spelling(checker.name_of(std::string_view(unpacked).substr(tag_bytes))).empty())
             continue;
         while (unpack_more()) {
         }

@@ -1,8 +1,7 @@
-#include "core/io/xlsx/merged_cells.hpp"
-
 #include <algorithm>
 #include <map>
 
+#include "core/io/xlsx/sheet.hpp"
 #include "core/support/limits.hpp"
 
 namespace mdcbench {

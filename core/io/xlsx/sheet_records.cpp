@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/io/xlsx/merged_cells.hpp"
 #include "core/support/phrases.hpp"
 #include "core/table/dates.hpp"
 

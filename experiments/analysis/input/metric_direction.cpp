@@ -1,10 +1,9 @@
-#include "experiments/analysis/input/metric_direction.hpp"
-
 #include <algorithm>
 #include <sstream>
 #include <string>
 
 #include "core/support/text.hpp"
+#include "experiments/analysis/input/score_layout.hpp"
 
 namespace mdcbench {
 namespace {

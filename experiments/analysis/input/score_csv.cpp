@@ -14,7 +14,6 @@
 #include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 #include "core/table/table.hpp"
-#include "experiments/analysis/input/metric_direction.hpp"
 #include "experiments/analysis/input/score_layout.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "mdcbench/error.hpp"

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/io/csv/csv_read.hpp"
+#include "core/metrics/metric.hpp"
 
 namespace mdcbench {
 
@@ -30,5 +31,9 @@ struct ScoreLayout {
 /// count the same evidence twice. It adds a warning for each to `csv`. Throws InputError on one that only
 /// its name, or only its numbers, make suspect.
 void remove_summaries(CsvFile& csv, ScoreLayout& layout, const std::string& file);
+
+/// Which way is better, if a name such as "val_loss" or "Macro F1" says so and has no word that could reverse
+/// it.
+[[nodiscard]] std::optional<Better> direction_of(std::string_view metric);
 
 }  // namespace mdcbench

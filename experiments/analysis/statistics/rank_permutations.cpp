@@ -1,5 +1,3 @@
-#include "experiments/analysis/statistics/rank_permutations.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -7,6 +5,7 @@
 #include <vector>
 
 #include "core/numeric/random.hpp"
+#include "experiments/analysis/statistics/significance.hpp"
 
 namespace mdcbench {
 namespace {

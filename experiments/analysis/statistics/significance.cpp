@@ -9,7 +9,6 @@
 #include <numeric>
 
 #include "core/table/folds.hpp"
-#include "experiments/analysis/statistics/rank_permutations.hpp"
 
 namespace mdcbench {
 namespace {
