@@ -22,10 +22,8 @@ std::vector<std::string> environment_with(const std::vector<std::string>& ours) 
     for (char** next = environ; *next != nullptr; ++next) {
         const std::string_view entry(*next);
         const std::string_view name = entry.substr(0, entry.find('=') + 1);
-        if (std::none_of(ours.begin(), ours.end(),
-                         [&](const std::string& e) { return e.starts_with(name); })) {
+        if (std::ranges::none_of(ours, [&](const std::string& e) { return e.starts_with(name); }))
             entries.emplace_back(entry);
-        }
     }
     return entries;
 }

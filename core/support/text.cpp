@@ -1,5 +1,8 @@
 #include "core/support/text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -43,12 +46,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {
-    std::string result;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        if (i > 0) result += separator;
-        result += parts[i];
-    }
-    return result;
+    return fmt::format("{}", fmt::join(parts, separator));
 }
 
 std::string nearest_name(std::string_view name, std::span<const std::string> candidates) {

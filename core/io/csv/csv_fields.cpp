@@ -77,8 +77,7 @@ std::string_view without_blanks(std::string_view text) {
 }
 
 std::size_t CsvRecord::filled() const {
-    return cells.size() -
-           static_cast<std::size_t>(std::count(cells.begin(), cells.end(), std::string_view()));
+    return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, std::string_view()));
 }
 
 bool CsvRecord::fits(std::size_t width) const {

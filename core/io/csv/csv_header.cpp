@@ -21,8 +21,7 @@ std::size_t header_index(Records sample, std::size_t used) {
     };
     const auto is_title = [&](std::size_t i) {
         if (names(i) >= used) return false;
-        const bool words_follow =
-            std::none_of(sample[i + 1].cells.begin(), sample[i + 1].cells.end(), is_written_number);
+        const bool words_follow = std::ranges::none_of(sample[i + 1].cells, is_written_number);
         if (words_follow && sample[i + 1].filled() > sample[i].filled()) return true;
         return 2 * sample[i].filled() <= used;
     };

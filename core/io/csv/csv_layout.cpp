@@ -61,8 +61,7 @@ struct CommonWidth {
 
 /// Lines that start with # are counted only if there are hardly any others.
 CommonWidth common_width(const Sample& sample) {
-    const auto plain =
-        std::count_if(sample.begin(), sample.end(), [](const CsvRecord& r) { return !r.hashed; });
+    const auto plain = std::ranges::count(sample, false, &CsvRecord::hashed);
     const std::ptrdiff_t voters = plain >= 2 ? plain : std::ssize(sample);
     std::map<std::size_t, std::ptrdiff_t> counts;
     for (const CsvRecord& record : sample) {
@@ -103,8 +102,7 @@ std::vector<bool> used_columns(const Sample& sample) {
 
 /// Whether the first cells of rows start with #, as colours and order numbers do.
 bool has_hashed_rows(std::span<const CsvRecord> sample, std::size_t width) {
-    const auto first =
-        std::find_if(sample.begin(), sample.end(), [](const CsvRecord& r) { return !r.hashed; });
+    const auto first = std::ranges::find(sample, false, &CsvRecord::hashed);
     if (first == sample.end()) return true;
     std::size_t remarks = 0;
     std::size_t others = 0;
@@ -120,8 +118,7 @@ void remove_comments(Sample& sample, std::size_t used, const TextFormat& format,
     const std::size_t width = common_width(sample).cells;
     layout.has_comments = !has_hashed_rows(sample, width);
     if (!layout.has_comments) return;
-    const auto first =
-        std::find_if(sample.begin(), sample.end(), [](const CsvRecord& r) { return !r.hashed; });
+    const auto first = std::ranges::find(sample, false, &CsvRecord::hashed);
     Sample kept;
     std::copy_if(first, sample.end(), std::back_inserter(kept),
                  [&](const CsvRecord& record) { return !layout.is_comment(record, width, format); });
@@ -156,8 +153,7 @@ bool quotes_all_text(const CsvRecord& header, std::span<const CsvRecord> rows) {
                !is_written_date(cell);
     };
     return !has_bare(header, [](const std::string& name) { return !name.empty(); }) &&
-           std::none_of(rows.begin(), rows.end(),
-                        [&](const CsvRecord& row) { return has_bare(row, is_word); });
+           std::ranges::none_of(rows, [&](const CsvRecord& row) { return has_bare(row, is_word); });
 }
 
 /// R's write.table gives the column of row names no cell in the header.

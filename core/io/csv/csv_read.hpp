@@ -21,7 +21,6 @@ struct CsvRow {
 struct CsvFile {
     std::vector<std::string> header;  ///< distinct names
     std::vector<CsvRow> rows;
-    char delimiter = ',';
     Warnings warnings;  ///< lines that were skipped, and what was assumed
 };
 

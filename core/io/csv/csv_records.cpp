@@ -8,6 +8,7 @@
 
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
 #include "core/table/column_finder.hpp"
@@ -27,8 +28,7 @@ bool lines_are_rows(const CsvRecord& record, char delimiter) {
             if (cell[at] == '\n' && !blank_line) widths.push_back(1);
         }
     }
-    return std::all_of(widths.begin(), widths.end(),
-                       [&](std::size_t width) { return width == record.cells.size(); });
+    return std::ranges::all_of(widths, [&](std::size_t width) { return width == record.cells.size(); });
 }
 
 /// Whether a cell of several lines shows that it is meant as one: it has a doubled quote, or a blank after a
@@ -102,7 +102,7 @@ void CsvRecords::lay_out(const TextFormat& format) {
 
 Warnings CsvRecords::warnings() const {
     Warnings all = input_->warnings();
-    all.insert(all.end(), layout_.warnings.begin(), layout_.warnings.end());
+    extend(all, layout_.warnings);
     const auto report = [&](const LineCount& lines, const char* kind, const char* what,
                             const char* cure = "") {
         if (lines.count == 0) return;
@@ -120,19 +120,14 @@ Warnings CsvRecords::warnings() const {
 }
 
 bool CsvRecords::repeats_header(const CsvRecord& record) const {
-    const auto& heading = layout_.heading;
-    if (std::find(heading.begin(), heading.end(), record.cells) != heading.end()) return true;
+    if (is_among(record.cells, layout_.heading)) return true;
     const auto is_name = [&](const std::string& cell) {
         return cell.empty() || header_words_.contains(lower_case(cell));
     };
-    if (header_words_.empty() || !std::all_of(record.cells.begin(), record.cells.end(), is_name))
-        return false;
-    const auto words = [](const std::vector<std::string>& cells) {
-        std::vector<std::string> result;
-        for (const std::string& cell : cells) {
-            if (!cell.empty()) result.push_back(lower_case(cell));
-        }
-        return result;
+    if (header_words_.empty() || !std::ranges::all_of(record.cells, is_name)) return false;
+    const auto words = [](std::vector<std::string> cells) {
+        std::erase(cells, "");
+        return mapped(cells, lower_case);
     };
     std::vector<std::string> here = words(record.cells);
     std::vector<std::string> above = words(layout_.header);
@@ -241,7 +236,7 @@ CsvFile parse_csv(std::string_view bytes, const std::string& file, const TextFor
     TextFormat fitted = format;
     auto input = open_records(TextInput(memory_source(bytes), file, format.encoding), fitted);
     CsvRecords records(std::move(input), fitted);
-    CsvFile csv{.header = records.header(), .delimiter = records.layout().delimiter};
+    CsvFile csv{.header = records.header()};
     double stored = 0;
     for (CsvRecord row; records.next(row);) {
         for (const std::string& cell : row.cells)

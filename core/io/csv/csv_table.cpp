@@ -8,6 +8,7 @@
 #include "core/io/csv/summary_rows.hpp"
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/unicode.hpp"
 #include "core/table/same_values.hpp"
@@ -18,7 +19,7 @@ namespace {
 bool is_gap(const std::string& cell, const TextColumn& column) {
     if (without_blanks(cell).empty() || cell == "?") return true;
     const std::vector<std::string>& words = column.spelling.missing;
-    if (std::ranges::find(words, cell) != words.end()) return true;
+    if (is_among(cell, words)) return true;
     if (words.empty() || column.request.kind == ColumnKind::nominal) return false;
     // -999 also stands for -999.0 and -999,0, but 1 does not for 1,000, which may be a thousand.
     const std::optional<double> number = written_number(cell, DecimalMark::point)
@@ -89,7 +90,7 @@ public:
     [[nodiscard]] Warnings warnings() const override {
         Warnings found = records_.warnings();
         if (summary_warning_) found.push_back(*summary_warning_);
-        found.insert(found.end(), typer_.warnings().begin(), typer_.warnings().end());
+        extend(found, typer_.warnings());
         return found;
     }
 
@@ -107,8 +108,7 @@ private:
     }
 
     static void add_missing_word(Spelling& spelling, const std::string& word) {
-        std::vector<std::string>& words = spelling.missing;
-        if (std::find(words.begin(), words.end(), word) == words.end()) words.push_back(word);
+        if (!is_among(word, spelling.missing)) spelling.missing.push_back(word);
     }
 
     /// In a file that quotes all its text, a bare NA is a missing cell.
@@ -123,8 +123,7 @@ private:
 
     void record_bare_na(std::span<const ColumnRequest> requests, Table& table) const {
         for (std::size_t j = 0; j < requests.size(); ++j) {
-            const std::vector<std::string>& texts = table.columns[j].categories;
-            if (has_bare_na_[requests[j].index] && std::find(texts.begin(), texts.end(), "NA") == texts.end())
+            if (has_bare_na_[requests[j].index] && !is_among("NA", table.columns[j].categories))
                 add_missing_word(table.columns[j].spelling, "NA");
         }
     }
@@ -185,12 +184,8 @@ private:
         if (rows.size() < lines.size()) {
             for (TextColumn& column : columns) column.keep_rows(rows);
         }
-        std::vector<std::size_t> kept_lines;
-        for (const std::size_t i : rows) {
-            batch.places.push_back(places[i]);
-            kept_lines.push_back(lines[i]);
-        }
-        batch.table = typer_.type(std::move(columns), kept_lines);
+        batch.places = mapped(rows, [&](std::size_t i) { return places[i]; });
+        batch.table = typer_.type(std::move(columns), mapped(rows, [&](std::size_t i) { return lines[i]; }));
         record_bare_na(requests, batch.table);
         return batch;
     }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/support/lists.hpp"
 #include "core/support/numbers.hpp"
 #include "core/table/dates.hpp"
 
@@ -15,9 +16,7 @@ namespace {
 enum class CellSort { gap, number, date, text };
 
 CellSort sort_of(std::string_view cell, std::span<const std::string> missing) {
-    if (cell == "?" || stands_for_no_number(cell) ||
-        std::find(missing.begin(), missing.end(), cell) != missing.end())
-        return CellSort::gap;
+    if (cell == "?" || stands_for_no_number(cell) || is_among(cell, missing)) return CellSort::gap;
     if (is_written_number(cell)) return CellSort::number;
     return is_written_date(cell) ? CellSort::date : CellSort::text;
 }
@@ -31,8 +30,7 @@ struct SampledColumn {
     }
     /// Whether it has so few values, so often, that another would be a surprise.
     [[nodiscard]] bool has_few_categories() {
-        const auto rare =
-            std::count_if(values.begin(), values.end(), [](const auto& v) { return v.second == 1; });
+        const auto rare = std::ranges::count_if(values, [](const auto& v) { return v.second == 1; });
         return sorts[CellSort::text] >= std::max<std::size_t>(10, 3 * values.size()) && rare <= 2;
     }
 };

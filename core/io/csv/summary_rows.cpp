@@ -25,7 +25,7 @@ std::string summary_label(std::string_view cell) {
     const std::string word = lower_case(cell);
     if (word.ends_with("total") || word.starts_with("total ") || word.starts_with("subtotal "))
         return "total";
-    return std::find(labels.begin(), labels.end(), word) != labels.end() ? word : "";
+    return is_among(word, labels) ? word : "";
 }
 
 /// What a change of the last digit of a number amounts to.
@@ -122,10 +122,7 @@ void SummaryRows::see(const CsvRecord& row) {
     for (const std::string& cell : row.cells) {
         if (cell.empty() || cell.front() < 'A') continue;
         if (const std::string label = summary_label(cell); !label.empty()) {
-            const auto known =
-                std::ranges::find_if(labels_, [&](const auto& one) { return one.first == label; });
-            (known != labels_.end() ? *known : labels_.emplace_back(label, std::vector<std::size_t>()))
-                .second.push_back(rows_);
+            labels_.add(label, rows_);
             break;
         }
         if (++words == 2) break;  // a label may follow the name of its block
@@ -141,8 +138,8 @@ SummaryRows::Found SummaryRows::find(std::span<const TextColumn> columns) const 
     // The last rows, if each has a label of its own, are taken for summaries on less evidence.
     std::size_t end = rows_;
     const auto is_last = [&](const auto& label) { return label.second == std::vector{end - 1}; };
-    while (end > 0 && std::ranges::any_of(labels_, is_last)) --end;
-    for (const auto& [label, rows] : labels_) {
+    while (end > 0 && std::ranges::any_of(labels_.groups, is_last)) --end;
+    for (const auto& [label, rows] : labels_.groups) {
         if (chance_of_data(columns, rows, found.certain) >= (rows[0] >= end ? 1 : unlikely)) continue;
         for (const std::size_t row : rows) found.certain[row] = true;
     }

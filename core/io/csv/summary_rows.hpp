@@ -2,12 +2,11 @@
 
 #include <cstddef>
 #include <span>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "core/io/csv/csv_fields.hpp"
 #include "core/io/csv/text_column.hpp"
+#include "core/support/lists.hpp"
 
 namespace mdcbench {
 
@@ -28,8 +27,7 @@ public:
 
 private:
     std::size_t rows_ = 0;
-    /// Each label, such as "total", with the rows that have it; in the order in which they turn up.
-    std::vector<std::pair<std::string, std::vector<std::size_t>>> labels_;
+    Gathered<std::size_t> labels_;  // the rows that have each label, such as "total"
 };
 
 }  // namespace mdcbench

@@ -34,31 +34,14 @@ std::vector<double> widened(const void* data, std::size_t count) {
 
 std::vector<double> mat_numbers(const void* data, matio_types type, std::size_t count) {
     if (count == 0) return {};
-    require_sound(data != nullptr);
-    switch (type) {
-        case MAT_T_DOUBLE:
-            return widened<double>(data, count);
-        case MAT_T_SINGLE:
-            return widened<float>(data, count);
-        case MAT_T_INT8:
-            return widened<std::int8_t>(data, count);
-        case MAT_T_UINT8:
-            return widened<std::uint8_t>(data, count);
-        case MAT_T_INT16:
-            return widened<std::int16_t>(data, count);
-        case MAT_T_UINT16:
-            return widened<std::uint16_t>(data, count);
-        case MAT_T_INT32:
-            return widened<std::int32_t>(data, count);
-        case MAT_T_UINT32:
-            return widened<std::uint32_t>(data, count);
-        case MAT_T_INT64:
-            return widened<std::int64_t>(data, count);
-        case MAT_T_UINT64:
-            return widened<std::uint64_t>(data, count);
-        default:
-            throw std::runtime_error("a MAT variable has an unknown type");
-    }
+    static const std::map<matio_types, decltype(&widened<double>)> readers{
+        {MAT_T_DOUBLE, widened<double>},      {MAT_T_SINGLE, widened<float>},
+        {MAT_T_INT8, widened<std::int8_t>},   {MAT_T_UINT8, widened<std::uint8_t>},
+        {MAT_T_INT16, widened<std::int16_t>}, {MAT_T_UINT16, widened<std::uint16_t>},
+        {MAT_T_INT32, widened<std::int32_t>}, {MAT_T_UINT32, widened<std::uint32_t>},
+        {MAT_T_INT64, widened<std::int64_t>}, {MAT_T_UINT64, widened<std::uint64_t>}};
+    require_sound(data != nullptr && readers.contains(type));
+    return readers.at(type)(data, count);
 }
 
 void write_mat_array(const matvar_t& variable, const std::string& name, ArchiveWriter& archive) {
@@ -185,9 +168,7 @@ bool is_sound(const MatArray& array) {
 }  // namespace
 
 std::string_view known_spelling(std::string_view name) {
-    const auto* found =
-        std::find_if(known_variables.begin(), known_variables.end(),
-                     [&](std::string_view known) { return lower_case(known) == lower_case(name); });
+    const auto* found = std::ranges::find(known_variables, lower_case(name), lower_case);
     return found == known_variables.end() ? std::string_view() : *found;
 }
 

@@ -26,9 +26,8 @@ const Refusal* refusal_of(const TextInput& input) {
         {"\xd0\xcf\x11\xe0", "an .xls workbook or one with a password",
          "use File > Save As to make an .xlsx workbook without a password, or CSV UTF-8"},
     });
-    const auto* found = std::find_if(refusals.begin(), refusals.end(), [&](const Refusal& refusal) {
-        return input.signature().starts_with(refusal.signature);
-    });
+    const auto* found = std::ranges::find_if(
+        refusals, [&](const Refusal& refusal) { return input.signature().starts_with(refusal.signature); });
     return found == refusals.end() ? nullptr : found;
 }
 

@@ -24,18 +24,12 @@ InputError Package::damaged() const {
                        .cure = "copy it again, or open it and use File > Save As"});
 }
 
-std::string Package::unpacked(const std::string& path) const try {
+pugi::xml_document Package::part(const std::string& path) const try {
     const auto check_size = [&](std::size_t bytes) {
         constexpr double tree_growth = 3;  // the parsed tree is several times its text
         check_table_size(file_, 0, tree_growth * static_cast<double>(bytes));
     };
-    return unpack_member(bytes_, path, check_size).value_or("");
-} catch (const DamagedArchive&) {
-    throw damaged();
-}
-
-pugi::xml_document Package::part(const std::string& path) const {
-    const std::string text = path.empty() ? "" : unpacked(path);
+    const std::string text = path.empty() ? "" : unpack_member(bytes_, path, check_size).value_or("");
     pugi::xml_document document;
     if (text.empty() && (path.empty() || path.ends_with(".rels"))) return document;
     if (!document.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single))
@@ -43,6 +37,8 @@ pugi::xml_document Package::part(const std::string& path) const {
     PrefixRemover remover;
     document.traverse(remover);
     return document;
+} catch (const DamagedArchive&) {
+    throw damaged();
 }
 
 PartLinks Package::links_of(const std::filesystem::path& owner) const {

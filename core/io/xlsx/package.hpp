@@ -35,8 +35,6 @@ public:
     [[nodiscard]] const std::string& file() const { return file_; }
 
 private:
-    [[nodiscard]] std::string unpacked(const std::string& path) const;
-
     std::string bytes_;
     std::string file_;
 };
