@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/shared_work.hpp"
 #include "core/support/warning.hpp"
@@ -21,9 +22,7 @@ void with_shared_work(Context& context, const std::function<void(Context&)>& bod
 }  // namespace
 
 std::vector<std::string> AugmenterSet::names() const {
-    std::vector<std::string> names;
-    for (const auto& augmenter : augmenters_) names.push_back(augmenter->name());
-    return names;
+    return mapped(augmenters_, &Augmenter::name);
 }
 
 AugmenterSet AugmenterSet::fit(const Augmenters& augmenters, const Features& x, const Targets& y,

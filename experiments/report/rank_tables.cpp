@@ -84,8 +84,7 @@ std::vector<std::string> rank_notes(const ScoreBoard& board, const Analysis& ana
 
 doc::Row average_rank_row(const std::string& title, const RankAnalysis& ranks,
                           const std::vector<std::size_t>& methods) {
-    const std::vector<double>& averages = ranks.friedman.average_ranks;
-    const double best = *std::min_element(averages.begin(), averages.end());
+    const double best = std::ranges::min(ranks.friedman.average_ranks);
     doc::Row row{{title}};
     for (const std::size_t method : methods) {
         const std::optional<double> average = average_rank(ranks, method);

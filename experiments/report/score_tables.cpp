@@ -33,8 +33,7 @@ std::vector<std::string> score_notes(const ScoreBoard& board, const std::vector<
             for (const std::size_t method : methods) {
                 const ScoreCell& cell = metric.cells(d, method);
                 if (cell.state != CellState::inapplicable) continue;
-                std::vector<std::string>& titles = dashes[cell.reason];
-                if (titles.empty() || titles.back() != metric.title) titles.push_back(metric.title);
+                if (!is_among(metric.title, dashes[cell.reason])) dashes[cell.reason].push_back(metric.title);
             }
         }
     }

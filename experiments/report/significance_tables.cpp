@@ -68,14 +68,12 @@ std::vector<std::string> fold_test_notes(const ScoreBoard& board, const Analysis
     std::vector<std::string> notes;
     if (quotes_any(board, analysis))
         notes.push_back(fmt::format("{} Quoted figures have no folds to test.", quoted_mark));
-    const std::vector<std::size_t> measured = board.measured(analysis.methods());
-    const Matrix<ScoreCell>& cells = board.metrics.front().cells;
-    bool skips = false;
-    for (std::size_t d = 0; d < cells.rows(); ++d) {
-        for (const std::size_t method : measured)
-            skips = skips || cells(d, method).state == CellState::absent;
-    }
-    if (skips) notes.emplace_back("A data set that either method skips is not tested.");
+    const auto skips = [&](std::size_t method) {
+        return std::ranges::count(board.metrics.front().cells.column(method), CellState::absent,
+                                  &ScoreCell::state) > 0;
+    };
+    if (std::ranges::any_of(board.measured(analysis.methods()), skips))
+        notes.emplace_back("A data set that either method skips is not tested.");
     return notes;
 }
 

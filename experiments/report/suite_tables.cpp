@@ -33,17 +33,14 @@ std::string feature_counts_text(const DatasetRecord& dataset) {
 
 doc::Row accuracy_cells(std::span<const std::vector<const UnitResult*>> by_method,
                         const std::vector<std::size_t>& methods, std::size_t dimension) {
-    std::vector<ScoreCell> cells;
-    for (const std::size_t method : methods) {
+    const std::vector<ScoreCell> cells = mapped(methods, [&](std::size_t method) {
         const std::vector<const UnitResult*>& units = by_method[method];
-        ScoreCell& cell = cells.emplace_back(ScoreCell{.state = state_of(units)});
-        if (!cell.scored()) continue;
-        for (const UnitResult* unit : units) {
+        if (state_of(units) != CellState::scored) return ScoreCell{.state = state_of(units)};
+        return ScoreCell::of(mapped(units, [&](const UnitResult* unit) {
             const double accuracy = unit->scores.accuracy.at(dimension);
-            cell.folds.push_back(std::isnan(accuracy) ? std::nullopt : std::optional(accuracy));
-        }
-        cell = ScoreCell::of(cell.folds);
-    }
+            return std::isnan(accuracy) ? std::nullopt : std::optional(accuracy);
+        }));
+    });
     return ranked_cells(cells, Better::higher);
 }
 
@@ -80,8 +77,7 @@ std::string seed_spread_text(const std::vector<const UnitResult*>& units, std::s
     if (state_of(units) != CellState::scored) return unscored_text(state_of(units));
     std::vector<double> means;
     for (std::size_t seed = 0; seed < units.front()->by_seed.size(); ++seed) {
-        MetricRow folds;
-        for (const UnitResult* unit : units) folds.push_back(unit->by_seed.at(seed).at(metric));
+        MetricRow folds = mapped(units, [&](const auto* unit) { return unit->by_seed.at(seed).at(metric); });
         if (const ScoreCell cell = ScoreCell::of(std::move(folds)); cell.scored()) means.push_back(cell.mean);
     }
     const std::optional<double> spread = sample_deviation(means);

@@ -10,7 +10,7 @@
 
 namespace mdcbench {
 
-/// How far probabilities beat the training rows' class shares in Brier's score, the squared distance from the
+/// How far probabilities beat the data set's class shares in Brier's score, the squared distance from the
 /// true class. The sums are over cases that count as independent: groups, spans of time, or else rows.
 struct BrierGain {
     std::size_t cases = 0;
@@ -33,12 +33,12 @@ struct CalibrationBin {
 
 /// What a method answered for one target's test cells, less the blank ones. Those of several folds add up.
 struct ClassTally {
-    std::map<std::pair<std::size_t, std::size_t>, std::size_t>
-        confusion;                        ///< cells by true and answered class
+    /// The number of cells by true and answered class.
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> confusion;
     std::array<CalibrationBin, 10> bins;  ///< empty without probabilities, as is `brier`
     BrierGain brier;
 
-    /// One for each target. `training` gives the class shares.
+    /// One for each target. The class shares are those of `training` and `truth` together.
     [[nodiscard]] static std::vector<ClassTally> of(const Targets& training, const Targets& truth,
                                                     const Prediction& prediction);
     void add(const ClassTally& other);

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/support/numbers.hpp"
+#include "core/table/folds.hpp"
 
 namespace mdcbench {
 namespace {
@@ -80,8 +80,7 @@ ModelSummary summarise(const Explanation& explanation, std::span<const Dimension
         throw std::invalid_argument("the model has more features than there are names");
     }
     ModelSummary summary{.class_count = explanation.classes.size(), .feature_count = feature_names.size()};
-    std::vector<std::size_t> drawn(std::min(summary.class_count, most_drawn_classes));
-    std::iota(drawn.begin(), drawn.end(), std::size_t{0});
+    const std::vector<std::size_t> drawn = all_rows(std::min(summary.class_count, most_drawn_classes));
     for (const std::size_t row : drawn) {
         const DimensionRecord& dimension = dimensions[explanation.classes[row].dimension];
         summary.rows.push_back({dimension.name, dimension.classes.at(explanation.classes[row].class_id)});

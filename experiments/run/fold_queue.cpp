@@ -18,8 +18,7 @@ std::optional<FoldQueue::Ticket> FoldQueue::take(const std::optional<Ticket>& pr
     } else if (opened_ < folds_.size()) {
         chosen = opened_++;
     } else {
-        const auto fullest = std::max_element(
-            folds_.begin(), folds_.end(), [&](const Fold& a, const Fold& b) { return left(a) < left(b); });
+        const auto fullest = std::ranges::max_element(folds_, {}, left);
         if (left(*fullest) == 0) return std::nullopt;
         chosen = static_cast<std::size_t>(fullest - folds_.begin());
     }

@@ -31,8 +31,7 @@ struct Progress {
 /// Called from the working threads, one call at a time.
 struct RunListener {
     std::function<void(const Progress&)> on_progress = [](const Progress&) {};
-    std::function<void(const UnitAddress&, const std::string& reason)> on_failure = [](const UnitAddress&,
-                                                                                       const std::string&) {};
+    std::function<void(const UnitAddress&, const std::string& reason)> on_failure = [](auto&, auto&) {};
 };
 
 /// Runs `units`, which keep the plan's order, and stores each in `folder` as it ends. A unit that fails does

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "core/support/files.hpp"
+#include "core/support/numbers.hpp"
 #include "core/support/process.hpp"
 #include "core/support/safe_name.hpp"
 #include "core/support/shell_word.hpp"
@@ -15,31 +15,27 @@
 namespace mdcbench {
 namespace {
 
-/// The line of `sbatch --parsable`, which prints NUMBER or NUMBER;CLUSTER after any warnings.
-std::string job_line(std::string_view output) {
-    while (!output.empty()) {
-        const std::string_view line = output.substr(output.rfind('\n') + 1);
-        const std::string_view number = line.substr(0, line.find(';'));
-        if (!number.empty() && number.find_first_not_of("0123456789") == std::string_view::npos) {
-            return std::string(line);
-        }
-        output.remove_suffix(std::min(output.size(), line.size() + 1));
-    }
-    return {};
-}
+struct SubmittedJob {
+    std::string number;
+    std::string cluster;  ///< empty unless sbatch names one
+};
 
 /// `words` end with the script. Of two values for one option, sbatch takes the later.
-std::string call_sbatch(std::vector<std::string> words, const std::filesystem::path& folder) {
+SubmittedJob call_sbatch(std::vector<std::string> words, const std::filesystem::path& folder) {
     words.insert(words.begin(), {"sbatch", "--parsable"});
     const ScratchFolder scratch;
     const ProcessEnd end = run_process({.words = words, .folder = folder, .log = scratch.path() / "log"});
     const std::string output = read_file(scratch.path() / "log");
-    std::string number = job_line(output);
-    if (!end.succeeded() || number.empty()) {
-        throw std::runtime_error(fmt::format("sbatch did not take {}; it {}: {}",
-                                             (folder / words.back()).string(), end.describe(), trim(output)));
+    SubmittedJob job;
+    // It prints NUMBER or NUMBER;CLUSTER, after any warnings.
+    for (std::string_view rest = output; !rest.empty();) {
+        std::string_view line = take_line(rest);
+        const std::string number(take_digits(line));
+        if (!number.empty() && (line.empty() || take_symbol(line, ";"))) job = {number, std::string(line)};
     }
-    return number;
+    if (end.succeeded() && !job.number.empty()) return job;
+    throw std::runtime_error(fmt::format("sbatch did not take {}; it {}: {}",
+                                         (folder / words.back()).string(), end.describe(), trim(output)));
 }
 
 }  // namespace
@@ -84,17 +80,16 @@ SlurmSubmission submit_to_slurm(const SlurmJob& job) {
     std::vector<std::string> words{fmt::format("--array=1-{}", job.shards)};
     for (const std::string& option : job.sbatch) words.push_back("--" + option);
     words.emplace_back("shards.sh");
-    const std::string array = call_sbatch(words, submission.folder);
-    submission.array_id = array.substr(0, array.find(';'));
+    const SubmittedJob array = call_sbatch(words, submission.folder);
+    submission.array_id = array.number;
     try {
         // The report is one job that waits for the shards, whatever array and dependency the user gave.
         words.erase(words.begin());
         words.pop_back();
         // A job's number holds on its own cluster alone.
-        if (array != submission.array_id) words.push_back("--clusters=" + array.substr(array.find(';') + 1));
+        if (!array.cluster.empty()) words.push_back("--clusters=" + array.cluster);
         words.insert(words.end(), {"--array=1", "--dependency=afterany:" + submission.array_id, "report.sh"});
-        const std::string report = call_sbatch(words, submission.folder);
-        submission.report_id = report.substr(0, report.find(';'));
+        submission.report_id = call_sbatch(words, submission.folder).number;
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(
             fmt::format("{}\nThe shards were submitted as job {}; when they have ended, run {}", error.what(),

@@ -94,8 +94,7 @@ public:
 private:
     struct Folds {
         NameOrder all;                     ///< of every repeat
-        std::set<std::string> in_repeat;   ///< the values of the fold column
-        std::vector<std::string> fold_of;  ///< that value, for each of `all`
+        std::vector<std::string> fold_of;  ///< the value of the fold column, for each of `all`
     };
 
     [[noreturn]] void refuse(std::size_t line, std::string cause, std::string cure,
@@ -134,7 +133,6 @@ private:
         const std::size_t method = methods_.add(name_at(row, layout_.method, csv_.header[column]));
         folds_.resize(datasets_.names.size());
         const std::string fold = name_at(row, layout_.fold, "");
-        folds_[dataset].in_repeat.insert(fold);
         const std::size_t place = folds_[dataset].all.add(name_at(row, layout_.repeat, "") + '\n' + fold);
         if (place == folds_[dataset].fold_of.size()) folds_[dataset].fold_of.push_back(fold);
         const std::optional<double> value = number_at(row, column);
@@ -207,8 +205,7 @@ private:
             fold_of.push_back(folds_[dataset].fold_of[place]);
         }
         for (std::size_t m = 0; m < cells.size(); ++m) {
-            const bool whole = std::find(folds[m].begin(), folds[m].end(), std::nullopt) == folds[m].end();
-            if (!whole || folds[m].empty()) continue;
+            if (folds[m].empty() || is_among(std::nullopt, folds[m])) continue;
             cells[m] = ScoreCell::of(std::move(folds[m]));
             cells[m].distinct_folds = distinct_folds(cells[m].folds, fold_of);
         }
@@ -256,7 +253,8 @@ private:
     void add_fold_ratios(ScoreBoard& board, Warnings& warnings) const {
         std::set<Warning> notes;
         for (std::size_t d = 0; d < folds_.size(); ++d) {
-            std::size_t count = layout_.fold ? folds_[d].in_repeat.size() : folds_[d].all.names.size();
+            const std::vector<std::string>& folds = folds_[d].fold_of;
+            std::size_t count = layout_.fold ? std::set(folds.begin(), folds.end()).size() : folds.size();
             for (const MetricScores& metric : board.metrics) {
                 for (const ScoreCell& cell : metric.cells.row(d)) {
                     if (cell.distinct_folds > 1U) {
@@ -286,8 +284,8 @@ private:
     std::optional<Better> given_;  ///< the direction that the user gave
     NameOrder datasets_, methods_, metrics_;
     std::vector<Folds> folds_;  ///< per data set
-    std::map<std::array<std::size_t, 4>, std::optional<double>>
-        scores_;  ///< by metric, data set, method and fold
+    /// By metric, data set, method and fold.
+    std::map<std::array<std::size_t, 4>, std::optional<double>> scores_;
 };
 
 }  // namespace

@@ -28,8 +28,8 @@ bool has_fraction(const CsvFile& csv, std::size_t column) {
 }
 
 bool holds_numbers(const CsvFile& csv, std::size_t column) {
-    return std::any_of(csv.rows.begin(), csv.rows.end(),
-                       [&](const CsvRow& row) { return is_written_number(row.cells[column]); });
+    return std::ranges::any_of(csv.rows,
+                               [&](const CsvRow& row) { return is_written_number(row.cells[column]); });
 }
 
 /// A data frame's index: numbers under no heading, or under one that a program gave it.
@@ -38,7 +38,7 @@ bool is_index_column(const CsvFile& csv, std::size_t column) {
     const bool unnamed = name == fmt::format("column{}", column + 1) || name.starts_with("unnamed:") ||
                          name == "...1" || name == "index" || name == "level0" || name == "id" ||
                          name == "no" || name == "no." || name == "#" || name == "x";
-    return unnamed && std::all_of(csv.rows.begin(), csv.rows.end(), [&](const CsvRow& row) {
+    return unnamed && std::ranges::all_of(csv.rows, [&](const CsvRow& row) {
                return row.cells[column].find_first_not_of("0123456789") == std::string::npos;
            });
 }
@@ -53,9 +53,8 @@ bool names_a_summary(const std::string& label) {
                                               "grand",    "data",  "sets", "datasets"};
     std::string text = lower_case(label);
     if (text == "w/t/l") return true;
-    std::replace_if(
-        text.begin(), text.end(),
-        [](char c) { return std::string_view("./-_:#()").find(c) != std::string_view::npos; }, ' ');
+    std::ranges::replace_if(
+        text, [](char c) { return std::string_view("./-_:#()").find(c) != std::string_view::npos; }, ' ');
     std::istringstream words(text);
     bool tells = false;
     for (std::string word; words >> word;) {

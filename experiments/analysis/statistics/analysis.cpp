@@ -59,9 +59,7 @@ CommonGround block_of(RankScope scope, const ScoreBoard& board, const MetricScor
     for (std::size_t d = 0; scope == RankScope::all_sets && d < board.datasets.size(); ++d) {
         const auto lacks = [&](std::size_t method) { return !metric.cells(d, method).scored(); };
         // A data set on which the metric applies to nothing is no reason to drop a method.
-        const std::span<const ScoreCell> row = metric.cells.row(d);
-        if (std::ranges::any_of(row, [](const ScoreCell& cell) { return cell.scored(); }))
-            std::erase_if(methods, lacks);
+        if (std::ranges::any_of(metric.cells.row(d), &ScoreCell::scored)) std::erase_if(methods, lacks);
     }
     return common_ground(metric, methods);
 }
@@ -74,10 +72,8 @@ std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric, const Comm
         for (std::size_t j = 0; j < means.cols(); ++j)
             means(i, j) = metric.cells(common.datasets[i], common.methods[j]).mean;
     }
-    return RankAnalysis{.methods = common.methods,
-                        .datasets = common.datasets,
-                        .friedman = friedman(means, metric.better),
-                        .critical_difference = critical_difference(means.cols(), means.rows(), level)};
+    return RankAnalysis{common, friedman(means, metric.better),
+                        critical_difference(means.cols(), means.rows(), level)};
 }
 
 std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std::size_t>& methods,
@@ -124,8 +120,8 @@ std::vector<std::pair<double, std::size_t>> RankAnalysis::best_first() const {
 }
 
 std::vector<std::size_t> Analysis::methods() const {
-    std::vector<std::size_t> all = against;
-    all.insert(all.begin(), control);
+    std::vector<std::size_t> all{control};
+    extend(all, against);
     return all;
 }
 
@@ -155,10 +151,8 @@ std::vector<double> CommonGround::means(const MetricScores& metric) const {
 CommonGround common_ground(const MetricScores& metric, const std::vector<std::size_t>& methods) {
     CommonGround common;
     for (const std::size_t method : methods) {
-        bool scored = false;
-        for (std::size_t d = 0; d < metric.cells.rows(); ++d)
-            scored = scored || metric.cells(d, method).scored();
-        if (scored) common.methods.push_back(method);
+        if (std::ranges::any_of(metric.cells.column(method), &ScoreCell::scored))
+            common.methods.push_back(method);
     }
     for (std::size_t d = 0; d < metric.cells.rows() && !common.methods.empty(); ++d) {
         const auto scored = [&](std::size_t method) { return metric.cells(d, method).scored(); };

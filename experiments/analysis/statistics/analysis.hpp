@@ -37,11 +37,22 @@ struct PairAnalysis {
     [[nodiscard]] std::size_t count(Verdict verdict) const;
 };
 
-/// Friedman's and Nemenyi's tests on one metric, over a block of the board in which every cell has a score.
-struct RankAnalysis {
-    std::vector<std::size_t> methods;  ///< indices into the board's, as Friedman::average_ranks has them
+/// The methods that have a score on some data set, and the data sets on which all of those have one.
+struct CommonGround {
+    std::vector<std::size_t> methods;  ///< indices into the board's
     std::vector<std::size_t> datasets;
-    Friedman friedman;
+
+    bool operator==(const CommonGround&) const = default;
+    /// A method's mean score over those data sets.
+    [[nodiscard]] double mean(const MetricScores& metric, std::size_t method) const;
+    /// The mean score of each of `methods` over those data sets.
+    [[nodiscard]] std::vector<double> means(const MetricScores& metric) const;
+};
+[[nodiscard]] CommonGround common_ground(const MetricScores& metric, const std::vector<std::size_t>& methods);
+
+/// Friedman's and Nemenyi's tests on one metric, over a block of the board in which every cell has a score.
+struct RankAnalysis : CommonGround {
+    Friedman friedman;  ///< its average ranks are in the order of `methods`
     double critical_difference = 0;
 
     /// Each average rank with its method.
@@ -80,18 +91,5 @@ struct Analysis {
 /// With nothing in `against`, the control meets all other methods.
 [[nodiscard]] Analysis analyse(const ScoreBoard& board, std::size_t control,
                                std::vector<std::size_t> against = {}, const TestRule& rule = {});
-
-/// The methods that have a score on some data set, and the data sets on which all of those have one.
-struct CommonGround {
-    std::vector<std::size_t> methods;
-    std::vector<std::size_t> datasets;
-
-    bool operator==(const CommonGround&) const = default;
-    /// A method's mean score over those data sets.
-    [[nodiscard]] double mean(const MetricScores& metric, std::size_t method) const;
-    /// The mean score of each of `methods` over those data sets.
-    [[nodiscard]] std::vector<double> means(const MetricScores& metric) const;
-};
-[[nodiscard]] CommonGround common_ground(const MetricScores& metric, const std::vector<std::size_t>& methods);
 
 }  // namespace mdcbench

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/support/lists.hpp"
 #include "experiments/document/drawing/chart.hpp"
 
 namespace mdcbench::svg {
@@ -84,9 +85,7 @@ private:
     [[nodiscard]] double offset(std::size_t cells) const { return cell_ * static_cast<double>(cells); }
 
     [[nodiscard]] double widest_label(const std::vector<HeatLabel>& labels) const {
-        double width = 0;
-        for (const HeatLabel& each : labels) width = std::max(width, text_width(each.text, font_));
-        return width;
+        return widest(mapped(labels, &HeatLabel::text), font_);
     }
 
     /// One path for all cells of a shade keeps the file small.

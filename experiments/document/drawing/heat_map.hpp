@@ -27,8 +27,8 @@ struct HeatMap {
     std::vector<Block> blocks;
     std::string scale_title;
     double scale_end = 0;  ///< the least size that the scale must reach
-    bool square_root =
-        false;  ///< shades by the square root, so that one large value leaves the others visible
+    /// Shades by the square root, so that one large value leaves the others visible.
+    bool square_root = false;
 };
 
 [[nodiscard]] std::string draw_heat_map(const HeatMap& map);

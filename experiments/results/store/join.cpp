@@ -1,10 +1,10 @@
 #include "experiments/results/store/join.hpp"
 
 #include <array>
-#include <charconv>
 #include <map>
 #include <utility>
 
+#include "core/support/numbers.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "experiments/results/store/sealed.hpp"
 #include "mdcbench/archive.hpp"
@@ -29,10 +29,8 @@ std::map<std::size_t, fs::path> plan_files(const UnitStore& store) {
     std::map<std::size_t, fs::path> files;
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(store.folder(), absent)) {
-        if (entry.path().stem() != "plan") continue;
-        const std::string ending = entry.path().extension();
-        std::size_t number = 0;
-        if (!ending.empty()) std::from_chars(ending.data() + 1, ending.data() + ending.size(), number);
+        const std::string name = entry.path().filename();
+        const std::size_t number = whole_text_as<std::size_t>(name.substr(name.find('.') + 1)).value_or(0);
         if (entry.path() == plan_path(store, number)) files[number] = entry.path();
     }
     return files;

@@ -14,18 +14,6 @@
 namespace mdcbench {
 namespace {
 
-DatasetRecord describe_table(const LabelledTable& data) {
-    DatasetRecord record{.rows = data.y.rows(),
-                         .numeric_features = data.feature_counts.numeric,
-                         .nominal_features = data.feature_counts.nominal,
-                         .warnings = data.warnings};
-    record.dimensions = dimensions_of(data);
-    for (const SourceFile& file : data.files) {
-        record.checksums.push_back({file.path.filename().string(), file.sha256});
-    }
-    return record;
-}
-
 std::vector<Split> take_stored_folds(LabelledTable& data, const FoldOptions& options, DatasetRecord& record) {
     const std::size_t count = data.stored_folds.size();
     record.protocol.source = count == 1 ? SplitSource::train_test : SplitSource::stored;
@@ -77,16 +65,22 @@ std::vector<Split> draw_folds(const LabelledTable& data, const FoldOptions& opti
 FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read)
     : data_(std::make_shared<LabelledTable>(std::move(dataset.data))),
       whole_encoding_(*data_, all_rows(data_->y.rows()), dataset.scaling),
-      record_(describe_table(*data_)),
       size_(job_size(*data_, whole_encoding_.cols())) {
-    record_.name = dataset.name;
-    record_.kind = dataset.kind;
-    record_.credit = dataset.credit;
-    record_.encoded_features = whole_encoding_.cols();
-    record_.protocol = {.seed = protocol.folds.seed,
-                        .scaled_per_fold = dataset.scaling == Scaling::fold,
-                        .group = read.group,
-                        .time = read.time};
+    record_ = {.name = dataset.name,
+               .kind = dataset.kind,
+               .credit = dataset.credit,
+               .rows = data_->y.rows(),
+               .numeric_features = data_->feature_counts.numeric,
+               .nominal_features = data_->feature_counts.nominal,
+               .encoded_features = whole_encoding_.cols(),
+               .dimensions = dimensions_of(*data_),
+               .protocol = {.seed = protocol.folds.seed,
+                            .scaled_per_fold = dataset.scaling == Scaling::fold,
+                            .group = read.group,
+                            .time = read.time},
+               .warnings = data_->warnings};
+    for (const SourceFile& file : data_->files)
+        record_.checksums.push_back({file.path.filename().string(), file.sha256});
     splits_ = protocol.stored_folds && !data_->stored_folds.empty()
                   ? take_stored_folds(*data_, protocol.folds, record_)
                   : draw_folds(*data_, protocol.folds, record_);

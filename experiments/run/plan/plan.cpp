@@ -31,12 +31,6 @@ std::string processor_model() {
     return "unknown";
 }
 
-/// This program's version, its compiler, the processor's model and the thread count.
-Environment this_environment() {
-    return {std::string(program_version()), std::string(trim(compiler_name)), processor_model(),
-            thread_count()};
-}
-
 constexpr std::size_t max_units = 5'000'000;
 /// Raise it when encoding, seeding, tuning or a metric changes its results, so that no stored unit is reused.
 constexpr std::size_t harness_version = 2;
@@ -189,7 +183,8 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
     Plan plan{.suite = {.name = config.name,
                         .description = config.description,
                         .config = config_text(config),
-                        .environment = this_environment(),
+                        .environment = {std::string(program_version()), std::string(trim(compiler_name)),
+                                        processor_model(), thread_count()},
                         .metrics = config.metrics,
                         .comparisons = config.comparisons,
                         .figures = config.figures}};
