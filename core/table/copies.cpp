@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "core/numeric/random.hpp"
+#include "core/table/splitter.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -102,7 +103,8 @@ void mark_copies(LabelledTable& data, std::span<const Column> read) {
     if (metadata.copies.empty()) return;
     if (!data.stored_folds.empty()) drop_repeated_test_rows(metadata.copies, data);
     const std::size_t repeats = data.y.rows() - rows_by_group(metadata.copies).size();
-    if (data.stored_folds.empty() && 100 * repeats > data.y.rows()) {
+    if (data.stored_folds.empty() &&
+        !rows_are_independent(data.y.with_metadata({.copies = metadata.copies}))) {
         data.warnings.push_back(
             {.kind = "repeated_rows",
              .count = repeats,
