@@ -11,6 +11,8 @@
 
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
+#include "core/table/folds.hpp"
+#include "experiments/results/suite_results.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -213,17 +215,17 @@ std::string bare_name(std::string_view name) {
     return bare;
 }
 
-ScoreLayout::ScoreLayout(const CsvFile& csv, const std::string& file, std::optional<DecimalMark> decimal) {
-    for (std::size_t c = 0; c < csv.header.size(); ++c) numbers.push_back(c);
-    const auto take = [&](std::initializer_list<std::string_view> names) -> std::optional<std::size_t> {
-        for (const std::string_view name : names) {
-            for (const std::size_t c : numbers) {
-                if (bare_name(csv.header[c]) != name) continue;
-                std::erase(numbers, c);
-                return c;
-            }
-        }
-        return std::nullopt;
+std::optional<std::size_t> column_called(const CsvFile& csv, const std::vector<std::string>& names) {
+    const auto found = std::ranges::find_first_of(names, csv.header, {}, {}, bare_name);
+    return found == names.end() ? std::nullopt : position_of(*found, mapped(csv.header, bare_name));
+}
+
+ScoreLayout::ScoreLayout(const CsvFile& csv, const std::string& file, std::optional<DecimalMark> decimal)
+    : numbers(all_rows(csv.header.size())) {
+    const auto take = [&](const std::vector<std::string>& names) {
+        const std::optional<std::size_t> column = column_called(csv, names);
+        std::erase(numbers, column);
+        return column;
     };
     dataset = take({"dataset", "datasets", "datasetname", "data", "task", "problem"});
     method = take({"method", "methodname", "algorithm", "classifier", "classifiername", "model", "learner"});

@@ -14,6 +14,10 @@ namespace mdcbench {
 /// "Data Set" and "data_set" are both "dataset".
 [[nodiscard]] std::string bare_name(std::string_view name);
 
+/// The column whose heading has the first of these bare names that any has.
+[[nodiscard]] std::optional<std::size_t> column_called(const CsvFile& csv,
+                                                       const std::vector<std::string>& names);
+
 /// Which column of a table of scores holds what.
 struct ScoreLayout {
     /// Throws InputError if `decimal` is needed and not given.

@@ -23,8 +23,8 @@ public:
           dataset_(required_column({"dataset"})),
           metric_(required_column({"metric"})),
           mean_(required_column({"mean", "value", "score"})),
-          method_(column({"method"})),
-          deviation_(column({"std", "sd", "deviation"})) {}
+          method_(column_called(csv, {"method"})),
+          deviation_(column_called(csv, {"std", "sd", "deviation"})) {}
 
     [[nodiscard]] std::optional<PublishedMean> read(const CsvRow& row) const {
         constexpr std::string_view plus_minus = "±";
@@ -49,17 +49,8 @@ public:
     }
 
 private:
-    [[nodiscard]] std::optional<std::size_t> column(const std::vector<std::string>& names) const {
-        for (const std::string& name : names) {
-            for (std::size_t c = 0; c < csv_.header.size(); ++c) {
-                if (bare_name(csv_.header[c]) == name) return c;
-            }
-        }
-        return std::nullopt;
-    }
-
     [[nodiscard]] std::size_t required_column(const std::vector<std::string>& names) const {
-        if (const std::optional<std::size_t> found = column(names)) return *found;
+        if (const std::optional<std::size_t> found = column_called(csv_, names)) return *found;
         refuse(0, "has no column " + in_quotes(names.front()),
                "give it the header dataset,method,metric,mean,std");
     }
