@@ -12,7 +12,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <span>
-#include <stdexcept>
 #include <system_error>
 #include <thread>
 #include <utility>

@@ -9,7 +9,6 @@
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/lists.hpp"
-#include "core/support/phrases.hpp"
 #include "core/support/unicode.hpp"
 #include "core/table/same_values.hpp"
 

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <initializer_list>
 #include <map>
 #include <set>
@@ -13,7 +12,6 @@
 #include "core/io/mat/mat_arrays.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/phrases.hpp"
-#include "core/support/text.hpp"
 
 namespace mdcbench {
 namespace {
