@@ -7,6 +7,7 @@
 
 #include "core/model/decisions.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 #include "core/table/splitter.hpp"
 #include "core/table/targets.hpp"
 
@@ -27,7 +28,8 @@ Decider::ErrorCurve Decider::ErrorCurve::of(std::vector<Answer> answers) {
     constexpr double least_step = 0.98;  // between two errors worth keeping, as a ratio
     std::ranges::stable_sort(answers, {}, &Answer::confidence);
     auto wrong = static_cast<double>(std::ranges::count(answers, true, &Answer::wrong));
-    ErrorCurve curve{.accuracy = 1 - wrong / std::max(1.0, static_cast<double>(answers.size()))};
+    ErrorCurve curve{.accuracy = 1 - wrong / std::max(1.0, static_cast<double>(answers.size())),
+                     .sorted_confidences = mapped(answers, &Answer::confidence)};
     // The rows of a case may all be right or wrong together, so n answers are worth n^2 / sum(size^2) trials.
     std::map<std::size_t, double> sizes;
     double squares = 0;
@@ -97,6 +99,12 @@ std::vector<double> Decider::accuracies() const {
     std::vector<double> result(curves_.size());
     std::ranges::transform(curves_, result.begin(), &ErrorCurve::accuracy);
     return result;
+}
+
+double Decider::share_answered(std::size_t j, double max_error) const {
+    const std::vector<double>& all = curves_[j].sorted_confidences;
+    const auto answered = all.end() - std::ranges::lower_bound(all, curves_[j].least_confidence(max_error));
+    return static_cast<double>(answered) / std::max(1.0, static_cast<double>(all.size()));
 }
 
 Prediction Decider::decide(Prediction prediction, const Matrix<ClassId>& known,

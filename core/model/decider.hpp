@@ -20,6 +20,9 @@ public:
 
     /// The out-of-fold accuracy of each target, on the training rows that have it.
     [[nodiscard]] std::vector<double> accuracies() const;
+    /// The share of those rows in which target j is answered at `max_error`. Only a Decider that was fitted
+    /// knows it, and not one that was loaded.
+    [[nodiscard]] double share_answered(std::size_t j, double max_error) const;
 
     /// known: n x q with no_class where a row does not know its class, or empty. With it the scores become
     /// probabilities, and classes are chosen anew by `class_weights` (see choose_classes). With `max_error`,
@@ -41,6 +44,7 @@ private:
         std::vector<double> confidence;
         std::vector<double> errors;
         double accuracy = 0;
+        std::vector<double> sorted_confidences;  ///< of all answers; not saved
 
         [[nodiscard]] static ErrorCurve of(std::vector<Answer> answers);
         [[nodiscard]] double least_confidence(double max_error) const;

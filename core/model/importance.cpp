@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/io/feature_stream.hpp"
 #include "core/model/method.hpp"
 #include "core/model/target_cells.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/softmax.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/phrases.hpp"
+#include "core/table/column_finder.hpp"
 
 namespace mdcbench {
 namespace {
@@ -20,24 +23,42 @@ struct Swaps {
     std::vector<std::size_t> donors;
 };
 
+/// The rows that the swaps of one feature change. Most cells of a rare category or a blank text are equal, so
+/// there may be few.
+struct SwappedRows {
+    std::vector<std::size_t> swaps;  // the position of each among the Swaps
+    Features x;
+};
+
 /// The feature has the encoded columns from `first` to before `last`.
-Features swapped(const Features& x, const Swaps& swaps, std::size_t first, std::size_t last) {
-    SparseRows rows{.cols = x.cols()};
-    const auto copy = [&](std::size_t row, std::size_t from, std::size_t to) {
+SwappedRows swapped(const Features& x, const Swaps& swaps, std::size_t first, std::size_t last) {
+    using Entries = std::vector<std::pair<std::size_t, double>>;
+    const auto entries = [&](std::size_t row, std::size_t from, std::size_t to) {
+        Entries found;
         x.for_each_nonzero(row, [&](std::size_t j, double value) {
-            if (j < from || j >= to) return;
+            if (j >= from && j < to) found.emplace_back(j, value);
+        });
+        return found;
+    };
+    SparseRows rows{.cols = x.cols()};
+    const auto append = [&](const Entries& more) {
+        for (const auto& [j, value] : more) {
             rows.columns.push_back(static_cast<std::uint32_t>(j));
             rows.values.push_back(value);
-        });
+        }
     };
+    std::vector<std::size_t> changed;
     for (std::size_t i = 0; i < swaps.rows.size(); ++i) {
-        copy(swaps.rows[i], 0, first);
-        copy(swaps.donors[i], first, last);
-        copy(swaps.rows[i], last, x.cols());
+        const Entries donated = entries(swaps.donors[i], first, last);
+        if (donated == entries(swaps.rows[i], first, last)) continue;
+        changed.push_back(i);
+        append(entries(swaps.rows[i], 0, first));
+        append(donated);
+        append(entries(swaps.rows[i], last, x.cols()));
         rows.starts.push_back(rows.values.size());
     }
     const Features sparse(std::move(rows));
-    return x.sparse() != nullptr ? sparse : Features(sparse.to_dense());
+    return {std::move(changed), x.sparse() != nullptr ? sparse : Features(sparse.to_dense())};
 }
 
 /// How the model does on some rows against their n x q `wanted` classes.
@@ -59,6 +80,19 @@ struct Outcome {
                 right(i, j) = prediction.classes(i, j) == wanted(i, j) ? 1 : 0;
             }
         }
+    }
+
+    /// This outcome of all swaps, with the `changed` ones predicted anew.
+    [[nodiscard]] Outcome with(const TrainedModel& trained, const SwappedRows& changed,
+                               const Matrix<ClassId>& wanted) const {
+        if (changed.swaps.empty()) return *this;
+        const Outcome part(trained, changed.x, wanted.select_rows(changed.swaps));
+        Outcome whole = *this;
+        for (std::size_t at = 0; at < changed.swaps.size(); ++at) {
+            std::ranges::copy(part.probability.row(at), whole.probability.row(changed.swaps[at]).begin());
+            std::ranges::copy(part.right.row(at), whole.right.row(changed.swaps[at]).begin());
+        }
+        return whole;
     }
 };
 
@@ -93,7 +127,7 @@ void measure_swaps(const TrainedModel& trained, const Features& x, const Swaps& 
     importance.values = importance.standard_errors = importance.accuracy_lost =
         Matrix<double>(wanted.cols(), starts.size() - 1);
     parallel_for(starts.size() - 1, [&](std::size_t f) {
-        const Outcome after(trained, swapped(x, swaps, starts[f], starts[f + 1]), wanted);
+        const Outcome after = before.with(trained, swapped(x, swaps, starts[f], starts[f + 1]), wanted);
         for (std::size_t j = 0; j < wanted.cols(); ++j) {
             Mean rise;
             Mean lost;
@@ -121,10 +155,26 @@ void measure_swaps(const TrainedModel& trained, const Features& x, const Swaps& 
     }
 }
 
+double commonest_share(const std::vector<ClassId>& classes) {
+    std::map<ClassId, double> counts;
+    double all = 0;
+    double most = 0;
+    for (const ClassId a : classes) {
+        if (a == no_class) continue;
+        ++all;
+        most = std::max(most, ++counts[a]);
+    }
+    return most / std::max(all, 1.0);
+}
+
 /// `rows` are in a random order, so the next few rows serve as random donors for each.
 void explain_all(const TrainedModel& trained, const Features& x, const Matrix<ClassId>& truth,
                  std::span<const std::size_t> rows, Explained& result) {
-    constexpr std::size_t wanted_swaps = 3000;
+    // Few rows are shuffled several times, as far as the predictions for all features together allow.
+    constexpr std::size_t swaps_of_one = 3000;
+    constexpr std::size_t swaps_of_all = 30'000;
+    const std::size_t features = std::max<std::size_t>(trained.encoding.features().size(), 1);
+    const std::size_t wanted_swaps = std::min(swaps_of_one, swaps_of_all / features);
     const std::size_t repeats = std::clamp<std::size_t>(wanted_swaps / rows.size(), 1, rows.size() - 1);
     Swaps swaps;
     for (std::size_t at = 0; at < rows.size(); ++at) {
@@ -134,7 +184,10 @@ void explain_all(const TrainedModel& trained, const Features& x, const Matrix<Cl
         }
     }
     result.rows = rows.size();
-    measure_swaps(trained, x, swaps, repeats, truth.select_rows(swaps.rows), bounded_log_loss, result);
+    const Matrix<ClassId> wanted = truth.select_rows(swaps.rows);
+    for (std::size_t j = 0; j < wanted.cols(); ++j)
+        result.commonest.push_back(commonest_share(wanted.column(j)));
+    measure_swaps(trained, x, swaps, repeats, wanted, bounded_log_loss, result);
 }
 
 void explain_one(const TrainedModel& trained, const Features& x, std::size_t row,
@@ -152,6 +205,17 @@ void explain_one(const TrainedModel& trained, const Features& x, std::size_t row
         trained, x, swaps, 1, answers, [](double probability) { return -probability; }, result);
 }
 
+std::vector<std::string> unused_columns(const TrainedModel& trained, const std::vector<std::string>& header) {
+    std::vector<std::string> used = mapped(trained.targets, &DimensionRecord::name);
+    for (const FeatureCode& feature : trained.encoding.features()) {
+        if (feature.encoder->width() > 0) used.push_back(feature.name);
+    }
+    const NameIndex index(used);
+    std::vector<std::string> unused = header;
+    std::erase_if(unused, [&](const std::string& name) { return index.find(name).has_value(); });
+    return unused;
+}
+
 }  // namespace
 
 Explained explain_rows(const TrainedModel& trained, std::unique_ptr<TableReader> reader,
@@ -160,6 +224,8 @@ Explained explain_rows(const TrainedModel& trained, std::unique_ptr<TableReader>
     const std::string file = reader->file();
     std::optional<TargetCells> cells;
     if (!row) cells.emplace(trained, *reader, true);
+    reader->expect(trained.encoding.feature_names());
+    Explained result{.row = row, .unused = unused_columns(trained, reader->facts().names)};
     FeatureStream stream(std::move(reader), trained.encoding,
                          cells ? cells->columns() : std::vector<std::size_t>());
     const FeatureChunk chunk = stream.next(TableReader::all).value_or(FeatureChunk{});
@@ -173,7 +239,6 @@ Explained explain_rows(const TrainedModel& trained, std::unique_ptr<TableReader>
              .cause = "a column is judged by swapping its cells between rows, and there are under two",
              .cure = "give a table with more rows, best some hundreds"});
     }
-    Explained result{.row = row};
     Warnings warnings = stream.warnings();
     std::vector<std::size_t> rows = Random(trained.training.seed).permutation(count);
     rows.resize(std::min(count, most_rows));

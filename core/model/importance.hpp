@@ -13,10 +13,12 @@ namespace mdcbench {
 struct Explained {
     Importance importance;
     std::optional<std::size_t> row;
-    std::size_t rows = 0;  ///< that were looked at
+    std::size_t rows = 0;             ///< that were looked at
+    std::vector<std::string> unused;  ///< the table's columns, other than targets, that the model never sees
 
     // Of each target:
     std::vector<double> accuracy;      ///< on those rows; for one row, the probability of its answer
+    std::vector<double> commonest;     ///< the share of its commonest class among those rows; not for one row
     std::vector<std::string> answers;  ///< for one row
     std::vector<std::string> cells;    ///< for one row, of each column
 };

@@ -8,6 +8,7 @@
 
 #include "core/io/csv/csv_write.hpp"
 #include "core/io/feature_stream.hpp"
+#include "core/model/method.hpp"
 #include "core/model/target_cells.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/text.hpp"
@@ -17,10 +18,20 @@
 namespace mdcbench {
 namespace {
 
-std::string prediction_header(const TrainedModel& trained, std::vector<std::string> names, bool with_scores) {
+std::string prediction_header(const TrainedModel& trained, std::vector<std::string> names,
+                              const PredictRequest& request) {
     const std::size_t ids = names.size();
-    for (const DimensionRecord& target : trained.targets) names.push_back(target.name);
-    if (with_scores) {
+    for (const DimensionRecord& target : trained.targets) {
+        names.push_back(target.name);
+        if (!request.confidence) continue;
+        names.push_back(target.name + " confidence");
+        if (std::ranges::count(trained.targets, names.back(), &DimensionRecord::name) == 0) continue;
+        throw InputError(
+            {.cause = fmt::format("the confidence of '{}' would have the name of a target", target.name),
+             .cure = "ask for the scores instead",
+             .options = {{"scores"}}});
+    }
+    if (request.scores) {
         for (const DimensionRecord& target : trained.targets) {
             for (const std::string& name : target.classes) names.push_back(target.name + '=' + name);
         }
@@ -33,8 +44,13 @@ std::string prediction_header(const TrainedModel& trained, std::vector<std::stri
     return csv_line(names);
 }
 
-void append_rows(std::string& text, const TrainedModel& trained, const AnsweredRows& rows, bool with_scores) {
+void append_rows(std::string& text, const TrainedModel& trained, const AnsweredRows& rows,
+                 const PredictRequest& request) {
     const Prediction& prediction = rows.prediction;
+    const Shape& shape = trained.model->shape();
+    const std::vector<std::size_t> offsets = shape.score_offsets();
+    const Matrix<double> probabilities =
+        request.confidence ? probabilities_of(prediction, shape) : Matrix<double>();
     std::vector<std::vector<double>> ids;
     ids.reserve(rows.ids.size());
     for (const Column& column : rows.ids) ids.push_back(column.dense_values(prediction.classes.rows()));
@@ -42,14 +58,20 @@ void append_rows(std::string& text, const TrainedModel& trained, const AnsweredR
         const std::size_t start = text.size();
         for (std::size_t c = 0; c < ids.size(); ++c) text += csv_field(rows.ids[c].text(ids[c][i])) + ',';
         for (std::size_t j = 0; j < trained.targets.size(); ++j) {
-            if (rows.given_names != nullptr && rows.given(i, j) != no_class) {
+            const ClassId answer = prediction.classes(i, j);
+            const bool given = rows.given_names != nullptr && rows.given(i, j) != no_class;
+            if (given) {
                 text += csv_field((*rows.given_names)[j][rows.given(i, j)]);
-            } else if (prediction.classes(i, j) != no_class) {
-                text += csv_field(trained.targets[j].classes[prediction.classes(i, j)]);
+            } else if (answer != no_class) {
+                text += csv_field(trained.targets[j].classes[answer]);
             }
             text += ',';
+            if (!request.confidence) continue;
+            if (given || answer != no_class)
+                text += exact_number(given ? 1 : probabilities(i, offsets[j] + answer));
+            text += ',';
         }
-        if (with_scores) {
+        if (request.scores) {
             // A class that no training row had has no finite decision value.
             for (const double score : prediction.scores.row(i))
                 text += (std::isfinite(score) ? exact_number(score) : "") + ',';
@@ -166,10 +188,10 @@ PredictSummary write_predictions(const TrainedModel& trained, const std::filesys
                                  const PredictRequest& request,
                                  const std::function<void(std::string_view)>& write) {
     const MethodEntry& method = trained.settings.entry();
-    if (request.scores && trained.settings.scores() == ScoreKind::none) {
+    if ((request.scores || request.confidence) && trained.settings.scores() == ScoreKind::none) {
         throw InputError({.cause = fmt::format("{} gives no scores", method.name),
                           .cure = "train another method, or do not ask for them",
-                          .options = {{"scores"}}});
+                          .options = {{request.scores ? "scores" : "confidence"}}});
     }
     std::unique_ptr<TableReader> reader = open_new_rows(trained, file, request.format);
     std::vector<std::string> id_names = request.id_columns;
@@ -183,10 +205,10 @@ PredictSummary write_predictions(const TrainedModel& trained, const std::filesys
         id_names.clear();
         for (const std::size_t column : ids) id_names.push_back(reader->facts().names[column]);
     }
-    std::string text = prediction_header(trained, std::move(id_names), request.scores);
+    std::string text = prediction_header(trained, std::move(id_names), request);
     PredictSummary summary =
         predict_rows(trained, std::move(reader), ids, request.options, [&](const AnsweredRows& rows) {
-            append_rows(text, trained, rows, request.scores);
+            append_rows(text, trained, rows, request);
             write(text);
             text.clear();
         });

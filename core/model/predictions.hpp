@@ -16,6 +16,7 @@ namespace mdcbench {
 struct PredictRequest {
     std::vector<std::string> id_columns;  ///< copied to the output's first columns
     bool scores = false;                  ///< adds a column "TARGET=CLASS" for every class
+    bool confidence = false;              ///< adds a column "TARGET confidence" after each target's
     TextFormat format;
     PredictOptions options;
 };

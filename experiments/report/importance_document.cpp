@@ -7,6 +7,7 @@
 #include "core/support/lists.hpp"
 #include "core/support/text.hpp"
 #include "experiments/document/drawing/svg.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/model_document.hpp"
 
 namespace mdcbench {
@@ -18,15 +19,19 @@ struct Bar {
     double value = 0;
 };
 
-/// The columns whose worth is beyond chance, greatest first.
+/// The columns whose worth is beyond chance, greatest first. The model is not said to rely on a column if it
+/// is right more often with that column shuffled.
 std::vector<Bar> strongest(const TrainedModel& trained, const Explained& explained, std::size_t target,
                            std::size_t top) {
     constexpr double least_worth = 5e-4;
-    constexpr double least_standard_errors = 2.5;
     const Importance& importance = explained.importance;
+    // The largest of n standard normal values is seldom above sqrt(2 log n).
+    const auto columns = static_cast<double>(importance.values.cols());
+    const double least_standard_errors = std::max(2.5, std::sqrt(2 * std::log(columns + 1)));
     std::vector<Bar> bars;
     for (std::size_t f = 0; f < importance.values.cols(); ++f) {
         const double value = importance.values(target, f);
+        if (!explained.row && importance.accuracy_lost(target, f) < 0) continue;
         const double size = explained.row ? std::abs(value) : value;
         if (size > std::max(least_worth, least_standard_errors * importance.standard_errors(target, f)))
             bars.push_back({f, trained.encoding.features()[f].name, value});
@@ -71,16 +76,20 @@ std::string leading(const std::vector<Bar>& bars) {
 
 void add_target(doc::Document& document, const Explained& explained, std::size_t j, const std::string& name,
                 const std::vector<Bar>& bars) {
-    const std::string right =
-        fmt::format("The model gets {} right in {:.1f}% of these rows.", name, 100 * explained.accuracy[j]);
+    const std::string right = fmt::format(
+        "The model gets {} right in {:.1f}% of these rows; always guessing the commonest class gets {:.1f}%.",
+        name, 100 * explained.accuracy[j], 100 * explained.commonest[j]);
     if (bars.empty()) {
-        document.blocks.emplace_back(doc::Paragraph{right + " No single column matters beyond chance."});
+        document.blocks.emplace_back(doc::Paragraph{right + " No single column helps beyond chance."});
         return;
     }
     document.blocks.emplace_back(
         doc::Paragraph{fmt::format("{} It relies most on {}.", right, leading(bars))});
     double total = 0;
-    for (const double value : explained.importance.values.row(j)) total += std::max(value, 0.0);
+    for (std::size_t f = 0; f < explained.importance.values.cols(); ++f) {
+        if (explained.importance.accuracy_lost(j, f) >= 0)
+            total += std::max(explained.importance.values(j, f), 0.0);
+    }
     const auto share = [total](double value) { return fmt::format("{:.1f}%", 100 * value / total); };
     doc::Panel panel{.columns = {{"column"},
                                  {"share of the reliance", doc::Align::right},
@@ -129,9 +138,12 @@ doc::Document importance_document(const TrainedModel& trained, const Explained& 
                            "much surer it makes the model.",
                            explained.rows)
              : fmt::format("Each column was shuffled in turn among {} rows, to see how much worse the model "
-                           "gets without it. Those that matter no more than chance are left out.",
+                           "gets without it. Those that help no more than chance are left out.",
                            explained.rows)) +
         " Columns that say the same thing share the credit, and none of this shows a cause."});
+    if (!explained.unused.empty())
+        document.blocks.emplace_back(
+            doc::Paragraph{"Not used by the model: " + listed(explained.unused) + "."});
     for (std::size_t j = 0; j < trained.targets.size(); ++j) {
         const std::string& name = trained.targets[j].name;
         document.blocks.emplace_back(doc::Heading{name});
@@ -142,12 +154,16 @@ doc::Document importance_document(const TrainedModel& trained, const Explained& 
 }
 
 std::string importance_json(const TrainedModel& trained, const Explained& explained) {
-    nlohmann::ordered_json all{{"rows", explained.rows}};
+    nlohmann::ordered_json all{{"rows", explained.rows}, {"not_used", explained.unused}};
     if (explained.row) all["row"] = *explained.row + 1;
     for (std::size_t j = 0; j < trained.targets.size(); ++j) {
         const std::string& target = trained.targets[j].name;
         all[explained.row ? "probability" : "accuracy"][target] = explained.accuracy[j];
-        if (explained.row) all["answer"][target] = explained.answers[j];
+        if (explained.row) {
+            all["answer"][target] = explained.answers[j];
+        } else {
+            all["accuracy_of_commonest"][target] = explained.commonest[j];
+        }
         const auto add = [&](const char* key, const Matrix<double>& values) {
             nlohmann::ordered_json& own = all[key][target] = nlohmann::ordered_json::object();
             for (std::size_t f = 0; f < values.cols(); ++f)

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/model/predictions.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/text.hpp"
 
 namespace mdcbench {
@@ -163,6 +165,28 @@ doc::Document model_document(const TrainedModel& trained, std::size_t top) {
         if (!explanation.blocks.empty()) document.blocks.push_back(tables.augmented());
     }
     return document;
+}
+
+std::optional<doc::Table> abstention_table(const TrainedModel& trained) {
+    constexpr std::array errors{0.01, 0.02, 0.05, 0.1, 0.2, 0.3};
+    constexpr std::size_t most_targets = 20;
+    if (!trained.decider) return std::nullopt;
+    const Decider& decider = *trained.decider;
+    std::vector<std::string> targets = mapped(trained.targets, &DimensionRecord::name);
+    doc::Table table{.caption =
+                         "Share of held-out rows answered at each greatest error (predict --max-error)"};
+    if (targets.size() > most_targets) {
+        table.notes.push_back(
+            fmt::format("These are the first {} of {} targets.", most_targets, targets.size()));
+        targets.resize(most_targets);
+    }
+    table.panels.push_back(doc::Panel::grid(
+        "", "target", targets, mapped(errors, [](double error) { return fmt::format("{}", error); }),
+        [&](std::size_t j, std::size_t at) {
+            return doc::Cell{fmt::format("{:.0f}%", 100 * decider.share_answered(j, errors[at]))};
+        },
+        doc::Align::right));
+    return table;
 }
 
 std::vector<doc::Figure> model_heat_maps(const TrainedModel& trained) {

@@ -15,6 +15,10 @@ namespace mdcbench {
 /// What the model is and, for each target, its `top` strongest original and augmented features.
 [[nodiscard]] doc::Document model_document(const TrainedModel& trained, std::size_t top);
 
+/// The share of its rows in which each target is answered, for a few bounds on the error. `trained` must come
+/// from a fit and not from a file. Nothing if it had no out-of-fold predictions.
+[[nodiscard]] std::optional<doc::Table> abstention_table(const TrainedModel& trained);
+
 /// The heat maps that apply to the model, with Figure::file set to a plain file name.
 [[nodiscard]] std::vector<doc::Figure> model_heat_maps(const TrainedModel& trained);
 

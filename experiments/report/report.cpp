@@ -89,6 +89,7 @@ public:
         whole.title = terminal.title = suite.name;
         whole.latex_names = latex_names(suite);
         if (!suite.description.empty()) add(doc::Paragraph{suite.description}, Shown::everywhere);
+        extend(whole.blocks, verdicts_of_one_table());
         add(doc::Heading{"Summary"});
         add(summary());
         add_scores();
@@ -144,6 +145,13 @@ private:
     /// so.
     [[nodiscard]] bool repeats_paper() const {
         return !verification_.means.empty() && verification_.other_protocol.empty();
+    }
+
+    /// With one table, the first question is which of its targets can be predicted at all.
+    [[nodiscard]] std::vector<doc::Block> verdicts_of_one_table() const {
+        const TallyRecord* best = suite_.datasets.size() == 1 ? best_tallies(suite_, board_, 0) : nullptr;
+        if (best == nullptr) return {};
+        return {doc::Heading{"Targets"}, target_verdicts(suite_, *best)};
     }
 
     [[nodiscard]] doc::List summary() const {
@@ -295,9 +303,12 @@ private:
             const TallyRecord* best = best_tallies(suite_, board_, dataset);
             if (best == nullptr) continue;
             const std::string& name = board_.datasets[dataset];
-            add_section(
-                "Targets and classes of " + name,
-                {target_verdicts(suite_, *best), doc::named(class_table(suite_, *best), "classes-" + name)});
+            if (suite_.datasets.size() == 1) {
+                add(doc::Heading{"Classes"});
+            } else {
+                add_section("Targets and classes of " + name, {target_verdicts(suite_, *best)});
+            }
+            add(doc::named(class_table(suite_, *best), "classes-" + name));
             for (auto& [file, figure] : class_figures(suite_, *best)) add_figure(std::move(figure), file);
         }
     }
@@ -342,9 +353,7 @@ private:
             terminal.blocks.insert(terminal.blocks.end(), {doc::Heading{"Failures and warnings"}, list});
         }
         terminal.blocks.insert(terminal.blocks.end(), {doc::Heading{"Summary"}, summary()});
-        if (const TallyRecord* best = suite_.datasets.size() == 1 ? best_tallies(suite_, board_, 0) : nullptr)
-            terminal.blocks.insert(terminal.blocks.end(),
-                                   {doc::Heading{"Targets"}, target_verdicts(suite_, *best)});
+        extend(terminal.blocks, verdicts_of_one_table());
     }
 
     const SuiteResults& suite_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/support/json.hpp"
@@ -71,6 +72,48 @@ std::size_t compared_method(const ScoreBoard& board, const std::string& option, 
     throw InputError({.cause = "the scores have no method '" + name + "'",
                       .cure = did_you_mean(name, board.methods),
                       .options = {{option}}});
+}
+
+double share_among(std::size_t part, std::size_t whole) {
+    return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// For each dimension its answers together, and then those of each class that was answered.
+doc::Table answers_table(const ScoredPredictions& scored) {
+    doc::Panel panel{.columns = {{"Dimension"}, {"Answer"}}};
+    panel.add_columns({"Rows", "Share answered", "Wrong", "Error"}, doc::Align::right);
+    for (std::size_t j = 0; j < scored.dimensions.size(); ++j) {
+        const DimensionAnswers& own = scored.answers[j];
+        const auto add = [&](const std::string& dimension, const std::string& answer, AnswerCounts counts) {
+            const auto [answers, wrong] = counts;
+            panel.rows.push_back(
+                {{dimension},
+                 {answer},
+                 {std::to_string(answers)},
+                 {fmt::format("{:.1f}%", 100 * share_among(answers, own.asked))},
+                 {std::to_string(wrong)},
+                 {answers > 0 ? fmt::format("{:.1f}%", 100 * share_among(wrong, answers)) : "undefined"}});
+        };
+        add(scored.dimensions[j].name, "(any)", own.all);
+        for (std::size_t a = 0; a < own.by_class.size(); ++a) {
+            if (own.by_class[a].answers > 0) add("", scored.dimensions[j].classes[a], own.by_class[a]);
+        }
+    }
+    return {.caption = "Without the cells that have no prediction", .panels = {panel}};
+}
+
+void add_answers(const DimensionRecord& dimension, const DimensionAnswers& own, json& result) {
+    const auto [answers, wrong] = own.all;
+    result["answered"][dimension.name] = share_among(answers, own.asked);
+    result["accuracy_of_answers"][dimension.name] =
+        answers > 0 ? json(share_among(answers - wrong, answers)) : json();
+    json& by_answer = result["by_answer"][dimension.name] = json::object();
+    for (std::size_t a = 0; a < own.by_class.size(); ++a) {
+        const AnswerCounts& counts = own.by_class[a];
+        if (counts.answers > 0)
+            by_answer[dimension.classes[a]] = {{"rows", counts.answers},
+                                               {"error", share_among(counts.wrong, counts.answers)}};
+    }
 }
 
 }  // namespace
@@ -164,9 +207,13 @@ doc::Document predictions_document(const ScoredPredictions& scored) {
         dimensions.rows.push_back({{dimension.name}, {fmt::format("{:.6f}", scored.scores.accuracy[j])}});
         if (multi_label) dimensions.rows.back().push_back({dimension.classes[dimension.positive]});
     }
-    return {.blocks = {doc::Table{.caption = counted(scored.rows, "row") + ", " +
-                                             counted(scored.dimensions.size(), "dimension"),
-                                  .panels = {metrics, dimensions}}}};
+    doc::Document document{.blocks = {doc::Table{.caption = counted(scored.rows, "row") + ", " +
+                                                            counted(scored.dimensions.size(), "dimension"),
+                                                 .panels = {metrics, dimensions}}}};
+    if (std::ranges::any_of(scored.answers,
+                            [](const DimensionAnswers& own) { return own.all.answers < own.asked; }))
+        document.blocks.emplace_back(answers_table(scored));
+    return document;
 }
 
 std::string predictions_json(const ScoredPredictions& scored) {
@@ -175,8 +222,10 @@ std::string predictions_json(const ScoredPredictions& scored) {
         const std::optional<double> value = scored.scores.metrics[i];
         result[std::string(scored.metrics[i]->key)] = value ? json(*value) : json();
     }
-    for (std::size_t j = 0; j < scored.dimensions.size(); ++j)
+    for (std::size_t j = 0; j < scored.dimensions.size(); ++j) {
         result["accuracy"][scored.dimensions[j].name] = scored.scores.accuracy[j];
+        add_answers(scored.dimensions[j], scored.answers[j], result);
+    }
     return pretty_json(result);
 }
 

@@ -111,7 +111,10 @@ TEST_F(ScoreCommand, AbstentionsKeepTheirRowsAndAreCountedApart) {
     EXPECT_EQ(result.at("hamming_score"), 0.25);
     EXPECT_EQ(result.at("answered"), (json{{"a", 0.75}, {"b", 0}}));
     EXPECT_EQ(result.at("accuracy_of_answers"), (json{{"a", 2.0 / 3}, {"b", nullptr}}));
-    EXPECT_MENTIONS(run(truth, predicted, {}).out, "0.666667");
+    EXPECT_EQ(result.at("by_answer"), json::parse(R"({"a": {"x": {"rows": 2, "error": 0.5},
+                                                            "z": {"rows": 1, "error": 0}}, "b": {}})"));
+    const std::string table = run(truth, predicted, {}).out;
+    for (const char* figure : {"75.0%", "33.3%", "50.0%"}) EXPECT_MENTIONS(table, figure);
     EXPECT_EQ(score("a\nx\ny\nx\n", "a\n\"\"\ny\n\"\"\n").at("hamming_score"), 1.0 / 3);
 }
 

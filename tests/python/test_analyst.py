@@ -154,6 +154,59 @@ def test_explain_leaves_out_noise_and_keeps_a_name_as_text(files):
     assert "--on" in command("explain", "m", "--row", 1, status=2).stderr
 
 
+def test_explain_gives_the_baseline_and_names_what_is_not_used(files):
+    new = pd.read_csv("new.csv")
+    figures = json.loads(command("explain", "m", "--on", "new.csv", "--json").stdout)
+    shares = {target: new[target].value_counts(normalize=True).max() for target in TARGETS}
+    assert figures["accuracy_of_commonest"] == pytest.approx(shares) and figures["not_used"] == ["id"]
+    words = " ".join(command("explain", "m", "--on", "new.csv").stdout.split())
+    assert f"commonest class gets {shares['rare']:.1%}" in words and "Not used by the model: id." in words
+
+
+def test_a_column_whose_shuffling_helps_is_not_relied_on():
+    """Three bands have the risks 0.01, 0.45 and 0.55 in training. Later the upper two swap theirs."""
+
+    def table(*risks):
+        sizes = [100, 800, 800]
+        cases = [np.arange(size) < size * risk for size, risk in zip(sizes, risks)]
+        return pd.DataFrame({"band": np.repeat(["a", "b", "c"], sizes), "y": np.concatenate(cases)})
+
+    table(0.01, 0.45, 0.55).to_csv("past.csv", index=False)
+    table(0.01, 0.6, 0.4).to_csv("now.csv", index=False)
+    command("train", "past.csv", "--targets", "y", "--method", "BR", "--out", "m")
+    figures = json.loads(command("explain", "m", "--on", "now.csv", "--json").stdout)
+    assert figures["importance"]["y"]["band"] > 2.5 * figures["standard_error"]["y"]["band"]
+    assert figures["accuracy_lost"]["y"]["band"] < 0
+    assert "relies most" not in command("explain", "m", "--on", "now.csv").stdout
+
+
+def test_the_confidence_is_the_probability_of_the_answer(files):
+    pd.read_csv("new.csv").assign(echo=None, plain=None).to_csv("partly.csv", index=False)
+    options = ["--confidence", "--scores", "--known", "--max-error", "0.1"]
+    answers = read(command("predict", "m", "partly.csv", *options))
+    assert list(answers.columns[:8]) == [name + end for name in TARGETS for end in ("", " confidence")]
+    answered = answers.plain.notna()
+    assert 0 < answered.mean() < 1 and answers["plain confidence"].notna().equals(answered)
+    likeliest = answers[["plain=no", "plain=yes"]].max(axis=1)
+    assert answers["plain confidence"][answered].equals(likeliest[answered])
+    assert (answers["hidden confidence"] == 1).all()
+    command("predict", "m", "new.csv", "--confidence", "--out", "p.csv")
+    assert set(json.loads(command("score", "new.csv", "p.csv", "--json").stdout)["accuracy"]) == set(TARGETS)
+
+
+def test_train_foretells_the_share_that_is_answered():
+    pd.concat(rows(2000, 1), axis=1).to_csv("train.csv", index=False)
+    done = command("train", "train.csv", "--targets", ",".join(TARGETS), "--method", "BR", "--out", "m")
+    lines = [line.split() for line in done.stderr.splitlines()]
+    errors = next(line for line in lines if line[:1] == ["target"])[1:]
+    shares = next(line for line in lines if line[:1] == ["plain"])[1:]
+    X, _ = rows(4000, 2)
+    for error, share in zip(errors, shares, strict=True):
+        answered = mdcbench.load("m").predict(X, max_error=float(error)).plain.notna().mean()
+        assert float(share.rstrip("%")) / 100 == pytest.approx(answered, abs=0.06)
+    assert shares[0] != shares[-1]
+
+
 def test_a_dash_is_standard_input(files):
     def piped(file, *words):
         return subprocess.run(

@@ -37,6 +37,13 @@ def run(*options):
     )
 
 
+def test_the_page_of_one_table_opens_with_the_verdicts(patients):
+    run("--methods", "BR-boost", "--folds", "3")
+    page = Path("out/report.html").read_text()
+    assert page.index("risk is predictable") < page.index("luck is not") < page.index("has a Hamming Score")
+    assert page.count("risk is predictable") == 1
+
+
 def test_scores_predictions_and_tallies_agree_with_scikit_learn(patients):
     metrics = ["hamming_score", "balanced_accuracy", "class_f1", "log_loss"]
     dataset = {"name": "t", "path": "my table.csv", "targets": TARGETS, "id": ["name"]}

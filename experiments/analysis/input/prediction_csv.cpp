@@ -14,6 +14,7 @@
 #include "core/support/phrases.hpp"
 #include "core/support/text_input.hpp"
 #include "core/support/unicode.hpp"
+#include "core/table/targets.hpp"
 #include "experiments/analysis/input/row_pairing.hpp"
 #include "mdcbench/metrics.hpp"
 
@@ -249,26 +250,29 @@ Matrix<ClassId> number_classes(LabelledTable& data, PairedFiles& files, const Pr
     return predicted;
 }
 
-std::vector<double> answered_shares(const Targets& truth, const Matrix<ClassId>& predicted,
-                                    Warnings& warnings) {
-    std::vector<double> shares;
+std::vector<DimensionAnswers> counted_answers(const Targets& truth, const Matrix<ClassId>& predicted,
+                                              Warnings& warnings) {
+    std::vector<DimensionAnswers> dimensions;
     std::size_t unanswered = 0;
     for (std::size_t j = 0; j < predicted.cols(); ++j) {
-        std::size_t asked = 0;
-        std::size_t answered = 0;
-        for (std::size_t i = 0; i < predicted.rows(); ++i) {
-            asked += truth(i, j) != no_class ? 1U : 0U;
-            answered += predicted(i, j) != no_class ? 1U : 0U;
+        DimensionAnswers& own = dimensions.emplace_back();
+        own.by_class.resize(truth.class_counts()[j]);
+        for (const std::size_t i : rows_with_class(truth, j)) {
+            ++own.asked;
+            if (predicted(i, j) == no_class) continue;
+            for (AnswerCounts* counts : {&own.all, &own.by_class[predicted(i, j)]}) {
+                ++counts->answers;
+                counts->wrong += predicted(i, j) != truth(i, j) ? 1U : 0U;
+            }
         }
-        shares.push_back(static_cast<double>(answered) / static_cast<double>(asked));
-        unanswered += asked - answered;
+        unanswered += own.asked - own.all.answers;
     }
     if (unanswered > 0)
         warnings.push_back(
             {.kind = "abstentions",
              .count = unanswered,
              .text = "the metrics count " + counted(unanswered, "cell") + " without a prediction as wrong"});
-    return shares;
+    return dimensions;
 }
 
 /// wanted: the one metric to measure; if null, all that apply.
@@ -289,7 +293,7 @@ ScoredPredictions score_answers(const AnswerFile& truth, const AnswerFile& predi
     const Targets& y = data.y;
     ScoredPredictions result{.rows = y.rows(),
                              .dimensions = dimensions_of(data),
-                             .answered = answered_shares(y, prediction.classes, warnings)};
+                             .answers = counted_answers(y, prediction.classes, warnings)};
     if (const auto reason =
             wanted != nullptr ? why_not(*wanted, y.is_multi_label(), prediction.kind) : std::nullopt)
         throw InputError({.cause = fmt::format("{} {}", wanted->key, *reason), .cure = "use another metric"});

@@ -17,12 +17,24 @@ struct PredictionCsvOptions {
     std::vector<DimensionRecord> trained;  ///< a model's targets, if it is at hand
 };
 
+/// How often one class, or any, was the answer where the true class is known, and how often wrongly.
+struct AnswerCounts {
+    std::size_t answers = 0;
+    std::size_t wrong = 0;
+};
+
+struct DimensionAnswers {
+    std::size_t asked = 0;  ///< the cells that have a true class
+    AnswerCounts all;
+    std::vector<AnswerCounts> by_class;
+};
+
 struct ScoredPredictions {
     std::size_t rows = 0;
     std::vector<DimensionRecord> dimensions;
-    Metrics metrics;               ///< all that apply
-    UnitScores scores;             ///< a cell without a prediction counts as wrong
-    std::vector<double> answered;  ///< per dimension, the share of its true cells that have a prediction
+    Metrics metrics;    ///< all that apply
+    UnitScores scores;  ///< a cell without a prediction counts as wrong
+    std::vector<DimensionAnswers> answers;
     std::vector<std::string> warnings;
 };
 

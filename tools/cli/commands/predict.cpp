@@ -50,6 +50,7 @@ bool holds_predictions(const std::filesystem::path& file, const TrainedModel& tr
 Status predict(const Arguments& arguments) {
     const PredictRequest request{.id_columns = arguments.list("id"),
                                  .scores = arguments.has("scores"),
+                                 .confidence = arguments.has("confidence"),
                                  .format = format_from_flags(arguments),
                                  .options = {arguments.has("known"), arguments.number("max-error")}};
     const Pipeline pipeline = Pipeline::load(arguments.text("MODEL"));
@@ -75,6 +76,8 @@ Status predict(const Arguments& arguments) {
 
     if (request.options.max_error) note_answered(trained, summary);
     if (request.scores) note(fmt::format("The scores are {}.", score_meaning(summary.scores)));
+    if (request.confidence && summary.scores != ScoreKind::probability)
+        note("This method gives no probabilities, so its confidences only rank the answers.");
     if (out) note(fmt::format("Wrote {}: {}.", arguments.text("out"), counted(summary.rows, "row")));
     return Status::done;
 }
@@ -85,6 +88,7 @@ std::vector<Command> predict_commands() {
     std::vector<Option> options{
         {"out", "CSV", "write to this file instead of standard output"},
         {"scores", "", "add a column TARGET=CLASS with each class's score"},
+        {"confidence", "", "add a column 'TARGET confidence' with the probability of each answer"},
         {.name = "id",
          .value = "A,B",
          .help = "copy these columns of FILE in front of the predictions",
@@ -101,7 +105,7 @@ std::vector<Command> predict_commands() {
              .arguments = {{"MODEL", "a file that 'mdcbench train' wrote"}, {"FILE", data_file_phrase()}},
              .options = std::move(options),
              .examples = {"mdcbench predict cars.model new.csv",
-                          "mdcbench predict cars.model new.csv --id plate --scores --out predicted.csv",
+                          "mdcbench predict cars.model new.csv --id plate --confidence --out predicted.csv",
                           "mdcbench predict cars.model partly-filled.csv --known --max-error 0.05"},
              .run = predict}};
 }

@@ -1,11 +1,4 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
 #include "core/model/model_file.hpp"
-#include "core/support/json.hpp"
-#include "core/support/lists.hpp"
 #include "experiments/report/standalone.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
@@ -25,35 +18,13 @@ PredictionCsvOptions scoring_options(const Arguments& arguments) {
     return options;
 }
 
-/// Adds the share of each dimension that was answered, and the accuracy of those answers.
-void add_abstentions(const ScoredPredictions& scored, nlohmann::json& json, doc::Document& document) {
-    doc::Panel panel{.columns = {{"Dimension"},
-                                 {"Answered", doc::Align::right},
-                                 {"Accuracy of the answers", doc::Align::right}}};
-    for (std::size_t j = 0; j < scored.dimensions.size(); ++j) {
-        const std::string& name = scored.dimensions[j].name;
-        const double answered = scored.answered[j];
-        const double accuracy = answered > 0 ? scored.scores.accuracy[j] / answered : 0;
-        json["answered"][name] = answered;
-        json["accuracy_of_answers"][name] = answered > 0 ? nlohmann::json(accuracy) : nlohmann::json();
-        panel.rows.push_back({{name},
-                              {fmt::format("{:.6f}", answered)},
-                              {answered > 0 ? fmt::format("{:.6f}", accuracy) : "undefined"}});
-    }
-    document.blocks.emplace_back(
-        doc::Table{.caption = "Without the cells that have no prediction", .panels = {panel}});
-}
-
 Status score_files(const Arguments& arguments) {
     const ScoredPredictions scored = score_prediction_csv(
         arguments.text("TRUTH.csv"), arguments.text("PREDICTED.csv"), scoring_options(arguments));
-    nlohmann::json json = nlohmann::json::parse(predictions_json(scored));
-    doc::Document document = predictions_document(scored);
-    if (std::ranges::min(scored.answered) < 1) add_abstentions(scored, json, document);
     if (arguments.has("json")) {
-        print_data(pretty_json(json));
+        print_data(predictions_json(scored));
     } else {
-        print(doc::to_text(document));
+        print(doc::to_text(predictions_document(scored)));
     }
     return Status::done;
 }
@@ -78,7 +49,9 @@ std::vector<Command> score_commands() {
                  "position. The reading options are for the true file.\n"
                  "Multi-label data also gets the multi-label metrics. Columns TARGET=CLASS, as `predict "
                  "--scores` "
-                 "writes them, give the ranking metrics and, if they are probabilities, the log loss.",
+                 "writes them, give the ranking metrics and, if they are probabilities, the log loss. An "
+                 "empty cell is an "
+                 "abstention; if there are any, the share answered and each answered class's error follow.",
              .arguments = {{"TRUTH.csv", "the true classes; other columns may stay"},
                            {"PREDICTED.csv", "the predicted classes"}},
              .options = std::move(options),

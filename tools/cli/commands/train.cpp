@@ -6,6 +6,7 @@
 #include "core/support/parameters/grid.hpp"
 #include "core/support/place.hpp"
 #include "core/support/text.hpp"
+#include "experiments/report/model_document.hpp"
 #include "experiments/results/outputs.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "mdcbench/error.hpp"
@@ -112,6 +113,8 @@ Status train(const Arguments& arguments) {
     pipeline.save(out);
     note_tuned_values(arguments, TrainedModel::of(pipeline).settings);
     note_accuracy(pipeline);
+    if (const std::optional<doc::Table> table = abstention_table(TrainedModel::of(pipeline)))
+        note("\n" + doc::to_text({.blocks = {*table}}));
     note(printable(fmt::format("Wrote {}: {}, trained on {} rows and {} features to predict {}.", out, name,
                                rows, pipeline.feature_names().size(), join(pipeline.target_names(), ", "))));
     return Status::done;
