@@ -50,6 +50,8 @@ const std::vector<MethodEntry>& registered_methods() {
         deterministic(MDCBENCH_LISTED(MethodEntry, m3mdc_entry)),
         deterministic(MDCBENCH_LISTED(MethodEntry, gbnc_h_entry)),
         deterministic(MDCBENCH_LISTED(MethodEntry, gbnc_s_entry)),
+        MDCBENCH_LISTED(MethodEntry, pist_entry),
+        MDCBENCH_LISTED(MethodEntry, dcom_entry),
         deterministic(MDCBENCH_LISTED(MethodEntry, knn_entry)),
         deterministic(MDCBENCH_LISTED(MethodEntry, majority_entry)),
         sfam_plus,

@@ -4,6 +4,7 @@
 #include "core/learners/batch.hpp"
 #include "core/learners/method_of.hpp"
 #include "core/model/decisions.hpp"
+#include "core/model/method.hpp"
 #include "core/model/registry.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
@@ -75,6 +76,11 @@ std::vector<BaseKind> base_kinds() {
 }
 
 }  // namespace
+
+const AugmenterSet* kram_augmenters(const Model& model) {
+    const auto* found = find_wrapped<ModelOf<FittedKram>>(model);
+    return found != nullptr ? &found->fitted().counts : nullptr;
+}
 
 MethodEntry kram_entry() {
     return {.name = "KRAM",

@@ -18,14 +18,22 @@ const std::vector<LearnerEntry>& registered_learners() {
     return entries;
 }
 
+const std::vector<LearnerEntry>& learner_kinds() {
+    static const std::vector<LearnerEntry> kinds = [] {
+        std::vector<LearnerEntry> all = registered_learners();
+        all.push_back(MDCBENCH_LISTED(LearnerEntry, python_learner_entry));
+        return all;
+    }();
+    return kinds;
+}
+
 SharedLearner LearnerEntry::build(ParameterBinder& bind) const {
     bind.uses(name, version, deterministic);
     return declare(bind);
 }
 
 SharedLearner bind_learner(ParameterBinder& bind) {
-    return bind.part("learner", registered_learners(),
-                     {.help = "the base learner", .default_kind = "logistic"});
+    return bind.part("learner", learner_kinds(), {.help = "the base learner", .default_kind = "logistic"});
 }
 
 }  // namespace mdcbench

@@ -141,6 +141,8 @@ struct LearnerEntry {
 };
 
 [[nodiscard]] const std::vector<LearnerEntry>& registered_learners();
+/// Those, and "python", which stands for any Python classifier.
+[[nodiscard]] const std::vector<LearnerEntry>& learner_kinds();
 /// Declares the parameter "learner", and those of the learner that it chooses.
 [[nodiscard]] SharedLearner bind_learner(ParameterBinder& bind);
 

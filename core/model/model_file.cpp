@@ -116,10 +116,11 @@ std::string model_body(const TrainedModel& trained) {
     return archive.bytes();
 }
 
-TrainedModel read_model_body(const ModelBody& body, const Method* own) {
+TrainedModel read_model_body(const ModelBody& body, const Method* own,
+                             const std::shared_ptr<Python>& python) {
     ArchiveReader archive(body.bytes);
     TrainedModel trained{.training = read_training(archive, body.version),
-                         .settings = read_settings(archive, body.version),
+                         .settings = read_settings(archive, body.version).in(python),
                          .encoding = Encoding::load(archive, body.version),
                          .targets = read_target_names(archive)};
     Shape shape{.features = trained.encoding.cols()};
@@ -177,8 +178,8 @@ std::string model_bytes(const Pipeline& pipeline) {
     return framed_model(model_body(TrainedModel::of(pipeline)));
 }
 
-Pipeline pipeline_from_bytes(std::string_view bytes) {
-    return read_model_body(unframed_model(bytes)).into_pipeline();
+Pipeline pipeline_from_bytes(std::string_view bytes, const std::shared_ptr<Python>& python) {
+    return read_model_body(unframed_model(bytes), nullptr, python).into_pipeline();
 }
 
 TrainedModel load_model(const std::filesystem::path& path, const Method* own) {

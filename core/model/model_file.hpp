@@ -19,7 +19,9 @@ constexpr std::size_t model_checksum_length = 64;
 
 /// The bytes of a model file. Equal models give equal bytes.
 [[nodiscard]] std::string model_bytes(const Pipeline& pipeline);
-[[nodiscard]] Pipeline pipeline_from_bytes(std::string_view bytes);
+/// `python` has the fitted estimators, if the model has any.
+[[nodiscard]] Pipeline pipeline_from_bytes(std::string_view bytes,
+                                           const std::shared_ptr<Python>& python = {});
 
 /// Throws InputError, naming the file, if it is no model, is cut short or altered, or is too new.
 /// `own` reads the state of a model whose method is not built in.
@@ -32,7 +34,8 @@ struct ModelBody {
 
 /// The two layers of those functions.
 [[nodiscard]] std::string model_body(const TrainedModel& trained);
-[[nodiscard]] TrainedModel read_model_body(const ModelBody& body, const Method* own = nullptr);
+[[nodiscard]] TrainedModel read_model_body(const ModelBody& body, const Method* own = nullptr,
+                                           const std::shared_ptr<Python>& python = {});
 [[nodiscard]] std::string framed_model(std::string_view body, std::size_t version = model_format_version);
 [[nodiscard]] ModelBody unframed_model(std::string_view bytes);
 

@@ -90,6 +90,7 @@ Pipeline Pipeline::load(const std::filesystem::path& file, const Method& method)
 }
 
 void Pipeline::save(const std::filesystem::path& file) const {
+    trained_->settings.require_savable();
     write_file(file, model_bytes(*this));
 }
 

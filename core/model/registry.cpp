@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/learners/python/python.hpp"
 #include "core/model/built_in_method.hpp"
 #include "core/model/by_target.hpp"
 #include "core/model/decisions.hpp"
@@ -34,12 +35,6 @@ std::optional<std::string> part_with(const std::vector<BoundParameter>& bound, s
     return std::nullopt;
 }
 
-MethodSettings settings_named(std::string_view name, const Parameters& parameters) {
-    std::vector<Assignment> given;
-    for (const auto& [key, value] : parameters) given.push_back({key, value});
-    return MethodSettings(find_method(name), std::move(given));
-}
-
 }  // namespace
 
 std::unique_ptr<const Method> MethodEntry::make(ParameterBinder& bind) const {
@@ -60,7 +55,9 @@ std::vector<Parameter> MethodEntry::parameters() const {
 
 std::vector<std::string> method_names() {
     std::vector<std::string> names;
-    for (const MethodEntry& entry : registered_methods()) names.push_back(entry.name);
+    for (const MethodEntry& entry : registered_methods()) {
+        if (!entry.in_python) names.push_back(entry.name);
+    }
     return names;
 }
 
@@ -74,7 +71,8 @@ const MethodEntry* method_named(std::string_view name) {
 const MethodEntry& find_method(std::string_view name) {
     if (const MethodEntry* found = method_named(name)) return *found;
     throw InputError({.cause = fmt::format("there is no method '{}'", name),
-                      .cure = did_you_mean(name, method_names(), "`mdcbench methods` lists them all")});
+                      .cure = did_you_mean(name, mapped(registered_methods(), &MethodEntry::name),
+                                           "`mdcbench methods` lists them all")});
 }
 
 const MethodEntry& own_method() {
@@ -103,7 +101,15 @@ MethodSettings MethodSettings::from_text(const MethodEntry& entry, const std::ve
 MethodSettings MethodSettings::with(const Assignment& change) const {
     std::vector<Assignment> given = given_;
     given.push_back(change);
-    return MethodSettings(*entry_, std::move(given), preset_);
+    return MethodSettings(*entry_, std::move(given), preset_).in(python());
+}
+
+MethodSettings MethodSettings::in(std::shared_ptr<Python> python) const {
+    MethodSettings connected = *this;
+    if (python_classes().empty()) return connected;
+    connected.binder_ = ParameterBinder(given_, std::move(python));
+    static_cast<void>(build(connected.binder_, nullptr));
+    return connected;
 }
 
 std::unique_ptr<const Method> MethodSettings::build(ParameterBinder& bind,
@@ -156,7 +162,7 @@ std::string MethodSettings::identity() const {
 }
 
 std::unique_ptr<const Method> MethodSettings::make(std::shared_ptr<const Method> own) const {
-    ParameterBinder binder(given_);
+    ParameterBinder binder(given_, python());
     return make_built_in(*this, build(binder, std::move(own)));
 }
 
@@ -164,18 +170,32 @@ void MethodSettings::check(const Shape& shape) const {
     for (const ParameterBinder::Requirement& requirement : binder_.requirements()) requirement(shape);
 }
 
+void MethodSettings::require_savable() const {
+    if (!python_classes().empty()) refuse_model_file(python_classes().front());
+}
+
+MethodSettings settings_named(std::string_view name, const Parameters& parameters) {
+    std::vector<Assignment> given;
+    for (const auto& [key, value] : parameters) given.push_back({key, value});
+    return MethodSettings(find_method(name), std::move(given));
+}
+
 std::unique_ptr<const Method> make_method(std::string_view name, const Parameters& parameters) {
     return settings_named(name, parameters).make();
 }
 
 MethodDescription describe_method(std::string_view name, const Parameters& parameters) {
-    const MethodSettings settings = settings_named(name, parameters);
+    return describe_settings(settings_named(name, parameters));
+}
+
+MethodDescription describe_settings(const MethodSettings& settings) {
     const MethodEntry& entry = settings.entry();
     MethodDescription described{
         entry.name, entry.help + (entry.note.empty() ? "" : " Note: " + entry.note + "."), settings.scores()};
-    for (const auto& [parameter, value] : settings.bound()) {
+    for (const BoundParameter& one : settings.bound()) {
+        const Parameter& parameter = one.parameter;
         described.parameters.push_back(
-            {parameter.name, value_json_text(value), parameter.help + " (" + parameter.valid_values() + ")",
+            {parameter.name, one.json_text(), parameter.help + " (" + parameter.valid_values() + ")",
              parameter.parameters_of ? parameter.choices : std::vector<std::string>()});
     }
     return described;

@@ -29,6 +29,7 @@ struct MethodEntry {
     std::unique_ptr<const Method> (*build)(ParameterBinder&) = nullptr;
     bool deterministic = false;   ///< it draws no random numbers, though its learner may
     std::vector<Setting> preset;  ///< other defaults for some parameters
+    bool in_python = false;       ///< it needs a Python, so method_names() leaves it out
 
     /// What `build` gives, made to take blank cells if it splits by target, and to save its version.
     [[nodiscard]] std::unique_ptr<const Method> make(ParameterBinder& bind) const;
@@ -67,12 +68,17 @@ public:
                                                   const std::vector<std::string>& given);
     /// These settings with one changed.
     [[nodiscard]] MethodSettings with(const Assignment& change) const;
+    /// These settings with a Python for their python_classes(), without which nothing can be fitted. It tells
+    /// what kind of scores each class gives. Throws InputError if one cannot be made.
+    [[nodiscard]] MethodSettings in(std::shared_ptr<Python> python) const;
 
     [[nodiscard]] const MethodEntry& entry() const { return *entry_; }
     [[nodiscard]] ScoreKind scores() const { return binder_.scores().value_or(entry_->scores); }
     /// Whether every seed is known to give the same model.
     [[nodiscard]] bool is_deterministic() const { return binder_.is_deterministic(); }
     [[nodiscard]] const std::vector<BoundParameter>& bound() const { return binder_.bound(); }
+    [[nodiscard]] const std::vector<PythonClass>& python_classes() const { return binder_.python_classes(); }
+    [[nodiscard]] const std::shared_ptr<Python>& python() const { return binder_.python(); }
 
     /// By its name in any letter case; null if there is none. `setting` throws InputError then.
     [[nodiscard]] const BoundParameter* find(std::string_view name) const;
@@ -88,6 +94,8 @@ public:
     [[nodiscard]] std::unique_ptr<const Method> make(std::shared_ptr<const Method> own = {}) const;
     /// Throws InputError if the method, with these values, cannot run on data of this shape.
     void check(const Shape& shape) const;
+    /// Throws InputError if its models cannot be files, as parts of them live in Python.
+    void require_savable() const;
 
 private:
     [[nodiscard]] std::unique_ptr<const Method> build(ParameterBinder& bind,
@@ -99,5 +107,9 @@ private:
     std::vector<Setting> preset_;
     ParameterBinder binder_;
 };
+
+/// The two steps of describe_method.
+[[nodiscard]] MethodSettings settings_named(std::string_view name, const Parameters& parameters);
+[[nodiscard]] MethodDescription describe_settings(const MethodSettings& settings);
 
 }  // namespace mdcbench

@@ -34,6 +34,10 @@ private:
     std::vector<std::shared_ptr<const FittedAugmenter>> fitted_;
 };
 
+/// Those of a model of SFAM, or of KRAM; null for any other. The second is defined with the baselines.
+[[nodiscard]] const AugmenterSet* sfam_augmenters(const Model& model);
+[[nodiscard]] const AugmenterSet* kram_augmenters(const Model& model);
+
 /// The most neighbours that any of them uses.
 [[nodiscard]] std::size_t neighbours_of(const Augmenters& augmenters);
 

@@ -51,7 +51,7 @@ Augmenters bind_augmenters(ParameterBinder& bind, std::vector<std::string> usual
         {"knn_count", [&](ParameterBinder&) { return knn_count(neighbours); }},
         {"knn_weighted", [&](ParameterBinder&) { return knn_weighted(neighbours); }},
         {"svm_margin", build_margins}};
-    for (const LearnerEntry& learner : registered_learners()) {
+    for (const LearnerEntry& learner : learner_kinds()) {
         kinds.push_back({learner.name, [&](ParameterBinder& own) {
                              return learner_augmenter(learner.name, learner.build(own));
                          }});

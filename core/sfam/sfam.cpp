@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/learners/method_of.hpp"
+#include "core/model/method.hpp"
 #include "core/sfam/augmenter_set.hpp"
 #include "core/sfam/selective_model.hpp"
 #include "mdcbench/augmenter.hpp"
@@ -47,6 +48,11 @@ struct FittedSfam {
 };
 
 }  // namespace
+
+const AugmenterSet* sfam_augmenters(const Model& model) {
+    const auto* found = find_wrapped<ModelOf<FittedSfam>>(model);
+    return found != nullptr ? &found->fitted().augmenters : nullptr;
+}
 
 void FittedAugmenter::save(ArchiveWriter& /*archive*/) const {
     throw std::logic_error("this augmenter does not implement save");

@@ -116,7 +116,7 @@ private:
 
 std::vector<PartKind<StackMember>> member_kinds() {
     std::vector<PartKind<StackMember>> kinds;
-    for (const LearnerEntry& learner : registered_learners()) {
+    for (const LearnerEntry& learner : learner_kinds()) {
         kinds.push_back(
             {learner.name, [&learner](ParameterBinder& bind) {
                  return StackMember{learner.name, find_method("BR").make(bind, make_br(learner.build(bind)))};

@@ -395,10 +395,11 @@ doc::Document report_document(const SuiteResults& suite) {
     return ReportBuilder(suite).whole;
 }
 
-std::string write_report(const std::filesystem::path& folder) {
+std::string write_report(const std::filesystem::path& folder, doc::Document* whole) {
     const SuiteResults suite = read_results(folder);
     const ReportBuilder report(suite);
     write_document(report.whole, folder);
+    if (whole != nullptr) *whole = report.whole;
     return doc::to_text(report.terminal);
 }
 

@@ -15,6 +15,7 @@ void write_document(const doc::Document& document, const std::filesystem::path& 
 
 /// Reads what write_results() stored in `folder`, and writes its report there. Returns the shorter
 /// text for the terminal. The output depends on the stored files alone.
-[[nodiscard]] std::string write_report(const std::filesystem::path& folder);
+/// `whole` takes the document that was written.
+[[nodiscard]] std::string write_report(const std::filesystem::path& folder, doc::Document* whole = nullptr);
 
 }  // namespace mdcbench

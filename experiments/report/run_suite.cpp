@@ -9,7 +9,6 @@
 #include "experiments/results/result_folder.hpp"
 #include "experiments/results/store/join.hpp"
 #include "experiments/results/store/ownership.hpp"
-#include "mdcbench/suite.hpp"
 
 namespace mdcbench {
 
@@ -61,7 +60,7 @@ FinishedSuite run_prepared(const PreparedSuite& suite, const RunListener& listen
     drop_shard_plan(store);
     if (suite.request.predictions || OutputFolder(out).has_any_in("predictions"))
         write_prediction_files(plan, out);
-    finished.tables = write_report(out);
+    finished.tables = write_report(out, &finished.report);
     return finished;
 }
 
@@ -72,18 +71,25 @@ SuiteOutcome run_suite(const std::filesystem::path& config, const std::filesyste
             throw std::invalid_argument("a method of your own needs a name and a Method");
     }
     if (folder.empty()) throw std::invalid_argument("a suite needs a result folder");
+    return run_config(options.config_text.empty()
+                          ? read_config(config, options.methods)
+                          : parse_config(options.config_text, config, options.methods),
+                      folder, options);
+}
+
+SuiteOutcome run_config(const Config& config, const std::filesystem::path& folder,
+                        const SuiteOptions& options, doc::Document* report) {
     const PreparedSuite suite = prepare_suite(
-        options.config_text.empty() ? read_config(config, options.methods)
-                                    : parse_config(options.config_text, config, options.methods),
-        {.out = folder, .data_dir = data_folder(options.data_dir), .fresh = {.all = options.fresh}});
+        config, {.out = folder, .data_dir = data_folder(options.data_dir), .fresh = {.all = options.fresh}});
     SuiteOutcome outcome{.warnings = worded(suite.plan.warnings)};
     const auto on_failure = [&](const UnitAddress& unit, const std::string& reason) {
         outcome.failures.push_back(unit_text(suite.plan.suite, unit) + ": " + reason);
     };
-    const FinishedSuite finished = run_prepared(suite, {.on_failure = on_failure});
+    FinishedSuite finished = run_prepared(suite, {.on_failure = on_failure});
     std::ranges::sort(outcome.failures);
     extend(outcome.warnings, worded(unit_warnings(finished.results)));
     outcome.tables = finished.tables;
+    if (report != nullptr) *report = std::move(finished.report);
     return outcome;
 }
 

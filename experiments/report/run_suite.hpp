@@ -4,7 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "experiments/document/document.hpp"
 #include "experiments/run/runner.hpp"
+#include "mdcbench/suite.hpp"
 
 // The one way through a suite, for the command line and the library: prepare it, then run it. Both steps
 // publish their warnings. A run ends in a report, which is why this is in the last layer.
@@ -36,9 +38,14 @@ struct PreparedSuite {
 struct FinishedSuite {
     SuiteResults results;
     std::string tables;  ///< the report for a terminal; empty after a shard
+    doc::Document report;
 };
 
 /// Runs the units that are not stored and then, unless it is a shard, writes the scores and the report.
 [[nodiscard]] FinishedSuite run_prepared(const PreparedSuite& suite, const RunListener& listener);
+
+/// Both steps, as run_suite takes them once it has read the config. `report` takes the report.
+[[nodiscard]] SuiteOutcome run_config(const Config& config, const std::filesystem::path& folder,
+                                      const SuiteOptions& options, doc::Document* report = nullptr);
 
 }  // namespace mdcbench

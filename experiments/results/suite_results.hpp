@@ -93,6 +93,11 @@ struct Quotation {
 struct CodeRecord {
     std::map<std::string, std::string> files;     ///< SHA-256 by name
     std::map<std::string, std::string> packages;  ///< version by name
+
+    void add(CodeRecord more) {
+        files.merge(more.files);
+        packages.merge(more.packages);
+    }
 };
 
 constexpr std::size_t max_seeds = 1'000;

@@ -68,6 +68,7 @@ using Variant = std::vector<std::string>;
 std::vector<Variant> every_variant() {
     std::vector<Variant> variants;
     for (const MethodEntry& method : registered_methods()) {
+        if (method.in_python) continue;  // tests/python has those
         variants.push_back({method.name});
         if (MethodSettings(method).find("learner") == nullptr) continue;
         const ParameterValue usual = MethodSettings(method).setting("learner").value;

@@ -46,7 +46,8 @@ def test_every_method_has_a_class():
     assert [type(mdcbench.estimator(name.lower())) for name in listed] == CLASSES
 
 
-@pytest.mark.parametrize("made", CLASSES)
+# test_neural.py has the two that are left out.
+@pytest.mark.parametrize("made", [made for made in CLASSES if made not in (mdcbench.PIST, mdcbench.DCOM)])
 def test_each_class_clones_pickles_and_documents_its_parameters(made, labels):
     X, Y = labels
     model = clone(made()).fit(X, Y, hold_out=False)

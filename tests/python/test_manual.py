@@ -36,6 +36,12 @@ def test_the_guide_to_predicting():
     follow("docs/guides/python.md")
 
 
+def test_the_guide_to_python_learners():
+    Path("data").symlink_to(ROOT / "data")
+    follow("docs/guides/python-learners.md")
+    assert pd.read_csv("runs/learners/scores.csv").dropna().method.nunique() == 4
+
+
 def test_the_analysts_guide():
     Path("data").symlink_to(ROOT / "data")
     follow("docs/guides/analyst.md")

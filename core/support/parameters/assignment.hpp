@@ -24,6 +24,7 @@ struct Assignment {
     [[nodiscard]] ParameterValue checked(const Parameter& parameter) const;
 
     /// A part may be given with its parameters: {"name": "svm", "cost": 10} or, as text, svm(cost=10).
+    /// One of the kind "python" may be {"python": "a:B", "parameters": {"c": 1}}, a:B(c=1) or a:B.
     /// This gives an assignment for the kind, if one is named, and for each parameter; nothing for a value
     /// of another form.
     [[nodiscard]] std::optional<std::vector<Assignment>> members() const;

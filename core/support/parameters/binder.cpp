@@ -1,7 +1,10 @@
 #include "core/support/parameters/binder.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <nlohmann/json.hpp>
 
+#include "core/support/json.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
@@ -23,6 +26,10 @@ void write(T& field, const ParameterValue& value) {
     field = std::get<T>(value);
 }
 
+void write(ParameterValue& field, const ParameterValue& value) {
+    field = value;
+}
+
 template <typename T>
 void write(std::optional<T>& field, const ParameterValue& value) {
     const T* given = std::get_if<T>(&value);
@@ -30,6 +37,15 @@ void write(std::optional<T>& field, const ParameterValue& value) {
 }
 
 }  // namespace
+
+nlohmann::json BoundParameter::json() const {
+    const auto* text = std::get_if<std::string>(&value);
+    return text != nullptr && parameter.type == ParameterType::any ? any_json(*text) : value_json(value);
+}
+
+std::string BoundParameter::json_text() const {
+    return one_line_json(json());
+}
 
 std::string ParameterBinder::full_name(const std::string& name) const {
     const bool lifted = name.substr(0, name.find('.')) == scope_.lifted_part;
@@ -76,6 +92,43 @@ void ParameterBinder::number(std::string name, double& field, Range range, std::
 
 void ParameterBinder::number(std::string name, std::optional<double>& field, Range range, std::string help) {
     bind({std::move(name), std::move(help), ParameterType::number, {}, range}, field);
+}
+
+void ParameterBinder::word(std::string name, std::string& field, std::string help) {
+    bind({std::move(name), std::move(help), ParameterType::word}, field);
+}
+
+PythonClass ParameterBinder::python_class() {
+    PythonClass named{.key = scope_.prefix + "python"};
+    word("python", named.name, "its class, as MODULE:NAME or FILE.py:NAME");
+    boolean("sparse", named.sparse, "give it SciPy's sparse matrices");
+    number("time_limit", named.time_limit, Range::positive(), "seconds for each of its fits in a worker");
+    bound_.back().parameter.changes_results = false;
+
+    ParameterValue files = "[]";
+    bind({"files", "a list of more files that its results depend on", ParameterType::any}, files);
+    const nlohmann::json listed = bound_.back().json();
+    if (!listed.is_array() ||
+        !std::all_of(listed.begin(), listed.end(), std::mem_fn(&nlohmann::json::is_string)))
+        throw InputError({.key = scope_.prefix + "files", .cause = "must be a list of paths"});
+    named.files = listed;
+
+    nlohmann::json arguments = nlohmann::json::object();
+    for (const Assignment& given : std::vector(unused_)) {
+        const bool is_left = std::ranges::count(unused_, given.name, &Assignment::name) > 0;
+        if (!is_left || !lower_case(given.name).starts_with(scope_.prefix)) continue;
+        std::string name = given.name.substr(scope_.prefix.size());
+        ParameterValue value;
+        bind({name, "an argument of the class", ParameterType::any}, value);
+        if (name.starts_with("parameters.")) name.erase(0, name.find('.') + 1);
+        // scikit-learn writes the way into an estimator's parts with two underscores.
+        for (std::size_t dot = name.find('.'); dot != std::string::npos; dot = name.find('.'))
+            name.replace(dot, 1, "__");
+        arguments[name] = bound_.back().json();
+    }
+    named.parameters = one_line_json(arguments);
+    uses(named);
+    return named;
 }
 
 std::size_t ParameterBinder::choose(Parameter parameter, std::size_t chosen) {
@@ -156,7 +209,11 @@ std::vector<Parameter> ParameterBinder::parameters() const {
 std::string ParameterBinder::text() const {
     std::vector<std::string> words;
     words.reserve(bound_.size());
-    for (const BoundParameter& one : bound_) words.push_back(setting_text({one.parameter.name, one.value}));
+    for (const BoundParameter& one : bound_) {
+        if (one.parameter.changes_results) words.push_back(setting_text({one.parameter.name, one.value}));
+    }
+    for (const PythonClass& used : python_classes_)
+        words.push_back(used.parameters);  // in which 1.0 is not 1
     return join(words, " ");
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "core/support/parameters/assignment.hpp"
+#include "core/support/parameters/python_class.hpp"
 #include "mdcbench/method.hpp"
 
 namespace mdcbench {
@@ -18,9 +20,14 @@ namespace mdcbench {
 struct BoundParameter {
     Parameter parameter;
     ParameterValue value;
+
+    /// As a config would give it.
+    [[nodiscard]] nlohmann::json json() const;
+    [[nodiscard]] std::string json_text() const;
 };
 
 class ParameterBinder;
+class Python;
 
 /// One of the kinds among which the user chooses a part.
 template <typename Built>
@@ -53,11 +60,13 @@ public:
     using Requirement = std::function<void(const Shape&)>;
 
     /// Of two assignments to one name, the later holds.
-    explicit ParameterBinder(std::vector<Assignment> given = {}) : unused_(std::move(given)) {}
+    explicit ParameterBinder(std::vector<Assignment> given = {}, std::shared_ptr<Python> python = {})
+        : unused_(std::move(given)), python_(std::move(python)) {}
 
     void boolean(std::string name, bool& field, std::string help);
     void integer(std::string name, std::size_t& field, Range range, std::string help);
     void number(std::string name, double& field, Range range, std::string help);
+    void word(std::string name, std::string& field, std::string help);
     /// An empty optional is "auto"; the help should say what that stands for.
     void integer(std::string name, std::optional<std::size_t>& field, Range range, std::string help);
     void number(std::string name, std::optional<double>& field, Range range, std::string help);
@@ -104,6 +113,11 @@ public:
         return built;
     }
 
+    /// Declares the keys that name a Python class, and takes all others of this part as its arguments.
+    [[nodiscard]] PythonClass python_class();
+    /// Where such a class is made; null if this program has no Python at hand.
+    [[nodiscard]] const std::shared_ptr<Python>& python() const { return python_; }
+
     /// Gives another default to a parameter that a shared function will bind, such as "learner". Of two calls
     /// the first holds, so a method decides before its parts do.
     void prefer(const std::string& name, const ParameterValue& value) {
@@ -119,6 +133,7 @@ public:
         versions_.insert(name + " " + std::to_string(version));
         deterministic_ = deterministic_ && deterministic;
     }
+    void uses(PythonClass used) { python_classes_.push_back(std::move(used)); }
     /// Has every data set checked before any work starts.
     void require(Requirement requirement);
     /// Whether another method decides what this one is given. Listed parts get the rows as they are.
@@ -132,10 +147,11 @@ public:
     [[nodiscard]] std::optional<ScoreKind> scores() const { return scores_; }
     /// "NAME VERSION" of each method and learner that is used.
     [[nodiscard]] const std::set<std::string>& versions() const { return versions_; }
+    [[nodiscard]] const std::vector<PythonClass>& python_classes() const { return python_classes_; }
     [[nodiscard]] bool is_deterministic() const { return deterministic_; }
     /// The assignments that no parameter took.
     [[nodiscard]] const std::vector<Assignment>& unused() const { return unused_; }
-    /// "name=value name=value ..." for all that was bound.
+    /// "name=value name=value ..." for all that was bound and changes the results.
     [[nodiscard]] std::string text() const;
 
 private:
@@ -158,6 +174,8 @@ private:
     void unpack_part(const std::string& name);
 
     std::vector<Assignment> unused_;
+    std::shared_ptr<Python> python_;
+    std::vector<PythonClass> python_classes_;
     Scope scope_;
     std::map<std::string, ParameterValue> defaults_;
     std::set<std::string> versions_;

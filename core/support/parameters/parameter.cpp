@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/support/json.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
@@ -81,6 +82,13 @@ json scalar_from_text(std::string_view text) {
     return *value;
 }
 
+ParameterValue any_value(const json& given) {
+    if (given.is_boolean()) return given.get<bool>();
+    if (given.is_number_unsigned()) return given.get<std::size_t>();
+    if (given.is_number_float()) return given.get<double>();
+    return any_text(given);
+}
+
 std::string range_in_words(const Range& range) {
     const std::string lowest = exact_number(range.lowest);
     if (std::isinf(range.highest)) return (range.excludes_lowest ? "above " : "of at least ") + lowest;
@@ -92,6 +100,8 @@ std::string range_in_words(const Range& range) {
 
 std::string Parameter::valid_values() const {
     if (type == ParameterType::boolean) return "true or false";
+    if (type == ParameterType::word) return "a text";
+    if (type == ParameterType::any) return "JSON";
     if (type == ParameterType::choice) return "one of " + join(choices, ", ");
     if (type == ParameterType::names) return "a list of names from " + join(choices, ", ");
     return fmt::format("{} {}{}", type == ParameterType::integer ? "a whole number" : "a number",
@@ -106,14 +116,18 @@ ParameterValue Parameter::from_json(const json& given) const {
     if (type == ParameterType::number) return checked_number(*this, given);
     if (type == ParameterType::choice) return checked_choice(*this, given);
     if (type == ParameterType::names) return checked_names(*this, given);
-    if (!given.is_boolean()) refuse(*this, given);
+    if (type == ParameterType::any) return any_value(given);
+    if (type == ParameterType::word && given.is_string()) return given.get<std::string>();
+    if (type == ParameterType::word || !given.is_boolean()) refuse(*this, given);
     return given.get<bool>();
 }
 
 ParameterValue Parameter::from_text(std::string_view given) const {
     const std::string_view text = trim(given);
     if (type == ParameterType::names) return from_json(list_from_text(text));
-    return from_json(type == ParameterType::choice ? json(text) : scalar_from_text(text));
+    if (type == ParameterType::any) return from_json(any_json(text));
+    const bool is_text = type == ParameterType::choice || type == ParameterType::word;
+    return from_json(is_text ? json(text) : scalar_from_text(text));
 }
 
 std::string setting_text(const Setting& setting) {
@@ -143,6 +157,21 @@ std::string value_text(const ParameterValue& value) {
     if (const auto* choice = std::get_if<std::string>(&value)) return *choice;
     if (const auto* names = std::get_if<std::vector<std::string>>(&value)) return join(*names, ",");
     return std::string(automatic_text);
+}
+
+std::string any_text(const json& value) {
+    constexpr std::string_view separators = " ()";
+    std::string written;
+    for (const char sign : one_line_json(value)) {
+        const bool separates = separators.find(sign) != std::string_view::npos;
+        written += separates ? fmt::format("\\u{:04x}", int{sign}) : std::string(1, sign);
+    }
+    const auto* text = value.get_ptr<const std::string*>();
+    return text != nullptr && written == '"' + *text + '"' && !json::accept(*text) ? *text : written;
+}
+
+json any_json(std::string_view text) {
+    return json::accept(text) ? json::parse(text) : json(text);
 }
 
 }  // namespace mdcbench

@@ -17,6 +17,8 @@ enum class ParameterType {
     number,   ///< double
     choice,   ///< std::string, one of the choices
     names,    ///< std::vector<std::string>, choices in the user's order; it may be empty
+    word,     ///< std::string, any text
+    any,      ///< any JSON, which is handed on: a bool, a std::size_t, a double, or else its any_text
 };
 
 /// The value "auto": the method derives the parameter from the training data.
@@ -49,8 +51,11 @@ struct Parameter {
     /// their full names, and `choice_help` has a sentence on each choice.
     std::function<std::vector<Parameter>(std::size_t)> parameters_of;
     std::vector<std::string> choice_help;
+    bool changes_results = true;
 
-    [[nodiscard]] bool allows_auto() const { return std::holds_alternative<Automatic>(default_value); }
+    [[nodiscard]] bool allows_auto() const {
+        return std::holds_alternative<Automatic>(default_value) && type != ParameterType::any;
+    }
     /// The valid values in words, such as "a number above 0".
     [[nodiscard]] std::string valid_values() const;
 
@@ -74,5 +79,9 @@ struct Setting {
 [[nodiscard]] nlohmann::json value_json(const ParameterValue& value);
 [[nodiscard]] std::string value_json_text(const ParameterValue& value);
 [[nodiscard]] std::string value_text(const ParameterValue& value);
+
+/// Any JSON as one word, and back. A text stands as it is, unless it could be taken for something else.
+[[nodiscard]] std::string any_text(const nlohmann::json& value);
+[[nodiscard]] nlohmann::json any_json(std::string_view text);
 
 }  // namespace mdcbench

@@ -153,9 +153,11 @@ private:
             if (!entry.contains(list)) continue;
             for (Json& word : entry[list]) word = relative(word);
         }
-        if (!entry.contains("python")) return;
-        const std::string name = entry["python"];
-        entry["python"] = relative(name.substr(0, name.rfind(':'))) + name.substr(name.rfind(':'));
+        for (const auto& item : entry.items()) {
+            if (!("." + item.key()).ends_with(".python")) continue;
+            const std::string name = item.value();
+            item.value() = relative(name.substr(0, name.rfind(':'))) + name.substr(name.rfind(':'));
+        }
     }
 
     void add_predictions(Json& entry) {
@@ -184,10 +186,13 @@ private:
         } else if (entry.contains("citation")) {  // which only a quoted file of the user's has
             entry["quoted"] =
                 add_file(entry["quoted"].get<std::string>(), fs::path("quoted") / (safe_name(name) + ".csv"));
-        } else if (!entry.contains("method") && !entry.contains("quoted")) {
+        } else if (entry.contains("method") &&
+                   entry.dump().find('"' + std::string(PythonClass::object_prefix)) == std::string::npos) {
+            add_code(entry);  // that of its Python learners
+        } else if (!entry.contains("quoted")) {
             throw InputError(
                 {.key = name,
-                 .cause = "was an object of the program that ran the suite, so a bundle cannot run it",
+                 .cause = "used an object of the program that ran the suite, so a bundle cannot run it",
                  .cure = R"(name it in a config, as in {"name": "Mine", "python": "mine.py:Chain"})"});
         }
     }

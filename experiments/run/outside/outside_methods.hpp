@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "experiments/run/plan/suite_method.hpp"
+#include "experiments/suite/config/config.hpp"
 
 // Methods that work outside this process. In all of these, `folder` is the config's.
 
@@ -25,11 +26,15 @@ using OutsideRun = std::function<OutsideAnswer(const FoldTask&, const std::files
 [[nodiscard]] SuiteMethod program_suite_method(const OutsideProgram& program,
                                                const std::filesystem::path& folder);
 
-/// Runs a Python class in workers that stay alive, one for each thread that needs one. Their program is
-/// tools/python/mdcbench/_worker.py, which describes the messages. The interpreter is the one that
-/// MDCBENCH_PYTHON names, or python3. Throws InputError if the class cannot be loaded.
+/// Runs a Python class in workers. Throws InputError if it cannot be loaded.
 [[nodiscard]] SuiteMethod python_suite_method(const OutsideProgram& program,
                                               const std::filesystem::path& folder);
+
+/// Gives a Python to each candidate that is a built-in method with Python classes in it: workers, or the
+/// caller's if a class is one of its objects. Throws InputError if a class cannot be loaded or made.
+void connect_to_python(MethodConfig& method, const Config& config);
+/// For such a candidate.
+[[nodiscard]] SuiteMethod connected_suite_method(const MethodSettings& settings);
 
 [[nodiscard]] SuiteMethod imported_suite_method(const ImportedPredictions& imported,
                                                 const std::filesystem::path& folder);

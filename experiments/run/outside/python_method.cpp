@@ -1,14 +1,12 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
-#include <cstring>
-#include <mutex>
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
-#include "core/support/embedded.hpp"
-#include "core/support/files.hpp"
+#include "core/learners/python/python.hpp"
+#include "core/support/cpu_clock.hpp"
+#include "core/support/place.hpp"
 #include "experiments/run/outside/outside_methods.hpp"
-#include "experiments/run/outside/watched_code.hpp"
+#include "experiments/run/outside/workers.hpp"
 
 namespace mdcbench {
 namespace {
@@ -16,147 +14,35 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-/// A line of JSON, and then the bytes of the arrays that it describes.
-struct Message {
-    json head = json::object();
-    std::string arrays;
+/// A class that workers have loaded.
+struct LoadedClass {
+    LoadedClass(const OutsideProgram& program, const fs::path& folder)
+        : code(program, folder), workers(Workers::of(code, folder)) {}
 
-    template <typename Number>
-    json add(std::span<const Number> values) {
-        json entry{{"at", arrays.size()},
-                   {"count", values.size()},
-                   {"type", fmt::format("{}{}", std::is_integral_v<Number> ? 'u' : 'f', sizeof(Number))}};
-        arrays.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
-        return entry;
+    /// With the packages' versions, so that those in the manifest are the ones that gave the scores.
+    [[nodiscard]] std::string identity() const {
+        return fmt::format("python {} {} {} {}", code.program().python, code.checksum(),
+                           code.program().sparse, json(workers->packages()).dump());
     }
 
-    json add(const Features& x) {
-        json entry{{"shape", {x.rows(), x.cols()}}};
-        if (const SparseRows* sparse = x.sparse()) {
-            entry["starts"] = add(std::span(sparse->starts));
-            entry["columns"] = add(std::span(sparse->columns));
-        }
-        entry["values"] = add(x.sparse() != nullptr ? std::span(x.sparse()->values) : x.dense()->values());
-        return entry;
-    }
+    [[nodiscard]] CodeRecord record() const { return {code.files(), workers->packages()}; }
 
-    /// Takes the last array.
-    template <typename Number>
-    Matrix<Number> take(std::size_t rows, std::size_t columns) {
-        Matrix<Number> matrix(rows, columns);
-        const std::size_t size = matrix.values().size_bytes();
-        if (size > arrays.size()) throw std::runtime_error("the worker's answer is cut short");
-        if (size > 0) std::memcpy(matrix.values().data(), arrays.data() + arrays.size() - size, size);
-        arrays.erase(arrays.size() - size);
-        return matrix;
-    }
+    WatchedCode code;
+    std::shared_ptr<Workers> workers;
 };
 
-/// The workers of one class, which all points of its grid share.
-class Workers {
-public:
-    explicit Workers(const WatchedCode& code) {
-        write_file(scratch_.path() / "worker.py", embedded_file("tools/python/mdcbench/_worker.py"),
-                   Durability::cached);
-        try {
-            packages_ = start_worker(code, scratch_.path() / "start.log", idle_.emplace_back());
-        } catch (const std::runtime_error& error) {
-            throw InputError(
-                {.cause = fmt::format("{} cannot be loaded: {}", code.program().python, error.what()),
-                 .cure = "mend that, or name another Python than " + interpreter() + " in MDCBENCH_PYTHON"});
-        }
-    }
-
-    [[nodiscard]] static std::shared_ptr<Workers> of(const WatchedCode& code, const fs::path& folder) {
-        static std::mutex mutex;
-        static std::map<std::string, std::weak_ptr<Workers>> all;
-        const std::scoped_lock lock(mutex);
-        std::weak_ptr<Workers>& known = all[one_line_json(
-            json{fs::absolute(folder / ".").string(), code.program().python, code.files()})];
-        std::shared_ptr<Workers> workers = known.lock();
-        if (!workers) known = workers = std::make_shared<Workers>(code);
-        return workers;
-    }
-
-    /// The version of each package that the class's files import.
-    [[nodiscard]] const std::map<std::string, std::string>& packages() const { return packages_; }
-
-    /// Throws std::runtime_error if the class raises an exception or its worker ends.
-    Message ask(const WatchedCode& code, Message question, const fs::path& log) {
-        fs::create_directories(log.parent_path());
-        std::unique_ptr<Conversation> worker = idle_worker();
-        if (!worker) start_worker(code, log, worker);
-        Message answer = exchange(code, *worker, std::move(question), log, code.program().time_limit);
-        const std::scoped_lock lock(mutex_);
-        idle_.push_back(std::move(worker));
-        return checked(std::move(answer));
-    }
-
-private:
-    static Message exchange(const WatchedCode& code, Conversation& worker, Message question,
-                            const fs::path& log, double time_limit) {
-        question.head["log"] = fs::absolute(log).string();
-        const auto reply = worker.ask(question.head.dump() + '\n' + question.arrays, time_limit);
-        if (const auto* end = std::get_if<ProcessEnd>(&reply)) {
-            // After a signal, the log ends with Python's list of modules, and not with a cause.
-            const bool signalled = end->kind == ProcessEnd::Kind::signalled;
-            throw std::runtime_error("Python " + (signalled ? end->describe() : code.failure(*end, log)));
-        }
-        const auto& bytes = std::get<std::string>(reply);
-        const std::size_t line_end = bytes.find('\n');
-        return {json::parse(bytes.substr(0, line_end)), bytes.substr(line_end + 1)};
-    }
-
-    static Message checked(Message answer) {
-        if (answer.head.contains("error")) throw std::runtime_error(answer.head["error"].get<std::string>());
-        return answer;
-    }
-
-    /// Starts a worker, which imports the class outside any unit's time limit. Returns the packages'
-    /// versions.
-    json start_worker(const WatchedCode& code, const fs::path& log,
-                      std::unique_ptr<Conversation>& worker) const {
-        worker = std::make_unique<Conversation>(code.request(
-            {interpreter(), scratch_.path() / "worker.py", code.program().python}, fs::absolute(log)));
-        const double patience = std::max(OutsideProgram().time_limit, code.program().time_limit);
-        return checked(exchange(code, *worker, {{{"imports", code.imports()}}}, log, patience))
-            .head.at("packages");
-    }
-
-    static std::string interpreter() {
-        const char* named = std::getenv("MDCBENCH_PYTHON");
-        if (named == nullptr || *named == '\0') return "python3";
-        return std::strchr(named, '/') != nullptr ? fs::absolute(named).string() : named;
-    }
-
-    std::unique_ptr<Conversation> idle_worker() {
-        const std::scoped_lock lock(mutex_);
-        std::erase_if(idle_, [](const auto& worker) { return !worker->is_open(); });
-        if (idle_.empty()) return nullptr;
-        std::unique_ptr<Conversation> worker = std::move(idle_.back());
-        idle_.pop_back();
-        return worker;
-    }
-
-    ScratchFolder scratch_;
-    std::map<std::string, std::string> packages_;
-    std::mutex mutex_;
-    std::vector<std::unique_ptr<Conversation>> idle_;
-};
-
-OutsideAnswer run_class(const WatchedCode& code, Workers& workers, const FoldTask& task,
-                        const fs::path& log) {
-    const OutsideProgram& program = code.program();
-    Message question{{{"parameters", parameters_json(program.parameters)},
-                      {"scores", name_of(program.scores, score_kind_names)},
-                      {"sparse", program.sparse},
-                      {"seed", task.seed},
-                      {"class_counts", task.train_y.class_counts()}}};
-    question.head["train_x"] = question.add(task.train_x);
-    question.head["train_y"] = question.add(task.train_y.classes().values());
+OutsideAnswer run_class(const LoadedClass& loaded, const FoldTask& task, const fs::path& log) {
+    const OutsideProgram& program = loaded.code.program();
+    PythonMessage question{{{"task", "run"},
+                            {"parameters", parameters_json(program.parameters)},
+                            {"scores", program.scores},
+                            {"sparse", program.sparse},
+                            {"seed", task.seed},
+                            {"class_counts", task.train_y.class_counts()}}};
+    question.head["x"] = question.add(task.train_x);
+    question.head["y"] = question.add(task.train_y.classes().values());
     question.head["test_x"] = question.add(task.test_x);
-    Message answer = workers.ask(code, std::move(question), log);
-    code.require_unchanged();
+    PythonMessage answer = BorrowedWorkers(log).ask(loaded.workers, loaded.code, std::move(question));
 
     OutsideAnswer result{.prediction = {.kind = program.scores},
                          .seconds = {.fit = answer.head.at("fit"), .predict = answer.head.at("predict")}};
@@ -167,23 +53,107 @@ OutsideAnswer run_class(const WatchedCode& code, Workers& workers, const FoldTas
     return result;
 }
 
+/// The Python of a built-in method that has parts in it, by way of workers.
+class WorkerPython final : public Python {
+public:
+    /// By the parameter that names each.
+    using Classes = std::map<std::string, std::shared_ptr<const LoadedClass>>;
+
+    /// Without `borrowed` it serves to describe the classes, and keeps no worker.
+    explicit WorkerPython(Classes classes, std::shared_ptr<BorrowedWorkers> borrowed = {})
+        : classes_(std::move(classes)), borrowed_(std::move(borrowed)) {}
+
+    [[nodiscard]] const Classes& classes() const { return classes_; }
+
+    [[nodiscard]] PythonMessage ask(const PythonClass& about, PythonMessage question) override {
+        const LoadedClass& loaded = *classes_.at(about.key);
+        const auto borrowed =
+            borrowed_ ? borrowed_ : std::make_shared<BorrowedWorkers>(loaded.workers->spare_log());
+        PythonMessage answer = borrowed->ask(loaded.workers, loaded.code, std::move(question));
+        credit_cpu_seconds(answer.head.at("seconds"));
+        return answer;
+    }
+
+    void forget(const PythonClass& about, std::size_t number) override {
+        borrowed_->forget(classes_.at(about.key)->workers, number);
+    }
+
+private:
+    Classes classes_;
+    std::shared_ptr<BorrowedWorkers> borrowed_;
+};
+
+std::shared_ptr<const LoadedClass> load_class(const PythonClass& used, const fs::path& folder) try {
+    return std::make_shared<LoadedClass>(python_program(used, folder), folder);
+} catch (const InputError& error) {
+    if (!used.key.ends_with(".python")) throw;
+    throw placed(error, {.key = used.key});
+}
+
+SuiteMethod in_workers(const MethodSettings& settings, const WorkerPython::Classes& classes) {
+    SuiteMethod method{.neighbours = settings.make()->neighbours(), .logs = true};
+    std::string identity = settings.identity();
+    for (const auto& [key, loaded] : classes) {
+        identity += '\n' + loaded->identity();
+        method.code.add(loaded->record());
+    }
+    method.identity = [identity](const std::string& /*dataset*/, std::size_t /*fold*/) { return identity; };
+    method.for_unit = [settings, classes](RunningUnit& unit) {
+        if (!unit.workers) unit.workers = std::make_shared<BorrowedWorkers>(unit.log);
+        return settings.in(std::make_shared<WorkerPython>(classes, unit.workers)).make();
+    };
+    return method;
+}
+
+/// As a Method of the caller's own, its units run one by one.
+SuiteMethod in_callers_python(const MethodSettings& settings) {
+    std::string identity = settings.identity();
+    CodeRecord code;
+    bool reusable = true;
+    for (const PythonClass& used : settings.python_classes()) {
+        const json known = settings.python()->ask(used, {{{"task", "identify"}}}).head;
+        const std::string version = known.at("version");
+        identity += '\n' + version;
+        reusable = reusable && !version.empty();
+        code.add({known.at("files"), known.at("packages")});
+    }
+    SuiteMethod method = in_process(settings.make(), identity);
+    method.code = code;
+    method.reusable = reusable;
+    method.alone = true;
+    return method;
+}
+
 }  // namespace
 
 SuiteMethod python_suite_method(const OutsideProgram& program, const fs::path& folder) {
-    const auto code = std::make_shared<const WatchedCode>(program, folder);
-    const std::shared_ptr<Workers> workers = Workers::of(*code, folder);
-    const auto run = [=](const FoldTask& task, const fs::path& log) {
-        return run_class(*code, *workers, task, log);
-    };
-    // With the packages' versions, so that those in the manifest are the ones that gave the scores.
-    const auto identity = [=](const std::string& /*dataset*/, std::size_t /*fold*/) {
-        return fmt::format("python {} {} {} {}", code->program().python, code->checksum(),
-                           code->program().sparse, json(workers->packages()).dump());
-    };
+    const auto loaded = std::make_shared<const LoadedClass>(program, folder);
+    const auto run = [=](const FoldTask& task, const fs::path& log) { return run_class(*loaded, task, log); };
     return {.for_unit = deferred_to_prediction(run),
-            .identity = identity,
+            .identity = [identity = loaded->identity()](const std::string& /*dataset*/,
+                                                        std::size_t /*fold*/) { return identity; },
             .logs = true,
-            .code = {code->files(), workers->packages()}};
+            .code = loaded->record()};
+}
+
+void connect_to_python(MethodConfig& method, const Config& config) {
+    for (MethodSource& source : method.candidates) {
+        auto* settings = std::get_if<MethodSettings>(&source);
+        if (settings == nullptr || settings->python_classes().empty()) continue;
+        if (config.python && std::ranges::any_of(settings->python_classes(), &PythonClass::is_object)) {
+            *settings = settings->in(config.python);
+            continue;
+        }
+        WorkerPython::Classes classes;
+        for (const PythonClass& used : settings->python_classes())
+            classes[used.key] = load_class(used, config.folder);
+        *settings = settings->in(std::make_shared<WorkerPython>(std::move(classes)));
+    }
+}
+
+SuiteMethod connected_suite_method(const MethodSettings& settings) {
+    const auto* workers = dynamic_cast<const WorkerPython*>(settings.python().get());
+    return workers != nullptr ? in_workers(settings, workers->classes()) : in_callers_python(settings);
 }
 
 }  // namespace mdcbench

@@ -12,6 +12,7 @@
 #include "core/support/sha256.hpp"
 #include "core/support/text.hpp"
 #include "experiments/results/figure_contents.hpp"
+#include "experiments/run/outside/outside_methods.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -139,12 +140,13 @@ std::vector<MethodConfig> add_methods(const Config& config, Plan& plan) {
     std::vector<MethodConfig> methods;
     for (const MethodConfig& entry : config.methods) {
         for (MethodConfig& method : expand_grid(entry)) {
-            MethodRecord& record = plan.suite.methods.emplace_back(record_of(method, config.protocol));
             try {
+                connect_to_python(method, config);
                 plan.methods.push_back(make_suite_method(method, config.folder, config.protocol));
             } catch (const InputError& error) {
                 throw placed(error, {.file = config.file, .key = entry.name});
             }
+            MethodRecord& record = plan.suite.methods.emplace_back(record_of(method, config.protocol));
             if (plan.methods.back()) record.code = plan.methods.back()->code;
             methods.push_back(std::move(method));
         }

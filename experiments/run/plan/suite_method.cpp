@@ -15,12 +15,6 @@
 namespace mdcbench {
 namespace {
 
-SuiteMethod in_process(const std::shared_ptr<const Method>& method, const std::string& identity) {
-    return {.for_unit = [method](RunningUnit& /*unit*/) { return method; },
-            .identity = [identity](const std::string& /*dataset*/, std::size_t /*fold*/) { return identity; },
-            .neighbours = method->neighbours()};
-}
-
 SuiteMethod own_suite_method(const OwnCandidate& own) {
     const std::string parameters = own.with_parameters ? parameters_json(own.parameters) : "";
     SuiteMethod method = in_process(own.with_parameters ? own.with_parameters(parameters) : own.method,
@@ -38,7 +32,8 @@ SuiteMethod suite_method_of(const MethodSource& source, const std::filesystem::p
         return imported_suite_method(*imported, folder);
     if (const auto* own = std::get_if<OwnCandidate>(&source)) return own_suite_method(*own);
     const auto& settings = std::get<MethodSettings>(source);
-    return in_process(settings.make(), settings.identity());
+    return settings.python() ? connected_suite_method(settings)
+                             : in_process(settings.make(), settings.identity());
 }
 
 /// Python, R, MATLAB, Julia and most loggers use this word, but for Java's WARN.
@@ -60,6 +55,10 @@ SuiteMethod tuned(const std::vector<SuiteMethod>& candidates,
     for (const SuiteMethod& candidate : candidates) {
         search += sha256(candidate.identity({}, 0));
         method.neighbours = std::max(method.neighbours, candidate.neighbours);
+        method.reusable = method.reusable && candidate.reusable;
+        method.alone = method.alone || candidate.alone;
+        method.logs = method.logs || candidate.logs;
+        method.code.add(candidate.code);
     }
     method.identity = [search = sha256(search), first = method.identity](const std::string& dataset,
                                                                          std::size_t fold) {
@@ -73,6 +72,12 @@ SuiteMethod tuned(const std::vector<SuiteMethod>& candidates,
 }
 
 }  // namespace
+
+SuiteMethod in_process(const std::shared_ptr<const Method>& method, const std::string& identity) {
+    return {.for_unit = [method](RunningUnit& /*unit*/) { return method; },
+            .identity = [identity](const std::string& /*dataset*/, std::size_t /*fold*/) { return identity; },
+            .neighbours = method->neighbours()};
+}
 
 std::optional<SuiteMethod> make_suite_method(const MethodConfig& method, const std::filesystem::path& folder,
                                              const Protocol& protocol) {
@@ -88,6 +93,8 @@ std::optional<SuiteMethod> make_suite_method(const MethodConfig& method, const s
 
 FoldPrediction fit_and_predict(const SuiteMethod& method, RunningUnit& unit) {
     const FoldTask& task = unit.task;
+    if (std::error_code absent; method.logs)
+        std::filesystem::remove(unit.log, absent);  // workers append to it
     const std::shared_ptr<const Method> to_fit = method.for_unit(unit);
     Context context(task.seed);
     SharedWork::attach(context, unit.shared);

@@ -13,6 +13,7 @@
 
 namespace mdcbench {
 
+class BorrowedWorkers;
 class SharedWork;
 
 /// One unit of work while it runs.
@@ -23,6 +24,7 @@ struct RunningUnit {
     bool explain = false;       ///< whether a figure needs the model's explanation
     /// Set by a method that works outside this process: the times of its latest fit and prediction.
     std::optional<UnitSeconds> reported_seconds;
+    std::shared_ptr<BorrowedWorkers> workers;  ///< set by a method with Python classes in it
 };
 
 /// A column of the tables. Several threads may call its functions at once.
@@ -39,7 +41,12 @@ struct SuiteMethod {
     std::vector<std::vector<Setting>> choices;  ///< if it is tuned, the values that each candidate stands for
 };
 
-/// For a method that expand_grid gave. Its paths start at `folder`. Nothing for a quoted column.
+/// One Method for all units.
+[[nodiscard]] SuiteMethod in_process(const std::shared_ptr<const Method>& method,
+                                     const std::string& identity);
+
+/// For a method that expand_grid gave, after connect_to_python. Its paths start at `folder`. Nothing for a
+/// quoted column.
 [[nodiscard]] std::optional<SuiteMethod> make_suite_method(const MethodConfig& method,
                                                            const std::filesystem::path& folder,
                                                            const Protocol& protocol);

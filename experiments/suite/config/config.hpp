@@ -24,6 +24,8 @@ struct Config {
     Metrics metrics = default_metrics();
     std::vector<Comparison> comparisons;  ///< by the names that expand_grid gives
     std::vector<FigureRequest> figures;
+    /// The Python program that runs the suite, if one does. It has the classes that are its objects.
+    std::shared_ptr<Python> python;
 };
 
 constexpr std::size_t max_repeats = 1'000;

@@ -13,6 +13,9 @@ json given_json(const MethodSource& candidate, const Setting& setting) {
     for (const ProgramParameter& parameter : given_parameters(candidate)) {
         if (parameter.shown.name == setting.name) return json::parse(parameter.json);
     }
+    const auto* settings = std::get_if<MethodSettings>(&candidate);
+    const BoundParameter* bound = settings != nullptr ? settings->find(setting.name) : nullptr;
+    if (bound != nullptr && bound->parameter.type == ParameterType::any) return bound->json();
     return plain_value_json(setting.value);
 }
 

@@ -45,13 +45,15 @@ const MethodEntry& read_built_in_name(const JsonValue& entry) {
 /// The keys of an entry that are not its own. A near miss of its own is refused as one.
 std::vector<Given> fixed_parameters(const JsonValue& entry, const MethodEntry& method) {
     const std::vector<std::string> own = with_common_keys({"method", "grid", "tune", "seeds"});
-    std::vector<std::string> known = own;
+    std::vector<std::string> entry_keys = own;
+    entry_keys.emplace_back("quoted");  // a quoted column is often named after a built-in method
+    std::vector<std::string> known = entry_keys;
     for (const Parameter& parameter : method.parameters()) known.push_back(parameter.name);
     std::vector<Given> fixed;
     for (const std::string& key : entry.keys()) {
         if (is_among(key, own)) continue;
         const std::string nearest = nearest_name(key, known);
-        if (edit_distance(key, nearest) <= 2 && is_among(nearest, own))
+        if (edit_distance(key, nearest) <= 2 && is_among(nearest, entry_keys))
             entry.at(key).fail("unknown key", "did you mean '" + nearest + "'?");
         fixed.emplace_back(key, entry.at(key));
     }
@@ -84,6 +86,11 @@ std::vector<GridPoint<JsonValue>> read_grid(const JsonValue& entry) {
     }
 }
 
+bool is_part(const MethodSettings& settings, const std::string& name) {
+    const BoundParameter* found = settings.find(name);
+    return found == nullptr || found->parameter.parameters_of;
+}
+
 /// Refuses a parameter that the grid sets twice, or that is set beside the grid too.
 void require_set_once(const MethodSettings& settings, const std::vector<Given>& fixed,
                       const std::vector<Given>& point) {
@@ -95,7 +102,8 @@ void require_set_once(const MethodSettings& settings, const std::vector<Given>& 
     }
     for (const auto& [name, value] : fixed) {
         const Assignment whole = Assignment::from_json(name, value.raw());
-        for (const Assignment& member : whole.members().value_or(std::vector{whole})) {
+        const auto members = is_part(settings, name) ? whole.members() : std::nullopt;
+        for (const Assignment& member : members.value_or(std::vector{whole})) {
             if (in_grid.contains(settings.setting(member.name).name))
                 value.fail("is set here and in the grid", "keep one of the two");
         }
@@ -113,6 +121,7 @@ void add_built_in_candidates(MethodConfig& config, const JsonValue& entry) {
         std::vector<Setting>& values = config.points.emplace_back();
         for (const auto& [key, value] : point) {
             Setting& setting = values.emplace_back(settings.setting(key));
+            if (!is_part(settings, key)) continue;
             const Assignment whole = Assignment::from_json(key, value.raw());
             if (const auto text = whole.part_text(value_text(setting.value))) setting.value = *text;
         }

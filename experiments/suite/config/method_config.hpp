@@ -113,6 +113,8 @@ constexpr std::size_t max_folds = 100'000;
 
 /// For an entry with the key "command" or "python", without its parameters.
 [[nodiscard]] OutsideProgram read_program(const JsonValue& entry, const std::filesystem::path& folder);
+/// What workers need to load a class that is part of a built-in method. Throws InputError.
+[[nodiscard]] OutsideProgram python_program(const PythonClass& used, const std::filesystem::path& folder);
 /// For one with the key "predictions".
 [[nodiscard]] ImportedPredictions read_imported(const JsonValue& entry, const std::filesystem::path& folder);
 

@@ -19,10 +19,16 @@ bool looks_like_script(const std::string& word) {
     return word.find_first_of(" ={") == std::string::npos && is_among(ending, endings);
 }
 
-void require_file(const fs::path& file, const JsonValue& place) {
-    std::error_code absent;
-    if (fs::is_regular_file(file, absent)) return;
-    place.fail("there is no file " + file.string(), "paths start at the config's folder");
+void require_file(const fs::path& file) {
+    if (std::error_code absent; fs::is_regular_file(file, absent)) return;
+    throw InputError(
+        {.cause = "there is no file " + file.string(), .cure = "paths start at the config's folder"});
+}
+
+void require_file(const fs::path& file, const JsonValue& place) try {
+    require_file(file);
+} catch (const InputError& error) {
+    place.fail(error);
 }
 
 std::vector<std::string> read_command(const JsonValue& command, const fs::path& folder) {
@@ -45,14 +51,13 @@ OutsideProgram read_python_class(const JsonValue& entry, const fs::path& folder)
     entry.allow_keys(with_common_keys(
         {"python", "files", "parameters", "time_limit", "sparse", "scores", "grid", "tune", "seeds"}));
     const JsonValue given = entry.at("python");
-    const std::string text = given.name();
-    const std::size_t colon = text.rfind(':');
-    if (colon == std::string::npos || colon == 0 || colon + 1 == text.size())
-        given.fail("must name a file or a module, and a class in it", R"(write it like "mine.py:Chain")");
-    const std::string place = text.substr(0, colon);
-    if (place.ends_with(".py")) require_file(folder / place, given);
     const std::optional<JsonValue> sparse = entry.find("sparse");
-    return {.command = {"python3", place}, .python = text, .sparse = sparse && sparse->boolean()};
+    const PythonClass named{.name = given.name(), .sparse = sparse && sparse->boolean()};
+    try {
+        return python_program(named, folder);
+    } catch (const InputError& error) {
+        given.fail(error);
+    }
 }
 
 OutsideProgram read_plain_program(const JsonValue& entry, const fs::path& folder) {
@@ -63,6 +68,23 @@ OutsideProgram read_plain_program(const JsonValue& entry, const fs::path& folder
 }
 
 }  // namespace
+
+OutsideProgram python_program(const PythonClass& used, const fs::path& folder) {
+    const std::size_t colon = used.name.rfind(':');
+    if (colon == std::string::npos || colon == 0 || colon + 1 == used.name.size()) {
+        throw InputError({.cause = "must name a file or a module, and a class in it",
+                          .cure = R"(write it like "mine.py:Chain")"});
+    }
+    // The code of PIST and DCOM is ours, and all that can change under it is PyTorch.
+    const std::string place = used.name.starts_with("._neural:") ? "torch" : used.name.substr(0, colon);
+    if (place.ends_with(".py")) require_file(folder / place);
+    for (const std::string& file : used.files) require_file(folder / file);
+    return {.command = {"python3", place},
+            .files = used.files,
+            .time_limit = used.time_limit,
+            .python = used.name,
+            .sparse = used.sparse};
+}
 
 OutsideProgram read_program(const JsonValue& entry, const fs::path& folder) {
     OutsideProgram program = (entry.find("python") ? read_python_class : read_plain_program)(entry, folder);

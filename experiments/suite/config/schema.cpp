@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/support/json.hpp"
+#include "core/support/lists.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "experiments/suite/config/config.hpp"
 
@@ -71,11 +72,12 @@ json method_entry(json properties, const std::vector<std::string>& required = {}
 json parameter_schema(const Parameter& parameter) {
     if (parameter.type == ParameterType::boolean) return of_type("boolean");
     if (parameter.type == ParameterType::choice) return one_of_words(parameter.choices);
+    if (parameter.type == ParameterType::word) return of_type("string");
+    if (parameter.type == ParameterType::any) return json::object();
     if (parameter.type == ParameterType::names) {
         const json kind = one_of_words(parameter.choices);
-        return list_of(
-            either({kind, {{"type", "object"}, {"properties", {{"name", kind}}}, {"required", {"name"}}}}),
-            1);
+        const json named{{"type", "object"}, {"properties", {{"name", kind}}}, {"required", {"name"}}};
+        return list_of(either({kind, named, definition("python_learner")}), 1);
     }
     json schema = of_type(parameter.type == ParameterType::integer ? "integer" : "number");
     schema[parameter.range.excludes_lowest ? "exclusiveMinimum" : "minimum"] = parameter.range.lowest;
@@ -87,6 +89,7 @@ json parameter_schema(const Parameter& parameter) {
 json part_schema(const Parameter& part) {
     json::array_t forms{one_of_words(part.choices)};
     for (std::size_t kind = 0; kind < part.choices.size(); ++kind) {
+        if (part.choices[kind] == "python") forms.push_back(definition("python_learner"));
         json properties{{"name", described({{"const", part.choices[kind]}}, part.choice_help[kind])}};
         for (const Parameter& parameter : part.parameters_of(kind)) {
             properties[parameter.name.substr(part.name.size() + 1)] =
@@ -129,6 +132,8 @@ json built_in_schema(const MethodEntry& method, json& definitions) {
         grid[parameter.name] = list_of(value, 1);
     }
     properties["grid"] = described(closed_object(grid), "one method per combination of these values");
+    // A Python learner's arguments may have any names.
+    if (grid.contains("learner")) properties["grid"]["patternProperties"]["^learner\\."] = of_type("array");
     properties["tune"] = definition("tune");
     properties["seeds"] = definition("seeds");
     json schema = method_entry(properties);
@@ -153,7 +158,7 @@ json method_schema(json& definitions) {
     const json texts = list_of(of_type("string"));
     const json value = json::object();  // any JSON
     const json scores = defaulted(one_of_words(score_kind_names), "none", "the kind of scores that it gives");
-    json::array_t forms{one_of_words(method_names())};
+    json::array_t forms{one_of_words(mapped(registered_methods(), &MethodEntry::name))};
     for (const MethodEntry& method : registered_methods())
         forms.push_back(built_in_schema(method, definitions));
     const json outside{{"files", described(texts, "more files that its results depend on")},
@@ -254,7 +259,12 @@ json shared_definitions() {
         closed_object({{"datasets", list_of(of_type("string"), 1)},
                        {"why", described(of_type("string"), "the reason, for a note under the tables")}},
                       {"datasets", "why"});
+    const json python_name{{"type", "string"}, {"pattern", ".:."}};
+    const json python_keys{{"python", python_name}, {"parameters", of_type("object")}};
+    const json python{{"type", "object"}, {"properties", python_keys}, {"required", {"python"}}};
     return {{"name", described(of_type("string"), "the method's name in the tables")},
+            {"python_learner",
+             described(either({python_name, python}), "a classifier, as MODULE:NAME or FILE.py:NAME")},
             {"skip", described(skip, "the data sets that this method leaves out")},
             {"latex", described(of_type("string"), "the name in LaTeX tables, as LaTeX source")},
             {"seeds", described(whole_from(1, max_seeds), "runs on each fold, in place of the protocol's")},

@@ -30,17 +30,17 @@ std::vector<Assignment> settings_from_flags(const Arguments& arguments) {
     return given;
 }
 
-std::vector<std::shared_ptr<const Method>> candidates_from_flags(const Arguments& arguments) try {
+std::vector<MethodSettings> candidates_from_flags(const Arguments& arguments) try {
     std::vector<GridAxis<std::string>> axes;
     for (const std::string& text : arguments.all("tune")) {
         const Assignment axis = Assignment::from_text(text);
         axes.push_back({axis.name, list_items(axis.value, axis.name)});
     }
-    std::vector<std::shared_ptr<const Method>> candidates;
+    std::vector<MethodSettings> candidates;
     for (const GridPoint<std::string>& point : grid_points(std::move(axes))) {
         std::vector<Assignment> given = settings_from_flags(arguments);
         for (const auto& [name, value] : point) given.push_back({name, value});
-        candidates.push_back(MethodSettings(entry_from_flags(arguments), std::move(given)).make());
+        candidates.emplace_back(entry_from_flags(arguments), std::move(given));
     }
     return candidates;
 } catch (const InputError& error) {
@@ -53,7 +53,11 @@ std::vector<std::shared_ptr<const Method>> candidates_from_flags(const Arguments
 }
 
 std::shared_ptr<const Method> method_from_flags(const Arguments& arguments) {
-    std::vector<std::shared_ptr<const Method>> candidates = candidates_from_flags(arguments);
+    std::vector<std::shared_ptr<const Method>> candidates;
+    for (const MethodSettings& settings : candidates_from_flags(arguments)) {
+        settings.require_savable();
+        candidates.push_back(settings.make());
+    }
     if (!arguments.has("tune")) return candidates.front();
     TuningOptions options;
     options.metric = arguments.optional_text("tune-by").value_or(options.metric);

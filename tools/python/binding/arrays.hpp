@@ -23,6 +23,12 @@ template <typename Number>
     return py::memoryview(bytes).attr("cast")(py::format_descriptor<Number>::format());
 }
 
+[[nodiscard]] inline py::list buffers_of(const std::vector<Matrix<double>>& matrices) {
+    py::list buffers;
+    for (const Matrix<double>& matrix : matrices) buffers.append(buffer_of<double>(matrix.values()));
+    return buffers;
+}
+
 /// In the form that `matrix` in _worker.py takes.
 [[nodiscard]] inline py::dict stored_form(const Features& x) {
     py::dict stored(py::arg("shape") = py::make_tuple(x.rows(), x.cols()));

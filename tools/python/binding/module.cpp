@@ -3,12 +3,15 @@
 #include "core/model/model_file.hpp"
 #include "core/model/old_models.hpp"
 #include "core/model/trained_model.hpp"
+#include "core/support/lists.hpp"
 #include "experiments/results/suite_results.hpp"
 #include "mdcbench/error.hpp"
 #include "mdcbench/metrics.hpp"
 #include "mdcbench/pipeline.hpp"
 #include "tools/python/binding/arrays.hpp"
+#include "tools/python/binding/augmented.hpp"
 #include "tools/python/binding/call.hpp"
+#include "tools/python/binding/interpreter.hpp"
 #include "tools/python/binding/suite.hpp"
 
 namespace mdcbench::python {
@@ -32,19 +35,24 @@ Parameters renamed_parameters(const std::string& method, const Parameters& old) 
 }
 
 void bind_descriptions(py::module_& module) {
-    module.attr("score_kinds") = score_kind_names;
-    module.def("method_names", [] { return method_names(); });
-    module.def("describe_method", [](const std::string& name, const Parameters& parameters) {
-        const MethodDescription method = describe_method(name, parameters);
-        py::list list;
-        for (const auto& one : method.parameters) {
-            list.append(py::dict("name"_a = one.name, "value"_a = one.value, "help"_a = one.help,
-                                 "parts"_a = one.parts));
-        }
-        return py::dict("name"_a = method.name, "help"_a = method.help,
-                        "scores"_a = score_kind_names[static_cast<std::size_t>(method.scores)],
-                        "parameters"_a = list);
-    });
+    module.def("method_names", [] { return mapped(registered_methods(), &MethodEntry::name); });
+    module.def("describe_method",
+               [](const std::string& name, const Parameters& parameters, const py::handle& estimators) {
+                   MethodSettings settings = settings_named(name, parameters);
+                   if (!estimators.is_none() && !settings.python_classes().empty()) {
+                       const auto python = std::make_shared<Interpreter>();
+                       run_with(python, estimators, 1, [&] { settings = settings.in(python); });
+                   }
+                   const MethodDescription method = describe_settings(settings);
+                   py::list list;
+                   for (const auto& one : method.parameters) {
+                       list.append(py::dict("name"_a = one.name, "value"_a = one.value, "help"_a = one.help,
+                                            "parts"_a = one.parts));
+                   }
+                   return py::dict("name"_a = method.name, "help"_a = method.help,
+                                   "scores"_a = score_kind_names[static_cast<std::size_t>(method.scores)],
+                                   "parameters"_a = list);
+               });
     module.def("renamed_parameters", renamed_parameters);
     module.def("describe_metrics", [] {
         py::list list;
@@ -85,37 +93,60 @@ void bind_frame(py::module_& module) {
     });
 }
 
-Pipeline fit_pipeline(const std::string& name, const Parameters& parameters, const Frame& frame,
-                      const std::vector<std::string>& targets,
-                      const std::vector<std::pair<std::string, std::string>>& reading, std::uint64_t seed,
-                      std::optional<bool> hold_out, std::size_t threads) {
+/// With `augmented`, it also returns the augmented features that the model was trained on.
+py::tuple fit_pipeline(const std::string& name, const Parameters& parameters, const py::handle& estimators,
+                       bool augmented, const Frame& frame, const std::vector<std::string>& targets,
+                       const std::vector<std::pair<std::string, std::string>>& reading, std::uint64_t seed,
+                       std::optional<bool> hold_out, std::size_t threads) {
     std::optional<Pipeline> fitted;
-    Call(Call::Input::frame).run(threads, [&] {
-        fitted = Pipeline::fit(*make_method(name, parameters), frame,
+    std::vector<Matrix<double>> blocks;
+    const auto python = std::make_shared<Interpreter>();
+    run_with(python, estimators, threads, [&] {
+        std::shared_ptr<const Method> method = settings_named(name, parameters).in(python).make();
+        if (augmented) method = keeping_training_blocks(method, blocks);
+        fitted = Pipeline::fit(*method, frame,
                                {.targets = targets,
                                 .seed = seed,
                                 .reading = {reading.begin(), reading.end()},
                                 .hold_out = hold_out});
     });
-    return *fitted;
+    return py::make_tuple(*fitted, buffers_of(blocks));
+}
+
+Pipeline unpickle_pipeline(std::string_view bytes, const py::handle& estimators) {
+    std::optional<Pipeline> read;
+    const auto python = std::make_shared<Interpreter>();
+    run_with(python, estimators, 0, [&] { read = pipeline_from_bytes(bytes, python); });
+    return *read;
 }
 
 /// brief: there are so few rows that starting a thread would take longer.
-py::tuple predict_frame(const Pipeline& pipeline, const Frame& frame, bool known,
-                        std::optional<double> max_error, std::size_t threads, bool brief) {
+py::tuple predict_frame(const Pipeline& pipeline, const py::handle& estimators, const Frame& frame,
+                        bool known, std::optional<double> max_error, std::size_t threads, bool brief) {
     TablePrediction predicted;
     const auto work = [&] { predicted = pipeline.predict(frame, {known, max_error}); };
-    Call call(Call::Input::frame);
-    brief ? call.run_briefly(work) : call.run(threads, work);
+    if (const auto python = interpreter_of(pipeline); brief && !python) {
+        Call(Call::Input::frame).run_briefly(work);
+    } else {
+        run_with(python, estimators, threads, work);
+    }
     return py::make_tuple(buffer_of<ClassId>(predicted.classes.values()),
                           buffer_of<double>(predicted.scores.values()));
 }
 
-py::object explain_frame(const Pipeline& pipeline, const Frame& frame, std::optional<std::size_t> row,
-                         std::size_t threads) {
+py::object explain_frame(const Pipeline& pipeline, const py::handle& estimators, const Frame& frame,
+                         std::optional<std::size_t> row, std::size_t threads) {
     Importance found;
-    Call(Call::Input::frame).run(threads, [&] { found = pipeline.explain(frame, row); });
+    run_with(interpreter_of(pipeline), estimators, threads, [&] { found = pipeline.explain(frame, row); });
     return buffer_of<double>(found.values.values());
+}
+
+py::list transform_frame(const Pipeline& pipeline, const py::handle& estimators, const Frame& frame,
+                         std::size_t threads) {
+    std::vector<Matrix<double>> blocks;
+    run_with(interpreter_of(pipeline), estimators, threads,
+             [&] { blocks = augmented_blocks(pipeline, frame); });
+    return buffers_of(blocks);
 }
 
 /// Of each column that the model reads as categories, those that training had.
@@ -134,10 +165,13 @@ void bind_pipeline(py::module_& module) {
         .def_static("fit", fit_pipeline)
         .def_static("load", py::overload_cast<const std::filesystem::path&>(Pipeline::load), released)
         .def("save", &Pipeline::save, released)
-        .def_static("from_bytes", pipeline_from_bytes)
+        .def_static("from_bytes", unpickle_pipeline)
         .def("to_bytes", [](const Pipeline& pipeline) { return py::bytes(model_bytes(pipeline)); })
         .def("predict", predict_frame)
         .def("explain", explain_frame)
+        .def("transform", transform_frame)
+        .def("augmented_names", augmented_names)
+        .def("uses_python", [](const Pipeline& pipeline) { return interpreter_of(pipeline) != nullptr; })
         .def("held_out_accuracy", &Pipeline::held_out_accuracy)
         .def("method_name", &Pipeline::method_name)
         .def("parameters", &Pipeline::parameters)

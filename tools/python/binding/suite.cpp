@@ -1,12 +1,12 @@
 #include "tools/python/binding/suite.hpp"
 
 #include "experiments/analysis/input/score_csv.hpp"
-#include "experiments/report/report.hpp"
+#include "experiments/report/run_suite.hpp"
 #include "experiments/report/standalone.hpp"
-#include "experiments/results/result_folder.hpp"
 #include "mdcbench/suite.hpp"
 #include "tools/python/binding/arrays.hpp"
 #include "tools/python/binding/call.hpp"
+#include "tools/python/binding/interpreter.hpp"
 
 namespace mdcbench::python {
 namespace {
@@ -97,18 +97,21 @@ std::string notebook_tables(const doc::Document& document) {
     return html;
 }
 
-py::tuple run_config(const std::string& config, const std::filesystem::path& folder, const py::list& own,
-                     const std::filesystem::path& data_dir, bool fresh, std::size_t threads) {
+py::tuple run_entries(const std::string& text, const std::filesystem::path& folder, const py::list& own,
+                      const py::handle& estimators, const std::filesystem::path& data_dir, bool fresh,
+                      std::size_t threads) {
     Call call(Call::Input::files);
-    SuiteOptions options{.data_dir = data_dir, .config_text = config, .fresh = fresh};
+    SuiteOptions options{.data_dir = data_dir, .fresh = fresh};
     for (const py::handle one : own) options.methods.push_back(own_method_of(one, call));
     SuiteOutcome outcome;
-    std::string html;
+    doc::Document report;
     call.run(threads, [&] {
-        outcome = run_suite("mdcbench.run", folder, options);
-        html = notebook_tables(report_document(read_results(folder)));
+        Config config = parse_config(text, "mdcbench.run", options.methods);
+        const auto python = std::make_shared<Interpreter>();
+        config.python = python;
+        python->during(call, estimators, [&] { outcome = run_config(config, folder, options, &report); });
     });
-    return py::make_tuple(outcome.tables, html, outcome.failures);
+    return py::make_tuple(outcome.tables, notebook_tables(report), outcome.failures);
 }
 
 /// `file` is a temporary copy of a data frame, so an error does not give its path.
@@ -151,7 +154,7 @@ py::dict load_set(const std::string& entry, const std::filesystem::path& data_di
 }  // namespace
 
 void bind_suites(py::module_& module) {
-    module.def("run_suite", run_config);
+    module.def("run_suite", run_entries);
     module.def("compare", compare_file);
     module.def("load_folded_set", load_set);
 }

@@ -1,11 +1,11 @@
 """What every call into the library needs."""
 
+import itertools
 import json
 import os
 import sys
 import traceback
 import warnings
-from itertools import takewhile
 from numbers import Integral
 from typing import Any
 
@@ -34,7 +34,7 @@ class MdcbenchWarning(UserWarning):
 def warn(message: str, kind: str, column: str = "", count: int = 0) -> None:
     """Raises a warning at the line that called the package. The binding calls this too."""
     packages = (frame.f_globals.get("__package__") for frame, _ in traceback.walk_stack(sys._getframe()))
-    depth = len([*takewhile(lambda package: package == __package__, packages)])
+    depth = len([*itertools.takewhile(lambda package: package == __package__, packages)])
     warnings.warn(MdcbenchWarning(message, kind, column, count), stacklevel=depth + 1)
 
 
@@ -61,7 +61,20 @@ def thread_count(n_jobs: Any) -> int:
     return int(n_jobs if int(n_jobs) > 0 else effective_n_jobs(n_jobs))
 
 
-def _plain(value: Any) -> Any:
+def is_estimator(value: Any) -> bool:
+    """An estimator, its class, or a function that makes one."""
+    return hasattr(value, "fit") or callable(value)
+
+
+def _object_name(estimator: Any, objects: dict[str, Any]) -> str:
+    plain = "object:" + getattr(estimator, "__name__", type(estimator).__name__)
+    names = (plain + f"-{number}" * (number > 1) for number in itertools.count(1))
+    return next(name for name in names if objects.setdefault(name, estimator) is estimator)
+
+
+def _plain(value: Any, objects: dict[str, Any] | None) -> Any:
+    if objects is not None and is_estimator(value):
+        return _object_name(value, objects)
     if isinstance(value, (np.generic, np.ndarray)):
         return value.tolist()
     if isinstance(value, os.PathLike):
@@ -71,5 +84,6 @@ def _plain(value: Any) -> Any:
     raise ValueError(f"{value!r} cannot stand in a config; give numbers, texts, lists, dicts or None")
 
 
-def to_json(value: Any) -> str:
-    return json.dumps(value, default=_plain)
+def to_json(value: Any, objects: dict[str, Any] | None = None) -> str:
+    """With `objects`, a name stands for each estimator, which is put there by that name."""
+    return json.dumps(value, default=lambda one: _plain(one, objects))

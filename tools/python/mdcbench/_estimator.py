@@ -23,16 +23,24 @@ from ._parameters import (
     described,
     flattened,
     library_name,
+    nested_parameters,
     not_default,
     python_name,
     with_item_parameter,
+    with_parameter,
 )
 from ._tables import as_table, beside, columns_of, index_of, labels_of, names_to_match
+from ._worker import Estimators, generators_kept
 
 Self = TypeVar("Self", bound="Estimator")
 
 # Releases before 2.0 had these parameters of a learner or an augmenter as the method's own.
 _MOVED_PARAMETERS = ("cost", "tolerance", "max_iterations", "trees", "min_leaf", "rounds", "rate", "leaves")
+
+
+def _new_python() -> Estimators:
+    """A learner's exception reaches the caller as it is. DCOM must hear that a rate has failed."""
+    return Estimators(reported=FloatingPointError)
 
 
 def _gives_probabilities(model: "Estimator") -> bool:
@@ -79,6 +87,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
     _defaults: ClassVar[Mapping[str, Any]]
     n_jobs: int | None
     random_state: Any
+    _python: Estimators | None = None  # the fitted parts that live in Python
     # With scikit-learn's metadata routing, a search's groups and times reach the inner folds too.
     __metadata_request__fit = {"groups": True, "times": True}
 
@@ -92,7 +101,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         )
 
     def _described(self) -> dict[str, Any]:
-        return described(self._method, self._changed())
+        return described(self._method, self._changed(), _new_python())
 
     def _score_kind(self) -> Any:
         return self._scores if hasattr(self, "_scores") else self._described()["scores"]
@@ -101,10 +110,9 @@ class Estimator(ClassifierMixin, BaseEstimator):
         """The parameters; if `deep`, also those of the chosen learner, such as learner__cost."""
         values: dict[str, Any] = super().get_params(deep=False)
         try:
-            nested = self._described()["parameters"] if deep else []
+            return values | nested_parameters(self._method, self._changed()) if deep else values
         except ValueError:  # fit reports it
-            nested = []
-        return values | {python_name(one["name"]): one["value"] for one in nested if "." in one["name"]}
+            return values
 
     def set_params(self: Self, **params: Any) -> Self:
         """Sets parameters. learner__cost becomes an item of `learner`, which is then a dict."""
@@ -118,8 +126,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
             if inner and isinstance(value, (list, tuple)):
                 setattr(self, part, with_item_parameter(part, value, inner, params[name]))
                 continue
-            kind = value if isinstance(value, Mapping) else {"name": value}
-            setattr(self, part, {**kind, inner: params[name]} if inner else params[name])
+            setattr(self, part, with_parameter(value, inner, params[name]) if inner else params[name])
         return self
 
     def _seed(self) -> int:
@@ -181,16 +188,23 @@ class Estimator(ClassifierMixin, BaseEstimator):
                 add(frame, f"({key}s)", columns[0])
                 reading.append((key, f"({key}s)"))
 
-        pipeline = Pipeline.fit(
-            self._method,
-            as_texts(self._changed() | ({"balanced": True} if balanced else {})),
-            frame,
-            targets,
-            reading,
-            self._seed(),
-            hold_out,
-            thread_count(self.n_jobs),
-        )
+        python, seed = _new_python(), self._seed()
+        with generators_kept():
+            pipeline, blocks = Pipeline.fit(
+                self._method,
+                as_texts(self._changed() | ({"balanced": True} if balanced else {}), python.objects),
+                python,
+                hasattr(self, "_training_blocks"),
+                frame,
+                targets,
+                reading,
+                seed,
+                hold_out,
+                thread_count(self.n_jobs),
+            )
+        if blocks:
+            self._training_blocks = blocks  # which fit_transform has asked for
+        self._python = python if pipeline.uses_python() else None
         self._adopt(pipeline, Classes.of(y, table, given, pipeline.class_names()), names, bool(named))
         return self
 
@@ -246,7 +260,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
     def _predicted(self, X: Any, known: Any, max_error: float | None = None) -> tuple[Any, Any]:
         check_is_fitted(self)
         frame, threads = self._frame(X, known, "known"), thread_count(self.n_jobs)
-        return self._pipeline.predict(frame, known is not None, max_error, threads, X.shape[0] <= 8)
+        brief = X.shape[0] <= 8
+        return self._pipeline.predict(self._python, frame, known is not None, max_error, threads, brief)
 
     def predict(self, X: Any, *, known: Any = None, max_error: float | None = None) -> Any:
         """Each row's classes, in the form and with the types of the y of `fit`.
@@ -286,7 +301,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if (y is None) == (row is None) or (row or 0) < 0:
             raise ValueError("give either y, the rows' true classes, or row, the place of one row from 0")
-        values = self._pipeline.explain(self._frame(as_table(X), y, "y"), row, thread_count(self.n_jobs))
+        frame = self._frame(as_table(X), y, "y")
+        values = self._pipeline.explain(self._python, frame, row, thread_count(self.n_jobs))
         targets = self._pipeline.target_names()
         return pd.DataFrame(np.reshape(values, (len(targets), -1)).T, self._pipeline.feature_names(), targets)
 
@@ -310,7 +326,10 @@ class Estimator(ClassifierMixin, BaseEstimator):
         return metrics.scorer("hamming_score")(self, X, y)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a model file, which `mdcbench.load` and the command line read."""
+        """Writes a model file, which `mdcbench.load` and the command line read.
+
+        It holds no code, so a Python learner, PIST and DCOM are refused: pickle such an estimator.
+        """
         check_is_fitted(self)
         self._pipeline.save(path)
 
@@ -323,7 +342,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         if "_pipeline" in state:
-            self._pipeline = Pipeline.from_bytes(state["_pipeline"])
+            self._pipeline = Pipeline.from_bytes(state["_pipeline"], self._python)
             self._read_features()
         if "balanced" not in state:
             self._rename_old_parameters()

@@ -7,6 +7,7 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from . import _core
+from ._augmenting import AUGMENTING_METHODS, AugmentingEstimator
 from ._estimator import Estimator
 from ._parameters import described, not_default, python_name
 
@@ -27,11 +28,12 @@ def _docstring(description: dict[str, Any]) -> str:
     for one in description["parameters"]:
         if "." not in one["name"]:
             more = ". A dict gives its parameters too, with the choice under 'name'" if one["parts"] else ""
+            more += ". It may be any scikit-learn classifier" * ("python" in one["parts"])
             entries.append((f"{python_name(one['name'])} : default={one['value']!r}", one["help"] + more))
     entries += [(f"{name} : default=None", text) for name, text in _COMMON.items()]
     sections = {"Parameters": entries}
     for part in description["parameters"]:
-        for kind in part["parts"] if part["name"] == "learner" else ():
+        for kind in part["parts"][:-1] if part["name"] == "learner" else ():  # the last is "python"
             sections.setdefault("Other Parameters", []).extend(
                 (f"{python_name(one['name'])} : default={one['value']!r}", f"of {kind}: {one['help']}")
                 for one in described(description["name"], {"learner": kind})["parameters"]
@@ -61,7 +63,7 @@ def _estimator_class(method: str) -> type[Estimator]:
     )
     return type(
         _class_name(method),
-        (Estimator,),
+        (AugmentingEstimator if method in AUGMENTING_METHODS else Estimator,),
         {
             "__init__": __init__,
             "__doc__": _docstring(description),

@@ -1,13 +1,11 @@
 """Suites from Python."""
 
 import os
-import random
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from . import _core, _worker
@@ -39,6 +37,22 @@ class Results(Shown):
         self.scores = pd.read_csv(folder / "scores.csv", converters=exactly, keep_default_na=False)
 
 
+def _fingerprint(name: str, thing: Any) -> tuple[str, dict[str, str], dict[str, str]]:
+    try:
+        return fingerprint(thing)
+    except Exception as error:
+        warn(f"{name} runs anew every time, as changes to it cannot be seen: {error}", "never_reused")
+        return "", {}, {}
+
+
+class Learners(_worker.Estimators):
+    """The user's objects that built-in methods have as learners."""
+
+    def identify(self, question: _worker.Question) -> _worker.Answer:
+        known = _fingerprint(question["class"].rpartition(":")[2], self.recipe(question))
+        return dict(zip(("version", "files", "packages"), known)), b""
+
+
 class Own:
     """A user's object, as the binding calls it. A step that fails returns the reason as a string."""
 
@@ -47,16 +61,12 @@ class Own:
             isinstance(recipe, type) or not callable(recipe)
         ):
             raise ValueError(f"{name} needs the methods fit(X, Y) and predict(X)")
-        if scores not in _core.score_kinds:
-            raise ValueError(f"{name}: scores is {scores!r}; use one of {', '.join(_core.score_kinds)}")
+        if scores not in _worker.SCORE_KINDS:
+            raise ValueError(f"{name}: scores is {scores!r}; use one of {', '.join(_worker.SCORE_KINDS)}")
         self.name, self.recipe, self.sparse = name, recipe, sparse
-        self.scores, self.score_kind = scores, _core.score_kinds.index(scores)
+        self.scores, self.score_kind = scores, _worker.SCORE_KINDS.index(scores)
         self.model: Any = None
-        try:
-            self.version, self.files, self.packages = fingerprint((recipe, scores, sparse))
-        except Exception as error:
-            self.version, self.files, self.packages = "", {}, {}
-            warn(f"{name} runs anew every time, as changes to it cannot be seen: {error}", "never_reused")
+        self.version, self.files, self.packages = _fingerprint(name, (recipe, scores, sparse))
 
     def fit(self, parameters: str, seed: int, x: Mapping[str, Any], y: Any) -> str | None:
         try:
@@ -88,8 +98,6 @@ def _method_entry(method: Any, config: Mapping[str, Any], own: list[Own]) -> Any
         return method
     if isinstance(method, Mapping):
         if isinstance(method.get("python", ""), str):
-            if "python" in method:
-                os.environ.setdefault("MDCBENCH_PYTHON", sys.executable)
             return dict(method)
         method = (
             method.get("name"),
@@ -162,17 +170,14 @@ def run(
     folder = Path(out or Path("runs", config.get("name", "suite"))).absolute()
     own: list[Own] = []
     entries = [_method_entry(method, config, own) for method in methods]
-    text = to_json(
-        {"name": folder.name, "datasets": [*map(dataset_entry, datasets)], "methods": entries, **config}
-    )
-    states = random.getstate(), np.random.get_state()
-    try:
+    learners = Learners()
+    suite = {"name": folder.name, "datasets": [*map(dataset_entry, datasets)], "methods": entries, **config}
+    text = to_json(suite, learners.objects)
+    os.environ.setdefault("MDCBENCH_PYTHON", sys.executable)
+    with _worker.generators_kept():
         tables, html, failures = _core.run_suite(
-            text, folder, own, data_dir or "", fresh, thread_count(n_jobs)
+            text, folder, own, learners, data_dir or "", fresh, thread_count(n_jobs)
         )
-    finally:  # each unit seeds these
-        random.setstate(states[0])
-        np.random.set_state(states[1])
     if failures:
         message = f"{len(failures)} units failed, and are listed in .failures; the first is {failures[0]}"
         warn(message, "failed_units", count=len(failures))

@@ -1,8 +1,8 @@
-"""Fits a user's object on one fold, and checks what it predicts.
+"""Fits Python's estimators for the library, and checks what they predict.
 
-`mdcbench.run` calls these functions. The command line has this file built in and runs it as a worker, so it
-needs nothing but NumPy. A worker's argument is FILE.py:NAME or MODULE:NAME. Its standard input is a socket,
-on which each message is 8 bytes of length, a line of JSON, and the arrays that the JSON points to.
+The package calls these functions. The command line has this file built in and runs it as a worker, so it
+needs nothing but NumPy. A message is a line of JSON, and the arrays that the JSON points to. A worker's
+standard input is a socket, on which 8 bytes of length go before each message.
 """
 
 import copy
@@ -10,6 +10,7 @@ import faulthandler
 import importlib
 import inspect
 import json
+import logging
 import os
 import platform
 import random
@@ -17,13 +18,16 @@ import socket
 import sys
 import time
 import traceback
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+SCORE_KINDS = ("none", "decision", "share", "probability")  # in the order of the library's ScoreKind
 
 
 def matrix(stored: Mapping[str, Any], sparse: bool) -> Any:
@@ -78,11 +82,26 @@ def _seed(model: Any, seed: int) -> None:
             part.random_state = seed
 
 
-def fitted(recipe: Any, parameters: str, seed: int, x: Any, y: Any) -> Any:
-    """`parameters` is a JSON object, and `y` the classes, row after row."""
+@contextmanager
+def generators_kept() -> Iterator[None]:
+    """Each fit seeds the global generators, which the caller's program must not notice."""
+    torch = sys.modules.get("torch")
+    states = random.getstate(), np.random.get_state(), torch.get_rng_state() if torch else None
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+        if torch:
+            torch.set_rng_state(states[2])
+
+
+def fitted(recipe: Any, parameters: str, seed: int, x: Any, y: Any, flat: bool = False, **more: Any) -> Any:
+    """`parameters` is a JSON object, and `y` the classes, row after row. `flat` gives one target one axis."""
     model = made(recipe, json.loads(parameters))
     _seed(model, seed % 2**31)
-    model.fit(x, np.array(y, dtype=np.int64).reshape(x.shape[0], -1))
+    y = np.array(y, dtype=np.int64).reshape(x.shape[0], -1)
+    model.fit(x, y[:, 0] if flat and y.shape[1] == 1 else y, **more)
     return model
 
 
@@ -193,8 +212,12 @@ def package_versions(modules: Iterable[str]) -> dict[str, str]:
 
 @cache
 def _recipe(name: str) -> Any:
+    """What FILE.py:NAME or MODULE:NAME stands for. A module such as ._neural lies beside this file."""
     place, _, inner = name.rpartition(":")
-    sys.path[0] = os.getcwd()
+    if not place or not inner:
+        raise ValueError(f"'{name}' must name a file or a module, and a class in it, as in mine.py:Chain")
+    if place.startswith("._"):
+        return getattr(importlib.import_module(__package__ + place if __package__ else place[1:]), inner)
     if place.endswith(".py"):
         sys.path.insert(0, str(Path(place).absolute().parent))
     stem = Path(place).stem if place.endswith(".py") else place
@@ -215,46 +238,130 @@ def _cpu_seconds() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-def _reply(name: str, question: Mapping[str, Any]) -> tuple[dict[str, Any], bytes]:
-    recipe = _recipe(name)
-    if "imports" in question:
-        modules = [*question["imports"], getattr(recipe, "__module__", "numpy")]
+Question = Mapping[str, Any]
+Answer = tuple[dict[str, Any], bytes]
+
+
+def _question(message: bytes) -> Any:
+    line_end = message.index(b"\n")
+    arrays = memoryview(message)[line_end:][1:]
+    return json.loads(
+        message[:line_end],
+        object_hook=lambda entry: (
+            np.frombuffer(arrays, entry["type"], entry["count"], entry["at"]) if "at" in entry else entry
+        ),
+    )
+
+
+class Estimators:
+    """Answers each of the library's questions by the method that its "task" names, and keeps what it fits.
+
+    An exception that is `reported` goes to the library as the answer, and any other to the caller.
+    """
+
+    def __init__(self, reported: type[Exception] = Exception) -> None:
+        self.reported = reported
+        self.objects: dict[str, Any] = {}  # the caller's, by the names that stand for them in parameters
+        self.fitted: dict[int, Any] = {}
+        self.count = 0
+
+    def reply(self, message: bytes) -> bytes:
+        question = _question(message)
+        forgotten = question.get("forget", ())
+        for number in [*self.fitted] if forgotten == "all" else forgotten:
+            self.fitted.pop(number, None)
+        start = _cpu_seconds()
+        try:
+            self.begin(question)
+            answer, arrays = getattr(self, question["task"])(question)
+        except self.reported as error:
+            answer, arrays = self.failed(error), b""
+        head = json.dumps(answer | {"seconds": _cpu_seconds() - start})
+        return b"\n".join([head.encode(), arrays])
+
+    def begin(self, question: Question) -> None:
+        """Called before each task."""
+
+    def failed(self, error: Exception) -> dict[str, Any]:
+        return {"error": failure(error)}
+
+    def recipe(self, question: Question) -> Any:
+        name = question["class"]
+        return self.objects[name] if name in self.objects else _recipe(name)
+
+    def forget(self, question: Question) -> Answer:
+        return {}, b""
+
+    def describe(self, question: Question) -> Answer:
+        model = made(self.recipe(question), json.loads(question["parameters"]))
+        steps = {"probability": "predict_proba", "decision": "decision_function", "none": "predict"}
+        kinds = [kind for kind, step in steps.items() if hasattr(model, step)]
+        if not kinds or not hasattr(model, "fit"):
+            raise TypeError(f"{type(model).__name__} is no classifier; it needs the methods fit and predict")
+        takes_weights = "sample_weight" in inspect.signature(model.fit).parameters
+        return {"scores": SCORE_KINDS.index(kinds[0]), "takes_weights": takes_weights}, b""
+
+    def fit(self, question: Question) -> Answer:
+        x = matrix(question["x"], question["sparse"])
+        more = {"sample_weight": np.array(question["weights"])} if "weights" in question else {}
+        recipe, parameters = self.recipe(question), question["parameters"]
+        self.count += 1
+        self.fitted[self.count] = fitted(recipe, parameters, question["seed"], x, question["y"], True, **more)
+        return {"number": self.count}, b""
+
+    def score(self, question: Question) -> Answer:
+        model, x = self.fitted[question["number"]], matrix(question["x"], question["sparse"])
+        counts, kind = question["class_counts"], SCORE_KINDS[question["scores"]]
+        if kind != "none":
+            return {}, _scores(model, x, counts, kind).tobytes()
+        chosen = _classes(model.predict(x), x.shape[0], counts) == np.arange(counts[0])
+        return {}, chosen.astype(np.float64).tobytes()
+
+
+class Worker(Estimators):
+    """It also runs a user's method, and its output goes to the log of the unit that it works for."""
+
+    log = None
+
+    def begin(self, question: Question) -> None:
+        if question["log"] != self.log:
+            self.log = question["log"]
+            with open(question["log"], "ab") as file:
+                os.dup2(file.fileno(), 1)
+                os.dup2(file.fileno(), 2)
+
+    def failed(self, error: Exception) -> dict[str, Any]:
+        traceback.print_exc()
+        return super().failed(error)
+
+    def load(self, question: Question) -> Answer:
+        modules = [*question["imports"], getattr(self.recipe(question), "__module__", "numpy")]
         return {"packages": package_versions(modules)}, b""
-    train_x, test_x = (matrix(question[key], question["sparse"]) for key in ("train_x", "test_x"))
-    start = _cpu_seconds()
-    model = fitted(recipe, question["parameters"], question["seed"], train_x, question["train_y"])
-    middle = _cpu_seconds()
-    classes, scores = answers(model, test_x, question["class_counts"], question["scores"])
-    return {"fit": middle - start, "predict": _cpu_seconds() - middle}, classes.tobytes() + scores.tobytes()
+
+    def run(self, question: Question) -> Answer:
+        train_x, test_x = (matrix(question[key], question["sparse"]) for key in ("x", "test_x"))
+        recipe, start = self.recipe(question), _cpu_seconds()
+        model = fitted(recipe, question["parameters"], question["seed"], train_x, question["y"])
+        middle = _cpu_seconds()
+        classes, scores = answers(model, test_x, question["class_counts"], SCORE_KINDS[question["scores"]])
+        seconds = {"fit": middle - start, "predict": _cpu_seconds() - middle}
+        return seconds, classes.tobytes() + scores.tobytes()
 
 
-def serve(name: str) -> None:
+def serve() -> None:
     channel = socket.socket(fileno=os.dup(0)).makefile("rwb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     faulthandler.enable()
-    log = None
+    sys.path[:] = [os.getcwd(), *sys.path[1:], str(Path(__file__).parent)]
+    logging.getLogger("mdcbench").addHandler(logging.StreamHandler())
+    logging.getLogger("mdcbench").setLevel(logging.INFO)
+    worker = Worker()
     while length := channel.read(8):
-        head, _, arrays = channel.read(int.from_bytes(length, sys.byteorder)).partition(b"\n")
-        question = json.loads(
-            head,
-            object_hook=lambda entry: (
-                np.frombuffer(arrays, entry["type"], entry["count"], entry["at"]) if "at" in entry else entry
-            ),
-        )
-        if question["log"] != log:
-            with open(log := question["log"], "wb") as file:
-                os.dup2(file.fileno(), 1)
-                os.dup2(file.fileno(), 2)
-        try:
-            answer, arrays = _reply(name, question)
-        except Exception as error:
-            traceback.print_exc()
-            answer, arrays = {"error": failure(error)}, b""
+        message = worker.reply(channel.read(int.from_bytes(length, sys.byteorder)))
         sys.stdout.flush()
-        message = json.dumps(answer).encode() + b"\n" + arrays
         channel.write(len(message).to_bytes(8, sys.byteorder) + message)
         channel.flush()
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve()
