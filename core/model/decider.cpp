@@ -108,7 +108,8 @@ double Decider::share_answered(std::size_t j, double max_error) const {
 }
 
 Prediction Decider::decide(Prediction prediction, const Matrix<ClassId>& known,
-                           std::span<const double> class_weights, std::optional<double> max_error) const {
+                           std::span<const double> class_weights, const Nesting& nesting,
+                           std::optional<double> max_error) const {
     if (known.cols() == 0 && !max_error) return prediction;
     Matrix<double> probabilities = probabilities_of(prediction, shape_);
     const auto is_known = [&](std::size_t i, std::size_t j) {
@@ -119,7 +120,9 @@ Prediction Decider::decide(Prediction prediction, const Matrix<ClassId>& known,
             known.cols() > 0 && std::ranges::any_of(known.row(i), [](ClassId a) { return a != no_class; });
         if (!knows) continue;
         known_.apply(probabilities.row(i), known.row(i), offsets_);
+        nesting.condition(probabilities.row(i), known.row(i));
         choose_classes(probabilities.row(i), class_weights, offsets_, prediction.classes.row(i));
+        nesting.mend(probabilities.row(i), class_weights, known.row(i), prediction.classes.row(i));
     }
     for (std::size_t j = 0; max_error && j < shape_.dimensions(); ++j) {
         const double least = curves_[j].least_confidence(*max_error);

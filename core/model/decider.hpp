@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/model/known_targets.hpp"
+#include "core/model/nesting.hpp"
 
 namespace mdcbench {
 
@@ -25,10 +26,10 @@ public:
     [[nodiscard]] double share_answered(std::size_t j, double max_error) const;
 
     /// known: n x q with no_class where a row does not know its class, or empty. With it the scores become
-    /// probabilities, and classes are chosen anew by `class_weights` (see choose_classes). With `max_error`,
-    /// the cells on which the model abstains become no_class.
+    /// probabilities, and classes are chosen anew by `class_weights` (see choose_classes) within `nesting`.
+    /// With `max_error`, the cells on which the model abstains become no_class.
     [[nodiscard]] Prediction decide(Prediction prediction, const Matrix<ClassId>& known,
-                                    std::span<const double> class_weights,
+                                    std::span<const double> class_weights, const Nesting& nesting,
                                     std::optional<double> max_error) const;
 
 private:

@@ -9,8 +9,59 @@
 namespace mdcbench {
 namespace {
 
-/// Raise it when the results of either rule change.
+/// Raise these when the results of a rule change.
 constexpr std::size_t decisions_version = 1;
+constexpr std::size_t nesting_version = 1;
+
+/// `prediction` without a pair of nested classes that does not exist: see Nesting::mend.
+Prediction mended(Prediction prediction, const Model& model, std::span<const double> weights = {}) {
+    const Nesting& nesting = nesting_of(model);
+    if (nesting.pairs().empty() || prediction.classes.empty()) return prediction;
+    const Matrix<double> probabilities = probabilities_of(prediction, model.shape());
+    for (std::size_t i = 0; i < probabilities.rows(); ++i)
+        nesting.mend(probabilities.row(i), weights, {}, prediction.classes.row(i));
+    return prediction;
+}
+
+class NestedModel final : public ModelWrapper {
+public:
+    NestedModel(std::shared_ptr<const Model> model, Nesting nesting)
+        : ModelWrapper(std::move(model)), nesting_(std::move(nesting)) {}
+
+    [[nodiscard]] const Nesting& nesting() const { return nesting_; }
+
+    void save(ArchiveWriter& archive) const override {
+        inner()->save(archive);
+        nesting_.save(archive);
+    }
+
+private:
+    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
+        return mended(inner()->predict(x, context), *this);
+    }
+
+    Nesting nesting_;
+};
+
+class NestedDecoding final : public MethodWrapper {
+public:
+    using MethodWrapper::MethodWrapper;
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
+                                                    const Shape& shape) const override {
+        std::unique_ptr<const Model> model = inner().load(archive, shape);
+        return std::make_unique<NestedModel>(std::move(model), Nesting::load(archive, shape));
+    }
+
+private:
+    [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
+                                               OutOfFold wanted) const override {
+        FitResult fitted = inner().fit(x, y, context, wanted);
+        auto model = std::make_unique<NestedModel>(std::move(fitted.model), Nesting::fit(y));
+        Prediction out_of_fold = mended(std::move(fitted.out_of_fold), *model);
+        return {std::move(model), std::move(out_of_fold)};
+    }
+};
 
 /// Predicts the likeliest combination of classes. Without a whole training row it has no combinations.
 class JointModel final : public ModelWrapper {
@@ -19,7 +70,8 @@ public:
         : ModelWrapper(std::move(model)), combinations_(std::move(combinations)) {}
 
     [[nodiscard]] Prediction decided(Prediction prediction) const {
-        return combinations_ ? combinations_->decoded(std::move(prediction), shape()) : prediction;
+        return combinations_ ? mended(combinations_->decoded(std::move(prediction), shape()), *this)
+                             : prediction;
     }
 
     void save(ArchiveWriter& archive) const override {
@@ -97,6 +149,13 @@ private:
 }  // namespace
 
 std::unique_ptr<const Method> bind_decisions(ParameterBinder& bind, std::unique_ptr<const Method> method) {
+    bool nested = false;
+    bind.boolean("nested", nested,
+                 "where training shows two targets to be nested, answer a pair of classes that exists");
+    if (nested) {
+        method = std::make_unique<NestedDecoding>(std::move(method));
+        bind.uses("nesting", nesting_version, true);
+    }
     enum class Decoding { by_dimension, joint };
     Decoding decoding = Decoding::by_dimension;
     bind.choice("decode", decoding, {"hamming_score", "exact_match"},
@@ -111,6 +170,12 @@ std::unique_ptr<const Method> bind_decisions(ParameterBinder& bind, std::unique_
                           balanced                      ? "balanced=true"
                           : decoding == Decoding::joint ? "decode=exact_match"
                                                         : "");
+}
+
+const Nesting& nesting_of(const Model& model) {
+    static const Nesting none;
+    const auto* nested = find_wrapped<NestedModel>(model);
+    return nested != nullptr ? nested->nesting() : none;
 }
 
 void choose_classes(std::span<const double> probabilities, std::span<const double> weights,
@@ -148,7 +213,7 @@ Prediction BalancedModel::decided(Prediction prediction) const {
     const std::vector<std::size_t> offsets = shape().score_offsets();
     for (std::size_t i = 0; i < probabilities.rows(); ++i)
         choose_classes(probabilities.row(i), weights_, offsets, prediction.classes.row(i));
-    return prediction;
+    return mended(std::move(prediction), *this, weights_);
 }
 
 }  // namespace mdcbench

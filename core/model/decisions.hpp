@@ -5,17 +5,21 @@
 #include <vector>
 
 #include "core/model/method.hpp"
+#include "core/model/nesting.hpp"
 #include "core/support/parameters/binder.hpp"
 
 // Methods over a method that keep its scores and choose the classes by another rule, which they learn from
-// its out-of-fold predictions.
+// the training rows' classes and its out-of-fold predictions.
 
 namespace mdcbench {
 
-/// Declares the parameters that every method has, "decode", "balanced" and "threshold", and wraps `method` as
-/// they ask.
+/// Declares the parameters that every method has, "nested", "decode", "balanced" and "threshold", and wraps
+/// `method` as they ask.
 [[nodiscard]] std::unique_ptr<const Method> bind_decisions(ParameterBinder& bind,
                                                            std::unique_ptr<const Method> method);
+
+/// The nested targets that `model` respects; none unless its method had "nested".
+[[nodiscard]] const Nesting& nesting_of(const Model& model);
 
 /// Writes each dimension's class with the greatest probability, times its weight if there are weights.
 void choose_classes(std::span<const double> probabilities, std::span<const double> weights,

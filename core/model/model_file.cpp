@@ -57,6 +57,16 @@ void write_settings(ArchiveWriter& archive, const MethodSettings& settings) {
     write_texts(archive, settings.to_text());
 }
 
+/// A model from before the parameter "nested" is without it, whatever its method's default is today.
+MethodSettings as_stored(MethodSettings settings, const std::vector<Assignment>& stored) {
+    for (const Setting& setting : settings.settings()) {
+        if (setting.name.ends_with("nested") &&
+            std::ranges::count(stored, setting.name, &Assignment::name) == 0)
+            settings = settings.with({setting.name, "false"});
+    }
+    return settings;
+}
+
 /// The checksum held, so a name or value that this release does not know comes from a later one.
 MethodSettings read_settings(ArchiveReader& archive, std::size_t format) {
     const std::string name = archive.read_text();
@@ -69,7 +79,7 @@ MethodSettings read_settings(ArchiveReader& archive, std::size_t format) {
     const std::vector<std::string> assignments = read_texts(archive);
     try {
         const std::vector<Assignment> given = mapped(assignments, Assignment::from_text);
-        return MethodSettings(*entry, format < 4 ? renamed_settings(*entry, given) : given);
+        return as_stored(MethodSettings(*entry, format < 4 ? renamed_settings(*entry, given) : given), given);
     } catch (const InputError& error) {
         const std::string key = error.details().key + "=";
         const auto unknown = std::find_if(assignments.begin(), assignments.end(),

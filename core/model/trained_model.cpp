@@ -55,7 +55,8 @@ Prediction TrainedModel::answer(const Features& x, Context& context, const Matri
     if (!decider) return prediction;
     const auto* balanced = find_wrapped<BalancedModel>(*model);
     return decider->decide(std::move(prediction), known,
-                           balanced != nullptr ? balanced->weights() : std::span<const double>(), max_error);
+                           balanced != nullptr ? balanced->weights() : std::span<const double>(),
+                           nesting_of(*model), max_error);
 }
 
 Pipeline fit_pipeline(const Method& method, TrainingTable table, const TrainOptions& options,

@@ -45,6 +45,7 @@ std::unique_ptr<const Method> build_auto(ParameterBinder& bind) {
     bind.number("seconds", seconds, Range::positive(),
                 "about how long one core may work; it sets the members' sizes from the data's shape, and no "
                 "clock is read");
+    bind.prefer("nested", true);
     // Only the data decide the members, so any of these may be used.
     for (const MethodEntry* entry : {&find_method("Stack"), &find_method("BR"), &find_method("KNN")})
         bind.uses(entry->name, entry->version, false);

@@ -20,7 +20,7 @@ bool answers_after(std::size_t cases, std::size_t each, double max_error) {
         right.scores(i, 0) = 1;
     }
     const Targets y(Matrix<ClassId>(rows, 1), {2}, {}, metadata);
-    return Decider::fit(right, y, right, y).decide(right, {}, {}, max_error).classes(0, 0) != no_class;
+    return Decider::fit(right, y, right, y).decide(right, {}, {}, {}, max_error).classes(0, 0) != no_class;
 }
 
 TEST(MaxError, NeedsEnoughIndependentCases) {

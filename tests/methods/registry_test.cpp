@@ -139,9 +139,10 @@ TEST(Registry, StoredParametersAreRenamedWhereverTheyStood) {
 }
 
 TEST(Registry, DefaultsComeFromTheOptionsStruct) {
-    EXPECT_EQ(join(MethodSettings(sample_entry()).to_text(), " "),
-              "flag=false count=3 share=0.5 weight=auto flavour=hot parts=left decode=hamming_score "
-              "balanced=false threshold=default");
+    EXPECT_EQ(
+        join(MethodSettings(sample_entry()).to_text(), " "),
+        "flag=false count=3 share=0.5 weight=auto flavour=hot parts=left nested=false decode=hamming_score "
+        "balanced=false threshold=default");
 }
 
 TEST(Registry, JsonAndTextGiveOneCanonicalSettingThatReachesTheOptions) {
@@ -152,9 +153,10 @@ TEST(Registry, JsonAndTextGiveOneCanonicalSettingThatReachesTheOptions) {
         sample_entry(),
         {"flag=True", " count = 7", "share=1e0", "weight=0", "flavour=MILD", "parts=right, left"});
     EXPECT_EQ(typed.settings(), settings.settings());
-    EXPECT_EQ(join(typed.to_text(), " "),
-              "flag=true count=7 share=1 weight=0 flavour=mild parts=right,left decode=hamming_score "
-              "balanced=false threshold=default");
+    EXPECT_EQ(
+        join(typed.to_text(), " "),
+        "flag=true count=7 share=1 weight=0 flavour=mild parts=right,left nested=false decode=hamming_score "
+        "balanced=false threshold=default");
 
     ASSERT_NE(settings.make(), nullptr);
     EXPECT_TRUE(last_built.flag);
@@ -185,7 +187,7 @@ TEST(Registry, RefusesABadValueWithItsCure) {
         {"count", "'count' does not set a parameter; write it as key=value"},
         {"cuont=1",
          "cuont: Sample has no such parameter; did you mean 'count'? It takes flag, count, share, weight, "
-         "flavour, parts, decode, balanced, threshold"}};
+         "flavour, parts, nested, decode, balanced, threshold"}};
     for (const auto& pair : cases) {
         EXPECT_EQ(refusal_of([&] { (void)MethodSettings::from_text(sample_entry(), {pair.first}); }),
                   pair.second);

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include "core/io/formats.hpp"
+#include "core/model/decisions.hpp"
 #include "core/model/trained_model.hpp"
 #include "core/support/files.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parameters/grid.hpp"
 #include "core/support/place.hpp"
 #include "core/support/text.hpp"
+#include "experiments/document/wording.hpp"
 #include "experiments/report/model_document.hpp"
 #include "experiments/results/outputs.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
@@ -75,6 +78,19 @@ void note_tuned_values(const Arguments& arguments, const MethodSettings& chosen)
     if (!values.empty()) note("Tuning chose " + join(values, " ") + ".");
 }
 
+void note_nesting(const TrainedModel& trained, const Targets& y) {
+    constexpr std::size_t most_named = 6;
+    const bool respected = !nesting_of(*trained.model).pairs().empty();
+    const Nesting nesting = respected ? nesting_of(*trained.model) : Nesting::fit(y);
+    if (nesting.pairs().empty()) return;
+    const std::vector<std::string> parts = mapped(nesting.pairs(), [&](const NestedPair& pair) {
+        return trained.targets[pair.child].name + " within " + trained.targets[pair.parent].name;
+    });
+    note(printable(fmt::format("Nested targets: {}. {}", listed(parts, most_named),
+                               respected ? "The model answers only pairs that exist."
+                                         : "To answer only pairs that exist, add --set nested=true.")));
+}
+
 void note_accuracy(const Pipeline& pipeline) {
     const std::vector<std::string> targets = pipeline.target_names();
     std::vector<std::string> parts;
@@ -110,17 +126,19 @@ Status train(const Arguments& arguments) {
                                   std::string(static_cast<std::size_t>(share * width), '#'), width));
     };
     show_progress(doing);
-    const std::size_t rows = dataset.data.y.rows();
+    const Targets y = dataset.data.y;
     const Pipeline pipeline = fit_pipeline(
         *method, {std::move(dataset.data), dataset.name, options.read.format.missing, dataset.scaling},
         training, show_bar);
     pipeline.save(out);
     note_tuned_values(arguments, TrainedModel::of(pipeline).settings);
+    note_nesting(TrainedModel::of(pipeline), y);
     note_accuracy(pipeline);
     if (const std::optional<doc::Table> table = abstention_table(TrainedModel::of(pipeline)))
         note("\n" + doc::to_text({.blocks = {*table}}));
     note(printable(fmt::format("Wrote {}: {}, trained on {} rows and {} features to predict {}.", out, name,
-                               rows, pipeline.feature_names().size(), join(pipeline.target_names(), ", "))));
+                               y.rows(), pipeline.feature_names().size(),
+                               join(pipeline.target_names(), ", "))));
     return Status::done;
 }
 
