@@ -127,7 +127,8 @@ TEST(Auto, DecodesForExactMatchOnRequest) {
     }
     const Features x(Matrix<double>(200, 1));
     const Targets y(classes, {3, 2});
-    EXPECT_EQ(exact_match(classes, make_method("Auto")->fit(x, y)->predict(x).classes), 0);
+    const auto each_alone = make_method("Auto", {{"nested", "false"}});
+    EXPECT_EQ(exact_match(classes, each_alone->fit(x, y)->predict(x).classes), 0);
     EXPECT_DOUBLE_EQ(
         exact_match(classes, make_method("Auto", {{"decode", "exact_match"}})->fit(x, y)->predict(x).classes),
         0.4);
