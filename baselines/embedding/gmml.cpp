@@ -59,6 +59,7 @@ MethodEntry gmml_entry() {
         .scores = ScoreKind::decision,
         .build = [](ParameterBinder& bind) {
             GmmlOptions options;
+            bind.reduce_text();
             bind.number("lambda", options.lambda, Range::positive(), "ridge penalty, against the mean loss");
             bind.number("gamma", options.gamma, Range::positive(), "pull of the metric towards the identity");
             bind.number("t", options.t, Range::between(0, 1),

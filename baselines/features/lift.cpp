@@ -114,6 +114,7 @@ MethodEntry lift_entry() {
         .note = "built as it is generally described, and not checked against its paper or its program",
         .build = [](ParameterBinder& bind) {
             LiftOptions options;
+            bind.reduce_text();
             bind.number("ratio", options.ratio, Range::share(),
                         "centres of each class, per row of the rarest class");
             bind.prefer("learner", std::string("svm"));

@@ -101,6 +101,7 @@ MethodEntry dlem_entry() {
             .scores = ScoreKind::decision,
             .build = [](ParameterBinder& bind) {
                 DlemOptions options;
+                bind.reduce_text();
                 bind.integer("k", options.k, Range::at_least(1), "nearest training rows");
                 bind.number("lambda", options.lambda, Range::positive(),
                             "how closely smoothing keeps to the one-vs-one codes");

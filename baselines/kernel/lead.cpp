@@ -91,6 +91,7 @@ MethodEntry lead_entry() {
         .scores = ScoreKind::decision,
         .build = [](ParameterBinder& bind) {
             LeadOptions options;
+            bind.reduce_text();
             bind.integer("k", options.k, Range::at_least(1), "nearest training rows");
             bind.number("lambda", options.lambda, Range::positive(),
                         "how closely smoothing keeps to the classes");

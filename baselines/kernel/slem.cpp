@@ -165,6 +165,7 @@ MethodEntry slem_entry() {
         .scores = ScoreKind::share,
         .build = [](ParameterBinder& bind) {
             SlemOptions options;
+            bind.reduce_text();
             bind.number("lambda", options.lambda, Range::positive(), "weight of the regression's loss");
             bind.number("gamma1", options.gamma1, Range::at_least(0),
                         "weight of the recovered classes against the true");

@@ -349,6 +349,7 @@ MethodEntry m3mdc_entry() {
         .scores = ScoreKind::decision,
         .build = [](ParameterBinder& bind) {
             M3mdcOptions options;
+            bind.reduce_text();
             bind.number("lambda1", options.lambda1, Range::positive(), "ridge penalty of each SVM");
             bind.number("lambda2", options.lambda2, Range::positive(),
                         "penalty of weights that the SVMs do not share");

@@ -128,6 +128,7 @@ LinearFit fit_cmlfs(const CmlfsOptions& options, const Features& x, const Matrix
 
 std::unique_ptr<const Method> build_cmlfs(ParameterBinder& bind) {
     CmlfsOptions options;
+    bind.reduce_text();
     bind.number("alpha", options.alpha, Range::positive(), "ridge penalty, against the summed loss");
     bind.number("beta", options.beta, Range::at_least(0),
                 "weight of the label covariance; auto is 0.5 / labels");

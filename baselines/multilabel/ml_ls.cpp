@@ -57,6 +57,7 @@ LinearFit fit_ml_ls(const MlLsOptions& options, const Features& x, const Matrix<
 
 std::unique_ptr<const Method> build_ml_ls(ParameterBinder& bind) {
     MlLsOptions options;
+    bind.reduce_text();
     bind.number("alpha", options.alpha, Range::positive(), "ridge penalty; auto is 3 / rows");
     bind.number("beta", options.beta, Range::at_least(0),
                 "penalty on weights outside the shared subspace; auto is 10 / rows");

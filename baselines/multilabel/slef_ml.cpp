@@ -53,6 +53,7 @@ MethodEntry slef_ml_entry() {
             .scores = ScoreKind::decision,
             .build = [](ParameterBinder& bind) {
                 SlefOptions options;
+                bind.reduce_text();
                 bind.number("alpha", options.alpha, Range::at_least(0), "ridge penalty; auto is 1 / rows");
                 bind.number("beta", options.beta, Range::at_least(0),
                             "weight of the label covariance; auto is 1 / (rows * labels)");

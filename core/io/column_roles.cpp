@@ -123,6 +123,7 @@ ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, 
     claims.set_aside(time, "time");
     claims.set_aside(ids, "id");
     claims.claim(finder.listed(options.numeric, "numeric"), "numeric");
+    claims.claim(finder.listed(options.text, "text"), "text");
     const std::vector<std::size_t> nominal = finder.listed(options.nominal, "nominal");
     claims.claim(nominal, "nominal");
     if (!options.targets.empty() && options.cleans) {
@@ -136,10 +137,12 @@ ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, 
         const std::string_view role = claims.of(j);
         if (role.empty()) roles.requests.push_back({j});
         if (role == "numeric") roles.requests.push_back({j, ColumnKind::numeric});
-        if (role == "nominal") roles.requests.push_back({j, ColumnKind::nominal});
+        if (role == "nominal" || role == "text") roles.requests.push_back({j, ColumnKind::nominal});
+        roles.as_text.resize(roles.requests.size(), role == "text");
         if (role == "ignore") data.left_out.push_back(names[j]);
     }
     roles.features = roles.requests.size();
+    roles.time_gives_cycles = !time.empty() && claims.of(time[0]) == "time";
     for (const std::size_t j : targets) {
         roles.requests.push_back({j, ColumnKind::nominal, true});
         roles.as_written.push_back(!options.cleans || std::ranges::count(nominal, j) > 0);

@@ -12,7 +12,9 @@ struct ColumnRoles {
     std::vector<ColumnRequest> requests;  ///< the features, the targets, and any group, time and ids
     std::size_t features = 0;
     std::size_t targets = 0;
-    std::vector<bool> as_written;  ///< per target: it is listed as nominal, so each of its texts is a class
+    std::vector<bool> as_text;       ///< per feature: it is listed as free text
+    bool time_gives_cycles = false;  ///< there is a time column, and it has no other role
+    std::vector<bool> as_written;    ///< per target: it is listed as nominal, so each of its texts is a class
 };
 
 /// Takes the targets from `options`, else from a Mulan XML file, else from the file itself; there may be

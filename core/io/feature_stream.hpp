@@ -41,6 +41,8 @@ private:
     std::unique_ptr<TableReader> reader_;
     std::vector<ColumnRequest> requests_;  // the features, then the others
     std::vector<NameIndex> categories_;    // of each feature, to give its cells the spelling of training
+    bool lacks_time_ = false;  // the last feature is the time column, which new rows need not have
+    std::size_t rows_read_ = 0;
     NoveltyCheck novelty_;
 };
 

@@ -56,6 +56,10 @@ Batch read_rows(TableReader& reader, std::span<const ColumnRequest> requests) {
     return batch;
 }
 
+bool is_free_text(const Column& column, std::size_t rows, const ColumnRoles& roles, std::size_t feature) {
+    return roles.as_text[feature] || (!roles.requests[feature].kind && holds_free_text(column, rows));
+}
+
 /// Appends the rows of the test file, whose columns are found by name and typed like the training file's.
 void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions& options,
                       LabelledTable& data) {
@@ -73,6 +77,7 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
         Column& column = more.table.columns[j];
         if (column.kind != ColumnKind::nominal) continue;
         Column trained = batch.table.columns[j];
+        if (j < roles.features && is_free_text(trained, batch.table.rows, roles, j)) continue;
         if (!requests[j].target || !roles.as_written[j - roles.features]) {
             clear_missing_marks(trained, batch.table.rows);
             tidy_categories(trained, batch.table.rows);
@@ -123,6 +128,35 @@ void tidy_cells(Column& column, std::size_t rows, Warnings& warnings) {
          .count = merged.size(),
          .text = "in column " + in_quotes(column.name) + ", rarer spellings of a value were merged with it",
          .cells = some_names(merged)});
+}
+
+/// Tidies the features' cells, and gives each feature its treatment.
+void treat_features(Table& features, const ColumnRoles& roles, Warnings& warnings) {
+    for (std::size_t j = 0; j < features.columns.size(); ++j) {
+        Column& column = features.columns[j];
+        if (column.kind == ColumnKind::date) column.treatment = Treatment::calendar;
+        if (column.kind == ColumnKind::nominal && !column.declared) {
+            clear_missing_marks(column, features.rows);
+            drop_unused_categories(column, features.rows);
+        }
+        if (is_free_text(column, features.rows, roles, j)) {
+            column.treatment = Treatment::text;
+            require_short_texts(column);
+            continue;
+        }
+        tidy_cells(column, features.rows, warnings);
+        if (holds_rare_codes(column, features.rows)) column.treatment = Treatment::codes;
+    }
+}
+
+/// The time column as a feature, if it has an hour, a weekday or a month to learn from.
+std::optional<Column> time_feature(const Table& table, const ColumnRoles& roles) {
+    if (!roles.time_gives_cycles) return std::nullopt;
+    const auto request = std::ranges::find(roles.requests, true, &ColumnRequest::time);
+    Column column = table.columns[static_cast<std::size_t>(request - roles.requests.begin())];
+    column.treatment = Treatment::cycles;
+    if (column.kind != ColumnKind::date || encoded_width(column, table.rows) == 0) return std::nullopt;
+    return column;
 }
 
 void tidy_targets(Table& table, const ColumnRoles& roles, Warnings& warnings) {
@@ -196,7 +230,7 @@ std::vector<std::optional<Warning>> find_leaks(const LabelledTable& data, const 
 
 /// table: the features alone.
 void set_features(LabelledTable& data, Table table, const ColumnRoles& roles, const FileFacts& facts,
-                  bool screens) {
+                  bool screens, std::optional<Column> time) {
     std::vector<std::optional<Warning>> leaks(table.columns.size());
     if (screens && !facts.encoded) leaks = find_leaks(data, table, roles, facts.row_labels);
     data.features.rows = table.rows;
@@ -210,9 +244,13 @@ void set_features(LabelledTable& data, Table table, const ColumnRoles& roles, co
             });
             continue;
         }
-        if (!column.declared) screen_spelling(column, data.warnings);
+        if (!column.declared && column.treatment != Treatment::text) screen_spelling(column, data.warnings);
         ++(column.kind == ColumnKind::nominal ? data.feature_counts.nominal : data.feature_counts.numeric);
         data.features.columns.push_back(std::move(column));
+    }
+    if (time) {
+        ++data.feature_counts.numeric;
+        data.features.columns.push_back(std::move(*time));
     }
     screen_missing(data.features, data.warnings);
     if (!data.features.columns.empty()) return;
@@ -220,7 +258,7 @@ void set_features(LabelledTable& data, Table table, const ColumnRoles& roles, co
         {.cause = "no column is left as a feature" +
                   (data.left_out.empty() ? "" : " once " + some_names(data.left_out) + " are left out"),
          .cure = "name fewer targets, or keep a text column",
-         .options = {{"nominal"}}});
+         .options = {{"text"}, {"nominal"}}});
 }
 
 /// A row without a group is a group of its own.
@@ -334,11 +372,15 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
         targets.columns.push_back(std::move(column));
     set_targets(data, std::move(targets), options);
     set_row_metadata(data, std::span(table.columns).subspan(roles.features + roles.targets), options);
+    std::optional<Column> time = options.cleans ? time_feature(table, roles) : std::nullopt;
     table.columns.resize(roles.features);
-    for (Column& column : table.columns)
-        options.cleans ? tidy_cells(column, table.rows, data.warnings) : tidy_categories(column, table.rows);
+    if (options.cleans) {
+        treat_features(table, roles, data.warnings);
+    } else {
+        for (Column& column : table.columns) tidy_categories(column, table.rows);
+    }
     if (options.cleans && roles.targets > 0) mark_copies(data, table.columns);
-    set_features(data, std::move(table), roles, facts, options.cleans);
+    set_features(data, std::move(table), roles, facts, options.cleans, std::move(time));
     if (roles.targets == 0 && facts.declares_kinds && data.feature_counts.nominal == 0) {
         refuse_without_targets(facts, " and has only numeric or date attributes");
     }
@@ -358,6 +400,7 @@ std::string column_hash(const Column& column) {
     write_texts(archive, column.categories);
     archive.write_vector(column.rows);
     archive.write_vector(column.values);
+    if (column.treatment != Treatment::plain) archive.write_size(static_cast<std::size_t>(column.treatment));
     return sha256(archive.bytes());
 }
 

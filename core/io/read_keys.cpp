@@ -55,6 +55,7 @@ auto* list_field(Options& read, std::string_view key) {
     return key == "targets"   ? &read.targets
            : key == "nominal" ? &read.nominal
            : key == "numeric" ? &read.numeric
+           : key == "text"    ? &read.text
            : key == "ignore"  ? &read.ignore
            : key == "id"      ? &read.id
            : key == "missing" ? &read.format.missing
@@ -69,9 +70,11 @@ std::span<const DatasetKey> read_keys() {
         {"targets", Type::list, "the columns to predict: names, numbers from 1 or ranges such as 4-9"},
         {"nominal", Type::list, "columns to read as categories, whatever they hold"},
         {"numeric", Type::list, "columns to read as numbers"},
+        {"text", Type::list, "columns to read as free text, by their words and parts of words"},
         {"ignore", Type::list, "columns to leave out"},
         {"group", Type::text, "a column whose equal values keep their rows in one fold; it is no feature"},
-        {"time", Type::text, "a column of dates or numbers that puts the rows in order; it is no feature"},
+        {"time", Type::text,
+         "a column of dates or numbers that puts the rows in order; its trend is no feature"},
         {"id", Type::list, "columns that name the rows; they are no features"},
         {"positive", Type::classes,
          "the class that counts as \"on\" in multi-label metrics, for all targets or by target"},

@@ -14,6 +14,7 @@ const std::vector<LearnerEntry>& registered_learners() {
         MDCBENCH_LISTED(LearnerEntry, extra_trees_learner_entry),
         MDCBENCH_LISTED(LearnerEntry, kernel_ridge_learner_entry),
         MDCBENCH_LISTED(LearnerEntry, mlp_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, linear_svm_learner_entry),
     };
     return entries;
 }

@@ -110,7 +110,7 @@ void abstain_on_new_categories(const Encoding& encoding, const Table& features, 
     Matrix<ClassId>& classes = rows.prediction.classes;
     for (std::size_t f = 0; f < features.columns.size(); ++f) {
         const Column& column = features.columns[f];
-        if (column.categories.empty()) continue;
+        if (column.categories.empty() || encoding.features()[f].encoder->takes_new_values()) continue;
         const std::vector<std::string> names = encoding.features()[f].encoder->categories();
         const std::set<std::string_view> known(names.begin(), names.end());
         const std::vector<bool> is_known =

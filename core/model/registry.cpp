@@ -9,6 +9,7 @@
 #include "core/model/built_in_method.hpp"
 #include "core/model/by_target.hpp"
 #include "core/model/decisions.hpp"
+#include "core/model/reduced_method.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
@@ -45,7 +46,9 @@ std::unique_ptr<const Method> MethodEntry::make(ParameterBinder& bind) const {
 std::unique_ptr<const Method> MethodEntry::make(ParameterBinder& bind,
                                                 std::shared_ptr<const Method> method) const {
     bind.uses(name, version, deterministic);
-    return make_versioned(*this, std::move(method));
+    std::unique_ptr<const Method> versioned = make_versioned(*this, std::move(method));
+    if (bind.in_part() || !bind.take_text_reduction()) return versioned;
+    return make_reduced(std::move(versioned));
 }
 
 std::vector<Parameter> MethodEntry::parameters() const {

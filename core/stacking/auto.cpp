@@ -32,7 +32,7 @@ public:
 private:
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
                                                OutOfFold wanted) const override {
-        const MethodSettings stack(find_method("Stack"), {}, auto_members(job_size(x, y), seconds_));
+        const MethodSettings stack(find_method("Stack"), {}, auto_members(x, y, seconds_));
         FitResult fitted = stack.make()->fit(x, y, context, wanted);
         return {std::make_unique<AutoModel>(std::move(fitted.model)), std::move(fitted.out_of_fold)};
     }
@@ -47,7 +47,7 @@ std::unique_ptr<const Method> build_auto(ParameterBinder& bind) {
                 "clock is read");
     bind.prefer("nested", true);
     // Only the data decide the members, so any of these may be used.
-    for (const MethodEntry* entry : {&find_method("Stack"), &find_method("BR"), &find_method("KNN")})
+    for (const MethodEntry* entry : {&find_method("Stack"), &find_method("BR")})
         bind.uses(entry->name, entry->version, false);
     for (const LearnerEntry& learner : registered_learners()) bind.uses(learner.name, learner.version, false);
     return std::make_unique<Auto>(seconds);
@@ -58,10 +58,11 @@ std::unique_ptr<const Method> build_auto(ParameterBinder& bind) {
 MethodEntry auto_entry() {
     return {
         .name = "Auto",
-        .help = "The default: a stack of trees, regressions, a network and neighbours, sized to the data.",
+        .help = "The default: a stack of trees, linear models, a kernel and a network, sized to the data.",
         .note =
-            "its members and their sizes were chosen while looking at twelve public tables, none of them "
+            "its members and their sizes were chosen while looking at sixteen public tables, none of them "
             "in the catalog",
+        .version = 2,
         .scores = ScoreKind::probability,
         .build = build_auto};
 }

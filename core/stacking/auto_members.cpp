@@ -9,6 +9,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/table/footprint.hpp"
+#include "core/table/inner_folds.hpp"
+
 namespace mdcbench {
 namespace {
 
@@ -58,7 +61,7 @@ void add_forest(Recipe& recipe, const JobSize& job, double effort) {
     if (trees < 20) return;
     const double fits = job.grouped ? 3 : 1;
     recipe.add(
-        "forest", {{"trees", whole(trees)}},
+        "forest", {{"trees", whole(trees)}, {"min_leaf", whole(5)}},
         4e-9 * fits * trees * job.targets * job.rows * std::log2(job.rows + 1) * std::sqrt(job.columns));
 }
 
@@ -71,7 +74,8 @@ void add_ridges(Recipe& recipe, const JobSize& job, double effort) {
     recipe.add("kernel_ridge", {{"kernel", "linear"}, {"centres", whole(centres)}},
                seconds(std::min({centres, job.rows, job.columns})));
     if (centres >= 150)
-        recipe.add("kernel_ridge", {{"centres", whole(centres)}}, seconds(std::min(centres, job.rows)));
+        recipe.add("kernel_ridge", {{"kernel", "fourier"}, {"centres", whole(centres)}},
+                   seconds(std::min(centres, 2 * job.rows)));
 }
 
 void add_network(Recipe& recipe, const JobSize& job, double effort) {
@@ -85,28 +89,40 @@ void add_network(Recipe& recipe, const JobSize& job, double effort) {
                0.7 * epochs * (parts - 1) * per_epoch);
 }
 
-/// Its search grows with the square of the rows, so it joins only while it adds little.
-void add_neighbours(Recipe& recipe, const JobSize& job) {
-    const double seconds = job.rows * job.rows * (1e-9 + 1.5e-11 * std::min(job.columns, 50 * job.entries));
-    if (seconds <= recipe.seconds / 4) recipe.add("KNN", {{"k", whole(15)}}, seconds);
+void add_linear_svm(Recipe& recipe, const JobSize& job, double effort) {
+    const double parts = parts_for(effort);
+    recipe.add("linear_svm", {{"parts", whole(parts)}},
+               parts * job.rows * (job.classes + 8) * (3e-9 * job.entries + 2e-7));
 }
 
+/// The data as the members get them.
+struct AutoJob {
+    JobSize whole;
+    JobSize reduced;
+    bool is_sparse = false;
+    bool has_terms = false;  ///< of texts or codes, among which the ridge regressions add nothing to the SVM
+};
+
 /// The costly members come first, so that the threads end together.
-Recipe recipe_for(const JobSize& job, double effort) {
+Recipe recipe_for(const AutoJob& data, double effort) {
+    const JobSize& job = data.reduced;
     Recipe recipe;
     add_boosting(recipe, job, effort);
-    add_ridges(recipe, job, effort);
+    if (data.is_sparse || data.has_terms) add_linear_svm(recipe, data.whole, effort);
+    if (!data.has_terms) add_ridges(recipe, job, effort);
     add_network(recipe, job, effort);
     add_forest(recipe, job, effort);
-    add_neighbours(recipe, job);
     return recipe;
 }
 
 }  // namespace
 
-std::vector<Setting> auto_members(const JobSize& job, std::optional<double> seconds) {
+std::vector<Setting> auto_members(const Features& x, const Targets& y, std::optional<double> seconds) {
+    const ReducedView* const view = RowOrigin::view_of(x);
+    const AutoJob job{job_size(x, y), job_size(view != nullptr ? view->apply(x) : x, y),
+                      x.sparse() != nullptr, view != nullptr};
     constexpr int least_step = -20;
-    const double budget = seconds.value_or(20 * std::sqrt(std::max(1.0, job.rows / 1e4)));
+    const double budget = seconds.value_or(20 * std::sqrt(std::max(1.0, job.whole.rows / 1e4)));
     for (int step = seconds ? 8 : 0;; --step) {
         Recipe recipe = recipe_for(job, std::exp2(step / 2.0));
         if (recipe.seconds > budget && step > least_step) continue;

@@ -61,6 +61,7 @@ void ArchiveWriter::write_matrix(const Matrix<T>& matrix) {
 }
 
 void ArchiveWriter::write_features(const Features& x) {
+    has_rows_ = has_rows_ || x.rows() > 0;
     const SparseRows* sparse = x.sparse();
     write_size(sparse != nullptr ? 1 : 0);
     if (sparse == nullptr) return write_matrix(*x.dense());

@@ -9,6 +9,7 @@ namespace mdcbench {
 
 constexpr std::size_t max_file_bytes = std::size_t{4} << 30U;  ///< of a file read whole, and of its cells
 constexpr std::size_t max_row_bytes = std::size_t{64} << 20U;
+constexpr std::size_t max_text_bytes = 1'000'000;  ///< of one cell of free text
 constexpr std::size_t max_rows = 100'000'000;
 constexpr std::size_t max_columns = 1'000'000;  ///< in a file, and after encoding
 constexpr std::size_t max_targets = 10'000;

@@ -10,17 +10,19 @@
 #include "core/support/limits.hpp"
 #include "core/support/listed.hpp"
 #include "core/support/lists.hpp"
+#include "core/table/inner_folds.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
 
-/// A column goes to the last of these that takes it. Model files store positions in this list, so a new
+/// A column goes to the one with its kind and treatment. Model files store positions in this list, so a new
 /// encoder is added at its end.
 const std::vector<EncoderKind>& encoder_kinds() {
     static const std::vector<EncoderKind> kinds{
-        MDCBENCH_LISTED(EncoderKind, number_encoder),
-        MDCBENCH_LISTED(EncoderKind, date_encoder),
-        MDCBENCH_LISTED(EncoderKind, category_encoder),
+        MDCBENCH_LISTED(EncoderKind, number_encoder),   date_encoder(),
+        MDCBENCH_LISTED(EncoderKind, category_encoder), MDCBENCH_LISTED(EncoderKind, code_encoder),
+        MDCBENCH_LISTED(EncoderKind, text_encoder),     MDCBENCH_LISTED(EncoderKind, calendar_encoder),
+        MDCBENCH_LISTED(EncoderKind, cycles_encoder),
     };
     return kinds;
 }
@@ -29,7 +31,7 @@ namespace {
 
 FeatureCode fit_feature(const Column& column, const RowSelection& rows, EncoderOptions options) {
     const auto takes = [&](const EncoderKind& kind) {
-        return kind.reads == column.kind && (kind.suits == nullptr || kind.suits(column));
+        return kind.reads == column.kind && kind.treatment == column.treatment;
     };
     std::size_t chosen = encoder_kinds().size() - 1;
     while (!takes(encoder_kinds().at(chosen))) --chosen;
@@ -86,6 +88,15 @@ FeatureCode load_feature(ArchiveReader& archive, std::size_t format) {
 
 }  // namespace
 
+Treatment FeatureCode::treatment() const {
+    return encoder_kinds()[encoder_kind].treatment;
+}
+
+std::size_t encoded_width(const Column& column, std::size_t rows) {
+    const std::vector<std::size_t> all = all_rows(rows);
+    return fit_feature(column, RowSelection({rows, {column}}, all), {}).encoder->width();
+}
+
 Encoding::Encoding(const LabelledTable& data, std::span<const std::size_t> rows, Scaling scaling) {
     const RowSelection selection(data.features, rows);
     for (const Column& column : data.features.columns)
@@ -99,6 +110,13 @@ Encoding::Encoding(const LabelledTable& data, std::span<const std::size_t> rows,
     std::vector<std::size_t> entries(rows.size());
     write_entries(data.features, selection, {.next = entries.data()});
     sparse_ = 3 * std::reduce(entries.begin(), entries.end()) < rows.size() * cols();
+    set_view();
+}
+
+void Encoding::set_view() {
+    std::vector<InView> columns;
+    for (const FeatureCode& code : features_) extend(columns, code.encoder->in_view());
+    if (is_among(InView::dropped, columns)) view_ = std::make_shared<ReducedView>(std::move(columns));
 }
 
 Encoding Encoding::refitted(const Table& table, std::span<const std::size_t> rows) const {
@@ -119,6 +137,7 @@ Encoding Encoding::load(ArchiveReader& archive, std::size_t format) {
     }
     ArchiveReader::require(!encoding.features_.empty() && encoding.cols() <= max_columns,
                            "the number of features");
+    encoding.set_view();
     return encoding;
 }
 
@@ -165,7 +184,7 @@ Features Encoding::apply(const Table& table, std::span<const std::size_t> rows) 
         require_memory(static_cast<double>(rows.size() * cols() * sizeof(double)), "encoding the features");
         Matrix<double> x(rows.size(), cols());
         write_entries(table, selection, {.dense = &x});
-        return Features(std::move(x));
+        return RowOrigin::with_view(Features(std::move(x)), view_);
     }
     SparseRows x{.cols = cols(), .starts = std::vector<std::size_t>(rows.size() + 1)};
     write_entries(table, selection, {.next = x.starts.data() + 1});
@@ -177,7 +196,7 @@ Features Encoding::apply(const Table& table, std::span<const std::size_t> rows) 
     std::vector<std::size_t> next = x.starts;
     write_entries(table, selection,
                   {.next = next.data(), .columns = x.columns.data(), .values = x.values.data()});
-    return Features(std::move(x));
+    return RowOrigin::with_view(Features(std::move(x)), view_);
 }
 
 }  // namespace mdcbench

@@ -21,6 +21,8 @@ struct FeatureCode {
     std::optional<Spelling> spelling;       ///< how the training file wrote it, if that is known
     std::size_t encoder_kind = 0;           ///< a position in the list of encoders
     std::shared_ptr<const Encoder> encoder;
+
+    [[nodiscard]] Treatment treatment() const;
 };
 
 /// Turns table rows into Features, with one encoder for each column.
@@ -41,6 +43,8 @@ public:
 
     /// d, the number of encoded columns. If no feature gives one, there is a single column of zeros.
     [[nodiscard]] std::size_t cols() const;
+    /// Null if it would be all of X.
+    [[nodiscard]] const ReducedView* reduced_view() const { return view_.get(); }
     /// d names: "age", "colour=red", "age (missing)".
     [[nodiscard]] std::vector<std::string> column_names() const;
     [[nodiscard]] std::vector<std::string> feature_names() const;
@@ -54,10 +58,15 @@ public:
 
 private:
     Encoding() = default;
+    void set_view();
     void write_entries(const Table& table, const RowSelection& rows, EntryWriter out) const;
 
     std::vector<FeatureCode> features_;
     bool sparse_ = false;
+    std::shared_ptr<const ReducedView> view_;
 };
+
+/// The number of columns of X that a feature would give, fitted on all of its `rows`.
+[[nodiscard]] std::size_t encoded_width(const Column& column, std::size_t rows);
 
 }  // namespace mdcbench

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/table/inner_folds.hpp"
+
 namespace mdcbench {
 namespace {
 
@@ -45,7 +47,7 @@ Features::Features(SparseRows sparse) : rows_(sparse.starts.size() - 1), cols_(s
 
 Features Features::select_rows(std::span<const std::size_t> rows) const {
     // Rows of checked data need no second check, so the constructors are bypassed.
-    Features result;
+    Features result = RowOrigin::with_view({}, source_ ? source_->view : nullptr);
     result.rows_ = rows.size();
     result.cols_ = cols_;
     const SparseRows* from = sparse();

@@ -6,27 +6,31 @@
 
 namespace mdcbench {
 
-struct Features::Source {
-    std::shared_ptr<const Table> table;
-    Encoding encoding;
-    std::vector<std::size_t> rows;
-};
+Features RowOrigin::with_view(Features x, std::shared_ptr<const ReducedView> view) {
+    if (view) x.source_ = std::make_shared<const Features::Source>(Features::Source{std::move(view)});
+    return x;
+}
+
+const ReducedView* RowOrigin::view_of(const Features& x) {
+    return x.source_ ? x.source_->view.get() : nullptr;
+}
 
 Features RowOrigin::encoded(std::shared_ptr<const Table> table, const Encoding& encoding,
                             std::vector<std::size_t> rows) {
     Features x = encoding.apply(*table, rows);
     x.source_ = std::make_shared<const Features::Source>(
-        Features::Source{std::move(table), encoding, std::move(rows)});
+        Features::Source{x.source_ ? x.source_->view : nullptr, std::move(table),
+                         std::make_shared<Encoding>(encoding), std::move(rows)});
     return x;
 }
 
 std::pair<Features, Features> RowOrigin::divided(const Features& x, const Split& split) {
-    if (!x.source_) return {x.select_rows(split.train), x.select_rows(split.test)};
+    if (!x.source_ || !x.source_->table) return {x.select_rows(split.train), x.select_rows(split.test)};
     const Features::Source& source = *x.source_;
     Split in_table = split;
     for (std::size_t& row : in_table.train) row = source.rows[row];
     for (std::size_t& row : in_table.test) row = source.rows[row];
-    const Encoding encoding = source.encoding.refitted(*source.table, in_table.train);
+    const Encoding encoding = source.encoding->refitted(*source.table, in_table.train);
     return {encoded(source.table, encoding, std::move(in_table.train)),
             encoding.apply(*source.table, in_table.test)};
 }

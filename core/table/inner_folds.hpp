@@ -12,10 +12,23 @@
 
 namespace mdcbench {
 
-/// The table that Features were encoded from. It travels with them, as the rows' metadata does with the
-/// Targets.
+struct Features::Source {
+    std::shared_ptr<const ReducedView> view;
+    // A selection of the rows keeps the view alone.
+    std::shared_ptr<const Table> table;
+    std::shared_ptr<const Encoding> encoding;
+    std::vector<std::size_t> rows;
+};
+
+/// The table that Features were encoded from, and their reduced view. These travel with them, as the rows'
+/// metadata does with the Targets.
 class RowOrigin {
 public:
+    /// `view` may be null.
+    [[nodiscard]] static Features with_view(Features x, std::shared_ptr<const ReducedView> view);
+    /// Null unless the features have texts or codes that a reduced view would shorten.
+    [[nodiscard]] static const ReducedView* view_of(const Features& x);
+
     /// The listed rows of `table`, encoded. An inner fold of them gets scaling and imputation of its own.
     [[nodiscard]] static Features encoded(std::shared_ptr<const Table> table, const Encoding& encoding,
                                           std::vector<std::size_t> rows);

@@ -41,7 +41,7 @@ Warnings NoveltyCheck::warnings() const {
     std::vector<std::string> others;
     std::size_t missing = 0;
     for (std::size_t f = 0; f < counts_.size(); ++f) {
-        missing += counts_[f].missing;
+        if (encoding_->features()[f].treatment() != Treatment::text) missing += counts_[f].missing;
         std::optional<Warning> warning = judge_feature(encoding_->features()[f], counts_[f]);
         if (!warning) continue;
         if (found.size() < most_in_full) {

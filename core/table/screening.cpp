@@ -6,19 +6,38 @@
 #include <array>
 #include <map>
 
+#include "core/support/limits.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
+#include "core/support/words.hpp"
 #include "core/table/column_finder.hpp"
+#include "core/table/encoders/vocabulary.hpp"
 #include "core/table/same_values.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
 
-/// Too many distinct values to learn from: nearly one a row, one for every second row, or a thousand.
-bool names_its_rows(std::size_t distinct, std::size_t cells) {
-    return (distinct >= 10 && 10 * distinct > 9 * cells) || (distinct > 50 && 2 * distinct > cells) ||
-           distinct > 1000;
+/// The share of a nominal column's cells whose value is too rare to be stored.
+double rare_share(const Column& column, std::size_t rows) {
+    std::size_t rare = 0;
+    for (const std::size_t count : column.category_counts(rows))
+        rare += count < least_rows_stored ? count : 0;
+    return static_cast<double>(rare) /
+           static_cast<double>(std::max<std::size_t>(rows - column.missing_cells(), 1));
+}
+
+/// Whether it has nearly one value for each cell, or many values and one for every second cell.
+bool is_mostly_distinct(const Column& column, std::size_t rows) {
+    const std::size_t distinct = column.categories.size();
+    const std::size_t cells = rows - column.missing_cells();
+    return (distinct >= 10 && 10 * distinct > 9 * cells) || (distinct > 50 && 2 * distinct > cells);
+}
+
+/// Too many values to learn from, and hardly a frequent one among them.
+bool names_its_rows(const Column& column, std::size_t rows) {
+    return (is_mostly_distinct(column, rows) || column.categories.size() > 1000) &&
+           rare_share(column, rows) > 0.95;
 }
 
 /// The values of the first `rows` cells, sorted; none unless all are whole numbers or missing.
@@ -46,6 +65,45 @@ bool names_an_id(const std::string& name) {
 
 }  // namespace
 
+bool holds_free_text(const Column& column, std::size_t rows) {
+    constexpr std::size_t most_sampled = 500;
+    const std::vector<std::string>& texts = column.categories;
+    if (column.kind != ColumnKind::nominal || column.declared || texts.size() < 10) return false;
+    std::vector<std::size_t> lengths;
+    for (std::size_t t = 0; t < texts.size(); t += 1 + texts.size() / most_sampled)
+        lengths.push_back(prose_length(texts[t]));
+    std::ranges::sort(lengths);
+    // Names of people, firms and places are short, so texts that often repeat must be longer.
+    if (is_mostly_distinct(column, rows) || names_its_rows(column, rows))
+        return lengths[3 * lengths.size() / 4] >= 3;
+    return lengths[lengths.size() / 2] >= 5 && rare_share(column, rows) >= 0.1;
+}
+
+bool holds_rare_codes(const Column& column, std::size_t rows) {
+    // In a small table, even the values of a plain category have few rows each.
+    constexpr std::size_t small_table = 100;
+    constexpr std::size_t few_values = 12;
+    const std::vector<std::string>& values = column.categories;
+    const auto is_truth = [](const std::string& text) { return truth_value(text).has_value(); };
+    if (column.kind != ColumnKind::nominal || column.declared || std::ranges::all_of(values, is_truth))
+        return false;
+    return values.size() > 1000 ||
+           (rare_share(column, rows) > 0 && (rows >= small_table || values.size() > few_values));
+}
+
+void require_short_texts(const Column& column, std::size_t rows_before) {
+    for (std::size_t i = 0; i < column.values.size(); ++i) {
+        if (is_missing(column.values[i])) continue;
+        const std::size_t bytes = column.categories[static_cast<std::size_t>(column.values[i])].size();
+        if (bytes <= max_text_bytes) continue;
+        throw InputError(
+            {.cause = fmt::format("the text in row {} of column {} has {} bytes, beyond the limit of {}",
+                                  rows_before + i + 1, in_quotes(column.name), bytes, max_text_bytes),
+             .cure = "shorten it, or leave the column out",
+             .options = {{"ignore"}}});
+    }
+}
+
 bool screen_text(const Column& column, std::size_t rows, Warnings& warnings) {
     if (column.kind != ColumnKind::nominal || column.declared) return true;
     const std::string name = in_quotes(column.name);
@@ -55,15 +113,14 @@ bool screen_text(const Column& column, std::size_t rows, Warnings& warnings) {
                             .text = "column " + name + " is empty and was left out"});
         return false;
     }
-    if (!names_its_rows(column.categories.size(), rows - column.missing_cells())) return true;
+    if (column.treatment == Treatment::text || !names_its_rows(column, rows)) return true;
     warnings.push_back(
         {.kind = "identifier",
          .column = column.name,
-         .text = fmt::format(
-             "column {} has {} different texts in {}, like an identifier or free text, and was left out",
-             name, column.categories.size(), counted(rows, "row")),
-         .cure = "you can keep it",
-         .options = {{"nominal"}}});
+         .text = fmt::format("column {} has {} different texts in {}, like an identifier, and was left out",
+                             name, column.categories.size(), counted(rows, "row")),
+         .cure = "you can keep it, as free text or as codes",
+         .options = {{"text"}, {"nominal"}}});
     return false;
 }
 
@@ -160,7 +217,7 @@ void screen_missing(const Table& features, Warnings& warnings) {
     std::size_t total = 0;
     std::vector<std::string> names;
     for (const Column& column : features.columns) {
-        const std::size_t missing = column.missing_cells();
+        const std::size_t missing = column.treatment == Treatment::text ? 0 : column.missing_cells();
         total += missing;
         if (missing > 0) names.push_back(column.name);
     }

@@ -11,8 +11,18 @@
 
 namespace mdcbench {
 
-/// Whether a column that nobody gave a type can serve as a feature. Empty columns, identifiers and free
-/// text cannot; they get a warning.
+/// Whether the cells of a column read like sentences or titles, and too few repeat for them to be categories.
+[[nodiscard]] bool holds_free_text(const Column& column, std::size_t rows);
+
+/// Whether a column of categories has rare ones that a model should neither learn one by one nor store.
+[[nodiscard]] bool holds_rare_codes(const Column& column, std::size_t rows);
+
+/// Throws InputError, without a file, on a text that is longer than max_text_bytes. `rows_before` are those
+/// of the file that precede the column's.
+void require_short_texts(const Column& column, std::size_t rows_before = 0);
+
+/// Whether a column that nobody gave a type can serve as a feature. Empty columns and identifiers cannot;
+/// they get a warning.
 [[nodiscard]] bool screen_text(const Column& column, std::size_t rows, Warnings& warnings);
 
 /// Whether the first `rows` cells of a column are row numbers or ids. That takes less evidence where a data

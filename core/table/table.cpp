@@ -87,6 +87,7 @@ RowSelection::RowSelection(const Table& table, std::span<const std::size_t> rows
 Column RowSelection::select(const Column& column) const {
     Column part{column.name, column.kind, column.categories, column.declared, column.sparse};
     part.spelling = column.spelling;
+    part.treatment = column.treatment;
     if (!part.sparse) part.values.reserve(size());
     for_each_stored(column, [&](std::size_t i, double value) {
         if (part.sparse) part.rows.push_back(static_cast<std::uint32_t>(i));

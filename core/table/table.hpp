@@ -23,6 +23,15 @@ enum class ColumnKind {
 /// "numeric", "date" or "nominal".
 [[nodiscard]] std::string_view kind_name(ColumnKind kind);
 
+/// How a feature is encoded, beyond what its kind says.
+enum class Treatment {
+    plain,
+    codes,     ///< categories, of which the rare ones are pooled
+    text,      ///< each category is a free text
+    calendar,  ///< dates, with their hour, weekday and month
+    cycles,    ///< those three alone, of the column that puts the rows in order
+};
+
 constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
 [[nodiscard]] inline bool is_missing(double value) {
     return std::isnan(value);
@@ -37,6 +46,7 @@ struct Column {
     std::vector<std::uint32_t> rows;      ///< sorted; empty unless sparse
     std::vector<double> values;
     Spelling spelling;
+    Treatment treatment = Treatment::plain;
 
     /// The cells of all `row_count` rows.
     [[nodiscard]] std::vector<double> dense_values(std::size_t row_count) const;

@@ -28,7 +28,13 @@ Encoding whole_encoding(const LoadedDataset& dataset) {
     return {dataset.data, all_rows(dataset.data.features.rows), dataset.scaling};
 }
 
+std::string_view type_name(const Column& column) {
+    return column.treatment == Treatment::text ? "text" : kind_name(column.kind);
+}
+
 std::string values_summary(const Column& column, const Encoder& encoder) {
+    if (column.treatment == Treatment::text) return counted(encoder.words().size(), "frequent word");
+    if (column.treatment == Treatment::cycles) return "its hour, weekday or month alone";
     const auto range = encoder.range();
     if (!range) return some_names(column.categories);
     if (std::isinf(range->first)) return "none";
@@ -60,7 +66,7 @@ doc::Table features_table(const Table& features, const Encoding& encoding) {
     for (std::size_t f = 0; f < shown; ++f) {
         const Column& column = features.columns[f];
         table.panels[0].rows.push_back({{column.name},
-                                        {std::string(kind_name(column.kind))},
+                                        {std::string(type_name(column))},
                                         {std::to_string(column.missing_cells())},
                                         {values_summary(column, *encoding.features()[f].encoder)}});
     }
@@ -73,10 +79,12 @@ doc::Table features_table(const Table& features, const Encoding& encoding) {
 
 nlohmann::ordered_json feature_json(const Column& column, const Encoder& encoder) {
     nlohmann::ordered_json json{
-        {"name", column.name}, {"type", kind_name(column.kind)}, {"missing", column.missing_cells()}};
+        {"name", column.name}, {"type", type_name(column)}, {"missing", column.missing_cells()}};
     if (const auto range = encoder.range()) {
         json["min"] = range->first;
         json["max"] = range->second;
+    } else if (column.treatment == Treatment::text) {
+        json["words"] = encoder.words();
     } else {
         json["values"] = column.categories;
     }

@@ -2,7 +2,8 @@
 
     PYTHONPATH=build/python build/venv-system/bin/python tools/benchmarks/own_tables.py CONFIG accuracy known
 
-It prints CSV. A table of over 3,000 rows is judged on its first fold alone.
+It prints CSV. A table of over 3,000 rows is judged on its first fold alone. In place of a config, the file
+may be {NAME: {"file": CSV, "targets": [...]}}; every fourth row is then a test row.
 The job `balanced` needs LightGBM.
 """
 
@@ -54,6 +55,10 @@ def folds_of(entry: dict[str, Any], config: Path) -> Iterator[Fold]:
     X = pd.read_csv(path, dtype=texts, keep_default_na=False, na_values=[""], float_precision="round_trip")
     Y = pd.DataFrame({name: X.pop(name) for name in entry["targets"]})
     groups = X.pop(entry["group"]) if "group" in entry else None
+    if "file" in entry:
+        test = X.index % 4 == 3
+        yield Fold(X[~test], Y[~test], None, X[test], Y[test])
+        return
     suite = {"datasets": [{**entry, "path": str(path.resolve())}], "methods": ["Majority"]}
     with tempfile.TemporaryDirectory() as work:
         file = Path(work, "suite.json")
@@ -67,9 +72,9 @@ def folds_of(entry: dict[str, Any], config: Path) -> Iterator[Fold]:
         yield Fold(X[~test], Y[~test], None if groups is None else groups[~test], X[test], Y[test])
 
 
-def accuracy(fold: Fold) -> Figures:
+def accuracy(fold: Fold, methods: tuple[str, ...] = ("Auto", "SFAM+")) -> Figures:
     figures = {}
-    for method in ("Auto", "SFAM+"):
+    for method in methods:
         start = time.process_time()
         model = fold.auto if method == "Auto" else fold.fit(method)
         predicted = model.predict(fold.new_X)
@@ -78,6 +83,23 @@ def accuracy(fold: Fold) -> Figures:
         figures[f"{method} EM"] = measure("exact_match", fold.new_Y, predicted)
         figures[f"{method} LL"] = -metrics.scorer("log_loss")(model, fold.new_X, fold.new_Y)
     return figures
+
+
+def alone(fold: Fold) -> Figures:
+    """Auto's part of `accuracy`."""
+    return accuracy(fold, ("Auto",))
+
+
+def cost(fold: Fold) -> Figures:
+    """CPU seconds and peak megabytes of `train` on the whole table."""
+    with tempfile.TemporaryDirectory() as work:
+        file, usage = Path(work, "table.csv"), Path(work, "usage")
+        pd.concat([fold.X.join(fold.Y), fold.new_X.join(fold.new_Y)]).sort_index().to_csv(file, index=False)
+        train = [PROGRAM, "train", file, "--targets", ",".join(fold.Y), "--out", Path(work, "model")]
+        timed = ["/usr/bin/time", "--format=%U %S %M", f"--output={usage}"]
+        subprocess.run([*timed, *train, "--threads", "1"], check=True, capture_output=True)
+        user, system, kibibytes = map(float, usage.read_text().split())
+    return {"train seconds": user + system, "train MB": kibibytes * 1024 / 1e6}
 
 
 def known(fold: Fold) -> Figures:
@@ -131,7 +153,7 @@ def noise(fold: Fold) -> Figures:
 
 
 JOBS: dict[str, Callable[[Fold], Figures]] = {
-    job.__name__: job for job in (accuracy, known, unsure, balanced, blanks, noise)
+    job.__name__: job for job in (accuracy, alone, cost, known, unsure, balanced, blanks, noise)
 }
 
 
@@ -143,7 +165,9 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     rows = {}
-    for entry in json.loads(options.config.read_text())["datasets"]:
+    config = json.loads(options.config.read_text())
+    entries = config.get("datasets") or [{**v, "name": k, "path": v["file"]} for k, v in config.items()]
+    for entry in entries:
         name = entry.get("name", entry["path"])
         if options.tables and name not in options.tables:
             continue

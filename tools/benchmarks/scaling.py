@@ -40,6 +40,19 @@ def dense_table(rows: int, duplicated: bool, seed: int) -> Any:
     return table
 
 
+def text_table(rows: int, seed: int) -> Any:
+    """A text of 5 to 40 words, drawn by Zipf's law from 50,000. Three targets follow the words."""
+    fixed, random = np.random.default_rng(0), np.random.default_rng(seed)
+    letters = np.array(list("abcdefghijklmnopqrstuvwxyz"))
+    words = np.array(["".join(fixed.choice(letters, size)) for size in fixed.integers(2, 10, 50_000)])
+    weights = fixed.normal(size=(len(words), 24))
+    texts = [(len(words) ** random.random(size)).astype(int) for size in random.integers(5, 41, rows)]
+    table = pd.DataFrame({"text": [" ".join(words[text]) for text in texts]})
+    scores = np.array([weights[text].sum(axis=0) for text in texts])
+    table[TARGETS] = scores.reshape(rows, 3, 8).argmax(axis=2)
+    return table
+
+
 def write_sparse(path: Path, rows: int, seed: int) -> Any:
     """Writes rows of words in sparse ARFF, and returns their labels."""
     weights, random = np.random.default_rng(0).normal(size=(WORDS, LABELS)), np.random.default_rng(seed)
@@ -63,7 +76,8 @@ def generated(folder: Path, kind: str, rows: int, seed: int) -> Path:
         if kind == "sparse":
             truth = write_sparse(path, rows, seed)
         else:
-            table = dense_table(rows, kind == "duplicated", seed)
+            copies = kind == "duplicated"
+            table = text_table(rows, seed) if kind == "text" else dense_table(rows, copies, seed)
             table.to_csv(path, index=False)
             truth = table[TARGETS]
         truth.to_pickle(path.with_suffix(".truth"))
@@ -128,7 +142,8 @@ def main() -> None:
     )
     parser.add_argument("methods", nargs="+")
     parser.add_argument("--rows", nargs="+", type=int, default=[20_000, 200_000])
-    parser.add_argument("--kinds", nargs="+", choices=["spread", "duplicated", "sparse"], default=["spread"])
+    kinds = ["spread", "duplicated", "sparse", "text"]
+    parser.add_argument("--kinds", nargs="+", choices=kinds, default=["spread"])
     parser.add_argument("--repeats", type=int, default=3, help="the figures are their medians")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--program", default="build/mdcbench")
@@ -136,7 +151,7 @@ def main() -> None:
         "--folder", type=Path, default=Path("build/scaling"), help="keeps the generated files"
     )
     options = parser.parse_args()
-    if "LightGBM" in options.methods and "sparse" in options.kinds:
+    if "LightGBM" in options.methods and {"sparse", "text"} & {*options.kinds}:
         parser.error("LightGBM is given the dense kinds only")
     options.folder.mkdir(parents=True, exist_ok=True)
     print("kind,method,rows,train_s,train_mb,predict_s,predict_mb,hamming_score")

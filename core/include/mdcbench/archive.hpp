@@ -29,11 +29,14 @@ public:
     void write_targets(const Targets& y);
 
     [[nodiscard]] const std::string& bytes() const { return bytes_; }
+    /// Whether write_features was given a row, as it is by a model that keeps training rows.
+    [[nodiscard]] bool has_rows() const { return has_rows_; }
 
 private:
     friend class NeighbourIndex;
 
     std::string bytes_;
+    bool has_rows_ = false;
     std::vector<std::shared_ptr<const void>> indexes_;  // written so far
 };
 

@@ -139,6 +139,27 @@ bool holds_padded_codes(const TextColumn& column) {
     return padded >= surely_a_code || (padded > 0 && shortest >= padded);
 }
 
+/// Whether the column has numbers of one length, such as postcodes, and several cells that are masked (330XX)
+/// or extended (33021-1234) forms of those.
+bool holds_codes_with_variants(const TextColumn& column) {
+    constexpr std::size_t shortest_code = 4;
+    std::set<std::size_t> lengths;  // of the numbers
+    std::set<std::string_view> variants;
+    for (std::size_t i = 0; i < column.size() && lengths.size() < 2; ++i) {
+        const std::string_view cell = column.cell(i);
+        if (stands_for_no_number(cell)) continue;
+        std::string_view rest = cell;
+        const std::size_t digits = take_digits(rest).size();
+        const bool masked = rest.find_first_not_of("Xx*") == std::string_view::npos;
+        const bool extended =
+            digits > shortest_code && take_symbol(rest, "-") && !take_digits(rest).empty() && rest.empty();
+        if (!masked && !extended) return false;
+        lengths.insert(masked ? cell.size() : digits);
+        if (digits < cell.size()) variants.insert(cell);
+    }
+    return variants.size() > 1 && lengths.size() == 1 && *lengths.begin() >= shortest_code;
+}
+
 /// Writes the cells of a column of times as dates, if all are quarters, months or weeks.
 void write_out_periods(TextColumn& column) {
     TextColumn dates{column.name, column.request, column.spelling};
@@ -213,7 +234,8 @@ void require_one_sort_of_duration(const TextColumn& column, std::span<const doub
 
 ColumnTyper::Typing ColumnTyper::infer(const TextColumn& column, Lines lines) {
     const std::optional<ColumnKind> kind = column.request.kind;
-    if (kind == ColumnKind::nominal || (!kind && !column.request.time && holds_padded_codes(column)))
+    if (kind == ColumnKind::nominal ||
+        (!kind && !column.request.time && (holds_padded_codes(column) || holds_codes_with_variants(column))))
         return {};
     if (kind == ColumnKind::date) return {ColumnKind::date, survey_cells(column, date_readings).tally};
     const Survey numbers = survey_cells(column, number_readings, column.spelling.unit);

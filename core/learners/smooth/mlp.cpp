@@ -213,6 +213,7 @@ WithOutOfFold<TargetsFit> fit_networks(const Features& given, const Targets& y, 
 
 SharedLearner build_mlp_learner(ParameterBinder& bind) {
     MlpOptions options;
+    bind.reduce_text();
     bind.integer("width", options.width, Range::between(1, 4096), "units in each of the two hidden layers");
     bind.integer("epochs", options.epochs, Range::at_least(1), "most passes over the rows");
     bind.integer("patience", options.stopping.patience, Range::at_least(1),

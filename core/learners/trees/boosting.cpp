@@ -340,6 +340,7 @@ FittedTrees boost(const Features& x, const Targets& y, const BoostOptions& optio
 }
 
 void bind_boosting(ParameterBinder& bind, BoostOptions& options) {
+    bind.reduce_text();
     bind.integer("rounds", options.rounds, Range::between(1, most_trees), "rounds of boosting");
     bind.number("rate", options.rate, Range::share(), "learning rate of boosting");
     bind.integer("leaves", options.leaves, Range::between(2, 1024), "most leaves of a boosted tree");

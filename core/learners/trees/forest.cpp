@@ -103,6 +103,7 @@ Matrix<double> out_of_bag(const Forest& forest, const Features& x) {
 }
 
 void bind_forest(ParameterBinder& bind, ForestOptions& options) {
+    bind.reduce_text();
     bind.integer("trees", options.trees, Range::between(1, most_trees), "trees in each dimension's forest");
     bind.integer("min_leaf", options.min_leaf, Range::at_least(1), "fewest rows in a leaf of the forest");
 }

@@ -138,6 +138,11 @@ public:
     void require(Requirement requirement);
     /// Whether another method decides what this one is given. Listed parts get the rows as they are.
     [[nodiscard]] bool in_part() const { return scope_.prefix != scope_.root; }
+    /// Says that a method or one of its parts cannot take the many sparse columns of texts and codes. The
+    /// whole method then gets their reduced view.
+    void reduce_text() { reduces_text_ = true; }
+    /// Whether that was said since the last call.
+    [[nodiscard]] bool take_text_reduction() { return std::exchange(reduces_text_, false); }
     /// Says what the method's scores are, where that depends on its parameters.
     void scores(ScoreKind kind) { scores_ = kind; }
 
@@ -180,6 +185,7 @@ private:
     std::map<std::string, ParameterValue> defaults_;
     std::set<std::string> versions_;
     bool deterministic_ = true;
+    bool reduces_text_ = false;
     std::vector<BoundParameter> bound_;
     std::vector<Requirement> requirements_;
     std::optional<ScoreKind> scores_;

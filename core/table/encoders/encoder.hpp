@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/support/warning.hpp"
+#include "core/table/reduced_view.hpp"
 #include "core/table/table.hpp"
 #include "mdcbench/archive.hpp"
 
@@ -58,6 +59,9 @@ struct UnusualCells {
 /// Turns one column of a table into columns of X. It is fitted when it is made, and never changes.
 class Encoder {
 public:
+    Encoder() = default;
+    Encoder(const Encoder&) = delete;
+    Encoder& operator=(const Encoder&) = delete;
     virtual ~Encoder() = default;
 
     /// The number of columns of X.
@@ -71,14 +75,21 @@ public:
         return nullptr;
     }
     virtual void save(ArchiveWriter& archive) const = 0;
+    /// What a reduced view makes of each of its columns.
+    [[nodiscard]] virtual std::vector<InView> in_view() const { return std::vector(width(), InView::kept); }
 
     /// Whether a training row lacked this feature.
     [[nodiscard]] virtual bool marks_missing() const = 0;
     /// Adds new rows to the counts. The caller counts the rows and the missing cells.
-    virtual void count_unusual(const Column& column, const RowSelection& rows, UnusualCells& cells) const = 0;
+    virtual void count_unusual(const Column& /*column*/, const RowSelection& /*rows*/,
+                               UnusualCells& /*cells*/) const {}
     /// A warning, if the counts call for one.
-    [[nodiscard]] virtual std::optional<Warning> judge(const std::string& feature,
-                                                       const UnusualCells& cells) const = 0;
+    [[nodiscard]] virtual std::optional<Warning> judge(const std::string& /*feature*/,
+                                                       const UnusualCells& /*cells*/) const {
+        return std::nullopt;
+    }
+    /// Whether a row with a value that is none of categories() is like many training rows.
+    [[nodiscard]] virtual bool takes_new_values() const { return false; }
 
     /// A cell as a report shows it; empty if it is missing.
     [[nodiscard]] virtual std::string cell_text(const Column& column, double value) const {
@@ -88,6 +99,8 @@ public:
     [[nodiscard]] virtual std::optional<std::pair<double, double>> range() const { return std::nullopt; }
     /// The training rows' categories, if it has any.
     [[nodiscard]] virtual std::vector<std::string> categories() const { return {}; }
+    /// The words that it knows, if it encodes free text.
+    [[nodiscard]] virtual std::vector<std::string> words() const { return {}; }
 };
 
 struct EncoderOptions {
@@ -98,12 +111,16 @@ struct EncoderOptions {
 /// What the file of an encoder gives to the list in encoding.cpp.
 struct EncoderKind {
     ColumnKind reads = ColumnKind::numeric;
-    /// Whether it takes this column of the kind that it reads. If null, it takes every one.
-    bool (*suits)(const Column& column) = nullptr;
+    Treatment treatment = Treatment::plain;
     std::shared_ptr<const Encoder> (*fit)(const Column& column, const RowSelection& rows,
                                           EncoderOptions options) = nullptr;
     /// Reads what Encoder::save wrote in that version of the model file. Throws InputError if it is invalid.
     std::shared_ptr<const Encoder> (*load)(ArchiveReader& archive, std::size_t format) = nullptr;
 };
+
+/// A date as one number, on which the encoder of its hour, weekday and month builds.
+[[nodiscard]] EncoderKind date_encoder();
+/// Days as a date, or as a number if no calendar has them.
+[[nodiscard]] std::string shown_date(double days);
 
 }  // namespace mdcbench

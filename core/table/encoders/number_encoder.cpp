@@ -26,11 +26,6 @@ std::string shown_number(double value) {
     return fmt::format("{:.15g}", value);
 }
 
-std::string shown_date(double days) {
-    constexpr double most_days = 2'900'000;  // the year 9999
-    return std::abs(days) > most_days ? shown_number(days) : date_text(days);
-}
-
 class NumberEncoder final : public Encoder {
 public:
     using Show = std::string (*)(double);
@@ -196,6 +191,11 @@ EncoderKind number_kind(ColumnKind reads) {
 }
 
 }  // namespace
+
+std::string shown_date(double days) {
+    constexpr double most_days = 2'900'000;  // the year 9999
+    return std::abs(days) > most_days ? shown_number(days) : date_text(days);
+}
 
 EncoderKind number_encoder() {
     return number_kind<shown_number>(ColumnKind::numeric);

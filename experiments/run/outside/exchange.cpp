@@ -6,8 +6,10 @@
 
 #include "core/support/files.hpp"
 #include "core/support/json.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/safe_name.hpp"
 #include "core/support/text.hpp"
+#include "core/table/inner_folds.hpp"
 
 namespace mdcbench {
 namespace {
@@ -81,8 +83,19 @@ fs::path fold_folder(const fs::path& root, const std::string& dataset, std::size
     return root / safe_name(dataset) / fmt::format("fold_{}", fold + 1);
 }
 
-void write_task(const FoldTask& task, FeatureFormat format, const std::vector<ProgramParameter>& parameters,
+FoldTask reduced_task(FoldTask task) {
+    const Features whole = task.train_x;
+    const ReducedView* const view = RowOrigin::view_of(whole);
+    if (view == nullptr) return task;
+    task.train_x = view->apply(whole);
+    task.test_x = view->apply(task.test_x);
+    task.feature_names = mapped(view->sources(), [&](std::size_t j) { return task.feature_names[j]; });
+    return task;
+}
+
+void write_task(const FoldTask& whole, FeatureFormat format, const std::vector<ProgramParameter>& parameters,
                 const fs::path& folder) {
+    const FoldTask task = format == FeatureFormat::mtx ? whole : reduced_task(whole);
     write_feature_file(task.train_x, format, folder / "train_x");
     write_feature_file(task.test_x, format, folder / "test_x");
     write_file(folder / "train_y.csv", classes_csv(task.train_y.classes()), Durability::cached);

@@ -19,8 +19,11 @@ namespace mdcbench {
 [[nodiscard]] std::filesystem::path fold_folder(const std::filesystem::path& root, const std::string& dataset,
                                                 std::size_t fold);
 
-/// Writes train_x, train_y, test_x and task.json.
-void write_task(const FoldTask& task, FeatureFormat format, const std::vector<ProgramParameter>& parameters,
+/// The task with the reduced view of its features, if they have one, for code that takes them dense.
+[[nodiscard]] FoldTask reduced_task(FoldTask task);
+
+/// Writes train_x, train_y, test_x and task.json. CSV files hold the reduced task.
+void write_task(const FoldTask& whole, FeatureFormat format, const std::vector<ProgramParameter>& parameters,
                 const std::filesystem::path& folder);
 
 /// Class numbers as comma-separated rows, with no header.

@@ -5,6 +5,7 @@
 #include "core/learners/python/python.hpp"
 #include "core/support/cpu_clock.hpp"
 #include "core/support/place.hpp"
+#include "experiments/run/outside/exchange.hpp"
 #include "experiments/run/outside/outside_methods.hpp"
 #include "experiments/run/outside/workers.hpp"
 
@@ -31,8 +32,9 @@ struct LoadedClass {
     std::shared_ptr<Workers> workers;
 };
 
-OutsideAnswer run_class(const LoadedClass& loaded, const FoldTask& task, const fs::path& log) {
+OutsideAnswer run_class(const LoadedClass& loaded, const FoldTask& whole, const fs::path& log) {
     const OutsideProgram& program = loaded.code.program();
+    const FoldTask task = program.sparse ? whole : reduced_task(whole);
     PythonMessage question{{{"task", "run"},
                             {"parameters", parameters_json(program.parameters)},
                             {"scores", program.scores},

@@ -99,6 +99,15 @@ void note_accuracy(const Pipeline& pipeline) {
     if (!parts.empty()) note(printable("Right on held-out training rows: " + join(parts, ", ") + "."));
 }
 
+void note_kept_rows(const Model& model) {
+    ArchiveWriter archive;
+    model.save(archive);
+    if (archive.has_rows())
+        note(
+            "This model holds training rows, encoded but easy to recover. Share it only as you would the "
+            "data.");
+}
+
 /// Fails now rather than after a long fit. A pipe is left alone: its reader would take this for the end.
 void require_writable(const std::filesystem::path& path) {
     std::error_code unknown;
@@ -136,6 +145,7 @@ Status train(const Arguments& arguments) {
     note_accuracy(pipeline);
     if (const std::optional<doc::Table> table = abstention_table(TrainedModel::of(pipeline)))
         note("\n" + doc::to_text({.blocks = {*table}}));
+    note_kept_rows(pipeline.model());
     note(printable(fmt::format("Wrote {}: {}, trained on {} rows and {} features to predict {}.", out, name,
                                y.rows(), pipeline.feature_names().size(),
                                join(pipeline.target_names(), ", "))));
@@ -170,8 +180,8 @@ std::vector<Command> train_commands() {
         {.name = "train",
          .summary = "Fit a method on all rows of a file and save the model",
          .description =
-             "Each target learns from the rows that have it. The model file needs nothing else to predict, "
-             "and may hold encoded training rows: those of Auto and of the methods that use neighbours do.",
+             "Each target learns from the rows that have it. The model file needs nothing else to predict. "
+             "Auto's holds no training row; if another method's does, a note says so.",
          .arguments = {{"FILE", data_file_phrase() + ", or the name of a set in the catalog"}},
          .options = std::move(options),
          .examples = {"mdcbench train cars.csv --targets type,brand --out cars.model",

@@ -21,10 +21,13 @@ struct Abandoned {};
 /// Replaces the options for reading a file, in a warning or an error, by what serves for a data frame.
 template <typename Message>
 Message for_frame(Message message) {
-    static const std::map<std::string, std::string> equivalents{
-        {"nominal", R"(the dtype "category")"},   {"numeric", "a numeric dtype"},
-        {"missing", "replace it by NaN or None"}, {"ignore", "drop it from X"},
-        {"group", "the argument groups"},         {"time", "the argument times"}};
+    static const std::map<std::string, std::string> equivalents{{"nominal", R"(the dtype "category")"},
+                                                                {"numeric", "a numeric dtype"},
+                                                                {"missing", "replace it by NaN or None"},
+                                                                {"ignore", "drop it from X"},
+                                                                {"text", "the argument text"},
+                                                                {"group", "the argument groups"},
+                                                                {"time", "the argument times"}};
     for (const OptionHint& option : message.options) {
         if (equivalents.contains(option.key)) message.cure += " (" + equivalents.at(option.key) + ")";
     }

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any, ClassVar, TypeVar
 
@@ -144,6 +144,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         *,
         groups: Any = None,
         times: Any = None,
+        text: Sequence[str] = (),
         balanced: bool = False,
         hold_out: bool | None = None,
     ) -> Self:
@@ -157,8 +158,11 @@ class Estimator(ClassifierMixin, BaseEstimator):
             A column of classes for each target. Each target learns from the rows that have it.
         groups : array, optional
             Rows with one value stay together in the inner folds of the methods that have such.
-        times : array of dates or numbers, optional
-            Those folds then hold out spans of time.
+        times : array of dates or numbers, or the name of such a column of X, optional
+            Those folds then hold out spans of time. A column of X that is named here gives its hour, weekday
+            and month as features, but not its trend.
+        text : list of names, optional
+            Columns to read as free text, besides those that look like it.
         balanced : bool
             True fits as if the parameter `balanced` were set.
         hold_out : bool, optional
@@ -180,13 +184,16 @@ class Estimator(ClassifierMixin, BaseEstimator):
             for name, cells in zip(targets, columns_of(table))
         ]
         reading = [("nominal", name) for name in nominal]
+        reading += [("text", name) for name in ([text] if isinstance(text, str) else text)]
         for key, cells in (("group", groups), ("time", times)):
-            if cells is not None:
+            if key == "time" and isinstance(cells, str):
+                reading.append((key, cells))
+            elif cells is not None:
                 if len(columns := columns_of(beside(X, cells, f"{key}s"))) > 1:
                     raise ValueError(f"{key}s has {len(columns)} columns; give one value for each row")
                 add: Any = add_texts if key == "group" else add_column
                 add(frame, f"({key}s)", columns[0])
-                reading.append((key, f"({key}s)"))
+                reading += [(key, f"({key}s)"), ("ignore", f"({key}s)")]
 
         python, seed = _new_python(), self._seed()
         with generators_kept():

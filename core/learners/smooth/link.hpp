@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "mdcbench/matrix.hpp"
+#include "mdcbench/targets.hpp"
+
+namespace mdcbench {
+
+/// Turns a linear model's values for the classes of one dimension into log-odds: slope * values + offsets.
+/// The offsets are a multiple of the log of the class shares.
+struct Link {
+    double slope;
+    std::vector<double> offsets;
+
+    /// Minimises the log loss of out-of-fold `values`, n x K, with each row weighed by its `evidence`.
+    [[nodiscard]] static Link fit(const Matrix<double>& values, std::span<const ClassId> labels,
+                                  std::span<const double> evidence);
+};
+
+}  // namespace mdcbench

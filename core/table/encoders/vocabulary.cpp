@@ -1,0 +1,147 @@
+#include "core/table/encoders/vocabulary.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "core/support/archive_texts.hpp"
+#include "core/support/parallel.hpp"
+#include "core/support/unicode.hpp"
+#include "core/support/words.hpp"
+
+namespace mdcbench {
+namespace {
+
+constexpr std::size_t most_terms = 30'000;
+
+enum class TermSort { word, pair, gram };
+
+/// No word holds '#', '_' or a blank.
+TermSort sort_of(const std::string& term) {
+    if (term.starts_with('#')) return TermSort::gram;
+    return term.find(' ') != std::string::npos ? TermSort::pair : TermSort::word;
+}
+
+template <typename Visit>
+void for_each_term(std::string_view text, const Visit& visit) {
+    const std::vector<std::string> words = words_of(text);
+    std::string term;
+    for (std::size_t w = 0; w < words.size(); ++w) {
+        visit(words[w]);
+        if (w > 0) visit(term.assign(words[w - 1]).append(" ").append(words[w]));
+        const std::string padded = "_" + words[w] + "_";
+        const std::vector<std::string_view> letters = characters_of(padded);
+        for (std::size_t at = 0; at < letters.size(); ++at) {
+            term.assign("#").append(letters[at]);
+            if (letters[at].size() > 2 && display_width(letters[at]) == 2) visit(term);
+            for (std::size_t length = 2; length <= 4 && at + length <= letters.size(); ++length) {
+                term.append(letters[at + length - 1]);
+                if (length >= 3) visit(term);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+DistinctTexts::DistinctTexts(const Column& column, const RowSelection& rows) : of_row(rows.size(), missing) {
+    std::vector<std::size_t> places(column.categories.size(), missing);
+    rows.for_each(column, [&](std::size_t i, double value) {
+        has_missing = has_missing || is_missing(value);
+        if (is_missing(value)) return;
+        const auto category = static_cast<std::size_t>(value);
+        if (places[category] == missing) {
+            places[category] = texts.size();
+            texts.emplace_back(column.categories[category]);
+            counts.push_back(0);
+        }
+        of_row[i] = places[category];
+        ++counts[of_row[i]];
+    });
+}
+
+Vocabulary::Vocabulary(const DistinctTexts& cells, std::size_t least_texts) {
+    struct Tally {
+        std::size_t rows = 0;
+        std::size_t texts = 0;
+        std::size_t last_text = DistinctTexts::missing;
+    };
+    std::unordered_map<std::string, Tally> tallies;
+    std::size_t rows = 0;
+    for (std::size_t t = 0; t < cells.texts.size(); ++t) {
+        stop_point();
+        rows += cells.counts[t];
+        for_each_term(cells.texts[t], [&](const std::string& term) {
+            Tally& tally = tallies[term];
+            if (tally.last_text != t) tally = {tally.rows + cells.counts[t], tally.texts + 1, t};
+        });
+    }
+    using Counted = std::pair<std::size_t, std::string>;
+    std::vector<Counted> kept;
+    for (const auto& [term, tally] : tallies) {
+        if (tally.rows >= least_rows_stored && tally.texts >= least_texts)
+            kept.emplace_back(tally.rows, term);
+    }
+    std::ranges::sort(kept, std::greater());
+    kept.resize(std::min(kept.size(), most_terms));
+    std::ranges::stable_sort(kept, {}, [](const Counted& one) { return sort_of(one.second); });
+    for (auto& [count, term] : kept) {
+        const double rarity = 1 + std::log(static_cast<double>(1 + rows) / static_cast<double>(1 + count));
+        add(std::move(term), static_cast<float>(rarity));
+    }
+}
+
+void Vocabulary::add(std::string term, float rarity) {
+    places_.emplace(term, static_cast<std::uint32_t>(terms_.size()));
+    terms_.push_back(std::move(term));
+    rarities_.push_back(rarity);
+}
+
+Vocabulary Vocabulary::load(ArchiveReader& archive) {
+    std::vector<std::string> terms = read_texts(archive);
+    const std::vector<float> rarities = archive.read_vector<float>();
+    ArchiveReader::require(
+        rarities.size() == terms.size() &&
+            std::ranges::all_of(rarities, [](float rarity) { return rarity >= 1 && rarity < 100; }),
+        "the terms of a text");
+    Vocabulary vocabulary;
+    for (std::size_t t = 0; t < terms.size(); ++t) vocabulary.add(std::move(terms[t]), rarities[t]);
+    return vocabulary;
+}
+
+void Vocabulary::save(ArchiveWriter& archive) const {
+    write_texts(archive, terms_);
+    archive.write_vector(rarities_);
+}
+
+std::size_t Vocabulary::words() const {
+    return static_cast<std::size_t>(std::ranges::count(terms_, TermSort::word, sort_of));
+}
+
+Features Vocabulary::weights(std::span<const std::string_view> texts) const {
+    SparseRows rows{.cols = terms_.size()};
+    std::vector<double> counts(terms_.size());
+    const auto block_of = [&](std::uint32_t t) { return sort_of(terms_[t]) == TermSort::gram ? 1U : 0U; };
+    for (const std::string_view text : texts) {
+        stop_point();
+        for_each_term(terms_.empty() ? "" : text, [&](const std::string& term) {
+            const auto found = places_.find(term);
+            if (found != places_.end() && counts[found->second]++ == 0) rows.columns.push_back(found->second);
+        });
+        const std::size_t first = rows.starts.back();
+        std::ranges::sort(std::span(rows.columns).subspan(first));
+        std::array<double, 2> squares{};
+        for (const std::uint32_t t : std::span(rows.columns).subspan(first)) {
+            const double weight = (1 + std::log(std::exchange(counts[t], 0))) * rarities_[t];
+            squares.at(block_of(t)) += weight * weight;
+            rows.values.push_back(weight);
+        }
+        for (std::size_t e = first; e < rows.values.size(); ++e)
+            rows.values[e] /= std::sqrt(squares.at(block_of(rows.columns[e])));
+        rows.starts.push_back(rows.values.size());
+    }
+    return Features(std::move(rows));
+}
+
+}  // namespace mdcbench
