@@ -10,6 +10,7 @@
 #include "core/learners/method_of.hpp"
 #include "core/model/registry.hpp"
 #include "core/table/folds.hpp"
+#include "core/table/weights.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -20,18 +21,24 @@ struct BccOptions {
     LinkOptions links;
 };
 
+/// The weight of the rows in each class.
+std::vector<double> class_weights(const JointLabels& joint, const Targets& y) {
+    std::vector<double> weights(joint.classes.size());
+    for (std::size_t i = 0; i < y.rows(); ++i) weights[joint.labels[i]] += y.weight(i);
+    return weights;
+}
+
 /// The mutual information of dimensions r and s over the rows of `y`, in nats.
 double mutual_information(const Targets& y, std::size_t r, std::size_t s) {
-    const JointClasses both = joint_labels(y, {r, s}).classes;
-    const std::vector<std::size_t> first = plain_labels(y, r).classes.counts;
-    const std::vector<std::size_t> second = plain_labels(y, s).classes.counts;
-    const auto m = static_cast<double>(y.rows());
+    const JointLabels pairs = joint_labels(y, {r, s});
+    const Matrix<ClassId>& tuples = pairs.classes.tuples;
+    const std::vector<double> both = class_weights(pairs, y);
+    const std::vector<double> first = class_weights(plain_labels(y, r), y);
+    const std::vector<double> second = class_weights(plain_labels(y, s), y);
+    const double m = total_weight(y);
     double sum = 0;
-    for (std::size_t t = 0; t < both.size(); ++t) {
-        const auto count = static_cast<double>(both.counts[t]);
-        sum += count * std::log(count * m /
-                                static_cast<double>(first[both.tuples(t, 0)] * second[both.tuples(t, 1)]));
-    }
+    for (std::size_t t = 0; t < both.size(); ++t)
+        sum += both[t] * std::log(both[t] * m / (first[tuples(t, 0)] * second[tuples(t, 1)]));
     return sum / m;
 }
 
@@ -79,6 +86,8 @@ DependenceTree dependence_tree(const Targets& y, std::size_t root) {
 }
 
 struct FittedTree {
+    static constexpr bool takes_weights = true;
+
     Shape shape;
     Chain chain;
 

@@ -190,6 +190,8 @@ struct CcOptions {
 };
 
 struct FittedChain {
+    static constexpr bool takes_weights = true;
+
     CcOptions options;
     std::uint64_t seed;  ///< of the draws
     Shape shape;
@@ -208,13 +210,13 @@ struct FittedChain {
         FittedChain best = in_order(order);
         if (options.order_steps == 0 || q == 1) return best;
 
-        std::size_t most_right = best.exact_matches(x, y, context);
+        double most_right = best.exact_matches(x, y, context);
         for (std::size_t step = 0; step < options.order_steps; ++step) {
             std::vector<std::size_t> swapped = order;
             const std::vector<std::size_t> places = random.permutation(q);
             std::swap(swapped[places[0]], swapped[places[1]]);
             FittedChain candidate = in_order(swapped);
-            const std::size_t right = candidate.exact_matches(x, y, context);
+            const double right = candidate.exact_matches(x, y, context);
             if (right <= most_right) continue;
             most_right = right;
             order = std::move(swapped);
@@ -238,11 +240,11 @@ struct FittedChain {
                                                       : chain.greedy(x);
     }
 
-    [[nodiscard]] std::size_t exact_matches(const Features& x, const Targets& y, Context& context) const {
+    [[nodiscard]] double exact_matches(const Features& x, const Targets& y, Context& context) const {
         const Matrix<ClassId> classes = chain.classes_of(labels(x, context), y.dimensions());
-        std::size_t right = 0;
+        double right = 0;
         for (std::size_t i = 0; i < y.rows(); ++i)
-            right += std::ranges::equal(classes.row(i), y.classes().row(i)) ? 1U : 0U;
+            right += std::ranges::equal(classes.row(i), y.classes().row(i)) ? y.weight(i) : 0;
         return right;
     }
 

@@ -18,6 +18,8 @@ struct ChainRecipe {
 };
 
 struct FittedChainEnsemble {
+    static constexpr bool takes_weights = true;
+
     Shape shape;
     Summary summary;
     std::vector<Chain> members;

@@ -62,7 +62,8 @@ std::vector<std::size_t> bootstrap_with_every_class(const Targets& y, Random& ra
 TaskBatch sampled_batch(const Features& x, const Targets& y, const std::vector<std::size_t>& sample) {
     const Targets classes = y.select_rows(sample);
     return {x.select_rows(sample),
-            rows_are_independent(y) ? classes.with_metadata({.groups = sample}) : classes};
+            rows_are_independent(y) ? classes.with_metadata({.groups = sample, .weights = classes.weights()})
+                                    : classes};
 }
 
 /// Each link learns from what the earlier ones predict, so they are fitted one at a time.
@@ -91,6 +92,8 @@ EdccMember fit_edcc_member(TaskBatch batch, const ClassPairs& pairs, const Share
 }
 
 struct FittedEdcc {
+    static constexpr bool takes_weights = true;
+
     Shape shape;
     SharedLearner learner;
     ClassPairs pairs;

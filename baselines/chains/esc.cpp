@@ -77,8 +77,10 @@ ChainPlan plan_member(const Features& x, const Targets& y, const EscOptions& opt
     std::vector<std::size_t> rows = sample_rows(y.rows(), options.chains.sample_share, random);
     std::vector<DimensionSet> sets = random_partition(y.dimensions(), random);
     if (y.dimensions() > 1 && options.annealing_steps > 0) {
+        const Matrix<std::uint8_t> mistakes = held_out_mistakes(x, y, rows, options, context);
+        const Targets held_out = y.select_rows(std::span(rows).last(mistakes.rows()));
         const std::optional<Matrix<double>> dependence =
-            mistake_dependence(held_out_mistakes(x, y, rows, options, context), options.critical_value);
+            mistake_dependence(mistakes, options.critical_value, held_out.weights());
         if (dependence) sets = anneal(std::move(sets), *dependence, options.annealing_steps, random);
     }
     random.shuffle<DimensionSet>(sets);
@@ -107,15 +109,17 @@ std::unique_ptr<const Method> build_esc(ParameterBinder& bind) {
 
 }  // namespace
 
-std::optional<Matrix<double>> mistake_dependence(const Matrix<std::uint8_t>& mistakes,
-                                                 double critical_value) {
+std::optional<Matrix<double>> mistake_dependence(const Matrix<std::uint8_t>& mistakes, double critical_value,
+                                                 std::span<const double> row_weights) {
     const std::size_t q = mistakes.cols();
-    const auto rows = static_cast<double>(mistakes.rows());
+    double rows = 0;
     Matrix<double> both(q, q);
     for (std::size_t i = 0; i < mistakes.rows(); ++i) {
+        const double weight = row_weights.empty() ? 1 : row_weights[i];
+        rows += weight;
         for (std::size_t r = 0; r < q; ++r) {
             if (mistakes(i, r) == 0) continue;
-            for (std::size_t s = 0; s <= r; ++s) both(r, s) += mistakes(i, s);
+            for (std::size_t s = 0; s <= r; ++s) both(r, s) += weight * mistakes(i, s);
         }
     }
     Matrix<double> dependence(q, q);

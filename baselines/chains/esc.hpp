@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "baselines/parts/joint_classes.hpp"
@@ -16,7 +17,8 @@ namespace mdcbench {
 /// chi-squared statistic of the rows with 0, 1 and 2 mistakes against independent mistakes, less the
 /// critical value. There is none if some dimension is always right or always wrong.
 [[nodiscard]] std::optional<Matrix<double>> mistake_dependence(const Matrix<std::uint8_t>& mistakes,
-                                                               double critical_value);
+                                                               double critical_value,
+                                                               std::span<const double> row_weights = {});
 
 /// Moves one dimension at a time so as to raise the dependence within sets and lower it between
 /// them, accepting a loss less readily at each step. Gives the last partition, not the best.

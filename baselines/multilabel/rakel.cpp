@@ -37,6 +37,8 @@ DimensionSet sorted_set(std::span<const std::size_t> labels) {
 }
 
 struct FittedRakel {
+    static constexpr bool takes_weights = true;
+
     RakelOptions options;
     Shape shape;
     std::vector<ClassId> positive;  ///< see Targets

@@ -57,6 +57,8 @@ Elimination plan_inference(const Network& network, const ClassColumns& columns) 
 }
 
 struct FittedGbnc {
+    static constexpr bool takes_weights = true;
+
     GbncOptions options;
     ClassColumns columns;
     Network network;

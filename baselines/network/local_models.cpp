@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -82,7 +83,7 @@ std::vector<ScoredModel> fit_local_models(const Features& x, const Targets& y, c
                                           Context& context) {
     // An out-of-fold probability can be 0, as for the only row of a class, and one row must not rule out a
     // set of parents.
-    const double least_log = learner.traits().memorises ? -std::log(static_cast<double>(y.rows() + 1))
+    const double least_log = learner.traits().memorises ? -std::log(total_weight(y) + 1)
                                                         : -std::numeric_limits<double>::infinity();
     std::vector<ScoredModel> models;
     for (const std::size_t j : dimensions) models.push_back({{j, parents}});
@@ -99,7 +100,8 @@ std::vector<ScoredModel> fit_local_models(const Features& x, const Targets& y, c
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 const auto own =
                     std::ranges::lower_bound(classes, batch.y(i, dimensions[t])) - classes.begin();
-                models[t].log_likelihood += std::max(logs(i, static_cast<std::size_t>(own)), least_log);
+                models[t].log_likelihood +=
+                    batch.y.weight(i) * std::max(logs(i, static_cast<std::size_t>(own)), least_log);
             }
         }
     }

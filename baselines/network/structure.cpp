@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/support/parallel.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -47,8 +48,8 @@ std::size_t mask_of(const DimensionSet& set) {
 
 }  // namespace
 
-double parents_penalty(std::size_t rows, std::size_t classes, std::size_t parts) {
-    return std::log(static_cast<double>(rows)) / 2 * static_cast<double>((classes - 1) * parts);
+double parents_penalty(double rows, std::size_t classes, std::size_t parts) {
+    return std::log(std::max(rows, 1.0)) / 2 * static_cast<double>((classes - 1) * parts);
 }
 
 std::vector<std::vector<ParentSet>> candidate_parents(const Features& x, const Targets& y,
@@ -62,7 +63,7 @@ std::vector<std::vector<ParentSet>> candidate_parents(const Features& x, const T
         std::size_t parts = 1;
         for (const std::size_t j : set) parts *= columns.count(j);
         const auto penalty = [&](std::size_t j) {
-            return parents_penalty(y.rows(), columns.count(j), parts);
+            return parents_penalty(total_weight(y), columns.count(j), parts);
         };
         std::vector<std::size_t> open;
         for (std::size_t j = 0; j < q; ++j) {

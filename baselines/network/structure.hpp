@@ -12,7 +12,7 @@ namespace mdcbench {
 /// The search for the best graph takes 2^q steps.
 inline constexpr std::size_t most_network_dimensions = 20;
 
-[[nodiscard]] double parents_penalty(std::size_t rows, std::size_t classes, std::size_t parts);
+[[nodiscard]] double parents_penalty(double rows, std::size_t classes, std::size_t parts);
 
 struct ParentSet {
     DimensionSet parents;

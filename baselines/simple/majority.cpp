@@ -4,11 +4,14 @@
 #include "core/learners/method_of.hpp"
 #include "core/model/registry.hpp"
 #include "core/table/class_columns.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
 
 struct FittedMajority {
+    static constexpr bool takes_weights = true;
+
     ClassColumns columns;
     std::vector<double> shares;
 
@@ -17,9 +20,11 @@ struct FittedMajority {
         ClassColumns columns(y);
         std::vector<double> shares(columns.size());
         for (std::size_t i = 0; i < y.rows(); ++i) {
-            for (std::size_t j = 0; j < y.dimensions(); ++j) shares[columns.column(j, y(i, j))] += 1;
+            for (std::size_t j = 0; j < y.dimensions(); ++j)
+                shares[columns.column(j, y(i, j))] += y.weight(i);
         }
-        for (double& share : shares) share /= static_cast<double>(y.rows());
+        const double total = total_weight(y);
+        for (double& share : shares) share /= total;
         return {std::move(columns), std::move(shares)};
     }
 

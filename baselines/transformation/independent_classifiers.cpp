@@ -65,6 +65,8 @@ public:
         return model_of(std::move(list), shape);
     }
 
+    [[nodiscard]] bool takes_weights() const override { return true; }
+
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
                                                OutOfFold wanted) const override {
         const Shape shape = Shape::of(x, y);

@@ -114,6 +114,7 @@ ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, 
     }
     const std::vector<std::size_t> group = single_column(finder, options.group, "group");
     const std::vector<std::size_t> time = single_column(finder, options.time, "time");
+    const std::vector<std::size_t> weight = single_column(finder, options.weight, "weight");
     const std::vector<std::size_t> ids = finder.listed(options.id, "id");
 
     RoleClaims claims(names);
@@ -122,6 +123,7 @@ ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, 
     claims.set_aside(group, "group");
     claims.set_aside(time, "time");
     claims.set_aside(ids, "id");
+    claims.set_aside(weight, "weight");
     claims.claim(finder.listed(options.numeric, "numeric"), "numeric");
     claims.claim(finder.listed(options.text, "text"), "text");
     const std::vector<std::size_t> nominal = finder.listed(options.nominal, "nominal");
@@ -150,6 +152,7 @@ ColumnRoles assign_roles(const TableReader& reader, const ReadOptions& options, 
     for (const std::size_t j : group) roles.requests.push_back({j, ColumnKind::nominal});
     for (const std::size_t j : time) roles.requests.push_back({.index = j, .time = true});
     for (const std::size_t j : ids) roles.requests.push_back({j, ColumnKind::nominal});
+    for (const std::size_t j : weight) roles.requests.push_back({j, ColumnKind::numeric});
     return roles;
 }
 

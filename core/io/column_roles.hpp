@@ -9,7 +9,7 @@ namespace mdcbench {
 
 /// What each column of a file is read for.
 struct ColumnRoles {
-    std::vector<ColumnRequest> requests;  ///< the features, the targets, and any group, time and ids
+    std::vector<ColumnRequest> requests;  ///< the features, the targets, and any group, time, ids and weight
     std::size_t features = 0;
     std::size_t targets = 0;
     std::vector<bool> as_text;       ///< per feature: it is listed as free text

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/io/classes.hpp"
@@ -10,6 +11,7 @@
 #include "core/io/table_reader.hpp"
 #include "core/support/archive_texts.hpp"
 #include "core/support/decoder.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
@@ -60,6 +62,43 @@ bool is_free_text(const Column& column, std::size_t rows, const ColumnRoles& rol
     return roles.as_text[feature] || (!roles.requests[feature].kind && holds_free_text(column, rows));
 }
 
+/// Moves the last column into the batch's weights, and multiplies it by any that the format gave.
+void take_weight_column(Batch& batch) {
+    const std::vector<double> weights = batch.table.columns.back().dense_values(batch.table.rows);
+    batch.table.columns.pop_back();
+    batch.weights.resize(weights.size(), 1);
+    std::ranges::transform(weights, batch.weights, batch.weights.begin(), std::multiplies<>());
+}
+
+/// Takes the rows of weight 0 out of `kept`, and leaves the weights of the others in the batch.
+void keep_weighted_rows(Batch& batch, const std::string& column, std::vector<std::size_t>& kept,
+                        Warnings& warnings) {
+    if (batch.weights.empty() || kept.empty()) return;
+    const std::string source = column.empty() ? "the weight" : "the weight in column " + in_quotes(column);
+    for (const std::size_t i : kept) {
+        const double weight = batch.weights[i];
+        if (weight >= 0 && std::isfinite(weight)) continue;
+        throw InputError({.cause = fmt::format("{} is {} in row {}", source,
+                                               is_missing(weight) ? "missing"
+                                               : weight < 0       ? "negative"
+                                                                  : "too large",
+                                               batch.places[i] + 1),
+                          .cure = "give every row a number of 0 or more; 0 leaves the row out"});
+    }
+    const std::size_t weightless = std::erase_if(kept, [&](std::size_t i) { return batch.weights[i] == 0; });
+    if (kept.empty())
+        throw InputError(
+            {.cause = source + " is zero in every row", .cure = "give some rows a weight above 0"});
+    if (weightless > 0) {
+        warnings.push_back({.kind = "weightless_rows",
+                            .count = weightless,
+                            .text = fmt::format("{} of weight 0 {} left out", counted(weightless, "row"),
+                                                weightless == 1 ? "was" : "were")});
+    }
+    batch.weights = mapped(kept, [&](std::size_t i) { return batch.weights[i]; });
+    if (std::ranges::all_of(batch.weights, [](double weight) { return weight == 1; })) batch.weights.clear();
+}
+
 /// Appends the rows of the test file, whose columns are found by name and typed like the training file's.
 void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions& options,
                       LabelledTable& data) {
@@ -67,6 +106,7 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
     test.reader->expect(batch.table.names());
     const ColumnFinder finder = test.reader->finder();
     std::vector<ColumnRequest> requests = roles.requests;
+    requests.resize(batch.table.columns.size());  // test rows need no weights
     for (std::size_t j = 0; j < requests.size(); ++j) {
         requests[j].index = finder.named(batch.table.columns[j].name, "the training file has");
         requests[j].kind = batch.table.columns[j].kind;
@@ -88,6 +128,7 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
     for (const Warning& warning : test.reader->warnings()) data.warnings.push_back(warning.from("test file"));
     data.stored_folds = {holdout_split(batch.table.rows, more.table.rows)};
     append_rows(batch.table, more.table);
+    if (!batch.weights.empty()) batch.weights.resize(batch.table.rows, 1);
     batch.places.insert(batch.places.end(), more.places.begin(), more.places.end());
     batch.unlabelled += more.unlabelled;
 }
@@ -103,8 +144,10 @@ void keep_fold_rows(std::vector<Split>& folds, const std::vector<std::size_t>& k
                     rows.push_back(static_cast<std::size_t>(found - kept.begin()));
             }
             if (rows.empty()) {
-                throw InputError({.cause = "the training or the test part has no row with all its targets",
-                                  .cure = "fill in the missing classes"});
+                throw InputError(
+                    {.cause =
+                         "the training or the test part has no row with all its targets and a weight above 0",
+                     .cure = "fill in the missing classes or weights"});
             }
             *part = std::move(rows);
         }
@@ -173,7 +216,10 @@ void tidy_targets(Table& table, const ColumnRoles& roles, Warnings& warnings) {
     fill_unticked(targets, table.rows);
 }
 
-void drop_unlabelled_rows(Batch& batch, const ColumnRoles& roles, bool keeps_blanks, LabelledTable& data) {
+/// Leaves out the rows that lack their targets, or whose weight is 0.
+void drop_unused_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions& options,
+                      LabelledTable& data) {
+    const bool keeps_blanks = options.keeps_blanks;
     Table& table = batch.table;
     std::vector<std::size_t> blanks(table.rows);
     for (const Column& target : std::span(table.columns).subspan(roles.features, roles.targets)) {
@@ -184,6 +230,7 @@ void drop_unlabelled_rows(Batch& batch, const ColumnRoles& roles, bool keeps_bla
     std::vector<std::size_t> kept = all_rows(table.rows);
     batch.unlabelled += std::erase_if(
         kept, [&](std::size_t i) { return blanks[i] > 0 && (!keeps_blanks || blanks[i] == roles.targets); });
+    keep_weighted_rows(batch, options.weight, kept, data.warnings);
     if (kept.size() < table.rows) table = table.select_rows(kept);
     for (const std::size_t i : kept) data.file_rows.push_back(batch.places[i]);
     require_rows(batch, {});
@@ -304,9 +351,10 @@ std::vector<double> times_in(const Column& column, std::size_t rows) {
 }
 
 /// columns: those that follow the targets.
-void set_row_metadata(LabelledTable& data, std::span<Column> columns, const ReadOptions& options) {
+void set_row_metadata(LabelledTable& data, std::span<Column> columns, std::vector<double> weights,
+                      const ReadOptions& options) {
     const std::size_t rows = data.y.rows();
-    RowMetadata metadata;
+    RowMetadata metadata{.weights = std::move(weights)};
     auto next = columns.begin();
     if (!options.group.empty()) metadata.groups = group_numbers(*next++, rows);
     if (rows_by_group(metadata.groups).size() == 1 && rows > 1) {
@@ -362,16 +410,18 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
     settle_header(reader, options, data.warnings);
     data.encoded = facts.encoded;
     data.stored_folds = facts.folds;
+    if (!options.weight.empty()) take_weight_column(batch);
     if (!options.test.empty()) append_test_rows(batch, roles, options, data);
     tidy_targets(batch.table, roles, data.warnings);
-    drop_unlabelled_rows(batch, roles, options.keeps_blanks, data);
+    drop_unused_rows(batch, roles, options, data);
 
     Table& table = batch.table;
     Table targets{.rows = table.rows};
     for (Column& column : std::span(table.columns).subspan(roles.features, roles.targets))
         targets.columns.push_back(std::move(column));
     set_targets(data, std::move(targets), options);
-    set_row_metadata(data, std::span(table.columns).subspan(roles.features + roles.targets), options);
+    set_row_metadata(data, std::span(table.columns).subspan(roles.features + roles.targets),
+                     std::move(batch.weights), options);
     std::optional<Column> time = options.cleans ? time_feature(table, roles) : std::nullopt;
     table.columns.resize(roles.features);
     if (options.cleans) {

@@ -75,6 +75,7 @@ std::span<const DatasetKey> read_keys() {
         {"group", Type::text, "a column whose equal values keep their rows in one fold; it is no feature"},
         {"time", Type::text,
          "a column of dates or numbers that puts the rows in order; its trend is no feature"},
+        {"weight", Type::text, "a column that says how much each row counts in training; it is no feature"},
         {"id", Type::list, "columns that name the rows; they are no features"},
         {"positive", Type::classes,
          "the class that counts as \"on\" in multi-label metrics, for all targets or by target"},
@@ -144,6 +145,7 @@ void set_read_option(ReadOptions& read, std::string_view key, const Texts& value
     if (key == "labels") read.labels = value;
     if (key == "group") read.group = value;
     if (key == "time") read.time = value;
+    if (key == "weight") read.weight = value;
     if (key == "delimiter") read.format.delimiter = delimiter_of(value);
     if (key == "header_line") read.format.header_line = line_number_of(value);
     if (key == "decimal") read.format.decimal = static_cast<DecimalMark>(choice_of(value, decimal_choices));
@@ -159,6 +161,7 @@ void write_read_options(const ReadOptions& read, nlohmann::json& entry) {
     }
     if (!read.group.empty()) entry["group"] = read.group;
     if (!read.time.empty()) entry["time"] = read.time;
+    if (!read.weight.empty()) entry["weight"] = read.weight;
     for (const PositiveClass& choice : read.positive) {
         nlohmann::json& names = entry["positive"][choice.target];
         if (names.is_string()) names = nlohmann::json::array({names});

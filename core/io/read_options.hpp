@@ -37,6 +37,7 @@ struct ReadOptions {
     std::vector<std::string> ignore;
     std::string group;  ///< a column whose equal values keep rows in one fold; it is no feature
     std::string time;   ///< a column of dates or numbers that puts the rows in order; its trend is no feature
+    std::string weight;           ///< a column of the rows' weights in training; it is no feature
     std::vector<std::string> id;  ///< columns that name the rows; they are no features
     std::vector<PositiveClass> positive;
     std::filesystem::path test;    ///< a file of test rows, which gives the one stored fold

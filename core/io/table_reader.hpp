@@ -43,6 +43,7 @@ struct Batch {
     std::size_t unlabelled = 0;  ///< rows passed over for want of a target
     /// Each row's position among all that were read, from 0. It may be empty if no row was passed over.
     std::vector<std::size_t> places;
+    std::vector<double> weights;  ///< one for each row, if the format has a place for them and any is given
 };
 
 /// The rows of a file in any format, a batch at a time. Every fault is an InputError.

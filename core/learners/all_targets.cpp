@@ -75,7 +75,8 @@ public:
 
     [[nodiscard]] bool has_free_out_of_fold(const Targets& y) const override {
         return recipe_.out_of_fold == OutOfFoldCost::free ||
-               (recipe_.out_of_fold == OutOfFoldCost::free_for_independent_rows && rows_are_independent(y));
+               (recipe_.out_of_fold == OutOfFoldCost::free_for_independent_rows && rows_are_independent(y) &&
+                y.weights().empty());
     }
 
     /// A fit goes through the rows once for all its classifiers, and for all methods that share it.

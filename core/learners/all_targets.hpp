@@ -45,7 +45,7 @@ struct WithOutOfFold {
 /// What out-of-fold probabilities cost beyond the fit itself.
 enum class OutOfFoldCost {
     cross_fitting,              ///< they take further fits
-    free_for_independent_rows,  ///< out-of-bag predictions, which serve unless the rows have groups or times
+    free_for_independent_rows,  ///< out-of-bag predictions, unless the rows have groups, times or weights
     free,
 };
 

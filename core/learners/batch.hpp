@@ -30,7 +30,7 @@ struct TaskRun {
 /// One-target tasks over one matrix: all dimensions, all pairs of them, or all links of a chain.
 struct TaskBatch {
     Features x;               ///< n x d
-    Targets y;                ///< n rows; its groups decide the inner folds
+    Targets y;                ///< n rows; its groups decide the inner folds, and its weights are all above 0
     Matrix<double> appended;  ///< n x e, or empty
     std::vector<LearningTask> tasks;
 

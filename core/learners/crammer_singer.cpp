@@ -52,7 +52,7 @@ private:
         parallel_for(y.dimensions(), [&](std::size_t at) {
             const std::size_t j = slowest_first[at];
             SvmFit fit = fit_svm(x, columns.labels(y, j), columns.count(j),
-                                 {.cost = cost_, .seed = derive_seed(context.seed(), j)});
+                                 {.cost = cost_, .seed = derive_seed(context.seed(), j)}, y.weights());
             if (!fit.converged)
                 warn_not_converged(context, "the SVM reached its iteration limit before its tolerance",
                                    "lower gamma");

@@ -78,7 +78,7 @@ private:
     void solve(const TaskBatch& batch, const Features& x, std::span<const LearningTask> tasks,
                std::span<std::shared_ptr<const Classifier>> classifiers, Context& context) const {
         const bool lasso = options_.lasso > 0;
-        const LogisticInputs inputs{x, batch.appended, tasks.front().rows};
+        const LogisticInputs inputs{x, batch.appended, tasks.front().rows, batch.y.weights()};
         std::vector<ClassId> labels(inputs.rows());
         std::vector<LogisticProblem> problems;
         std::vector<OneVsRest> splits;

@@ -6,7 +6,7 @@
 #include "core/learners/learner.hpp"
 
 // One-vs-rest logistic regression, minimising
-//     |w|^2 / 2 + cost * sum_i log(1 + exp(-y_i w.x_i))
+//     |w|^2 / 2 + cost * sum_i weight_i log(1 + exp(-y_i w.x_i))
 // with a constant 1 appended to x, so that the bias is penalised (LIBLINEAR's -s 0 -B 1). The learner
 // lasso has |w|_1 in place of |w|^2 / 2 (-s 6 -B 1).
 

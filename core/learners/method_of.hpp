@@ -13,6 +13,7 @@
 //         void save(ArchiveWriter&) const;
 //         Prediction predict(const Features&, Context&) const;
 //         Explanation explain() const;
+//         static constexpr bool takes_weights = true;  // only if `fit` uses the rows' weights
 //     };
 
 namespace mdcbench {
@@ -46,6 +47,9 @@ public:
     }
 
     [[nodiscard]] std::size_t neighbours() const override { return neighbours_; }
+    [[nodiscard]] bool takes_weights() const override {
+        return requires { requires Fitted::takes_weights; };
+    }
 
 private:
     [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,

@@ -7,6 +7,7 @@
 #include "core/model/method.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/targets.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -65,7 +66,7 @@ Combinations Combinations::fit(const Targets& y, const Matrix<double>& out_of_fo
     for (const std::size_t i : whole) {
         for (std::size_t j = 0; j < row.size(); ++j)
             row[j] = static_cast<std::uint32_t>(columns.column(j, y(i, j)));
-        counts[row] += 1;
+        counts[row] += y.weight(i);
     }
     std::vector<std::uint32_t> seen;
     for (const auto& [combination, count] : counts)
@@ -73,13 +74,14 @@ Combinations Combinations::fit(const Targets& y, const Matrix<double>& out_of_fo
     Combinations result(columns,
                         Matrix<std::uint32_t>::from_values(counts.size(), y.dimensions(), std::move(seen)));
 
-    const auto rows = static_cast<double>(whole.size());
+    const double rows = total_weight(y, whole);
     std::vector<std::size_t> sampled(std::min(whole.size(), most_expecting_rows));
     for (std::size_t s = 0; s < sampled.size(); ++s) sampled[s] = whole[s * whole.size() / sampled.size()];
+    const double sampled_rows = total_weight(y, sampled);
     std::vector<double> expected(counts.size());
     for (const std::size_t i : sampled) {
         result.for_likely(out_of_fold.row(i), neglected_count / rows, [&](std::size_t c, double product) {
-            expected[c] += product * rows / static_cast<double>(sampled.size());
+            expected[c] += y.weight(i) * product * rows / sampled_rows;
         });
     }
     double seen_once = 0;
@@ -87,7 +89,7 @@ Combinations Combinations::fit(const Targets& y, const Matrix<double>& out_of_fo
     for (const auto& [combination, count] : counts) {
         const double expected_here = expected[result.factors_.size()];
         result.factors_.push_back(factor_for(count, expected_here));
-        seen_once += count == 1 ? 1 : 0;
+        seen_once += count <= 1 ? count : 0;
         expected_unseen -= expected_here;
     }
     result.unseen_factor_ = std::min(1.0, factor_for(seen_once, expected_unseen));

@@ -3,7 +3,7 @@
 #include "core/model/combinations.hpp"
 #include "core/model/old_models.hpp"
 #include "core/model/thresholds.hpp"
-#include "core/numeric/linear_algebra.hpp"
+#include "core/numeric/vectors.hpp"
 #include "core/table/targets.hpp"
 
 namespace mdcbench {
@@ -142,7 +142,7 @@ private:
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
                                                OutOfFold /*wanted*/) const override {
         FitResult fitted = inner().fit(x, y, context, OutOfFold::always);
-        return BalancedModel::fit(std::move(fitted.model), std::move(fitted.out_of_fold));
+        return BalancedModel::fit(std::move(fitted.model), std::move(fitted.out_of_fold), y);
     }
 };
 
@@ -193,10 +193,12 @@ BalancedModel::BalancedModel(std::shared_ptr<const Model> model, std::vector<dou
     ArchiveReader::require(weights_.size() == shape().score_offsets().back(), "the weights of the classes");
 }
 
-FitResult BalancedModel::fit(std::shared_ptr<const Model> model, Prediction out_of_fold) {
+FitResult BalancedModel::fit(std::shared_ptr<const Model> model, Prediction out_of_fold, const Targets& y) {
     // The shares that the model believes in: with those of the rows, any softness would favour the rarest
     // class.
-    std::vector<double> weights = column_sums(probabilities_of(out_of_fold, model->shape()));
+    const Matrix<double> probabilities = probabilities_of(out_of_fold, model->shape());
+    std::vector<double> weights(probabilities.cols());
+    for (std::size_t i = 0; i < y.rows(); ++i) add_scaled(weights, y.weight(i), probabilities.row(i));
     for (double& weight : weights) weight = 1 / (weight + 1);
     auto balanced = std::make_unique<BalancedModel>(std::move(model), std::move(weights));
     out_of_fold = balanced->decided(std::move(out_of_fold));

@@ -31,8 +31,9 @@ class BalancedModel final : public ModelWrapper {
 public:
     /// weights: one for each class. Throws the error for a damaged model if their number is wrong.
     BalancedModel(std::shared_ptr<const Model> model, std::vector<double> weights);
-    /// Learns the weights from the model's `out_of_fold` predictions, which it then decides anew.
-    [[nodiscard]] static FitResult fit(std::shared_ptr<const Model> model, Prediction out_of_fold);
+    /// Learns the weights from the model's `out_of_fold` predictions of `y`, which it then decides anew.
+    [[nodiscard]] static FitResult fit(std::shared_ptr<const Model> model, Prediction out_of_fold,
+                                       const Targets& y);
 
     [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
     void save(ArchiveWriter& archive) const override;

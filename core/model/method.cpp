@@ -7,9 +7,11 @@
 
 #include "core/metrics/metric.hpp"
 #include "core/numeric/softmax.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/inner_folds.hpp"
 #include "core/table/targets.hpp"
+#include "core/table/weights.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -63,8 +65,15 @@ Prediction Model::predict(const Features& x) const {
 FitResult Method::fit(const Features& x, const Targets& y, Context& context, OutOfFold wanted) const {
     if (x.rows() != y.rows()) throw std::invalid_argument("the features and targets differ in their rows");
     if (y.rows() == 0 || y.dimensions() == 0) throw std::invalid_argument("a fit needs a row and a target");
-    if (!y.weights().empty() && !takes_weights())
-        throw InputError({.cause = "this method cannot weigh its training rows", .cure = "give no weights"});
+    if (const Targets settled = with_training_weights(y); settled.identity() != y.identity())
+        return fit(x, settled, context, wanted);
+    if (!y.weights().empty() && !takes_weights()) refuse_weights();
+    if (is_among(0.0, y.weights())) return fit_on_rows(*this, x, y, rows_with_weight(y), context, wanted);
+    if (const std::optional<SpreadCounts> spread = spread_counts(x, y)) {
+        FitResult fitted = fit(spread->x, spread->y, context, wanted);
+        fitted.out_of_fold = select_rows(fitted.out_of_fold, spread->first_pieces);
+        return fitted;
+    }
     if (y.has_blanks() && !takes_blanks()) {
         const std::vector<std::size_t> rows = whole_rows(y);
         if (rows.empty()) {
@@ -111,6 +120,18 @@ FitResult fit_on_rows(const Method& method, const Features& x, const Targets& y,
     place(fitted.out_of_fold, rows, y.rows(), whole);
     place(fitted.model->predict(x.select_rows(others), context), others, y.rows(), whole);
     return {std::move(fitted.model), std::move(whole)};
+}
+
+Prediction select_rows(const Prediction& prediction, std::span<const std::size_t> rows) {
+    const auto& [classes, scores, kind] = prediction;
+    return {classes.empty() ? classes : classes.select_rows(rows),
+            scores.empty() ? scores : scores.select_rows(rows), kind};
+}
+
+void refuse_weights() {
+    throw InputError(
+        {.cause = "this method cannot weigh its training rows",
+         .cure = "give no weights, or choose a method that takes them, such as Auto, BR or ECC"});
 }
 
 Warning blank_rows_warning(const Targets& y) {

@@ -65,6 +65,12 @@ template <typename T>
 [[nodiscard]] FitResult fit_on_rows(const Method& method, const Features& x, const Targets& y,
                                     std::span<const std::size_t> rows, Context& context, OutOfFold wanted);
 
+/// The listed rows of whatever the prediction has.
+[[nodiscard]] Prediction select_rows(const Prediction& prediction, std::span<const std::size_t> rows);
+
+/// Throws the InputError for a method that is given row weights and takes none.
+[[noreturn]] void refuse_weights();
+
 inline constexpr std::string_view blank_rows_unused = "blank_rows_unused";
 /// The warning of that kind: how many rows of `y` a method that takes no blanks leaves out.
 [[nodiscard]] Warning blank_rows_warning(const Targets& y);

@@ -65,8 +65,7 @@ double best_threshold(std::vector<LabelCell> cells, double (*merit)(const CellCo
 std::vector<LabelCell> cells_of_label(const Matrix<double>& probabilities, const Targets& y, std::size_t j) {
     std::vector<LabelCell> cells;
     for (const std::size_t i : rows_with_class(y, j)) {
-        const double weight = y.weights().empty() ? 1 : y.weights()[i];
-        if (weight > 0) cells.push_back({probabilities(i, j), weight, y(i, j) == y.positive()[j]});
+        cells.push_back({probabilities(i, j), y.weight(i), y(i, j) == y.positive()[j]});
     }
     return cells;
 }

@@ -9,6 +9,7 @@
 #include "core/table/footprint.hpp"
 #include "core/table/inner_folds.hpp"
 #include "core/table/targets.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -62,6 +63,7 @@ Prediction TrainedModel::answer(const Features& x, Context& context, const Matri
 Pipeline fit_pipeline(const Method& method, TrainingTable table, const TrainOptions& options,
                       std::function<void(double)> watcher) {
     LabelledTable& data = table.data;
+    data.y = with_training_weights(data.y);
     const std::vector<std::size_t> rows = all_rows(data.y.rows());
     if (const auto slow = method.neighbours() > 0 ? long_search_warning(data, {"this method"}) : std::nullopt)
         data.warnings.push_back(*slow);
@@ -77,8 +79,13 @@ Pipeline fit_pipeline(const Method& method, TrainingTable table, const TrainOpti
                          .reading_warnings = data.warnings};
     require_memory(job_size(data, trained.encoding.cols()).least_bytes(), "training on these rows");
     const auto cells = std::make_shared<const Table>(std::move(data.features));
-    const Features x = table.scaling == Scaling::fold ? RowOrigin::encoded(cells, trained.encoding, rows)
-                                                      : trained.encoding.apply(*cells, rows);
+    Features x = table.scaling == Scaling::fold ? RowOrigin::encoded(cells, trained.encoding, rows)
+                                                : trained.encoding.apply(*cells, rows);
+    // Method::fit would do this too, but the errors of a table of counts must be counted by its copies.
+    if (auto spread = method.takes_weights() ? spread_counts(x, data.y) : std::nullopt) {
+        x = std::move(spread->x);
+        data.y = std::move(spread->y);
+    }
     const bool cross_fits = options.balanced || options.hold_out.value_or(rows.size() <= few_training_rows);
     Context context(options.seed);
     FitProgress::watch(context, std::move(watcher));
@@ -87,7 +94,7 @@ Pipeline fit_pipeline(const Method& method, TrainingTable table, const TrainOpti
             method.fit(x, data.y, context, cross_fits ? OutOfFold::always : OutOfFold::if_free);
         keep_model(std::move(fitted.model), trained);
         if (options.balanced && find_wrapped<BalancedModel>(*trained.model) == nullptr) {
-            fitted = BalancedModel::fit(trained.model, std::move(fitted.out_of_fold));
+            fitted = BalancedModel::fit(trained.model, std::move(fitted.out_of_fold), data.y);
             trained.model = std::move(fitted.model);
             trained.settings = trained.settings.with({"balanced", "true"});
         }

@@ -9,6 +9,7 @@
 #include "core/support/shared_work.hpp"
 #include "core/table/inner_folds.hpp"
 #include "core/table/targets.hpp"
+#include "core/table/weights.hpp"
 #include "mdcbench/error.hpp"
 #include "mdcbench/methods.hpp"
 
@@ -36,6 +37,10 @@ public:
     }
 
     [[nodiscard]] bool takes_blanks() const override { return true; }
+    [[nodiscard]] bool takes_weights() const override {
+        return std::ranges::all_of(candidates_,
+                                   [](const auto& candidate) { return candidate->takes_weights(); });
+    }
 
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
                                                OutOfFold wanted) const override {
@@ -69,12 +74,15 @@ private:
             const InnerFold fold(x, y, splits[at]);
             const auto is_all_blank = [&](std::size_t j) { return rows_with_class(fold.train_y, j).empty(); };
             if (std::ranges::any_of(all_rows(y.dimensions()), is_all_blank)) continue;
-            const Targets truth = y.select_rows(fold.rows.test);
+            const Targets held_out = y.select_rows(fold.rows.test);
+            const std::vector<std::size_t> counted = rows_by_weight(held_out);  // metrics count rows
+            const Targets truth = held_out.select_rows(counted);
             Context inner(derive_seed(seed, at));
             SharedWork::attach(inner, std::make_shared<SharedWork>());
             for (std::size_t candidate = 0; candidate < sums.size(); ++candidate) {
                 if (const auto value =
-                        measure(*tuning_.metric, truth, trial(*candidates_[candidate], fold, inner))) {
+                        measure(*tuning_.metric, truth,
+                                select_rows(trial(*candidates_[candidate], fold, inner), counted))) {
                     sums[candidate] += sign * *value;
                     measured = true;
                 }

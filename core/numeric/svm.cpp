@@ -92,7 +92,8 @@ void shuffle(std::span<RowEntry> entries, Random& random) {
 
 class DualSolver {
 public:
-    DualSolver(const Features& x, std::span<const ClassId> labels, std::size_t classes, float cost)
+    DualSolver(const Features& x, std::span<const ClassId> labels, std::size_t classes, double cost,
+               std::span<const double> row_weights)
         : width_(kernel_.single.padded(classes)),
           rows_(x, labels, width_),
           classes_(classes),
@@ -100,7 +101,9 @@ public:
           weights_((x.cols() + 2) * width_),
           scores_(width_) {
         mass_.resize(x.rows() * classes);
-        for (std::size_t i = 0; i < labels.size(); ++i) mass_[i * classes + labels[i]] = cost;
+        for (std::size_t i = 0; i < labels.size(); ++i)
+            mass_[i * classes + labels[i]] =
+                static_cast<float>(row_weights.empty() ? cost : cost * row_weights[i]);
     }
 
     [[nodiscard]] const std::vector<RowEntry>& all_rows() const { return rows_.entries(); }
@@ -174,10 +177,10 @@ private:
 }  // namespace
 
 SvmFit fit_svm(const Features& x, std::span<const ClassId> labels, std::size_t classes,
-               const SvmSolverOptions& options) {
+               const SvmSolverOptions& options, std::span<const double> row_weights) {
     constexpr std::size_t snapshots = 32;
     constexpr std::size_t most_visits_per_row_between_full_sweeps = 10;
-    DualSolver solver(x, labels, classes, static_cast<float>(options.cost));
+    DualSolver solver(x, labels, classes, options.cost, row_weights);
     Random random(options.seed);
     SvmFit fit{.converged = false};
     std::vector<RowEntry> entries = room_on_huge_pages<RowEntry>(x.rows());

@@ -33,8 +33,9 @@ struct SvmFit {
     bool converged = true;
 };
 
-/// labels: one for each row of x, each below `classes`.
+/// labels: one for each row of x, each below `classes`. A row's weight, if there are any, multiplies its
+/// cost.
 [[nodiscard]] SvmFit fit_svm(const Features& x, std::span<const ClassId> labels, std::size_t classes,
-                             const SvmSolverOptions& options);
+                             const SvmSolverOptions& options, std::span<const double> row_weights = {});
 
 }  // namespace mdcbench

@@ -28,6 +28,7 @@ public:
         return std::make_unique<AutoModel>(stack.make()->load(archive, shape));
     }
     [[nodiscard]] bool takes_blanks() const override { return true; }
+    [[nodiscard]] bool takes_weights() const override { return true; }
 
 private:
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,

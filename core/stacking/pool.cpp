@@ -37,7 +37,7 @@ Pool Pool::fit(std::span<const Matrix<double>> out_of_fold, const Targets& y) {
         }
         const std::vector<ClassId> labels = columns.labels(y, j);
         std::vector<double> rarities(columns.count(j), 1);
-        for (const std::size_t i : rows_with_class(y, j)) ++rarities[labels[i]];
+        for (const std::size_t i : rows_with_class(y, j)) rarities[labels[i]] += y.weight(i);
         for (double& rarity : rarities) rarity = -std::log(rarity);
         add_to_rows(terms.emplace_back(y.rows(), rarities.size()), 1, rarities);
         const std::vector<double> weights = fit_log_linear(terms, labels, evidence_of_rows(y, j), priors);

@@ -86,6 +86,10 @@ public:
     }
 
     [[nodiscard]] bool takes_blanks() const override { return true; }
+    [[nodiscard]] bool takes_weights() const override {
+        return std::ranges::all_of(members_,
+                                   [](const StackMember& one) { return one.method->takes_weights(); });
+    }
 
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
                                                OutOfFold wanted) const override {

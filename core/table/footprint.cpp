@@ -17,7 +17,7 @@ JobSize size_of(const Targets& y, std::size_t columns, std::size_t entries) {
             static_cast<double>(entries) / rows,
             static_cast<double>(y.dimensions()),
             std::accumulate(y.class_counts().begin(), y.class_counts().end(), 0.0),
-            !units_to_hold_out(y).empty()};
+            !units_to_hold_out(y).empty() || !y.weights().empty()};
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ struct JobSize {
     double entries = 1;  ///< non-zeros in a row
     double targets = 1;
     double classes = 1;    ///< of all targets
-    bool grouped = false;  ///< or in order of time
+    bool grouped = false;  ///< or in order of time, or weighted: a forest is then cross-fitted
 
     /// Of one copy of the features, dense or sparse, and of a score for each row and class. Any fit needs
     /// that much. A method that needs far more checks for it where it allocates it.

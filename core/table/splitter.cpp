@@ -5,6 +5,7 @@
 
 #include "core/numeric/random.hpp"
 #include "core/table/targets.hpp"
+#include "core/table/weights.hpp"
 #include "mdcbench/error.hpp"
 
 namespace mdcbench {
@@ -160,7 +161,8 @@ std::vector<double> evidence_of_rows(const Targets& y, std::size_t j) {
     if (std::ranges::count(lone, true) < std::ssize(rows))
         std::erase_if(rows, [&](std::size_t i) { return lone[i]; });
     std::vector<double> evidence(y.rows());
-    for (const std::size_t i : rows) evidence[i] = 1;
+    const double mean_weight = total_weight(y) / static_cast<double>(y.rows());
+    for (const std::size_t i : rows) evidence[i] = y.weight(i) / mean_weight;
     for (const std::vector<std::size_t>& group : rows_by_group(y.groups())) {
         for (const std::size_t i : group)
             evidence[i] *= std::min(1.0, most_of_a_group / static_cast<double>(group.size()));

@@ -57,7 +57,7 @@ using RowLists = std::vector<std::vector<std::size_t>>;
 /// How much each row's out-of-fold prediction should count in a choice for dimension j. It is 0 in a blank
 /// cell, and in a group that alone has its class, unless all are such. A large group is hardly more evidence
 /// than a small one, so its rows share a weight of ten, and the copies of a row share a weight of one. Any
-/// other row has 1.
+/// other row has 1. All that is multiplied by the row's weight, in proportion to the mean weight.
 [[nodiscard]] std::vector<double> evidence_of_rows(const Targets& y, std::size_t j);
 
 }  // namespace mdcbench

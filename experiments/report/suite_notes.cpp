@@ -83,6 +83,8 @@ std::string dataset_provenance(const DatasetRecord& dataset) {
                         (protocol.group.empty() ? "" : " by " + protocol.group),
                     protocol.seed, counted(dataset.encoded_features, "encoded feature"),
                     protocol.scaled_per_fold ? "each fold's training rows" : "all rows");
+    if (!protocol.weights.empty())
+        text += " Training rows were weighted by " + protocol.weights + "; each test row counts once.";
     if (!dataset.credit.empty()) text += " Credit: " + as_sentence(dataset.credit);
     for (const FileChecksum& file : dataset.checksums)
         text += fmt::format(" {} has SHA-256 {}.", file.file, file.sha256);

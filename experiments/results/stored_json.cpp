@@ -78,6 +78,7 @@ void fields(auto& io, Is<ProtocolRecord> auto& protocol) {
     io("scaling", among(protocol.scaled_per_fold, {"dataset", "fold"}));
     io("group", protocol.group);
     io.if_set("time", protocol.time);
+    io.if_set("weights", protocol.weights);
 }
 
 void fields(auto& io, Is<FileChecksum> auto& file) {

@@ -38,6 +38,7 @@ struct ProtocolRecord {
     bool scaled_per_fold = false;  ///< scaling "fold", as against "dataset"
     std::string group;             ///< the column that grouped folds keep together
     std::string time;              ///< the column that puts the rows in order
+    std::string weights;           ///< where the training rows' weights came from, if they had any
 
     /// "10 stored", "3 x 10 stratified", "train/test"
     [[nodiscard]] std::string folds_text() const;

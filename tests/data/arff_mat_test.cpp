@@ -36,7 +36,7 @@ NaN,'?',p
     EXPECT_EQ(feature_cells(data, 0), (Texts{"1", "", "2", ""}));
     EXPECT_EQ(feature_cells(data, 1), (Texts{"a,b", "c\\d", " e", "?"}));
     EXPECT_EQ(class_tally(data, 0), "p 3, P 1");
-    EXPECT_MENTIONS(warnings_of(data), "line 11: rows have weights");
+    EXPECT_EQ(data.y.weights(), (std::vector{1.0, 1.0, 3.0, 1.0}));
     EXPECT_MENTIONS(warnings_of(data), "1 row with a missing target");
 }
 
@@ -100,6 +100,8 @@ TEST(Arff, FaultsAreReportedWithTheirLine) {
         {"no,one,2", "'one' is not a number"},
         {"no,1", "the row has no value for 'c'"},
         {"no,1,2,2", "the row has more values"},
+        {"no,1,2,{-1}", "the row's weight"},
+        {"{1 1},{two}", "the row's weight"},
         {"'no,1,2", "a quote"},
         {"{2 1,1 1}", "expected }"},
         {"{3 1}", "expected }"},

@@ -135,7 +135,7 @@ TEST(Method, SeesTheRowsMetadataAndOnlyTheBlanksAndWeightsThatItTakes) {
     EXPECT_EQ(plain.seen.times(), (std::vector<double>{1, 3}));
     EXPECT_EQ(context.warnings().size(), 1U);
     expect_refusal([&] { return plain.fit(x, weighted); }, "cannot weigh");
-    expect_refusal([&] { return make_method("Auto")->fit(x, weighted); }, "cannot weigh");
+    expect_refusal([&] { return make_method("KNN")->fit(x, weighted); }, "cannot weigh");
 
     const Observer able(true);
     static_cast<void>(able.fit(x, weighted));

@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "core/learners/trees/class_tree.hpp"
 #include "core/learners/trees/gradient_tree.hpp"
@@ -187,9 +188,9 @@ TEST(ClassTree, DrawsMoreFeaturesWhileAllAreConstant) {
 }
 
 std::vector<std::array<std::uint32_t, 3>> grown(const BinnedFeatures& x, const ClassLabels& labels,
-                                                const ClassTreeOptions& options) {
+                                                const ClassTreeOptions& options, RowCopies copies = {}) {
     Random random(1);
-    const GrownTree tree = grow_class_tree(x, labels, first_rows(x.rows), options, random);
+    const GrownTree tree = grow_class_tree(x, labels, first_rows(x.rows), options, random, copies);
     EXPECT_GT(tree.nodes.size(), 50U);
     std::vector<std::array<std::uint32_t, 3>> nodes;
     nodes.reserve(tree.nodes.size());
@@ -208,6 +209,43 @@ TEST(ClassTree, IsTheSameWhenRareFeaturesKeepTheirCounts) {
     for (const bool random_cuts : {false, true})
         EXPECT_EQ(grown(sparse, labels, {8, 1, random_cuts, &*rare}),
                   grown(dense, labels, {8, 1, random_cuts}));
+}
+
+TEST(ClassTree, CountsCopiesAsItWouldRepeatedRows) {
+    const testing::Generated data = rare_words(900, false);
+    std::vector<std::uint32_t> copies(900);
+    std::vector<std::size_t> repeated;
+    for (std::size_t i = 0; i < copies.size(); ++i) {
+        copies[i] = static_cast<std::uint32_t>(1 + i % 4);
+        repeated.insert(repeated.end(), copies[i], i);
+    }
+    const BinBorders borders(data.x, {});
+    const BinnedFeatures sparse(to_sparse(data.x), borders);
+    const std::optional<RareFeatures> rare = RareFeatures::of(sparse, 8, 4);
+    const auto expected = grown(BinnedFeatures(data.x.select_rows(repeated), borders),
+                                {data.y.select_rows(repeated).classes().column(0), 4}, {8, 3});
+    for (const RareFeatures* counted : {&rare.value(), static_cast<const RareFeatures*>(nullptr)})
+        EXPECT_EQ(grown(sparse, {data.y.classes().column(0), 4}, {8, 3, false, counted}, copies), expected);
+}
+
+TEST(TargetTrees, KeepTheirSumsWithOnlyTheBordersThatTheyUse) {
+    const testing::Generated data = testing::generate({.rows = 300, .binary = 4});
+    BinBorders borders(data.x, {});
+    Random random(1);
+    const GrownTree tree = grow_class_tree(BinnedFeatures(data.x, borders), {data.y.classes().column(0), 3},
+                                           first_rows(300), {3, 10}, random);
+    std::set<std::pair<std::uint32_t, Bin>> used;
+    for (const TreeNode& node : tree.nodes) {
+        if (!node.is_leaf()) used.emplace(node.feature, node.last_left);
+    }
+    TargetTrees trees({tree}, 9, 3);
+    const Features fresh = testing::generate({.rows = 500, .binary = 4, .seed = 2}).x;
+    const Matrix<double> before = trees.sums(BinnedFeatures(fresh, borders));
+    TargetTrees::drop_unused_borders({&trees, 1}, borders);
+    EXPECT_EQ(trees.sums(BinnedFeatures(fresh, borders)), before);
+    std::size_t kept = 0;
+    for (std::size_t j = 0; j < 9; ++j) kept += borders.of(j).size();
+    EXPECT_EQ(kept, used.size());
 }
 
 TEST(ClassTree, IsTheSameWhenSmallNodesGetTablesOfTheirOwn) {

@@ -123,6 +123,7 @@ public:
     /// Whether do_fit takes blank target cells. If not, `fit` gives it the rows that have none, and warns.
     [[nodiscard]] virtual bool takes_blanks() const { return false; }
     /// Whether do_fit uses Targets::weights. If not, `fit` throws InputError on rows that have weights.
+    /// do_fit never sees a row of weight 0.
     [[nodiscard]] virtual bool takes_weights() const { return false; }
 
 private:

@@ -27,7 +27,7 @@ struct ClassRef {
 struct RowMetadata {
     std::vector<std::size_t> groups;  ///< rows with equal numbers stay on one side of every split
     std::vector<double> times;        ///< later rows have greater ones
-    std::vector<double> weights;      ///< finite, and not negative
+    std::vector<double> weights;      ///< finite, and not negative; a weight of 3 counts as three copies
     std::vector<std::size_t> copies;  ///< rows with equal numbers are one record that the table repeats
 };
 
@@ -57,6 +57,8 @@ public:
     [[nodiscard]] const std::vector<std::size_t>& groups() const { return metadata().groups; }
     [[nodiscard]] const std::vector<double>& times() const { return metadata().times; }
     [[nodiscard]] const std::vector<double>& weights() const { return metadata().weights; }
+    /// Row i's weight, which is 1 if the rows have none.
+    [[nodiscard]] double weight(std::size_t i) const { return weights().empty() ? 1 : weights()[i]; }
     /// The same classes with other metadata.
     [[nodiscard]] Targets with_metadata(RowMetadata metadata) const;
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -40,14 +41,7 @@ public:
         return meka_targets(relation_, attributes_.size());
     }
 
-    [[nodiscard]] Warnings warnings() const override {
-        Warnings found = tokens_.input().warnings();
-        if (weighted_line_ > 0)
-            found.push_back(
-                {.kind = "unused_weights",
-                 .text = fmt::format("line {}: rows have weights, which are not used", weighted_line_)});
-        return found;
-    }
+    [[nodiscard]] Warnings warnings() const override { return tokens_.input().warnings(); }
 
 private:
     [[noreturn]] void fail(std::string cause, std::string cure) const {
@@ -194,21 +188,24 @@ private:
         tokens_.advance();
     }
 
-    void read_row(std::size_t row) {
+    /// Returns the row's weight, if it has one.
+    std::optional<double> read_row(std::size_t row) {
         if (tokens_.kind() == Token::open) {
             read_sparse_row(row);
         } else {
             for (std::size_t j = 0; j < attributes_.size(); ++j, tokens_.advance()) store(j, row);
         }
-        if (tokens_.kind() == Token::line_end) return;
-        const bool weighted = tokens_.kind() == Token::open && tokens_.advance() == Token::word &&
-                              plain_number(tokens_.text()) && tokens_.advance() == Token::close &&
-                              tokens_.advance() == Token::line_end;
-        if (!weighted) {
+        if (tokens_.kind() == Token::line_end) return std::nullopt;
+        if (tokens_.kind() != Token::open) {
             fail(fmt::format("the row has more values than the {} attributes", attributes_.size()),
                  "put a value with blanks or commas in quotes");
         }
-        if (weighted_line_ == 0) weighted_line_ = tokens_.input().line();
+        const double weight =
+            tokens_.advance() == Token::word ? plain_number(tokens_.text()).value_or(-1) : -1;
+        if (weight < 0 || tokens_.advance() != Token::close || tokens_.advance() != Token::line_end)
+            fail("the row's weight is not a number of 0 or more",
+                 "end the row with a weight such as {2.5}, or with none");
+        return weight;
     }
 
     Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override {
@@ -222,11 +219,15 @@ private:
                 for (Attribute& attribute : attributes_)
                     attribute.column.sparse = tokens_.kind() == Token::open;
             }
-            read_row(rows++);
+            if (const std::optional<double> weight = read_row(rows++)) {
+                batch.weights.resize(rows, 1);
+                batch.weights.back() = *weight;
+            }
             const std::size_t dense_bytes =
                 attributes_.front().column.sparse ? 0 : rows * attributes_.size() * sizeof(double);
             check_table_size(file(), rows, static_cast<double>(std::max(stored_bytes_, dense_bytes)));
         }
+        if (!batch.weights.empty()) batch.weights.resize(rows, 1);
         for (const ColumnRequest& request : requests) {
             Column& column = batch.table.columns.emplace_back(attributes_[request.index].column);
             if (!column.sparse) column.values.resize(rows);
@@ -249,7 +250,6 @@ private:
     std::string relation_;
     std::vector<Attribute> attributes_;
     std::size_t stored_bytes_ = 0;
-    std::size_t weighted_line_ = 0;
     bool row_follows_keyword_ = false;  // on the line of @data
 };
 

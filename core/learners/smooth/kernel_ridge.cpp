@@ -18,6 +18,7 @@
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -200,7 +201,7 @@ double squared_error(const Matrix<double>& values, std::span<const ClassId> labe
 WithOutOfFold<TargetsFit> fit_kernel_ridge(const Features& given, const Targets& y,
                                            const KernelRidgeOptions& options, std::uint64_t seed) {
     const ClassColumns columns(y);
-    const Squashing squashing(given);
+    const Squashing squashing(given, y.weights());
     const Features x = squashing.apply(given);
     const std::vector<double> penalties = options.kernel == RidgeKernel::linear
                                               ? std::vector{0.01, 0.1, 1.0, 10.0, 100.0, 1e3, 1e4}
@@ -214,7 +215,7 @@ WithOutOfFold<TargetsFit> fit_kernel_ridge(const Features& given, const Targets&
     const RidgePath path([&](std::span<const std::size_t> rows) { return basis(x.select_rows(rows)); },
                          basis.width(x.cols()),
                          basis.waves ? Matrix<double>() : basis(basis.centres).to_dense(),
-                         class_indicators(y, columns.classes()));
+                         class_indicators(y, columns.classes()), tempered_weights(y));
     const std::vector<Matrix<double>> values = path.out_of_fold(penalties, units_to_hold_out(y));
     std::vector<Matrix<double>> solutions;
     solutions.reserve(penalties.size());
@@ -230,7 +231,7 @@ WithOutOfFold<TargetsFit> fit_kernel_ridge(const Features& given, const Targets&
         for (std::size_t p = 0; p < merits.size(); ++p)
             merits[p] = -squared_error(judged(p), labels, evidence);
         const std::size_t best = argmax(merits);
-        const Link link = Link::fit(judged(best), labels, evidence);
+        const Link link = Link::fit(judged(best), labels, evidence, y.weights());
         for (std::size_t k = 0, c = columns.first(j); k < columns.count(j); ++k, ++c) {
             for (std::size_t i = 0; i < x.rows(); ++i)
                 out_of_fold(i, c) = link.slope * values[best](i, c) + link.offsets[k];

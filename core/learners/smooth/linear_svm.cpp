@@ -1,6 +1,6 @@
 // A linear support vector machine for each class against the rest, made for wide sparse features. With
 // y_i = 1 or -1, and a constant 1 among the features, it minimises
-//     |w|^2 / 2 + cost * sum_i max(0, 1 - y_i w'x_i)^2
+//     |w|^2 / 2 + cost * sum_i weight_i max(0, 1 - y_i w'x_i)^2
 // by coordinate descent on the dual (Hsieh et al., 2008, Algorithm 1). The classes of all dimensions lie side
 // by side in the lanes of a vector, so that a pass reads each row once for many of them, at O(non-zeros * L).
 // Each dimension takes the cost with the least out-of-fold log loss, and its probabilities come from a Link.
@@ -20,6 +20,7 @@
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/splitter.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -80,6 +81,7 @@ public:
              std::vector<std::size_t> rows)
         : x_(x),
           y_(y),
+          row_weights_(tempered_weights(y)),
           classes_(classes),
           rows_(std::move(rows)),
           width_(product_kernels<float>().padded(classes.size())),
@@ -118,10 +120,11 @@ private:
     /// Sets row i's dual variables to their best values, and returns what the objective gains.
     float step(std::size_t i, std::span<const float> costs) {
         const std::span<const float> values = scores(i);
+        const float row_weight = row_weights_.empty() ? 1 : static_cast<float>(row_weights_[i]);
         float gain = 0;
         for (std::size_t c = 0; c < values.size(); ++c) {
             const float sign = y_(i, classes_[c].dimension) == classes_[c].class_id ? 1 : -1;
-            const float ridge = 0.5F / costs[c];
+            const float ridge = 0.5F / (costs[c] * row_weight);
             const float curvature = x_.square(i) + ridge;
             const float slope = 1 - sign * values[c] - ridge * duals_(i, c);
             const float change = std::max(slope / curvature, -duals_(i, c));
@@ -138,6 +141,7 @@ private:
 
     const SvmRows& x_;
     const Targets& y_;
+    std::vector<double> row_weights_;
     std::span<const ClassRef> classes_;
     std::vector<std::size_t> rows_;
     std::size_t width_;
@@ -240,7 +244,7 @@ WithOutOfFold<TargetsFit> fit_linear_svms(const Features& given, const Targets& 
         double least = 0;
         for (std::size_t at = 0; at < svm_costs.size(); ++at) {
             Matrix<double> own = columns.of_dimension(j, values[at]);
-            Link link = Link::fit(own, labels, evidence);
+            Link link = Link::fit(own, labels, evidence, y.weights());
             const double loss = apply_link(link, labels, evidence, own);
             if (at > 0 && loss >= least) break;
             least = loss;

@@ -9,9 +9,10 @@
 namespace mdcbench {
 
 Link Link::fit(const Matrix<double>& values, std::span<const ClassId> labels,
-               std::span<const double> evidence) {
+               std::span<const double> evidence, std::span<const double> row_weights) {
     std::vector<double> log_shares(values.cols(), 1);
-    for (const ClassId label : labels) ++log_shares[label];
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        log_shares[labels[i]] += row_weights.empty() ? 1 : row_weights[i];
     for (double& share : log_shares) share = std::log(share);
     std::vector terms{values, Matrix<double>(values.rows(), values.cols())};
     add_to_rows(terms[1], 1, log_shares);

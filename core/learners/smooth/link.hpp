@@ -14,9 +14,10 @@ struct Link {
     double slope;
     std::vector<double> offsets;
 
-    /// Minimises the log loss of out-of-fold `values`, n x K, with each row weighed by its `evidence`.
+    /// Minimises the log loss of out-of-fold `values`, n x K, with each row weighed by its `evidence`. The
+    /// class shares count the rows by their weights, if there are any.
     [[nodiscard]] static Link fit(const Matrix<double>& values, std::span<const ClassId> labels,
-                                  std::span<const double> evidence);
+                                  std::span<const double> evidence, std::span<const double> row_weights);
 };
 
 }  // namespace mdcbench

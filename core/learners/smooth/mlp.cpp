@@ -13,6 +13,7 @@
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/splitter.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -64,9 +65,11 @@ public:
             std::span(weights_).subspan(layout.biases(NetworkLayout::layers - 1), columns.size());
         std::ranges::fill(biases, 0.5F);
         for (const std::size_t i : split_.train) {
-            for (std::size_t j = 0; j < y.dimensions(); ++j) biases[columns.column(j, y(i, j))] += 1;
+            for (std::size_t j = 0; j < y.dimensions(); ++j)
+                biases[columns.column(j, y(i, j))] += static_cast<float>(y.weight(i));
         }
-        for (float& bias : biases) bias = std::log(bias / static_cast<float>(split_.train.size()));
+        const auto total = static_cast<float>(total_weight(y, split_.train));
+        for (float& bias : biases) bias = std::log(bias / total);
     }
 
     void train_epoch(const Features& x) {
@@ -180,7 +183,7 @@ private:
 WithOutOfFold<TargetsFit> fit_networks(const Features& given, const Targets& y, const MlpOptions& options,
                                        std::uint64_t seed) {
     const ClassColumns columns(y);
-    const Squashing squashing(given);
+    const Squashing squashing(given, y.weights());
     const Features x = squashing.apply(given);
     const NetworkLayout layout(x.cols(), options.width, columns.size());
     const std::vector<Split> splits = stopping_splits(y, options.stopping, seed);

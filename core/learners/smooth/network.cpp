@@ -110,6 +110,8 @@ void NetworkPass::backward(std::span<const float> weights, const Targets& y, std
         for (float& p : probabilities(i)) p = p < 1e-12F ? 0 : p;
         for (std::size_t j = 0; j < y.dimensions(); ++j)
             probabilities(i)[columns_.column(j, y(rows_[i], j))] -= 1;
+        if (y.weights().empty()) continue;
+        for (float& error : probabilities(i)) error *= static_cast<float>(y.weight(rows_[i]));
     }
     for (std::size_t layer = last_layer + 1; layer-- > 0;) {
         const std::size_t stride = layout_.stride(layer);

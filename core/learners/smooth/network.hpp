@@ -47,7 +47,7 @@ public:
         return {values(NetworkLayout::layers - 1).data + i * layout_.stride(NetworkLayout::layers - 1),
                 columns_.size()};
     }
-    /// Adds the gradient of those rows' summed log loss. `y` has the rows of x.
+    /// Adds the gradient of those rows' summed log loss, each times its weight. `y` has the rows of x.
     void backward(std::span<const float> weights, const Targets& y, std::span<float> gradients);
 
 private:

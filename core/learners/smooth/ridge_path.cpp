@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 #include "core/numeric/products.hpp"
@@ -119,18 +120,30 @@ Matrix<double> as_row(const std::vector<double>& values) {
 
 }  // namespace
 
-RidgePath::RidgePath(Basis basis, std::size_t width, const Matrix<double>& metric, Matrix<double> y)
-    : basis_(std::move(basis)), y_(std::move(y)), basis_means_(width), y_means_(column_sums(y_)) {
-    const auto rows = static_cast<double>(y_.rows());
+RidgePath::RidgePath(Basis basis, std::size_t width, const Matrix<double>& metric, Matrix<double> y,
+                     std::span<const double> row_weights)
+    : basis_(std::move(basis)),
+      y_(std::move(y)),
+      row_weights_(row_weights.begin(), row_weights.end()),
+      total_weight_(row_weights.empty() ? static_cast<double>(y_.rows())
+                                        : std::accumulate(row_weights.begin(), row_weights.end(), 0.0)),
+      basis_means_(width),
+      y_means_(y_.cols()) {
+    const double rows = total_weight_;
+    for (std::size_t i = 0; i < y_.rows(); ++i)
+        add_scaled(y_means_, row_weights.empty() ? 1 : row_weights[i], y_.row(i));
     for (double& mean : y_means_) mean /= rows;
     add_to_rows(y_, -1, y_means_);
     Matrix<double> gram(width, width);
     Matrix<double> moments(width, y_.cols());
     for (const Chunk& chunk : chunks_of(y_.rows(), {})) {
         const Features part = basis_(chunk.rows);
-        const Matrix<double> dense = part.to_dense();
+        Matrix<double> dense = part.to_dense();
+        Matrix<double> outputs = y_.select_rows(chunk.rows);
+        weigh(dense, chunk.rows, 1);
+        weigh(outputs, chunk.rows, 1);
         add_scaled(gram, 1, multiply_transposed(part, dense));
-        add_scaled(moments, 1, multiply_transposed(part, y_.select_rows(chunk.rows)));
+        add_scaled(moments, 1, multiply_transposed(part, outputs));
         add_scaled(basis_means_, 1 / rows, column_sums(dense));
     }
     for (std::size_t a = 0; a < width; ++a) add_scaled(gram.row(a), -rows * basis_means_[a], basis_means_);
@@ -158,16 +171,30 @@ std::vector<Matrix<double>> RidgePath::out_of_fold(std::span<const double> penal
             const Bidiagonal factor(gram_, penalties[p]);
             Matrix<double> vt = factor.forward(coordinates);
             // The last row is the intercept's.
-            std::ranges::fill(vt.row(coordinates.rows()), 1 / std::sqrt(static_cast<double>(y_.rows())));
+            std::ranges::fill(vt.row(coordinates.rows()), 1 / std::sqrt(total_weight_));
             Matrix<double> residuals = y_.select_rows(rows);
             add_scaled(residuals, -1, transposed(multiply_transposed(factor.forward(moments_), vt)));
+            // Rows times the roots of their weights make it a problem without weights.
+            for (std::size_t i = 0; !row_weights_.empty() && i < rows.size(); ++i) {
+                const double root = std::sqrt(row_weights_[rows[i]]);
+                for (std::size_t a = 0; a < vt.rows(); ++a) vt(a, i) *= root;
+            }
+            weigh(residuals, rows, 0.5);
             hold_out(chunks[c], vt, residuals);
+            weigh(residuals, rows, -0.5);
             add_to_rows(residuals, -1, y_means_);
             for (std::size_t i = 0; i < rows.size(); ++i)
                 add_scaled(values[p].row(rows[i]), -1, residuals.row(i));
         }
     });
     return values;
+}
+
+void RidgePath::weigh(Matrix<double>& values, std::span<const std::size_t> rows, double power) const {
+    for (std::size_t i = 0; !row_weights_.empty() && i < rows.size(); ++i) {
+        const double factor = std::pow(row_weights_[rows[i]], power);
+        for (double& value : values.row(i)) value *= factor;
+    }
 }
 
 Matrix<double> RidgePath::weights(double penalty) const {

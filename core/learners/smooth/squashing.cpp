@@ -11,7 +11,8 @@ constexpr double largest = 1e100;
 
 }  // namespace
 
-Squashing::Squashing(const Features& x) : centres_(x.cols()), scales_(x.cols(), 1), shifts_(x.cols()) {
+Squashing::Squashing(const Features& x, std::span<const double> weights)
+    : centres_(x.cols()), scales_(x.cols(), 1), shifts_(x.cols()) {
     // Welford's sums over a column's non-zeros.
     struct Moments {
         double count = 0;
@@ -20,17 +21,20 @@ Squashing::Squashing(const Features& x) : centres_(x.cols()), scales_(x.cols(), 
         bool binary = true;
     };
     std::vector<Moments> columns(x.cols());
+    double rows = 0;
     for (std::size_t i = 0; i < x.rows(); ++i) {
+        const double weight = weights.empty() ? 1 : weights[i];
+        rows += weight;
         x.for_each_nonzero(i, [&](std::size_t j, double given) {
             Moments& column = columns[j];
             const double value = std::clamp(given, -largest, largest);
-            const double step = value - column.mean;
-            column.mean += step / ++column.count;
+            const double step = weight * (value - column.mean);
+            column.count += weight;
+            column.mean += step / column.count;
             column.squares += step * (value - column.mean);
             column.binary = column.binary && value == 1;
         });
     }
-    const auto rows = static_cast<double>(x.rows());
     double entries = 0;
     for (std::size_t j = 0; j < x.cols(); ++j) {
         const auto [count, mean, squares, binary] = columns[j];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "mdcbench/archive.hpp"
@@ -11,7 +12,8 @@ namespace mdcbench {
 /// column that is mostly 0 is then shifted to keep its zeros.
 class Squashing {
 public:
-    explicit Squashing(const Features& x);
+    /// weights: one for each row, or none.
+    explicit Squashing(const Features& x, std::span<const double> weights = {});
     [[nodiscard]] static Squashing load(ArchiveReader& archive, std::size_t features);
     void save(ArchiveWriter& archive) const;
 

@@ -4,6 +4,7 @@
 
 #include "core/numeric/sparse.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -18,7 +19,7 @@ constexpr std::size_t unmarked_below = 512;
 
 struct Run {
     double value;
-    std::size_t rows;
+    double rows;
 };
 
 std::vector<Run> runs_of(std::vector<double> nonzeros, std::size_t rows) {
@@ -28,9 +29,18 @@ std::vector<Run> runs_of(std::vector<double> nonzeros, std::size_t rows) {
     std::vector<Run> runs;
     for (const double value : nonzeros) {
         if (runs.empty() || runs.back().value != value) runs.push_back({value, 0});
-        runs.back().rows += value == 0 ? zeros : 1;
+        runs.back().rows += value == 0 ? static_cast<double>(zeros) : 1;
     }
     return runs;
+}
+
+/// Counts each of the `nonzeros` by its weight. The zeros have the rest of `total`.
+void weigh_runs(std::vector<Run>& runs, std::span<const double> nonzeros, std::span<const double> weights,
+                double total) {
+    const double of_zeros = total - std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (Run& run : runs) run.rows = run.value == 0 ? of_zeros : 0;
+    for (std::size_t at = 0; at < nonzeros.size(); ++at)
+        std::ranges::lower_bound(runs, nonzeros[at], {}, &Run::value)->rows += weights[at];
 }
 
 double border_between(double low, double high) {
@@ -38,14 +48,14 @@ double border_between(double low, double high) {
     return middle < high ? middle : low;
 }
 
-std::vector<double> borders_of(const std::vector<Run>& runs, std::size_t rows, const BinOptions& options) {
-    const std::size_t least_rows = runs.size() <= few_values ? 1 : options.least_rows;
+std::vector<double> borders_of(const std::vector<Run>& runs, double rows, const BinOptions& options) {
+    const double least_rows = runs.size() <= few_values ? 0 : static_cast<double>(options.least_rows);
     std::vector<double> borders;
-    std::size_t held = 0;  // by the open bin; `rows` counts these and all that follow
+    double held = 0;  // by the open bin; `rows` counts these and all that follow
     for (std::size_t r = 0; r + 1 < runs.size() && borders.size() + 1 < options.bins; ++r) {
         held += runs[r].rows;
         const std::size_t bins_left = options.bins - borders.size();
-        const std::size_t fair_share = runs.size() - r <= bins_left ? 1 : (rows + bins_left - 1) / bins_left;
+        const double fair_share = runs.size() - r <= bins_left ? 0 : rows / static_cast<double>(bins_left);
         // A frequent value starts a bin of its own.
         if (std::max(held, runs[r + 1].rows) < std::max(least_rows, fair_share)) continue;
         borders.push_back(border_between(runs[r].value, runs[r + 1].value));
@@ -57,14 +67,27 @@ std::vector<double> borders_of(const std::vector<Run>& runs, std::size_t rows, c
 
 }  // namespace
 
-BinBorders::BinBorders(const Features& x, const BinOptions& options) : borders_(x.cols()) {
+BinBorders::BinBorders(const Features& x, const BinOptions& options, std::span<const double> weights)
+    : borders_(x.cols()) {
     std::vector<std::vector<double>> nonzeros(x.cols());
+    std::vector<std::vector<double>> their_weights(weights.empty() ? 0 : x.cols());
     for (std::size_t i = 0; i < x.rows(); ++i) {
         x.for_each_nonzero(i, [&](std::size_t j, double value) { nonzeros[j].push_back(value); });
+        if (!weights.empty())
+            x.for_each_nonzero(i, [&](std::size_t j, double) { their_weights[j].push_back(weights[i]); });
     }
+    const double total = weights.empty() ? static_cast<double>(x.rows())
+                                         : std::accumulate(weights.begin(), weights.end(), 0.0);
     parallel_for(x.cols(), [&](std::size_t j) {
-        borders_[j] = borders_of(runs_of(std::move(nonzeros[j]), x.rows()), x.rows(), options);
+        const std::vector<double> values = std::move(nonzeros[j]);
+        std::vector<Run> runs = runs_of(values, x.rows());
+        if (!weights.empty()) weigh_runs(runs, values, their_weights[j], total);
+        borders_[j] = borders_of(runs, total, options);
     });
+}
+
+void BinBorders::keep(std::size_t feature, std::span<const Bin> bins) {
+    borders_[feature] = mapped(bins, [&](Bin bin) { return borders_[feature][bin]; });
 }
 
 BinBorders BinBorders::load(ArchiveReader& archive, std::size_t features) {

@@ -28,14 +28,17 @@ struct BinOptions {
 /// The borders between the bins of each feature. A value on a border is in the lower bin.
 class BinBorders {
 public:
-    /// Bins of about equal frequency, with borders midway between values of x.
-    BinBorders(const Features& x, const BinOptions& options);
+    /// Bins of about equal frequency, with borders midway between values of x. A row counts as often as its
+    /// weight says, if there are `weights`.
+    BinBorders(const Features& x, const BinOptions& options, std::span<const double> weights = {});
     [[nodiscard]] static BinBorders load(ArchiveReader& archive, std::size_t features);
     void save(ArchiveWriter& archive) const;
 
     [[nodiscard]] std::size_t features() const { return borders_.size(); }
     [[nodiscard]] std::size_t bins(std::size_t feature) const { return borders_[feature].size() + 1; }
     [[nodiscard]] std::span<const double> of(std::size_t feature) const { return borders_[feature]; }
+    /// Keeps only the upper borders of the listed bins, which are sorted and distinct.
+    void keep(std::size_t feature, std::span<const Bin> bins);
 
 private:
     BinBorders() = default;

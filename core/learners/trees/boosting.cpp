@@ -5,6 +5,7 @@
 #include "core/learners/trees/class_tree.hpp"
 #include "core/learners/trees/ensemble.hpp"
 #include "core/learners/trees/gradient_tree.hpp"
+#include "core/numeric/aligned.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/softmax.hpp"
 #include "core/numeric/vectors.hpp"
@@ -13,6 +14,7 @@
 #include "core/support/shared_work.hpp"
 #include "core/table/folds.hpp"
 #include "core/table/splitter.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -22,7 +24,10 @@ struct BoostingProblem {
     const GradientTrees& grower;
     const ClassLabels& labels;
     std::span<const std::size_t> rows;  ///< the training rows, sorted
+    std::span<const double> weights;    ///< of all rows, or empty
     double rate;
+
+    [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
 };
 
 /// A boosted model while it is trained. Its first tree is one leaf with the log of each class's share.
@@ -40,8 +45,12 @@ public:
 /// The log of each class's share of the training rows, with `extra` rows added to each class.
 std::vector<double> log_class_shares(const BoostingProblem& problem, double extra) {
     std::vector<double> counts(problem.labels.classes, extra);
-    for (const std::size_t i : problem.rows) counts[problem.labels.of_row[i]] += 1;
-    for (double& count : counts) count = std::log(count / static_cast<double>(problem.rows.size()));
+    double total = 0;
+    for (const std::size_t i : problem.rows) {
+        counts[problem.labels.of_row[i]] += problem.weight(i);
+        total += problem.weight(i);
+    }
+    for (double& count : counts) count = std::log(count / total);
     return counts;
 }
 
@@ -101,6 +110,7 @@ private:
         const double damping = scores_.rows() == 2 ? 1 : classes / (classes - 1);
         const std::span<const double> probabilities = probabilities_.row(k);
         const std::span<const ClassId> labels = problem_.labels.of_row;
+        const std::span<const double> weights = problem_.weights;
         const auto derivatives = [=](std::span<const RowId> rows, std::span<ScalarSums> sums) {
             constexpr std::array<double, 2> truth{0, 1};  // a branch here would often be mispredicted
             for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -109,6 +119,7 @@ private:
                 sums[i].lanes[1] = damping * p * (1 - p);
                 sums[i].lanes[2] = 1;
             }
+            for (std::size_t i = 0; !weights.empty() && i < rows.size(); ++i) sums[i] *= weights[rows[i]];
         };
         const auto step = [&](const NodeRows& leaf, const ScalarSums& sums) {
             const auto value = static_cast<float>(-problem_.rate * sums.lanes[0] /
@@ -216,6 +227,7 @@ private:
             sums_[row] = one - directions[problem_.labels.of_row[row]];
             sums_[row].lanes[VectorSums::scores] = curvature;
             sums_[row].lanes.back() = 1;
+            sums_[row] *= static_cast<float>(problem_.weight(row));
         }
     }
 
@@ -225,10 +237,12 @@ private:
         std::vector<double> curvature(classes);
         for (const RowId row : rows) {
             const std::span<const double> p = probabilities_.row(row);
-            step[problem_.labels.of_row[row]] += 1;
+            const double weight = problem_.weight(row);
+            step[problem_.labels.of_row[row]] += weight;
             for (std::size_t k = 0; k < classes; ++k) {
-                step[k] -= p[k];
-                curvature[k] += p[k] * (1 - p[k]);
+                const double weighted = weight * p[k];
+                step[k] -= weighted;
+                curvature[k] += weighted * (1 - p[k]);
             }
         }
         add_scaled(curvatures_, 1, curvature);
@@ -259,10 +273,15 @@ private:
     double weight_;
     Random random_;
     Matrix<double> probabilities_;  // of all rows
-    std::vector<VectorSums> sums_;
+    AlignedVector<VectorSums> sums_;
     std::vector<RowId> rows_;
     std::vector<double> curvatures_;  // of each class, in the last round
 };
+
+/// The sums of a histogram have single precision, in which far larger weights would drown a leaf's rows.
+std::vector<double> boosting_weights(const Targets& y) {
+    return weights_up_to(y, std::max(1e5, 16 * static_cast<double>(y.rows())));
+}
 
 /// The trees of dimension j, from a model for each split. With early stopping it also writes the dimension's
 /// columns of `out_of_fold`.
@@ -272,9 +291,10 @@ std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const Target
                                        std::uint64_t seed, Matrix<double>& out_of_fold) {
     const ClassLabels labels = labels_of(y, columns, j);
     const bool stops_early = options.stopping.patience > 0;
+    const std::vector<double> weights = boosting_weights(y);
     std::vector<std::unique_ptr<Booster>> models;
     for (const Split& split : splits) {
-        const BoostingProblem problem{grower, labels, split.train, options.rate};
+        const BoostingProblem problem{grower, labels, split.train, weights, options.rate};
         if (stops_early) {
             const double weight = 1 / static_cast<double>(splits.size());
             models.push_back(
@@ -315,15 +335,17 @@ std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const Target
 FittedTrees boost(const Features& x, const Targets& y, const BoostOptions& options, std::uint64_t seed) {
     constexpr std::size_t rows_per_bin = 12;
     const bool stops_early = options.stopping.patience > 0;
-    const std::size_t min_leaf = std::clamp<std::size_t>(x.rows() / 10, 1, options.min_leaf);
+    const std::vector<double> weights = boosting_weights(y);
+    const auto rows = static_cast<std::size_t>(total_weight(y));
+    const std::size_t min_leaf = std::clamp<std::size_t>(rows / 10, 1, options.min_leaf);
     // Bins much smaller than a leaf would only cost time, and a tree for all classes pays more for each bin.
-    BinBorders borders =
+    const BinOptions bins =
         stops_early
-            ? BinBorders(x, {.bins = std::clamp<std::size_t>(x.rows() / 40, 32, GradientTrees::most_bins)})
-            : BinBorders(x,
-                         {.bins = GradientTrees::most_bins, .least_rows = std::min(rows_per_bin, min_leaf)});
+            ? BinOptions{.bins = std::clamp<std::size_t>(rows / 40, 32, GradientTrees::most_bins)}
+            : BinOptions{.bins = GradientTrees::most_bins, .least_rows = std::min(rows_per_bin, min_leaf)};
+    BinBorders borders(x, bins, weights);
     const BinnedFeatures binned(x, borders);
-    const GradientTrees grower(binned, {.leaves = options.leaves, .min_leaf = min_leaf});
+    const GradientTrees grower(binned, {.leaves = options.leaves, .min_leaf = min_leaf}, weights);
     const std::vector<Split> splits = stopping_splits(y, options.stopping, seed);
 
     ClassColumns columns(y);
@@ -334,8 +356,8 @@ FittedTrees boost(const Features& x, const Targets& y, const BoostOptions& optio
             boost_dimension(grower, y, columns, j, splits, options, derive_seed(seed, j), *out_of_fold),
             x.cols(), columns.count(j));
     });
-    return {std::make_shared<const TreeEnsemble>(TreeOutput::log_odds, std::move(columns), std::move(borders),
-                                                 std::move(targets)),
+    return {TreeEnsemble::of_grown(TreeOutput::log_odds, std::move(columns), std::move(borders),
+                                   std::move(targets)),
             out_of_fold};
 }
 

@@ -36,9 +36,10 @@ struct NodeSplit {
 class Grower {
 public:
     Grower(const BinnedFeatures& x, const ClassLabels& labels, const ClassTreeOptions& options,
-           Random& random)
+           Random& random, RowCopies copies)
         : x_(x),
           labels_(labels),
+          copies_(copies),
           options_(options),
           random_(random),
           features_(x.columns.size()),
@@ -50,7 +51,7 @@ public:
           histogram_(most_bins * labels.classes),
           left_(labels.classes) {
         std::iota(features_.begin(), features_.end(), 0U);
-        if (options.rare != nullptr) rare_.emplace(*options.rare, labels);
+        if (options.rare != nullptr) rare_.emplace(*options.rare, labels, copies);
     }
 
     GrownTree grow(std::span<RowId> all) {
@@ -110,7 +111,7 @@ private:
         if (labelled_) {
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 node_labels_[i] = labels[rows[i]];
-                ++class_rows_[node_labels_[i]];
+                class_rows_[node_labels_[i]] += copies_.empty() ? 1 : copies_[rows[i]];
             }
         } else {
             rare_->follow(rows);
@@ -124,26 +125,26 @@ private:
             present_.push_back(k);
             totals_.push_back(std::exchange(class_rows_[k], 0));
         }
+        size_ = std::reduce(totals_.begin(), totals_.end());
     }
 
     [[nodiscard]] double unsplit_purity() const {
         double squares = 0;
         for (const double total : totals_) squares += total * total;
-        return squares / static_cast<double>(rows_.size());
+        return squares / size_;
     }
 
     void add_leaf(GrownTree& tree) {
         entries_.clear();
         for (std::size_t k = 0; k < present_.size(); ++k) {
-            entries_.push_back(
-                {present_[k], static_cast<float>(totals_[k]) / static_cast<float>(rows_.size())});
+            entries_.push_back({present_[k], static_cast<float>(totals_[k]) / static_cast<float>(size_)});
         }
         tree.nodes.push_back({.link = tree.leaves.add(entries_)});
         tree.gains.push_back(0);
     }
 
     NodeSplit best_split() {
-        if (present_.size() < 2 || rows_.size() / 2 < options_.min_leaf) return {};
+        if (present_.size() < 2 || size_ / 2 < options_.min_leaf) return {};
         for (std::size_t i = 0; labelled_ && i < rows_.size() && present_.size() < labels_.classes; ++i)
             node_labels_[i] = renumbered_[node_labels_[i]];
         for (std::size_t i = 0; i < rows_.size() && !places_.empty(); ++i)
@@ -175,12 +176,16 @@ private:
              ++drawn) {
             std::swap(features_[drawn], features_[drawn + random_.below(features_.size() - drawn)]);
             const BinnedColumn& column = x_.columns[features_[drawn]];
-            if (options_.random_cuts && column.listed && column.entries.size() < options_.min_leaf) continue;
+            if (options_.random_cuts && is_too_rare(column)) continue;
             const BinSet bins = count<Fixed>(features_[drawn]);
             varied |= options_.random_cuts ? cut_at_random<Fixed>(bins, features_[drawn], best)
                                            : scan<Fixed>(bins, features_[drawn], best);
         }
         return best;
+    }
+
+    [[nodiscard]] bool is_too_rare(const BinnedColumn& column) const {
+        return column.listed && column.entries.size() < (copies_.empty() ? options_.min_leaf : 1);
     }
 
     /// Fills the histogram in the cheapest way, and gives the bins that may have rows.
@@ -211,15 +216,20 @@ private:
             node_labels_[i] = renumbered_[labels_.of_row[rows_[i]]];
         labelled_ = true;
         const ClassId* const label = node_labels_.data();
-        if (rows_.size() >= column.bins()) {
+        if (copies_.empty() && rows_.size() >= column.bins()) {
             column.for_rows(rows_, [=](std::size_t i, Bin bin) { ++cells[bin * classes + label[i]]; });
             return first_bins(column.bins());
         }
         BinSet used{};
-        column.for_rows(rows_, [=, &used](std::size_t i, Bin bin) {
-            ++cells[bin * classes + label[i]];
+        const auto add = [=, &used](std::size_t i, Bin bin, Count copies) {
+            cells[bin * classes + label[i]] += copies;
             used[bin / 64U] |= std::uint64_t{1} << (bin % 64U);
-        });
+        };
+        if (copies_.empty()) {
+            column.for_rows(rows_, [=](std::size_t i, Bin bin) { add(i, bin, 1); });
+        } else {
+            column.for_rows(rows_, [&](std::size_t i, Bin bin) { add(i, bin, copies_[rows_[i]]); });
+        }
         return used;
     }
 
@@ -232,7 +242,8 @@ private:
         for (const BinnedColumn::Entry& entry : column.entries) {
             const Place place = places_[entry.row];
             const Count inside = place.node == node ? 1 : 0;
-            cells[entry.bin * classes + std::size_t{place.label} * inside] += inside;
+            cells[entry.bin * classes + std::size_t{place.label} * inside] +=
+                copies_.empty() ? inside : inside * copies_[entry.row];
         }
     }
 
@@ -243,7 +254,7 @@ private:
         std::array<std::int64_t, Fixed> in_registers{};
         std::int64_t* const left = Fixed != 0 ? in_registers.data() : left_.data();
         std::fill_n(left, classes, 0);
-        const auto rows = static_cast<std::int64_t>(rows_.size());
+        const std::int64_t rows = size_;
         const auto min_leaf = static_cast<std::int64_t>(options_.min_leaf);
         std::int64_t left_rows = 0;
         std::size_t previous = 0;
@@ -292,7 +303,7 @@ private:
         }
         const std::span<const std::int64_t> left = std::span(left_).first(classes);
         const std::int64_t left_rows = std::reduce(left.begin(), left.end());
-        const std::int64_t fewer = std::min(left_rows, static_cast<std::int64_t>(rows_.size()) - left_rows);
+        const std::int64_t fewer = std::min(left_rows, size_ - left_rows);
         if (std::cmp_less(fewer, options_.min_leaf)) return false;
         consider(left, left_rows, {0, feature, cut, static_cast<Bin>(cut + 1)}, best);
         return true;
@@ -309,7 +320,7 @@ private:
             right_squares += right * right;
         }
         const auto on_left = static_cast<double>(left_rows);
-        const auto on_right = static_cast<double>(static_cast<std::int64_t>(rows_.size()) - left_rows);
+        const auto on_right = static_cast<double>(size_ - left_rows);
         const double scaled =
             static_cast<double>(left_squares) * on_right + static_cast<double>(right_squares) * on_left;
         if (scaled > best.purity * (on_left * on_right)) {
@@ -319,6 +330,7 @@ private:
 
     const BinnedFeatures& x_;
     const ClassLabels& labels_;
+    RowCopies copies_;
     const ClassTreeOptions& options_;
     Random& random_;
     std::vector<std::uint32_t> features_;  // a node's draws are moved to the front
@@ -329,6 +341,7 @@ private:
     // The node at hand.
     std::uint32_t node_ = 0;
     std::span<const RowId> rows_;
+    Count size_ = 0;  // its rows, with their copies
     std::span<const BinnedColumn> columns_;
     std::vector<ClassId> node_labels_;  // parallel to rows_
     bool labelled_ = false;             // whether it is filled; with rare_, a node may never need it
@@ -347,8 +360,8 @@ private:
 }  // namespace
 
 GrownTree grow_class_tree(const BinnedFeatures& x, const ClassLabels& labels, std::vector<RowId> rows,
-                          const ClassTreeOptions& options, Random& random) {
-    return Grower(x, labels, options, random).grow(rows);
+                          const ClassTreeOptions& options, Random& random, RowCopies copies) {
+    return Grower(x, labels, options, random, copies).grow(rows);
 }
 
 }  // namespace mdcbench

@@ -17,6 +17,9 @@ struct ClassLabels {
 
 struct RareFeatures;
 
+/// For each row of x, how many times a tree sees it; or empty, for once each. They sum to under 2^31.
+using RowCopies = std::span<const std::uint32_t>;
+
 struct ClassTreeOptions {
     std::size_t features_per_split = 1;
     std::size_t min_leaf = 1;
@@ -24,16 +27,16 @@ struct ClassTreeOptions {
     bool random_cuts = false;
     // One of these may be given. They save time, and change nothing.
     const RareFeatures* rare = nullptr;
-    const Matrix<Bin>* by_rows = nullptr;  ///< see node_table.hpp
+    const Matrix<Bin>* by_rows = nullptr;  ///< see node_table.hpp; not for rows with copies
 };
 
 /// Grows a tree of a random forest (Breiman, 2001) on the sorted `rows`. Each node draws
 /// `features_per_split` features, and more while all that it drew are constant on its rows. It takes
 /// the split with the least Gini impurity that leaves `min_leaf` rows on each side, midway between
 /// the two bins that it separates. A node with one class or no such split is a leaf, and votes its class
-/// shares.
+/// shares. Each of `rows` counts as often as `copies` says, which must be at least once.
 [[nodiscard]] GrownTree grow_class_tree(const BinnedFeatures& x, const ClassLabels& labels,
                                         std::vector<RowId> rows, const ClassTreeOptions& options,
-                                        Random& random);
+                                        Random& random, RowCopies copies = {});
 
 }  // namespace mdcbench

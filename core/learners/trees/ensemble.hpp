@@ -33,6 +33,10 @@ class TreeEnsemble final : public TargetsFit {
 public:
     TreeEnsemble(TreeOutput output, ClassColumns columns, BinBorders borders,
                  std::vector<TargetTrees> targets);
+    /// The same for trees that were just grown. It keeps only the borders that they use.
+    [[nodiscard]] static std::shared_ptr<const TreeEnsemble> of_grown(TreeOutput output, ClassColumns columns,
+                                                                      BinBorders borders,
+                                                                      std::vector<TargetTrees> targets);
     [[nodiscard]] static std::shared_ptr<const TreeEnsemble> load(ArchiveReader& archive, const Shape& shape,
                                                                   TreeOutput output);
     void save(ArchiveWriter& archive) const override;
@@ -75,7 +79,8 @@ struct ForestOptions {
 /// class's rows, as many distinct rows as a bootstrap sample has. The share is fixed per class so that
 /// the trees that miss a row are not short of its class, which would give its label away.
 /// Its out-of-fold probabilities are out-of-bag: from the trees that did not see the row. Those may have seen
-/// the rest of its group, so rows with groups are cross-fitted. Both are shared work.
+/// the rest of its group, so rows with groups are cross-fitted. So are rows with weights, of which a tree
+/// sees 63.2% of the copies. Both are shared work.
 [[nodiscard]] FittedTrees fit_forest(const Features& x, const Targets& y, const ForestOptions& options,
                                      bool out_of_fold, Context& context);
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 
 #include "core/learners/cross_fit.hpp"
 #include "core/learners/trees/ensemble.hpp"
@@ -7,6 +8,7 @@
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 #include "core/support/shared_work.hpp"
+#include "core/table/weights.hpp"
 
 namespace mdcbench {
 namespace {
@@ -15,6 +17,8 @@ constexpr double bag_share = 0.632;
 /// Fine bins keep a small set's splits exact or nearly so. On a large one they would mostly cost time.
 constexpr std::size_t finely_binned_rows = 10000;
 constexpr std::size_t coarse_bins = 256;
+/// A tree counts copies in 32 bits.
+constexpr double most_copies = 1e9;
 
 /// For each row, whether a tree saw it.
 using Bag = std::vector<bool>;
@@ -59,18 +63,53 @@ std::vector<RowId> draw_units(const RowLists& units, Random& random) {
     return rows;
 }
 
+/// How many of `weight` copies are drawn, each with this chance. A fraction of a copy has less of a chance.
+std::uint32_t draw_copies(double weight, double chance, Random& random) {
+    constexpr double few_copies = 30;  // of more, the number is nearly normal
+    if (weight > few_copies) {
+        const double drawn = weight * chance + std::sqrt(weight * chance * (1 - chance)) * random.normal();
+        return static_cast<std::uint32_t>(std::clamp(drawn, 0.0, weight) + random.uniform());
+    }
+    std::uint32_t drawn = 0;
+    for (int copy = 0; copy < weight; ++copy)
+        drawn += random.uniform() < chance * std::min(weight - copy, 1.0) ? 1U : 0U;
+    return drawn;
+}
+
+/// The rows that one tree learns from.
+struct TreeSample {
+    std::vector<RowId> rows;            // sorted
+    std::vector<std::uint32_t> copies;  // see RowCopies
+};
+
+/// Draws from the copies that the `weights` stand for. If `rows_stay_whole`, a tree sees all copies of a row
+/// or none, so that its out-of-bag votes still serve.
+TreeSample draw_sample(const ClassLabels& labels, const RowLists& units, std::span<const double> weights,
+                       bool rows_stay_whole, Random& random) {
+    TreeSample sample{std::vector<RowId>(weights.size()), std::vector<std::uint32_t>(weights.size())};
+    std::iota(sample.rows.begin(), sample.rows.end(), RowId{0});
+    if (weights.empty() || rows_stay_whole)
+        sample.rows = units.empty() ? draw_rows(labels, random) : draw_units(units, random);
+    if (weights.empty()) return sample;
+    for (const RowId row : sample.rows)
+        sample.copies[row] = draw_copies(weights[row], rows_stay_whole ? 1 : bag_share, random);
+    std::erase_if(sample.rows, [&](RowId row) { return sample.copies[row] == 0; });
+    return sample;
+}
+
 /// With `random_cuts`, the trees are extremely randomised, and a bag keeps groups and periods whole.
 Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& options, std::uint64_t seed,
                    bool random_cuts = false) {
     ClassColumns columns(y);
-    BinBorders borders(x, {.bins = x.rows() <= finely_binned_rows ? most_bins : coarse_bins});
+    const std::vector<double> weights = weights_up_to(y, most_copies);
+    BinBorders borders(x, {.bins = x.rows() <= finely_binned_rows ? most_bins : coarse_bins}, weights);
     const BinnedFeatures binned(x, borders);
     const auto width = static_cast<double>(x.cols());
     const double drawn = std::sqrt(width) * (random_cuts ? std::clamp(0.3 * std::sqrt(width), 1.0, 3.0) : 1);
     const auto per_split = static_cast<std::size_t>(drawn);
     const std::optional<RareFeatures> rare =
         RareFeatures::of(binned, per_split, std::ranges::max(y.class_counts()));
-    const Matrix<Bin> by_rows = rare ? Matrix<Bin>() : bins_by_rows(binned);
+    const Matrix<Bin> by_rows = rare || !weights.empty() ? Matrix<Bin>() : bins_by_rows(binned);
     const ClassTreeOptions tree_options{per_split, options.min_leaf, random_cuts, rare ? &*rare : nullptr,
                                         by_rows.empty() ? nullptr : &by_rows};
     const RowLists units = random_cuts ? units_to_hold_out(y) : RowLists();
@@ -82,14 +121,14 @@ Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& opt
         std::vector<GrownTree> trees(options.trees);
         parallel_for(options.trees, [&](std::size_t t) {
             Random random(derive_seed(derive_seed(seed, j), t));
-            std::vector<RowId> rows = units.empty() ? draw_rows(labels, random) : draw_units(units, random);
+            auto [rows, copies] = draw_sample(labels, units, weights, random_cuts, random);
             for (const RowId row : rows) bags[j][t][row] = true;
-            trees[t] = grow_class_tree(binned, labels, std::move(rows), tree_options, random);
+            trees[t] = grow_class_tree(binned, labels, std::move(rows), tree_options, random, copies);
         });
         targets[j] = TargetTrees(std::move(trees), x.cols(), labels.classes);
     });
-    return {std::make_shared<const TreeEnsemble>(TreeOutput::shares, std::move(columns), std::move(borders),
-                                                 std::move(targets)),
+    return {TreeEnsemble::of_grown(TreeOutput::shares, std::move(columns), std::move(borders),
+                                   std::move(targets)),
             std::move(bags)};
 }
 
@@ -140,7 +179,7 @@ FittedTrees fit_forest(const Features& x, const Targets& y, const ForestOptions&
         [&](Context& inner) { return grow_forest(x, y, options, inner.seed()); });
     if (!out_of_fold) return {forest->trees};
     const auto probabilities = [&](Context& inner) {
-        if (held_out_together(y, 1).empty()) return out_of_bag(*forest, x);
+        if (held_out_together(y, 1).empty() && y.weights().empty()) return out_of_bag(*forest, x);
         return cross_fit(x, y, inner.seed(), [&](const InnerFold& fold, auto /*columns*/) {
             return grow_forest(fold.train_x, fold.train_y, options, inner.seed())
                 .trees->probabilities(fold.test_x);

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "core/numeric/aligned.hpp"
+
 namespace mdcbench {
 namespace {
 
@@ -10,18 +12,19 @@ constexpr std::size_t piece = 16;
 
 }  // namespace
 
-GradientTrees::GradientTrees(const BinnedFeatures& x, const GradientTreeOptions& options)
+GradientTrees::GradientTrees(const BinnedFeatures& x, const GradientTreeOptions& options,
+                             std::span<const double> weights)
     : x_(x), options_(options) {
     std::vector<std::size_t> first_cells(x.columns.size(), RowCells::left_out);
     std::size_t dense = 0;
     for (std::uint32_t j = 0; j < x.columns.size(); ++j) {
         const BinnedColumn& column = x.columns[j];
-        std::size_t entries = 0;
-        column.for_entries([&](RowId, Bin) { ++entries; });
-        if (entries < options.min_leaf) continue;
-        features_.push_back({j, cells_, dense});
-        first_cells[j] = cells_;
-        cells_ += column.bins();
+        double entries = 0;
+        column.for_entries([&](RowId row, Bin) { entries += weights.empty() ? 1 : weights[row]; });
+        if (entries < static_cast<double>(options.min_leaf)) continue;
+        features_.push_back({j, listed_cells_, dense});
+        first_cells[j] = listed_cells_;
+        listed_cells_ += column.listed ? column.bins() : 0;
         dense += column.listed ? 0 : 1;
     }
     listed_ = RowCells(x, first_cells);
@@ -43,10 +46,14 @@ public:
           derivatives_(derivatives),
           block_(std::min(trees.x_.rows, block_rows)),
           block_bins_(block_.size(), trees.dense_bins_.cols()),
-          spare_(trees.x_.rows) {
+          spare_(trees.x_.rows),
+          cells_(trees.listed_cells_) {
         for (const std::size_t f : chosen) {
-            const Feature& feature = chosen_.emplace_back(trees.features_[f]);
-            if (!column(feature).listed) dense_.push_back({feature.column, feature.first_cell});
+            Feature& feature = chosen_.emplace_back(trees.features_[f]);
+            if (column(feature).listed) continue;
+            feature.first_cell = cells_;
+            cells_ += column(feature).bins();
+            dense_.push_back({feature.column, feature.first_cell});
         }
     }
 
@@ -75,7 +82,7 @@ private:
         Sums total;
         Sums left;  // of its best split, if gain > 0
         NodeRows rows;
-        std::vector<Sums> histogram;  // until it is split
+        AlignedVector<Sums> histogram;  // until it is split
         Real gain = 0;
         TreeNode node;
         std::size_t children = 0;  // the left child, with the right one after it; 0 in a leaf
@@ -104,7 +111,7 @@ private:
         }
     }
 
-    void add_block(std::span<const RowId> rows, std::vector<Sums>& histogram, Sums& total) {
+    void add_block(std::span<const RowId> rows, AlignedVector<Sums>& histogram, Sums& total) {
         derivatives_(rows, block_);
         Sums sum = total;
         for (std::size_t i = 0; i < rows.size(); ++i) sum += block_[i];
@@ -123,7 +130,7 @@ private:
 
     /// Returns the sum of the branch's rows.
     Sums fill_histogram(Branch& branch) {
-        branch.histogram.resize(trees_.cells_);
+        branch.histogram.resize(cells_);
         Sums total;
         const std::span<const RowId> rows = branch.rows.training;
         for (std::size_t first = 0; first < rows.size(); first += block_rows)
@@ -211,9 +218,10 @@ private:
     const Derivatives<Sums>& derivatives_;
     std::vector<Feature> chosen_;
     std::vector<HistogramFeature> dense_;  // those among them that are not listed
-    std::vector<Sums> block_;
+    AlignedVector<Sums> block_;
     Matrix<std::uint8_t> block_bins_;
     std::vector<RowId> spare_;
+    std::size_t cells_;  // of a histogram
     std::vector<Branch> branches_;
 };
 

@@ -15,13 +15,16 @@ namespace mdcbench {
 /// The first derivatives of the loss by some scores and a curvature that they share, summed over some rows,
 /// in lanes that one vector instruction adds.
 template <typename T>
-struct alignas(32) GradientSums {
+struct GradientSums {
     using Real = T;
     static constexpr std::size_t scores = sizeof(T) == sizeof(float) ? 6 : 1;
     std::array<T, BinnedRows<T>::cell_lanes> lanes{};  ///< the gradients, the curvature and the rows
 
     void operator+=(GradientSums other) {
         for (std::size_t k = 0; k < lanes.size(); ++k) lanes[k] += other.lanes[k];
+    }
+    void operator*=(T factor) {
+        for (T& lane : lanes) lane *= factor;
     }
     [[nodiscard]] GradientSums operator-(GradientSums other) const {
         for (std::size_t k = 0; k < lanes.size(); ++k) other.lanes[k] = lanes[k] - other.lanes[k];
@@ -66,8 +69,10 @@ public:
     template <typename Sums>
     using LeafMaker = std::function<std::vector<LeafValue>(const NodeRows&, const Sums&)>;
 
-    /// `x` must outlive this object, and no feature may have more than `most_bins`.
-    GradientTrees(const BinnedFeatures& x, const GradientTreeOptions& options);
+    /// `x` must outlive this object, and no feature may have more than `most_bins`. If the rows have
+    /// `weights`, each row's Sums must be multiplied by its weight.
+    GradientTrees(const BinnedFeatures& x, const GradientTreeOptions& options,
+                  std::span<const double> weights = {});
 
     /// How many features could be split.
     [[nodiscard]] std::size_t features() const { return features_.size(); }
@@ -80,7 +85,7 @@ public:
 private:
     struct Feature {
         std::uint32_t number;
-        std::size_t first_cell;  // in a histogram
+        std::size_t first_cell;  // in a histogram; each tree places those that are not listed anew
         std::size_t column;      // in dense_bins_, unless it is listed
     };
     template <typename Sums>
@@ -89,7 +94,7 @@ private:
     const BinnedFeatures& x_;
     GradientTreeOptions options_;
     std::vector<Feature> features_;
-    std::size_t cells_ = 0;
+    std::size_t listed_cells_ = 0;     // which come first in a histogram
     Matrix<std::uint8_t> dense_bins_;  // by rows, so that a node with few of them reads little
     RowCells listed_;
 };

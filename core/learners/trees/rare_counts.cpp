@@ -39,10 +39,10 @@ void RareCounts::add(std::span<const RowId> rows, int sign) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
         prefetch(features_.by_rows.of(rows[std::min(i + ahead, rows.size() - 1)]));
         const RowId row = rows[i];
-        of_classes_[labels_.of_row[row]] += static_cast<std::uint32_t>(sign);
+        const std::uint32_t change = static_cast<std::uint32_t>(sign) * (copies_.empty() ? 1 : copies_[row]);
+        of_classes_[labels_.of_row[row]] += change;
         std::uint32_t* const of_class = &counts_[labels_.of_row[row]];
-        for (const std::uint32_t cell : features_.by_rows.of(row))
-            of_class[cell * classes] += static_cast<std::uint32_t>(sign);
+        for (const std::uint32_t cell : features_.by_rows.of(row)) of_class[cell * classes] += change;
     }
 }
 

@@ -23,9 +23,10 @@ struct RareFeatures {
 /// How many rows of one node, by class, are in each cell of those features but the bins of 0.
 class RareCounts {
 public:
-    RareCounts(const RareFeatures& features, const ClassLabels& labels)
+    RareCounts(const RareFeatures& features, const ClassLabels& labels, RowCopies copies)
         : features_(features),
           labels_(labels),
+          copies_(copies),
           counts_(features.cells * labels.classes),
           of_classes_(labels.classes) {}
 
@@ -41,6 +42,7 @@ private:
 
     const RareFeatures& features_;
     const ClassLabels& labels_;
+    RowCopies copies_;
     std::span<const RowId> rows_;
     std::vector<std::uint32_t> counts_;  // cells x classes
     std::vector<std::uint32_t> of_classes_;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 #include "core/learners/trees/traversal.hpp"
 #include "core/support/parallel.hpp"
@@ -158,6 +159,31 @@ void TargetTrees::save(ArchiveWriter& archive, const BinBorders& borders) const 
     archive.write_size(trees_.size());
     for (const std::vector<TreeNode>& tree : trees_) archive.write_text(encode(tree, borders));
     archive.write_vector(importances_);
+}
+
+void TargetTrees::drop_unused_borders(std::span<TargetTrees> targets, BinBorders& borders) {
+    const auto for_each_split = [&](const auto& visit) {
+        for (TargetTrees& target : targets) {
+            for (std::vector<TreeNode>& tree : target.trees_) {
+                for (TreeNode& node : tree) {
+                    if (!node.is_leaf()) visit(node);
+                }
+            }
+        }
+    };
+    // For each border, first whether it is used, and then its new number.
+    std::vector<std::vector<Bin>> numbers(borders.features());
+    for (std::size_t j = 0; j < numbers.size(); ++j) numbers[j].resize(borders.of(j).size());
+    for_each_split([&](const TreeNode& node) { numbers[node.feature][node.last_left] = 1; });
+    for (std::size_t j = 0; j < numbers.size(); ++j) {
+        std::vector<Bin> used;
+        for (std::size_t bin = 0; bin < numbers[j].size(); ++bin) {
+            if (std::exchange(numbers[j][bin], static_cast<Bin>(used.size())) != 0)
+                used.push_back(static_cast<Bin>(bin));
+        }
+        borders.keep(j, used);
+    }
+    for_each_split([&](TreeNode& node) { node.last_left = numbers[node.feature][node.last_left]; });
 }
 
 Matrix<double> TargetTrees::sums(const BinnedFeatures& x, const Filter& filter) const {

@@ -68,6 +68,10 @@ public:
     /// Each feature's share of the gain of all splits.
     [[nodiscard]] const std::vector<float>& importances() const { return importances_; }
 
+    /// Drops the borders at which none of the trees splits, and renumbers their bins. A border lies between
+    /// two training values, so a model should hold no more of them than it needs.
+    static void drop_unused_borders(std::span<TargetTrees> targets, BinBorders& borders);
+
 private:
     std::size_t classes_ = 0;
     std::vector<std::vector<TreeNode>> trees_;

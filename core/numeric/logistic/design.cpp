@@ -50,9 +50,11 @@ template <typename T>
 class PackedDesign final : public Design {
 public:
     PackedDesign(const LogisticInputs& inputs) : layout_(inputs), leverage_(inputs.rows()) {
+        for (std::size_t i = 0; !inputs.row_weights.empty() && i < rows(); ++i)
+            row_weights_.push_back(static_cast<T>(inputs.row_weights[inputs.source_of(i)]));
         std::vector<double> sums(variables());
         std::vector<double> squares(variables());
-        for (std::size_t i = 0; i < rows(); ++i) add_row(i, 1, sums, squares);
+        for (std::size_t i = 0; i < rows(); ++i) add_row(i, row_weight(i), sums, squares);
         totals_ = by_variable(sums);
         // A row's share of each column's sum of squares: high for a row with a rare feature.
         std::vector<float> inverse(variables());
@@ -66,7 +68,7 @@ public:
             };
             for (std::size_t slot = 0; slot < layout_.dense.cols(); ++slot) add(slot, layout_.dense(i, slot));
             layout_.for_each_sparse(i, add);
-            leverage_[i] = share;
+            leverage_[i] = share * static_cast<float>(row_weight(i));
         }
     }
 
@@ -84,8 +86,9 @@ public:
         std::vector<double> sums(variables());
         for (const std::uint32_t i : listed) {
             const std::span<const T> row = layout_.dense.row(i);
-            for (std::size_t slot = 0; slot < row.size(); ++slot) sums[slot] += row[slot];
-            layout_.for_each_sparse(i, [&](std::size_t slot, T value) { sums[slot] += value; });
+            const double weight = row_weight(i);
+            for (std::size_t slot = 0; slot < row.size(); ++slot) sums[slot] += weight * row[slot];
+            layout_.for_each_sparse(i, [&](std::size_t slot, T value) { sums[slot] += weight * value; });
         }
         return by_variable(sums);
     }
@@ -137,7 +140,8 @@ public:
 
     [[nodiscard]] Moments moments(RowCurvature curvature, std::span<const std::size_t> crossed,
                                   bool with_diagonal, std::size_t sample) const override {
-        const std::vector<SampledRow> sampled = sample_rows(curvature, leverage_, sample);
+        std::vector<SampledRow> sampled = sample_rows(curvature, leverage_, sample);
+        for (SampledRow& one : sampled) one.weight *= static_cast<float>(row_weight(one.row));
         Moments result{.cross = cross_products(sampled, crossed)};
         if (with_diagonal) {
             std::vector<double> sums(variables());
@@ -157,6 +161,10 @@ private:
         std::vector<double> losses;
         AlignedVector<T> gradient;
     };
+
+    [[nodiscard]] double row_weight(std::size_t i) const {
+        return row_weights_.empty() ? 1 : row_weights_[i];
+    }
 
     /// Turns weighted sums of 1 - z into those of z, in each of `width` lanes. The bias's slot has the
     /// weights' sum.
@@ -207,6 +215,27 @@ private:
         T* hinge = &scratch[tile_rows * width];
         T* product = hinge + width;
         std::vector<double> products(width, 1.0);
+        const auto logistic = [&](T* scores, std::size_t i, std::size_t count) {
+            for (std::size_t lane = 0; lane < width; lane += kernel_.lanes) {
+                kernel_.logistic({scores + lane, width}, count, curvature + lane * rows() + i * kernel_.lanes,
+                                 hinge + lane, product + lane);
+            }
+        };
+        const auto add_plain_losses = [&] {
+            for (std::size_t lane = 0; lane < width; ++lane) {
+                partial.losses[lane] += hinge[lane];
+                products[lane] *= product[lane];
+                if (products[lane] > 0x1p900)
+                    partial.losses[lane] += std::log(std::exchange(products[lane], 1.0));
+            }
+        };
+        // Rows of unequal weights cannot share a logarithm.
+        const auto add_weighted_loss = [&](T* probabilities, T weight) {
+            for (std::size_t lane = 0; lane < width; ++lane) {
+                partial.losses[lane] += double{weight} * (double{hinge[lane]} + std::log(product[lane]));
+                probabilities[lane] *= weight;
+            }
+        };
         for (std::size_t i = first; i < last; i += tile_rows) {
             const std::size_t count = std::min(tile_rows, last - i);
             const T* dense = layout_.dense.row(i).data();
@@ -215,20 +244,18 @@ private:
             for (const auto* part : {&layout_.ones, &layout_.others}) {
                 if (!part->slots.empty()) kernel_.sparse(tile, part->view(i, count), weights, width);
             }
-            for (std::size_t lane = 0; lane < width; lane += kernel_.lanes) {
-                kernel_.logistic({tile.data + lane, width}, count,
-                                 curvature + lane * rows() + i * kernel_.lanes, hinge + lane, product + lane);
+            if (row_weights_.empty()) {
+                logistic(tile.data, i, count);
+                add_plain_losses();
+            }
+            for (std::size_t r = 0; !row_weights_.empty() && r < count; ++r) {
+                logistic(tile.data + r * width, i + r, 1);
+                add_weighted_loss(tile.data + r * width, row_weights_[i + r]);
             }
             kernel_.dense(gradient, {dense, 1, depth}, {tile.data, width}, depth, count, width);
             for (const auto* part : {&layout_.ones, &layout_.others}) {
                 if (part->slots.empty()) continue;
                 kernel_.sparse_transposed(gradient, part->view(i, count), {tile.data, width}, width);
-            }
-            for (std::size_t lane = 0; lane < width; ++lane) {
-                partial.losses[lane] += hinge[lane];
-                products[lane] *= product[lane];
-                if (products[lane] > 0x1p900)
-                    partial.losses[lane] += std::log(std::exchange(products[lane], 1.0));
             }
         }
         for (std::size_t lane = 0; lane < width; ++lane) partial.losses[lane] += std::log(products[lane]);
@@ -277,6 +304,7 @@ private:
 
     const ProductKernels<T>& kernel_ = product_kernels<T>();
     Layout<T> layout_;
+    std::vector<T> row_weights_;  // or empty
     std::vector<float> leverage_;
     std::vector<double> totals_;
 };

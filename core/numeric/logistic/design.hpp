@@ -43,6 +43,7 @@ enum class Precision { single, dual };
 
 /// The rows z_i = (1, x_i, extra_i), laid out for the kernels: well-filled columns in a dense panel,
 /// the rest sparse, and sparse 0/1 columns without values. The layout follows the numbers, not their storage.
+/// Every sum over the rows takes each times its weight.
 class Design {
 public:
     [[nodiscard]] static std::unique_ptr<const Design> make(const LogisticInputs& inputs,

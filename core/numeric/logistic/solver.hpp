@@ -10,7 +10,9 @@
 // Penalised logistic regression, many problems at once on the same rows z_i = (1, x_i, extra_i).
 // With w = (b, theta, omega), s_i = w.z_i and l_i = 1 on a problem's positive rows, each minimises
 //
-//     sum_i (log(1 + exp(s_i)) - l_i s_i) + (bias_ridge b^2 + ridge |theta|^2) / 2 + lasso |omega|_1.
+//     sum_i v_i (log(1 + exp(s_i)) - l_i s_i) + (bias_ridge b^2 + ridge |theta|^2) / 2 + lasso |omega|_1,
+//
+// where v_i is the row's weight, or 1.
 //
 // The method is proximal Newton with a line search. A Hessian costs several gradients, so it is taken
 // in single precision from a sample of rows, corrected by BFGS updates, and renewed when progress
@@ -25,6 +27,7 @@ struct LogisticInputs {
     const Matrix<double>& extra;  ///< n x e, or empty
     /// The rows to take, if not all. They are numbered as they are listed.
     std::optional<std::span<const std::size_t>> chosen = std::nullopt;
+    std::span<const double> row_weights;  ///< one for each row of x, above 0; or empty
 
     [[nodiscard]] std::size_t rows() const { return chosen ? chosen->size() : x.rows(); }
     [[nodiscard]] std::size_t source_of(std::size_t i) const { return chosen ? (*chosen)[i] : i; }

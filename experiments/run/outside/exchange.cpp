@@ -99,6 +99,9 @@ void write_task(const FoldTask& whole, FeatureFormat format, const std::vector<P
     write_feature_file(task.train_x, format, folder / "train_x");
     write_feature_file(task.test_x, format, folder / "test_x");
     write_file(folder / "train_y.csv", classes_csv(task.train_y.classes()), Durability::cached);
+    std::string weights;
+    for (const double weight : task.train_y.weights()) weights += exact_number(weight) + '\n';
+    if (!weights.empty()) write_file(folder / "train_weights.csv", weights, Durability::cached);
     write_file(folder / "task.json", task_text(task, parameters), Durability::cached);
 }
 

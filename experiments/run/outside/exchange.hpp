@@ -22,7 +22,7 @@ namespace mdcbench {
 /// The task with the reduced view of its features, if they have one, for code that takes them dense.
 [[nodiscard]] FoldTask reduced_task(FoldTask task);
 
-/// Writes train_x, train_y, test_x and task.json. CSV files hold the reduced task.
+/// Writes train_x, train_y, test_x, task.json and any train_weights. CSV files hold the reduced task.
 void write_task(const FoldTask& whole, FeatureFormat format, const std::vector<ProgramParameter>& parameters,
                 const std::filesystem::path& folder);
 

@@ -63,6 +63,7 @@ public:
                                                     const Shape& /*shape*/) const override {
         throw std::logic_error("a suite loads no model");
     }
+    [[nodiscard]] bool takes_weights() const override { return true; }
 
 private:
     [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,

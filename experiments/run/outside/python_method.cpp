@@ -43,6 +43,8 @@ OutsideAnswer run_class(const LoadedClass& loaded, const FoldTask& whole, const 
                             {"class_counts", task.train_y.class_counts()}}};
     question.head["x"] = question.add(task.train_x);
     question.head["y"] = question.add(task.train_y.classes().values());
+    if (!task.train_y.weights().empty())
+        question.head["weights"] = question.add(std::span(task.train_y.weights()));
     question.head["test_x"] = question.add(task.test_x);
     PythonMessage answer = BorrowedWorkers(log).ask(loaded.workers, loaded.code, std::move(question));
 
@@ -93,7 +95,9 @@ std::shared_ptr<const LoadedClass> load_class(const PythonClass& used, const fs:
 }
 
 SuiteMethod in_workers(const MethodSettings& settings, const WorkerPython::Classes& classes) {
-    SuiteMethod method{.neighbours = settings.make()->neighbours(), .logs = true};
+    const std::unique_ptr<const Method> made = settings.make();
+    SuiteMethod method{
+        .neighbours = made->neighbours(), .takes_weights = made->takes_weights(), .logs = true};
     std::string identity = settings.identity();
     for (const auto& [key, loaded] : classes) {
         identity += '\n' + loaded->identity();
@@ -134,6 +138,7 @@ SuiteMethod python_suite_method(const OutsideProgram& program, const fs::path& f
     return {.for_unit = deferred_to_prediction(run),
             .identity = [identity = loaded->identity()](const std::string& /*dataset*/,
                                                         std::size_t /*fold*/) { return identity; },
+            .takes_weights = loaded->workers->takes_weights(),
             .logs = true,
             .code = loaded->record()};
 }

@@ -56,7 +56,9 @@ Workers::Workers(const WatchedCode& code) {
                    Durability::cached);
     }
     try {
-        packages_ = start(code, spare_log(), idle_.emplace_back());
+        const json loaded = start(code, spare_log(), idle_.emplace_back());
+        packages_ = loaded.at("packages");
+        takes_weights_ = loaded.at("takes_weights");
     } catch (const std::runtime_error& error) {
         const std::string& name = code.program().python;
         throw InputError(
@@ -66,14 +68,13 @@ Workers::Workers(const WatchedCode& code) {
     }
 }
 
-/// The worker imports the class outside any unit's time limit. Returns the packages' versions.
+/// The worker imports the class outside any unit's time limit. Returns what it says of the class.
 json Workers::start(const WatchedCode& code, const fs::path& log,
                     std::unique_ptr<Conversation>& worker) const {
     worker = std::make_unique<Conversation>(
         code.request({interpreter(), scratch_.path() / "_worker.py"}, fs::absolute(spare_log())));
     const double patience = std::max(OutsideProgram().time_limit, code.program().time_limit);
-    return converse(code, *worker, {{{"task", "load"}, {"imports", code.imports()}}}, log, patience)
-        .head.at("packages");
+    return converse(code, *worker, {{{"task", "load"}, {"imports", code.imports()}}}, log, patience).head;
 }
 
 std::unique_ptr<Conversation> Workers::lend(const WatchedCode& code, const fs::path& log) {

@@ -25,6 +25,8 @@ public:
 
     /// The version of each package that the class's files import.
     [[nodiscard]] const std::map<std::string, std::string>& packages() const { return packages_; }
+    /// Whether the class's `fit` may be given sample_weight.
+    [[nodiscard]] bool takes_weights() const { return takes_weights_; }
     /// For output that belongs to no unit.
     [[nodiscard]] std::filesystem::path spare_log() const { return scratch_.path() / "start.log"; }
 
@@ -39,6 +41,7 @@ private:
 
     ScratchFolder scratch_;
     std::map<std::string, std::string> packages_;
+    bool takes_weights_ = false;
     std::mutex mutex_;
     std::vector<std::unique_ptr<Conversation>> idle_;
 };

@@ -8,6 +8,7 @@
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
 #include "core/table/inner_folds.hpp"
+#include "core/table/weights.hpp"
 #include "mdcbench/error.hpp"
 #include "mdcbench/suite.hpp"
 
@@ -79,6 +80,8 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
                             .group = read.group,
                             .time = read.time},
                .warnings = data_->warnings};
+    if (!data_->y.weights().empty())
+        record_.protocol.weights = read.weight.empty() ? "the file's own weights" : read.weight;
     for (const SourceFile& file : data_->files)
         record_.checksums.push_back({file.path.filename().string(), file.sha256});
     splits_ = protocol.stored_folds && !data_->stored_folds.empty()
@@ -115,7 +118,7 @@ FoldTask FoldedDataset::task(std::size_t fold) const {
             .train_x = record_.protocol.scaled_per_fold
                            ? RowOrigin::encoded({data_, &data_->features}, encoding, split.train)
                            : encoding.apply(data_->features, split.train),
-            .train_y = data_->y.select_rows(split.train),
+            .train_y = with_training_weights(data_->y.select_rows(split.train)),
             .test_x = encoding.apply(data_->features, split.test),
             .feature_names = encoding.column_names(),
             .dimensions = record_.dimensions};

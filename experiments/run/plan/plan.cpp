@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "core/model/method.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
@@ -76,7 +77,9 @@ void describe_cells(const MethodConfig& method, const SuiteResults& suite, Metho
     throw placed(error, {.file = file, .key = method.name});
 }
 
-void check_method_on(const MethodConfig& method, const FoldedDataset& dataset, const std::string& file) try {
+void check_method_on(const MethodConfig& method, bool takes_weights, const FoldedDataset& dataset,
+                     const std::string& file) try {
+    if (!takes_weights && !dataset.table().y.weights().empty()) refuse_weights();
     for (const MethodSource& source : method.candidates) {
         if (const auto* settings = std::get_if<MethodSettings>(&source)) settings->check(dataset.shape());
     }
@@ -200,7 +203,8 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
         std::vector<std::string> searching;
         for (std::size_t m = 0; m < methods.size(); ++m) {
             if (!plan.suite.methods[m].runs_on(dataset.record().name)) continue;
-            check_method_on(methods[m], dataset, config.file);
+            check_method_on(methods[m], !plan.methods[m] || plan.methods[m]->takes_weights, dataset,
+                            config.file);
             if (plan.methods[m] && plan.methods[m]->neighbours > 0) searching.push_back(methods[m].name);
         }
         if (const auto warning = long_search_warning(dataset.table(), searching))

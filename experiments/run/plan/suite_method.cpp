@@ -59,6 +59,7 @@ SuiteMethod tuned(const std::vector<SuiteMethod>& candidates,
         method.alone = method.alone || candidate.alone;
         method.logs = method.logs || candidate.logs;
         method.code.add(candidate.code);
+        method.takes_weights = method.takes_weights && candidate.takes_weights;
     }
     method.identity = [search = sha256(search), first = method.identity](const std::string& dataset,
                                                                          std::size_t fold) {
@@ -76,7 +77,8 @@ SuiteMethod tuned(const std::vector<SuiteMethod>& candidates,
 SuiteMethod in_process(const std::shared_ptr<const Method>& method, const std::string& identity) {
     return {.for_unit = [method](RunningUnit& /*unit*/) { return method; },
             .identity = [identity](const std::string& /*dataset*/, std::size_t /*fold*/) { return identity; },
-            .neighbours = method->neighbours()};
+            .neighbours = method->neighbours(),
+            .takes_weights = method->takes_weights()};
 }
 
 std::optional<SuiteMethod> make_suite_method(const MethodConfig& method, const std::filesystem::path& folder,

@@ -34,6 +34,7 @@ struct SuiteMethod {
     /// Everything besides the fold's data and seed that the result depends on, for the unit's key.
     std::function<std::string(const std::string& dataset, std::size_t fold)> identity;
     std::size_t neighbours = 0;  ///< see Method::neighbours
+    bool takes_weights = true;   ///< see Method::takes_weights; a user's program is trusted to
     bool reusable = true;        ///< whether a stored unit with the same identity may stand in for a run
     bool alone = false;          ///< see OwnMethod
     bool logs = false;           ///< whether it writes RunningUnit::log

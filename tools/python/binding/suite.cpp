@@ -17,6 +17,7 @@ struct Owner {
     Call* call;
     py::handle own;
     ScoreKind scores;
+    bool takes_weights;
 
     /// Calls a method of the wrapper, which returns a string if the user's code failed. Needs the GIL.
     template <typename... Arguments>
@@ -59,13 +60,15 @@ public:
                                                     const Shape& /*shape*/) const override {
         throw std::logic_error("a suite loads no model");
     }
+    [[nodiscard]] bool takes_weights() const override { return owner_.takes_weights; }
 
 private:
     [[nodiscard]] std::unique_ptr<const Model> do_fit(const Features& x, const Targets& y,
                                                       Context& context) const override {
         owner_.call->in_python([&] {
             static_cast<void>(owner_.attempt("fit", parameters_, context.seed(), stored_form(x),
-                                             buffer_of<ClassId>(y.classes().values())));
+                                             buffer_of<ClassId>(y.classes().values()),
+                                             buffer_of<double>(y.weights())));
         });
         return std::make_unique<ObjectModel>(Shape::of(x, y), owner_);
     }
@@ -76,7 +79,8 @@ private:
 
 OwnMethod own_method_of(const py::handle& own, Call& call) {
     using Texts = std::map<std::string, std::string>;
-    const Owner owner{&call, own, static_cast<ScoreKind>(own.attr("score_kind").cast<int>())};
+    const Owner owner{&call, own, static_cast<ScoreKind>(own.attr("score_kind").cast<int>()),
+                      own.attr("takes_weights").cast<bool>()};
     return {.name = own.attr("name").cast<std::string>(),
             .scores = owner.scores,
             .version = own.attr("version").cast<std::string>(),

@@ -1,6 +1,5 @@
 """The scikit-learn estimator that every method is."""
 
-import inspect
 import os
 from collections.abc import Mapping, Sequence
 from numbers import Integral
@@ -61,12 +60,18 @@ def _gives_decisions(model: "Estimator") -> bool:
     )
 
 
-def _refuse_weights(sample_weight: Any) -> None:
-    if sample_weight is not None:
-        raise ValueError(
-            "sample_weight, the third argument, is not supported; set balanced=True to make all classes "
-            "count alike, and give groups by name, as groups=..."
-        )
+def _weights_of(X: Any, sample_weight: Any) -> Any:
+    """One number for each row of the table X."""
+    columns = columns_of(beside(X, sample_weight, "sample_weight"))
+    try:
+        (weights,) = (np.asarray(column, dtype=float) for column in columns)
+    except (TypeError, ValueError):
+        raise ValueError("sample_weight needs one number for each row; give groups as groups=...") from None
+    if len(bad := np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))):
+        raise ValueError(f"sample_weight is {weights[bad[0]]} in row {bad[0] + 1}; give numbers of 0 or more")
+    if not weights.any():
+        raise ValueError("every sample_weight is zero; give some rows a weight above 0")
+    return weights
 
 
 class Estimator(ClassifierMixin, BaseEstimator):
@@ -140,7 +145,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         self: Self,
         X: Any,
         y: Any,
-        sample_weight: None = None,
+        sample_weight: Any = None,
         *,
         groups: Any = None,
         times: Any = None,
@@ -156,6 +161,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
             Numbers, texts, categories and dates, with any cells missing. It is scaled and encoded here.
         y : data frame, series or array
             A column of classes for each target. Each target learns from the rows that have it.
+        sample_weight : array, optional
+            A whole weight acts like that many copies of the row. Methods such as SFAM and KNN refuse weights.
         groups : array, optional
             Rows with one value stay together in the inner folds of the methods that have such.
         times : array of dates or numbers, or the name of such a column of X, optional
@@ -171,7 +178,6 @@ class Estimator(ClassifierMixin, BaseEstimator):
         """
         if y is None:
             raise ValueError(f"{self._method} requires y to be passed, but the target y is None")
-        _refuse_weights(sample_weight)
         X = as_table(X)
         table, named = beside(X, y, "y"), [str(label) for label in labels_of(X)]
         names, targets = named or [f"x{j}" for j in range(X.shape[1])], target_names(table)
@@ -185,6 +191,9 @@ class Estimator(ClassifierMixin, BaseEstimator):
         ]
         reading = [("nominal", name) for name in nominal]
         reading += [("text", name) for name in ([text] if isinstance(text, str) else text)]
+        if sample_weight is not None:
+            frame.add_numbers("(sample_weight)", _weights_of(X, sample_weight))
+            reading.append(("weight", "(sample_weight)"))
         for key, cells in (("group", groups), ("time", times)):
             if key == "time" and isinstance(cells, str):
                 reading.append((key, cells))
@@ -214,11 +223,6 @@ class Estimator(ClassifierMixin, BaseEstimator):
         self._python = python if pipeline.uses_python() else None
         self._adopt(pipeline, Classes.of(y, table, given, pipeline.class_names()), names, bool(named))
         return self
-
-    # scikit-learn gives weights to any estimator whose signature has them, as in bagging.
-    _shown = inspect.signature(fit)
-    _shown = _shown.replace(parameters=[p for p in _shown.parameters.values() if p.name != "sample_weight"])
-    setattr(fit, "__signature__", _shown)
 
     def _adopt(self, pipeline: Pipeline, classes: Classes, names: list[str], named: bool) -> None:
         self._pipeline, self._classes, self._names = pipeline, classes, names
@@ -327,10 +331,11 @@ class Estimator(ClassifierMixin, BaseEstimator):
         values = np.nan_to_num(np.diff(scores)[..., 0] / 2)
         return values if self._classes.flat else values.T
 
-    def score(self, X: Any, y: Any, sample_weight: None = None) -> float:
-        """The Hamming Score: the share of all cells that are predicted right."""
-        _refuse_weights(sample_weight)
-        return metrics.scorer("hamming_score")(self, X, y)
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The Hamming Score: the share of all cells that are predicted right, by any rows' weights."""
+        if sample_weight is None:
+            return metrics.scorer("hamming_score")(self, X, y)
+        return metrics._weighted_hamming_score(y, self.predict(X), _weights_of(as_table(X), sample_weight))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file, which `mdcbench.load` and the command line read.

@@ -3,7 +3,8 @@
 import os
 import re
 import textwrap
-from inspect import Parameter, Signature
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from typing import Any
 
 from . import _core
@@ -46,6 +47,18 @@ def _docstring(description: dict[str, Any]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _fit_without_weights() -> Any:
+    """scikit-learn gives weights to any estimator whose signature has them, as in bagging."""
+
+    @wraps(Estimator.fit)
+    def fit(self: Estimator, *args: Any, **more: Any) -> Estimator:
+        return Estimator.fit(self, *args, **more)
+
+    shown = [one for one in signature(fit).parameters.values() if one.name != "sample_weight"]
+    setattr(fit, "__signature__", Signature(shown))
+    return fit
+
+
 def _estimator_class(method: str) -> type[Estimator]:
     description = described(method, {})
     defaults = {
@@ -70,6 +83,7 @@ def _estimator_class(method: str) -> type[Estimator]:
             "__module__": "mdcbench",
             "_method": method,
             "_defaults": defaults,
+            **({} if description["takes_weights"] else {"fit": _fit_without_weights()}),
         },
     )
 

@@ -65,12 +65,14 @@ class Own:
             raise ValueError(f"{name}: scores is {scores!r}; use one of {', '.join(_worker.SCORE_KINDS)}")
         self.name, self.recipe, self.sparse = name, recipe, sparse
         self.scores, self.score_kind = scores, _worker.SCORE_KINDS.index(scores)
+        self.takes_weights = _worker.may_take_weights(recipe)
         self.model: Any = None
         self.version, self.files, self.packages = _fingerprint(name, (recipe, scores, sparse))
 
-    def fit(self, parameters: str, seed: int, x: Mapping[str, Any], y: Any) -> str | None:
+    def fit(self, parameters: str, seed: int, x: Mapping[str, Any], y: Any, weights: Any) -> str | None:
         try:
-            self.model = _worker.fitted(self.recipe, parameters, seed, _worker.matrix(x, self.sparse), y)
+            rows, more = _worker.matrix(x, self.sparse), _worker.weight_argument(weights)
+            self.model = _worker.fitted(self.recipe, parameters, seed, rows, y, **more)
         except Exception as error:
             return _worker.failure(error)
         return None

@@ -96,6 +96,18 @@ def generators_kept() -> Iterator[None]:
             torch.set_rng_state(states[2])
 
 
+def may_take_weights(recipe: Any) -> bool:
+    """False if its fit has no place for sample_weight. What a function will make is not known."""
+    if not hasattr(recipe, "fit"):
+        return True
+    parameters = inspect.signature(recipe.fit).parameters.values()
+    return any(one.name == "sample_weight" or one.kind == one.VAR_KEYWORD for one in parameters)
+
+
+def weight_argument(weights: Any) -> dict[str, Any]:
+    return {"sample_weight": np.array(weights)} if len(weights) else {}
+
+
 def fitted(recipe: Any, parameters: str, seed: int, x: Any, y: Any, flat: bool = False, **more: Any) -> Any:
     """`parameters` is a JSON object, and `y` the classes, row after row. `flat` gives one target one axis."""
     model = made(recipe, json.loads(parameters))
@@ -303,7 +315,7 @@ class Estimators:
 
     def fit(self, question: Question) -> Answer:
         x = matrix(question["x"], question["sparse"])
-        more = {"sample_weight": np.array(question["weights"])} if "weights" in question else {}
+        more = weight_argument(question.get("weights", ()))
         recipe, parameters = self.recipe(question), question["parameters"]
         self.count += 1
         self.fitted[self.count] = fitted(recipe, parameters, question["seed"], x, question["y"], True, **more)
@@ -335,13 +347,15 @@ class Worker(Estimators):
         return super().failed(error)
 
     def load(self, question: Question) -> Answer:
-        modules = [*question["imports"], getattr(self.recipe(question), "__module__", "numpy")]
-        return {"packages": package_versions(modules)}, b""
+        recipe = self.recipe(question)
+        modules = [*question["imports"], getattr(recipe, "__module__", "numpy")]
+        return {"packages": package_versions(modules), "takes_weights": may_take_weights(recipe)}, b""
 
     def run(self, question: Question) -> Answer:
         train_x, test_x = (matrix(question[key], question["sparse"]) for key in ("x", "test_x"))
         recipe, start = self.recipe(question), _cpu_seconds()
-        model = fitted(recipe, question["parameters"], question["seed"], train_x, question["y"])
+        more = weight_argument(question.get("weights", ()))
+        model = fitted(recipe, question["parameters"], question["seed"], train_x, question["y"], **more)
         middle = _cpu_seconds()
         classes, scores = answers(model, test_x, question["class_counts"], SCORE_KINDS[question["scores"]])
         seconds = {"fit": middle - start, "predict": _cpu_seconds() - middle}

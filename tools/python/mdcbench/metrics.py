@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from . import _core
 from ._classes import target_names
@@ -44,6 +45,21 @@ def _measure(metric: str, y_true: Any, y_pred: Any, scores: Any = (), classes: A
             right.add_numbers(f"{name}={text_of(value)}", np.where(column == -np.inf, np.nan, column))
     value = _core.measure(metric, left, right)
     return float("nan") if value is None else float(value)
+
+
+def _weighted_hamming_score(y_true: Any, y_pred: Any, weights: Any) -> float:
+    """The mean over the targets of the weighted share of rows that are right. Missing cells do not count."""
+    true = as_table(y_true, "y_true")
+    predicted = _in_order_of(true, as_table(y_pred, "y_pred"))
+    if true.shape != predicted.shape:
+        raise ValueError(f"y_true has the shape {true.shape} and y_pred has {predicted.shape}")
+    require_same_order(true, predicted, "y_true", "y_pred")
+    shares = []
+    for cells, answers in zip(columns_of(true), columns_of(predicted)):
+        right = [text_of(cell) == text_of(answer) for cell, answer in zip(cells, answers)]
+        if (counted := weights * pd.notna(np.array([*cells], dtype=object))).any():
+            shares.append(np.average(right, weights=counted))
+    return float(np.mean(shares))
 
 
 def _function(metric: dict[str, Any]) -> Callable[..., float]:
