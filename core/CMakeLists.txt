@@ -12,7 +12,6 @@ find_package(ZLIB REQUIRED)
 find_package(fmt 8.1 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(pugixml REQUIRED)
-find_library(LIBSVM_LIBRARY svm REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mdcbench_hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 # Not by pkg-config, as conda-forge's matio.pc asks for an hdf5.pc that is not there.
@@ -40,5 +39,4 @@ target_include_directories(mdcbench_core SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
 target_compile_definitions(mdcbench_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(mdcbench_core PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenMP::OpenMP_CXX OpenSSL::Crypto
   ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy ${MATIO_LIBRARY}
-  ICU::uc Iconv::Iconv LibArchive::LibArchive)
-target_link_libraries(mdcbench_core PRIVATE ${LIBSVM_LIBRARY} ${CMAKE_DL_LIBS})
+  ICU::uc Iconv::Iconv LibArchive::LibArchive ${CMAKE_DL_LIBS})

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_library(LIBLINEAR_LIBRARY linear REQUIRED)
+find_library(LIBSVM_LIBRARY svm REQUIRED)
 include(GoogleTest)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
@@ -59,7 +60,7 @@ foreach(folder IN LISTS folders)
   mdcbench_flags(test_${folder})
   set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ${MDCBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(test_${folder} PRIVATE -O0)
-  target_link_libraries(test_${folder} PRIVATE test_support GTest::gtest_main ${LIBLINEAR_LIBRARY})
+  target_link_libraries(test_${folder} PRIVATE test_support GTest::gtest_main ${LIBLINEAR_LIBRARY} ${LIBSVM_LIBRARY})
   # A precompiled header serves only those with all of its macros, and test_core has the fewest.
   if(folder STREQUAL "core")
     target_precompile_headers(test_${folder} PRIVATE ${mdcbench_common_headers} <gtest/gtest.h>)

@@ -65,7 +65,7 @@ using BaseKind = PartKind<std::unique_ptr<const Method>>;
 std::vector<BaseKind> base_kinds() {
     std::vector<BaseKind> kinds;
     for (const MethodEntry& entry : registered_methods()) {
-        if (entry.name == "KRAM") continue;
+        if (entry.name == "KRAM" || entry.in_python) continue;
         const auto build = [&entry](ParameterBinder& bind) {
             bind.scores(entry.scores);
             return bind_decisions(bind, entry.make(bind));

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "baselines/embedding/metric_learning.hpp"
-#include "baselines/kernel/kernel_rows.hpp"
+#include "baselines/kernel/kernel_systems.hpp"
 #include "baselines/kernel/smoothing.hpp"
 #include "baselines/parts/class_pairs.hpp"
 #include "core/learners/method_of.hpp"
@@ -30,19 +30,17 @@ struct DlemOptions {
     std::size_t rounds = 3;
 };
 
-Matrix<double> dlem_weights(const KernelRows& kernel, const Matrix<double>& f, const DlemOptions& options,
-                            Context& context) {
+Matrix<double> dlem_weights(KernelSystems systems, const Matrix<double>& f, const DlemOptions& options) {
     const NeighbourLists distinct = nearest_distinct_rows(f, options.k);
     const NeighbourScatter neighbours(distinct, f);
     const double ridge = options.mu * static_cast<double>(f.rows());
-    ShiftedSystems systems(kernel);
     Matrix<double> metric(f.cols(), f.cols());
     add_to_diagonal(metric, 1);
     for (std::size_t round = 1;; ++round) {
         // The equation is G Theta + Theta S = F, for S = gamma / 2 M^-1.
         SymmetricEigen shifts = symmetric_eigen(metric);
         for (double& value : shifts.values) value = options.gamma / 2 / std::max(value, std::min(1.0, ridge));
-        Matrix<double> theta = systems.solve(f, shifts, context);
+        Matrix<double> theta = systems.solve(f, shifts);
         if (round == options.rounds) return theta;
 
         Matrix<double> fitted = f;
@@ -66,7 +64,7 @@ struct FittedDlem {
                        "DLEM over " + std::to_string(t) + " pairs of classes");
         const Matrix<double> f = smoothed(
             fitted.pairs.codes(y), x, *training_neighbours(x, options.k, context), options.lambda, context);
-        fitted.theta = t > 0 ? dlem_weights(fitted.kernel, f, options, context) : f;
+        fitted.theta = t > 0 ? dlem_weights({fitted.kernel, x, options.rounds, context}, f, options) : f;
         return fitted;
     }
 
@@ -98,6 +96,7 @@ struct FittedDlem {
 MethodEntry dlem_entry() {
     return {.name = "DLEM",
             .help = "Decomposed label encoding: kernel regression on the one-vs-one codes of the classes.",
+            .version = 2,
             .scores = ScoreKind::decision,
             .build = [](ParameterBinder& bind) {
                 DlemOptions options;

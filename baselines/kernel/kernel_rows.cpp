@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
 
-#include "core/numeric/conjugate_gradients.hpp"
-#include "core/numeric/convergence.hpp"
+#include "core/numeric/aligned.hpp"
+#include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 #include "core/numeric/sparse.hpp"
 #include "core/numeric/vectors.hpp"
-#include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -18,6 +16,22 @@ namespace {
 
 /// How many training rows are made dense at a time.
 constexpr std::size_t kernel_block = 128;
+
+std::vector<double> first_dense_row(const Features& x) {
+    if (x.dense() == nullptr) return {};
+    return {x.dense()->row(0).begin(), x.dense()->row(0).end()};
+}
+
+Features moved_to(std::span<const double> origin, const Features& x) {
+    if (origin.empty()) return x;
+    Matrix<double> values = x.to_dense();
+    add_to_rows(values, -1, origin);
+    return Features(std::move(values));
+}
+
+Features listed_rows(const Features& x, RowIds rows) {
+    return x.select_rows(std::vector<std::size_t>(rows.begin(), rows.end()));
+}
 
 }  // namespace
 
@@ -42,25 +56,20 @@ double kernel_width(const Features& x) {
     return deviation > round_off * mean ? deviation : 1;
 }
 
-KernelRows::KernelRows(const Features& x, KernelForm form) : form_(form) {
-    require_memory(PanelCholesky::bytes(x.rows()),
-                   "a kernel on " + std::to_string(x.rows()) + " training rows");
-    if (x.dense() != nullptr) origin_.assign(x.dense()->row(0).begin(), x.dense()->row(0).end());
-    rows_ = moved(x);
-    sigma_ = kernel_width(rows_);
-}
+KernelRows::KernelRows(KernelForm form, std::vector<double> origin, Features rows, double sigma)
+    : form_(form), origin_(std::move(origin)), rows_(std::move(rows)), sigma_(sigma) {}
+
+KernelRows::KernelRows(const Features& x, KernelForm form)
+    : form_(form), origin_(first_dense_row(x)), rows_(moved_to(origin_, x)), sigma_(kernel_width(rows_)) {}
 
 KernelRows KernelRows::load(ArchiveReader& archive, const Shape& shape, KernelForm form) {
-    KernelRows kernel;
-    kernel.form_ = form;
-    kernel.origin_ = archive.read_vector<double>();
-    kernel.rows_ = archive.read_features();
-    kernel.sigma_ = archive.read_number();
-    ArchiveReader::require((kernel.origin_.empty() || kernel.origin_.size() == shape.features) &&
-                               all_finite(kernel.origin_) && kernel.rows_.cols() == shape.features &&
-                               kernel.sigma_ > 0,
+    std::vector<double> origin = archive.read_vector<double>();
+    Features rows = archive.read_features();
+    const double sigma = archive.read_number();
+    ArchiveReader::require((origin.empty() || origin.size() == shape.features) && all_finite(origin) &&
+                               rows.cols() == shape.features && sigma > 0,
                            "the kernel");
-    return kernel;
+    return {form, std::move(origin), std::move(rows), sigma};
 }
 
 void KernelRows::save(ArchiveWriter& archive) const {
@@ -75,75 +84,50 @@ Matrix<double> KernelRows::load_weights(ArchiveReader& archive, std::size_t colu
     return weights;
 }
 
-Features KernelRows::moved(const Features& x) const {
-    if (origin_.empty()) return x;
-    Matrix<double> values = x.to_dense();
-    add_to_rows(values, -1, origin_);
-    return Features(std::move(values));
-}
-
-Matrix<double> KernelRows::against(const Features& x, std::size_t first, std::size_t count) const {
+Matrix<double> KernelRows::against(RowIds rows, const Features& x, const Points<double>& points,
+                                   RowIds columns) const {
     constexpr std::size_t rows_per_task = 256;
-    constexpr double least_exponent = -60;  // below it lie only round-off, and slow subnormal numbers
-    const Features others = row_range(rows_, first, count);
-    Matrix<double> values = squared_distances(x, others);
-    const double factor = -0.5 / (sigma_ * sigma_);
-    parallel_chunks(values.values().size(), rows_per_task * count, [&](std::size_t from, std::size_t to) {
-        for (double& value : values.values().subspan(from, to - from))
-            value = factor * value > least_exponent ? std::exp(factor * value) : 0;
+    constexpr double cutoff = 60;  // beyond it lie only round-off, and slow subnormal numbers
+    const std::size_t stride = Points<double>::padded(columns.size());
+    Matrix<double> values(rows.size(), columns.size());
+    parallel_chunks(rows.size(), rows_per_task, [&](std::size_t first, std::size_t last) {
+        AlignedVector<double> some((last - first) * stride);
+        points_.distances(rows.subspan(first, last - first), points, columns, {some.data(), stride});
+        product_kernels<double>().gaussian(some.data(), some.size(), gamma(), cutoff);
+        for (std::size_t i = first; i < last; ++i)
+            std::copy_n(some.data() + (i - first) * stride, columns.size(), values.row(i).begin());
     });
     if (form_ == KernelForm::half_linear) {
-        add_scaled(values, 1, row_products(x, others));
+        add_scaled(values, 1, row_products(listed_rows(rows_, rows), listed_rows(x, columns)));
         scale(values, 0.5);
     }
     return values;
 }
 
-PanelCholesky KernelRows::factor(double shift) const {
-    std::optional<PanelCholesky> result =
-        PanelCholesky::of(size(), [&](std::size_t first, std::size_t count) {
-            Matrix<double> columns = against(row_range(rows_, first, size() - first), first, count);
-            add_to_diagonal(columns, shift);
-            return columns;
-        });
-    if (result) return std::move(*result);
-    throw std::runtime_error(
-        "the kernel matrix cannot be factorised; scale the features or raise the penalty");
+Matrix<double> KernelRows::block(RowIds rows, RowIds columns) const {
+    return against(rows, rows_, points_, columns);
+}
+
+Matrix<double> KernelRows::times(const KernelMatrix& gaussian, const Matrix<double>& w) const {
+    Matrix<double> product = gaussian.times(w);
+    if (form_ == KernelForm::half_linear) {
+        add_scaled(product, 1, multiply(rows_, multiply_transposed(rows_, w)));
+        scale(product, 0.5);
+    }
+    return product;
 }
 
 Matrix<double> KernelRows::expand(const Features& x, const Matrix<double>& weights) const {
-    const Features queries = moved(x);
+    const Features queries = moved_to(origin_, x);
+    const Points<double> points(queries, centre_);
+    const std::vector<std::uint32_t> all = all_row_ids(std::max(size(), x.rows()));
     Matrix<double> sums(x.rows(), weights.cols());
-    for (std::size_t first = 0; first < size() && !sums.empty(); first += kernel_block) {
-        const std::size_t count = std::min(kernel_block, size() - first);
-        add_scaled(sums, 1, multiply(against(queries, first, count), row_range(weights, first, count)));
-    }
+    parallel_chunks(sums.empty() ? 0 : x.rows(), kernel_block, [&](std::size_t first, std::size_t last) {
+        const Matrix<double> values =
+            against({all.data(), size()}, queries, points, {&all[first], last - first});
+        std::ranges::copy(multiply_transposed(values, weights).values(), sums.row(first).begin());
+    });
     return sums;
-}
-
-Matrix<double> ShiftedSystems::solve(const Matrix<double>& f, const SymmetricEigen& shifts,
-                                     Context& context) {
-    constexpr double near_enough = 4;
-    if (f.empty()) return f;
-    const auto [least, most] = std::ranges::minmax(shifts.values);
-    const double middle = std::sqrt(least) * std::sqrt(most);
-    if (!factor_ || middle > near_enough * shift_ || shift_ > near_enough * middle) {
-        factor_.reset();  // so that two are never held
-        shift_ = middle;
-        factor_ = kernel_.factor(shift_);
-    }
-    // With A = G + shift I, each system is (I + (s - shift) A^-1) w = A^-1 f.
-    std::vector<double> gaps = shifts.values;
-    for (double& gap : gaps) gap -= shift_;
-    const auto times = [&](Matrix<double> w) {
-        add_scaled_columns(w, gaps, factor_->solve(w));
-        return w;
-    };
-    const ColumnSolutions solutions = conjugate_gradients(times, factor_->solve(multiply(f, shifts.vectors)),
-                                                          {.tolerance = 1e-8, .max_steps = 1000});
-    if (!solutions.converged)
-        warn_not_converged(context, "a kernel regression stopped at its limit of steps", "raise gamma");
-    return multiply(solutions.x, transposed(shifts.vectors));
 }
 
 }  // namespace mdcbench

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <vector>
 
-#include "core/numeric/linear_algebra.hpp"
-#include "core/numeric/panel_cholesky.hpp"
+#include "core/numeric/gram/kernel_matrix.hpp"
 #include "mdcbench/method.hpp"
 
-// Kernel regression, for DLEM, SLEM and LEAD. g(x, x') = exp(-|x - x'|^2 / (2 sigma^2)), and G is the m x m
-// matrix of the kernel on the training rows. It costs m^3 / 3 operations and 4 m^2 bytes to factorise.
+// The model of a kernel regression, for DLEM, SLEM and LEAD. g(x, x') = exp(-|x - x'|^2 / (2 sigma^2)), and G
+// is the m x m matrix of the kernel on the training rows.
 
 namespace mdcbench {
 
@@ -26,49 +24,34 @@ enum class KernelForm {
 /// The training rows, with their kernel.
 class KernelRows {
 public:
-    /// Throws InputError if this machine cannot factorise G.
     KernelRows(const Features& x, KernelForm form);
     [[nodiscard]] static KernelRows load(ArchiveReader& archive, const Shape& shape, KernelForm form);
     void save(ArchiveWriter& archive) const;
 
     [[nodiscard]] std::size_t size() const { return rows_.rows(); }
-    /// Of G + shift I. Throws std::runtime_error if that is not positive definite to working precision.
-    [[nodiscard]] PanelCholesky factor(double shift) const;
+    [[nodiscard]] double gamma() const { return 0.5 / (sigma_ * sigma_); }
+    /// A part of G, in double precision.
+    [[nodiscard]] Matrix<double> block(RowIds rows, RowIds columns) const;
+    /// G w, given the matrix of g on the training rows.
+    [[nodiscard]] Matrix<double> times(const KernelMatrix& gaussian, const Matrix<double>& w) const;
     /// sum_i kernel(x, x_i) weights_i for each row x, where `weights` has m rows.
     [[nodiscard]] Matrix<double> expand(const Features& x, const Matrix<double>& weights) const;
     /// Reads such weights, with this many columns.
     [[nodiscard]] Matrix<double> load_weights(ArchiveReader& archive, std::size_t columns) const;
 
 private:
-    KernelRows() = default;
+    KernelRows(KernelForm form, std::vector<double> origin, Features rows, double sigma);
 
-    /// Distances come from inner products, so dense rows are moved to lie around the origin.
-    [[nodiscard]] Features moved(const Features& x) const;
-    /// The kernel between rows that have been moved and `count` training rows from `first` on.
-    [[nodiscard]] Matrix<double> against(const Features& x, std::size_t first, std::size_t count) const;
+    /// The kernel between the listed training rows and rows of x, which has been moved and is `points`.
+    [[nodiscard]] Matrix<double> against(RowIds rows, const Features& x, const Points<double>& points,
+                                         RowIds columns) const;
 
-    KernelForm form_ = KernelForm::gaussian;
-    std::vector<double> origin_;  // empty if the rows stay where they are
+    KernelForm form_;
+    std::vector<double> origin_;  // of the linear part; empty if the rows stay where they are
     Features rows_;
-    double sigma_ = 1;
-};
-
-/// Solves G W + W S = F for a symmetric positive definite S. Along each eigenvector of S that is a system
-/// (G + s I) w = f. One Cholesky factor, for a shift amid the others, serves all: conjugate gradients bridge
-/// the difference, by solves with that factor alone.
-class ShiftedSystems {
-public:
-    /// `kernel` must outlive this object.
-    explicit ShiftedSystems(const KernelRows& kernel) : kernel_(kernel) {}
-
-    /// It keeps the last factor if that is near enough. Leaves a warning if it stops short.
-    [[nodiscard]] Matrix<double> solve(const Matrix<double>& f, const SymmetricEigen& shifts,
-                                       Context& context);
-
-private:
-    const KernelRows& kernel_;
-    double shift_ = 0;
-    std::optional<PanelCholesky> factor_;
+    double sigma_;
+    std::vector<double> centre_ = centre_of(rows_);
+    Points<double> points_{rows_, centre_};
 };
 
 }  // namespace mdcbench

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "baselines/kernel/kernel_rows.hpp"
+#include "baselines/kernel/kernel_systems.hpp"
 #include "baselines/kernel/smoothing.hpp"
 #include "core/learners/method_of.hpp"
 #include "core/model/registry.hpp"
@@ -52,7 +52,7 @@ struct FittedLead {
         for (double& value : shifts.values) value = options.gamma + 2 * options.alpha * value;
         if (!(shifts.values.front() > 0))
             throw std::runtime_error("LEAD's objective has no minimum here; lower alpha or raise gamma");
-        fitted.theta = ShiftedSystems(fitted.kernel).solve(f, shifts, context);
+        fitted.theta = KernelSystems(fitted.kernel, x, 1, context).solve(f, shifts);
         return fitted;
     }
 
@@ -88,6 +88,7 @@ MethodEntry lead_entry() {
         .name = "LEAD",
         .help = "Kernel regression on smoothed class indicators, with like weights for correlated classes.",
         .note = "its defaults are those of its authors' demo; their paper may tune them for each set",
+        .version = 2,
         .scores = ScoreKind::decision,
         .build = [](ParameterBinder& bind) {
             LeadOptions options;

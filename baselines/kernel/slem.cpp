@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "baselines/kernel/kernel_rows.hpp"
+#include "baselines/kernel/kernel_systems.hpp"
 #include "baselines/kernel/sparse_code.hpp"
 #include "baselines/parts/joint_classes.hpp"
 #include "baselines/parts/majority_vote.hpp"
@@ -31,20 +31,24 @@ struct SlemOptions {
 /// Solves (H + ridge I) B + 1 b' = Z with 1'B = 0, for any Z.
 class BiasedRegression {
 public:
-    BiasedRegression(const KernelRows& kernel, double ridge)
-        : factor_(kernel.factor(ridge)), shares_(factor_.solve(Matrix<double>(kernel.size(), 1, 1.0))) {
+    BiasedRegression(KernelSystems& systems, std::size_t rows, double ridge)
+        : systems_(systems),
+          ridge_(ridge),
+          shares_(systems.solve(Matrix<double>(rows, 1, 1.0), std::vector{ridge})) {
         scale(shares_, 1 / column_sums(shares_)[0]);
     }
 
-    /// Gives B, and leaves b in `biases`.
-    [[nodiscard]] Matrix<double> solve(Matrix<double> z, std::vector<double>& biases) const {
+    /// Gives B, and leaves b in `biases`. start: an earlier B, or empty.
+    [[nodiscard]] Matrix<double> solve(Matrix<double> z, const Matrix<double>& start,
+                                       std::vector<double>& biases) const {
         biases = multiply_transposed(z, shares_).column(0);
         add_to_rows(z, -1, biases);
-        return factor_.solve(std::move(z));
+        return systems_.solve(z, std::vector(z.cols(), ridge_), start);
     }
 
 private:
-    PanelCholesky factor_;
+    KernelSystems& systems_;
+    double ridge_;
     Matrix<double> shares_;  // of each row in the bias
 };
 
@@ -78,23 +82,24 @@ struct FittedSlem {
         for (std::size_t g = 0; g < labels.size(); ++g) {
             for (std::size_t i = 0; i < y.rows(); ++i) v(i, fitted.starts[g] + labels[g].labels[i]) = 1;
         }
-        fitted.alternate(v, options, Random(context.seed()));
+        fitted.alternate({fitted.kernel, x, options.rounds, context}, v, options, Random(context.seed()));
         return fitted;
     }
 
-    void alternate(const Matrix<double>& v, const SlemOptions& options, Random random) {
+    void alternate(KernelSystems systems, const Matrix<double>& v, const SlemOptions& options,
+                   Random random) {
         constexpr double least_move = 1e-4;
         words = random_words(v.cols(), random);
         Matrix<double> w(v.rows(), v.cols());
         for (double& entry : w.values()) entry = random.uniform();
         const double ridge = 1 / (2 * options.lambda * (1 + options.gamma1));
-        const BiasedRegression regression(kernel, ridge);
+        const BiasedRegression regression(systems, v.rows(), ridge);
         for (std::size_t round = 1;; ++round) {
             Matrix<double> blend = v;
             add_scaled(blend, options.gamma1, w);
             scale(blend, 1 / (1 + options.gamma1));
             Matrix<double> z = multiply(blend, words);
-            const Matrix<double> before = std::exchange(weights, regression.solve(z, biases));
+            const Matrix<double> before = std::exchange(weights, regression.solve(z, weights, biases));
             if (round == options.rounds || z.empty() ||
                 (round > 1 && largest_change(before, weights) < least_move))
                 return;
@@ -162,6 +167,7 @@ MethodEntry slem_entry() {
         .note =
             "with few class combinations its scores depend heavily on the random code, as the published ones "
             "do",
+        .version = 2,
         .scores = ScoreKind::share,
         .build = [](ParameterBinder& bind) {
             SlemOptions options;

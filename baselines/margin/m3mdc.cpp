@@ -6,17 +6,18 @@
 #include <limits>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "baselines/parts/class_pairs.hpp"
 #include "core/learners/method_of.hpp"
 #include "core/model/registry.hpp"
 #include "core/numeric/convergence.hpp"
+#include "core/numeric/gram/smo.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
 #include "core/support/limits.hpp"
-#include "core/support/parallel.hpp"
 #include "mdcbench/features.hpp"
 
 namespace mdcbench {
@@ -25,42 +26,41 @@ namespace {
 constexpr double violation_tolerance = 1e-3;
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
-/// Keeps the `count` rows that come first by `before`.
-template <typename Before>
-void keep_first(std::vector<std::size_t>& rows, std::size_t count, const Before& before) {
-    const auto end = rows.begin() + static_cast<std::ptrdiff_t>(std::min(count, rows.size()));
-    std::partial_sort(rows.begin(), end, rows.end(), before);
-    rows.erase(end, rows.end());
-}
-
 /// The dual of one linear SVM with a free bias and a cost of 1, whose weights w = scale * v + offset have a
 /// fixed share from other SVMs. With v = sum_i alpha_i y_i x_i, it maximises
 ///     sum_i alpha_i - scale |v|^2 / 2 - v.offset,    where 0 <= alpha <= 1 and sum_i alpha_i y_i = 0.
-/// LIBSVM has no place for the offset, and cannot start from the last solution.
-///
-/// Let e_i = y_i - w.x_i. At the optimum, no row whose alpha_i y_i can rise has a larger e than a row whose
-/// alpha_i y_i can fall. Each pass takes the free rows and the worst violators, and optimises over those two
-/// at a time (Fan, Chen and Lin, 2005).
+/// In terms of scale * alpha, that is the dual of a plain SVM with a cost of `scale`, whose errors start at
+/// e_i = y_i - w.x_i.
 class CoupledSvm {
 public:
-    /// signs: y, with +1 and -1 both among them. It starts from alpha = 0.
-    CoupledSvm(Features x, std::vector<double> signs)
-        : x_(std::move(x)), signs_(std::move(signs)), signed_alphas_(signs_.size()), v_(x_.cols()) {}
+    /// signs: y for the listed rows of x, with +1 and -1 both among them. It starts from alpha = 0.
+    CoupledSvm(Features x, std::vector<std::size_t> rows, std::vector<double> signs)
+        : x_(std::move(x)),
+          rows_(std::move(rows)),
+          signs_(std::move(signs)),
+          signed_alphas_(signs_.size()),
+          v_(x_.cols()) {}
 
-    /// Goes on from the present alpha, and says whether the largest violation fell to 1e-3.
-    [[nodiscard]] bool solve(double scale, std::span<const double> offset) {
-        const std::size_t most_passes = 2000 + signs_.size();
-        for (std::size_t pass = 0; pass < most_passes; ++pass) {
-            std::vector<double> w(offset.begin(), offset.end());
-            add_scaled(w, scale, v_);
-            const std::vector<double> e = errors(w);
-            const std::vector<std::size_t> rows = working_set(e);
-            if (rows.empty()) return true;
-            std::vector<double> own(rows.size());
-            for (std::size_t a = 0; a < rows.size(); ++a) own[a] = e[rows[a]];
-            optimise(rows, std::move(own), scale);
+    /// Goes on from the present alpha, and says whether the largest violation fell to the tolerance of `smo`,
+    /// which has the linear kernel on x.
+    [[nodiscard]] bool solve(Smo& smo, double scale, std::span<const double> offset) {
+        // A pair that the covariance has dropped takes its weights from the others, but still needs a bias.
+        constexpr double least_scale = 1e-12;
+        std::vector<double> w(offset.begin(), offset.end());
+        add_scaled(w, scale, v_);
+        const std::vector<double> e = errors(w);
+        const double cost = std::max(scale, least_scale);
+        SvmDual dual;
+        for (std::size_t i = 0; i < rows_.size(); ++i)
+            dual.add(static_cast<std::uint32_t>(rows_[i]), cost * signs_[i], cost * signed_alphas_[i], e[i]);
+        const bool converged = smo.solve(dual).converged;
+        for (std::size_t i = 0; i < rows_.size(); ++i) {
+            if (dual.coefficients[i] == cost * signed_alphas_[i]) continue;
+            const double now = dual.coefficients[i] / cost;
+            const double move = now - std::exchange(signed_alphas_[i], now);
+            x_.for_each_nonzero(rows_[i], [&](std::size_t j, double value) { v_[j] += move * value; });
         }
-        return false;
+        return converged;
     }
 
     [[nodiscard]] const std::vector<double>& v() const { return v_; }
@@ -103,104 +103,21 @@ public:
     }
 
 private:
-    [[nodiscard]] double room_above(std::size_t i) const {
-        return (signs_[i] > 0 ? 1 : 0) - signed_alphas_[i];
-    }
-    [[nodiscard]] double room_below(std::size_t i) const {
-        return signed_alphas_[i] + (signs_[i] < 0 ? 1 : 0);
-    }
     [[nodiscard]] std::vector<double> errors(std::span<const double> w) const {
         std::vector<double> e = signs_;
         for (std::size_t i = 0; i < e.size(); ++i) {
             if (x_.dense() != nullptr) {
-                e[i] -= dot(x_.dense()->row(i), w);
+                e[i] -= dot(x_.dense()->row(rows_[i]), w);
             } else {
-                x_.for_each_nonzero(i, [&](std::size_t j, double value) { e[i] -= value * w[j]; });
+                x_.for_each_nonzero(rows_[i], [&](std::size_t j, double value) { e[i] -= value * w[j]; });
             }
             finite_or_throw(e[i]);
         }
         return e;
     }
 
-    /// Empty at the optimum.
-    [[nodiscard]] std::vector<std::size_t> working_set(std::span<const double> e) const {
-        constexpr std::size_t violators = 16;  // on each side
-        constexpr std::size_t most_free = 480;
-        std::vector<std::size_t> can_rise;
-        std::vector<std::size_t> can_fall;
-        std::vector<std::size_t> rows;
-        for (std::size_t i = 0; i < e.size(); ++i) {
-            if (room_above(i) > 0) can_rise.push_back(i);
-            if (room_below(i) > 0) can_fall.push_back(i);
-            if (room_above(i) > 0 && room_below(i) > 0 && rows.size() < most_free) rows.push_back(i);
-        }
-        keep_first(can_rise, violators,
-                   [&](std::size_t a, std::size_t b) { return std::pair(-e[a], a) < std::pair(-e[b], b); });
-        keep_first(can_fall, violators,
-                   [&](std::size_t a, std::size_t b) { return std::pair(e[a], a) < std::pair(e[b], b); });
-        if (can_rise.empty() || can_fall.empty() || e[can_rise[0]] - e[can_fall[0]] <= violation_tolerance)
-            return {};
-        rows.insert(rows.end(), can_rise.begin(), can_rise.end());
-        rows.insert(rows.end(), can_fall.begin(), can_fall.end());
-        std::ranges::sort(rows);
-        rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
-        return rows;
-    }
-
-    /// e: of the listed rows.
-    void optimise(std::span<const std::size_t> rows, std::vector<double> e, double scale) {
-        constexpr double ridge = 1e-8;
-        constexpr double share_to_leave =
-            0.1;  // of the first violation, since other rows may undo finer work
-        const Features own = x_.select_rows(rows);
-        const Matrix<double> gram = row_products(own, own);
-        std::vector<double> moved(rows.size());
-        double enough = 0;
-        for (std::size_t step = 0; step < 100 * rows.size(); ++step) {
-            stop_point();
-            std::size_t up = rows.size();
-            for (std::size_t a = 0; a < rows.size(); ++a) {
-                if (room_above(rows[a]) > 0 && (up == rows.size() || e[a] > e[up])) up = a;
-            }
-            if (up == rows.size()) break;
-            const auto curvature = [&](std::size_t b) {
-                return std::max(0.0, scale * (gram(up, up) + gram(b, b) - 2 * gram(up, b))) + 2 * ridge;
-            };
-            std::size_t down = 0;
-            double violation = 0;
-            double most_gain = 0;
-            for (std::size_t b = 0; b < rows.size(); ++b) {
-                const double gap = e[up] - e[b];
-                if (gap <= 0 || room_below(rows[b]) <= 0) continue;
-                violation = std::max(violation, gap);
-                if (gap * gap <= most_gain * curvature(b)) continue;
-                most_gain = gap * gap / curvature(b);
-                down = b;
-            }
-            if (step == 0) enough = std::max(violation_tolerance / 2, share_to_leave * violation);
-            if (violation <= enough || most_gain == 0) break;
-
-            const double amount =
-                std::min({(e[up] - e[down]) / curvature(down), room_above(rows[up]), room_below(rows[down])});
-            shift(rows[up], amount);
-            shift(rows[down], -amount);
-            moved[up] += amount;
-            moved[down] -= amount;
-            for (std::size_t a = 0; a < e.size(); ++a) e[a] -= scale * amount * (gram(up, a) - gram(down, a));
-        }
-        for (std::size_t a = 0; a < rows.size(); ++a)
-            own.for_each_nonzero(a, [&](std::size_t j, double value) { v_[j] += moved[a] * value; });
-    }
-
-    void shift(std::size_t i, double amount) {
-        // A bound must be met exactly, or the row would stay free by round-off.
-        const double top = signs_[i] > 0 ? 1 : 0;
-        signed_alphas_[i] = amount >= room_above(i)    ? top
-                            : -amount >= room_below(i) ? top - 1
-                                                       : signed_alphas_[i] + amount;
-    }
-
     Features x_;
+    std::vector<std::size_t> rows_;
     std::vector<double> signs_;
     std::vector<double> signed_alphas_;
     std::vector<double> v_;
@@ -220,9 +137,8 @@ struct Hyperplanes {
 std::vector<CoupledSvm> svm_for_each_pair(const Features& x, const Targets& y, const ClassPairs& pairs) {
     std::size_t copies = 0;  // of each row, among the SVMs
     for (std::size_t j = 0; j < y.dimensions(); ++j) copies += pairs.columns().count(j) - 1;
-    const std::size_t entries = x.sparse() != nullptr ? 2 * x.sparse()->values.size() : x.rows() * x.cols();
     const auto t = static_cast<double>(pairs.size());
-    require_memory((static_cast<double>(copies) * static_cast<double>(entries) +
+    require_memory((3 * static_cast<double>(copies) * static_cast<double>(x.rows()) +
                     6 * t * (t + static_cast<double>(x.cols()))) *
                        sizeof(double),
                    "M3MDC over " + std::to_string(pairs.size()) + " pairs of classes");
@@ -231,7 +147,7 @@ std::vector<CoupledSvm> svm_for_each_pair(const Features& x, const Targets& y, c
         const std::vector<std::size_t> rows = pairs[at].rows_of(y);
         std::vector<double> signs(rows.size());
         for (std::size_t i = 0; i < rows.size(); ++i) signs[i] = pairs[at].code(y, rows[i]);
-        svms.emplace_back(x.select_rows(rows), std::move(signs));
+        svms.emplace_back(x, rows, std::move(signs));
     }
     return svms;
 }
@@ -244,7 +160,7 @@ std::vector<double> mixed_weights(const std::vector<CoupledSvm>& svms, std::span
 }
 
 /// mixing: the M with w_t = sum_u M_tu v_u.
-Hyperplanes sweep_until_settled(std::vector<CoupledSvm>& svms, const Matrix<double>& mixing,
+Hyperplanes sweep_until_settled(std::vector<CoupledSvm>& svms, Smo& smo, const Matrix<double>& mixing,
                                 Context& context) {
     constexpr std::size_t most_sweeps = 51;
     constexpr std::size_t most_repeats = 5;
@@ -255,8 +171,8 @@ Hyperplanes sweep_until_settled(std::vector<CoupledSvm>& svms, const Matrix<doub
         for (std::size_t t = 0; t < svms.size(); ++t) {
             std::vector<double> others(mixing.row(t).begin(), mixing.row(t).end());
             others[t] = 0;
-            if (!svms[t].solve(mixing(t, t), mixed_weights(svms, others)))
-                warn_not_converged(context, "an SVM of M3MDC stopped at its limit of passes",
+            if (!svms[t].solve(smo, mixing(t, t), mixed_weights(svms, others)))
+                warn_not_converged(context, "an SVM of M3MDC stopped at its limit of steps",
                                    "scale the features or raise lambda1");
         }
         std::size_t violations = 0;
@@ -282,13 +198,15 @@ Hyperplanes fit_coupled_svms(const Features& x, const Targets& y, const ClassPai
                              const M3mdcOptions& options, Context& context) {
     if (pairs.size() == 0) return {Matrix<double>(0, x.cols())};
     std::vector<CoupledSvm> svms = svm_for_each_pair(x, y, pairs);
+    const KernelMatrix kernel(KernelStore::of(x, 0, context), x, 0);
+    Smo smo(kernel, violation_tolerance);
     SymmetricEigen covariance{std::vector<double>(pairs.size(), 1),
                               Matrix<double>(pairs.size(), pairs.size())};
     add_to_diagonal(covariance.vectors, 1);
     for (std::size_t round = 1;; ++round) {
         const Matrix<double> mixing = map_eigenvalues(
             covariance, [&](double c) { return c / (options.lambda1 * c + options.lambda2); });
-        Hyperplanes planes = sweep_until_settled(svms, mixing, context);
+        Hyperplanes planes = sweep_until_settled(svms, smo, mixing, context);
         if (round == options.rounds) return planes;
 
         covariance = symmetric_eigen(multiply(planes.weights, transposed(planes.weights)));
@@ -346,6 +264,7 @@ MethodEntry m3mdc_entry() {
     return {
         .name = "M3MDC",
         .help = "Maximum margin MDC: a linear SVM for every two classes, coupled by a learned covariance.",
+        .version = 2,
         .scores = ScoreKind::decision,
         .build = [](ParameterBinder& bind) {
             M3mdcOptions options;

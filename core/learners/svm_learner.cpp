@@ -1,26 +1,23 @@
-// LIBSVM's classifier. For each pair of classes a < b it minimises on the rows of those two
-//     |w|^2 / 2 + cost * sum_i max(0, 1 - y_i (w.phi(x_i) + bias)),
+// The classifier that LIBSVM defines. For each pair of classes a < b it minimises on the rows of those two
+//     |w|^2 / 2 + cost * sum_i weight_i max(0, 1 - y_i (w.phi(x_i) + bias)),
 // where the bias is not penalised. These classifiers then vote: see one_vs_one.hpp.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <mutex>
-#include <numeric>
-#include <optional>
-#include <stdexcept>
+#include <functional>
+#include <map>
+#include <utility>
 
-#include "core/learners/learner.hpp"
-#include "core/learners/libsvm.hpp"
 #include "core/learners/one_vs_one.hpp"
+#include "core/learners/svm_classifier.hpp"
 #include "core/numeric/convergence.hpp"
+#include "core/numeric/gram/smo.hpp"
 #include "core/numeric/linear_algebra.hpp"
-#include "core/numeric/products.hpp"
-#include "core/numeric/sparse.hpp"
-#include "core/numeric/vectors.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
-#include "core/table/folds.hpp"
 
 namespace mdcbench {
 namespace {
@@ -34,224 +31,206 @@ struct SvmLearnerOptions {
     SvmKernel kernel = SvmKernel::rbf;
     double cost = 1;
     double tolerance = 1e-3;
-    std::optional<double> gamma;  ///< by default 1 / the columns that a task sees
-};
+    ParameterValue gamma;  ///< a number, "scale", or by default 1 / the columns that a task sees
+    double gamma_factor = 1;
 
-/// The one-vs-one classifiers of K classes over S support vectors, laid out as in LIBSVM's svm_model.
-struct SupportVectors {
-    Features pool;                      ///< holds the support vectors; often the batch's own matrix
-    std::vector<std::size_t> support;   ///< S rows of the pool, class after class
-    std::vector<std::uint32_t> counts;  ///< how many of those each class has
-    Matrix<double> coefficients;        ///< (K - 1) x S: each vector's, against each other class in turn
-    std::vector<double> thresholds;     ///< minus the bias of each classifier
-
-    [[nodiscard]] bool is_finite() const {
-        return all_finite(coefficients.values()) && all_finite(thresholds);
+    /// The gamma of PairwiseSvms. variance: of all the numbers that a task sees, if gamma is "scale".
+    [[nodiscard]] double gamma_for(std::size_t inputs, double variance = 1) const {
+        if (kernel == SvmKernel::linear) return 0;
+        const double* given = std::get_if<double>(&gamma);
+        const double spread = static_cast<double>(inputs) * variance;
+        const double usual = given != nullptr ? *given : spread > 0 ? 1 / spread : 1;
+        return std::clamp(gamma_factor * usual, 1e-300, 1e300);
     }
 };
 
-svm_parameter libsvm_parameters(const SvmLearnerOptions& options, std::size_t inputs) {
-    svm_parameter parameters{};
-    parameters.svm_type = C_SVC;
-    parameters.kernel_type = options.kernel == SvmKernel::rbf ? RBF : LINEAR;
-    parameters.gamma = options.gamma.value_or(1 / static_cast<double>(std::max<std::size_t>(inputs, 1)));
-    // In megabytes, taken only as it fills. No result depends on it.
-    parameters.cache_size =
-        std::clamp(memory_limit() / 8e6 / static_cast<double>(thread_count()), 100.0, 2000.0);
-    parameters.eps = options.tolerance;
-    parameters.C = options.cost;
-    parameters.shrinking = 1;
-    return parameters;
+/// Of all the numbers in the listed rows of x, zeros included. weights: one for each row of x, or none.
+double variance_of_entries(const Features& x, std::span<const std::size_t> rows,
+                           std::span<const double> weights) {
+    const auto mean_of = [&](const auto& term) {
+        double sum = 0;
+        double count = 0;
+        for (const std::size_t i : rows) {
+            const double weight = weights.empty() ? 1 : weights[i];
+            std::size_t zeros = x.cols();
+            x.for_each_nonzero(i, [&](std::size_t, double value) {
+                sum += weight * term(value);
+                --zeros;
+            });
+            sum += weight * static_cast<double>(zeros) * term(0.0);
+            count += weight * static_cast<double>(x.cols());
+        }
+        return count > 0 ? sum / count : 0;
+    };
+    const double mean = mean_of(std::identity());
+    return finite_or_throw(mean_of([&](double value) { return (value - mean) * (value - mean); }));
 }
 
-class SvmClassifier final : public Classifier {
-public:
-    SvmClassifier(std::vector<ClassId> classes, SupportVectors svm, const SvmLearnerOptions& options)
-        : Classifier(std::move(classes), svm.pool.cols()),
-          svm_(std::move(svm)),
-          parameters_(libsvm_parameters(options, inputs())) {}
+/// A task's classifiers, whose coefficients still have a column for each row of the batch.
+struct SolvedTask {
+    std::vector<ClassId> classes;
+    SparseRows coefficients;
+    std::vector<double> biases;
+    double gamma = 0;
 
-    /// As svm_predict_values, but for many rows at once, which makes it matrix products.
-    [[nodiscard]] Matrix<double> scores(const Features& x, const Matrix<double>& appended) const override {
-        constexpr std::size_t rows_per_task = 32;
-        const std::size_t k = classes().size();
-        Matrix<double> result(x.rows(), k);
-        if (k == 1) return result;
-        const Features queries = with_appended(x, appended, inputs() - x.cols());
-        std::vector<Features> support;             // of each class
-        std::vector<Matrix<double>> coefficients;  // likewise
-        const Matrix<double> by_vector = transposed(svm_.coefficients);
-        for (std::size_t a = 0, first = 0; a < k; first += svm_.counts[a++]) {
-            support.push_back(svm_.pool.select_rows(std::span(svm_.support).subspan(first, svm_.counts[a])));
-            coefficients.push_back(row_range(by_vector, first, svm_.counts[a]));
-        }
-        parallel_chunks(x.rows(), rows_per_task, [&](std::size_t first, std::size_t last) {
-            const Features some = row_range(queries, first, last - first);
-            std::vector<Matrix<double>> shares;  // of each class in its K - 1 classifiers, for each row
-            for (std::size_t a = 0; a < k; ++a)
-                shares.push_back(multiply_transposed(coefficients[a], kernel(support[a], some)));
-            std::vector<double> values(svm_.thresholds.size());
-            for (std::size_t i = 0; i < some.rows(); ++i) {
-                for (std::size_t a = 0, t = 0; a < k; ++a) {
-                    for (std::size_t b = a + 1; b < k; ++b, ++t)
-                        values[t] = shares[a](b - 1, i) + shares[b](a, i) - svm_.thresholds[t];
-                }
-                one_vs_one_scores(values, result.row(first + i));
-            }
-        });
-        return result;
+    void append(const SolvedTask& more) {
+        for (const std::size_t end : std::span(more.coefficients.starts).subspan(1))
+            coefficients.starts.push_back(coefficients.values.size() + end);
+        extend(coefficients.columns, more.coefficients.columns);
+        extend(coefficients.values, more.coefficients.values);
+        extend(biases, more.biases);
     }
-
-    /// With the linear kernel, each class's mean over its one-vs-one classifiers of the weights that speak
-    /// for it.
-    [[nodiscard]] Matrix<double> input_weights() const override {
-        if (parameters_.kernel_type != LINEAR) return {};
-        const std::size_t k = classes().size();
-        Matrix<double> weights(k, inputs());
-        for (std::size_t own = 0, s = 0; own < k; ++own) {
-            for (const std::size_t end = s + svm_.counts[own]; s < end; ++s) {
-                for (std::size_t at = 0; at + 1 < k; ++at) {
-                    const std::size_t other = at < own ? at : at + 1;
-                    const double factor = svm_.coefficients(at, s) / static_cast<double>(k - 1);
-                    svm_.pool.for_each_nonzero(svm_.support[s], [&](std::size_t j, double value) {
-                        weights(std::min(own, other), j) += factor * value;
-                        weights(std::max(own, other), j) -= factor * value;
-                    });
-                }
-            }
-        }
-        return weights;
-    }
-
-    void save(ArchiveWriter& archive, const Classifier* /*previous*/) const override {
-        archive.write_vector(classes());
-        archive.write_features(svm_.pool.select_rows(svm_.support));
-        archive.write_vector(svm_.counts);
-        archive.write_matrix(svm_.coefficients);
-        archive.write_vector(svm_.thresholds);
-    }
-
-private:
-    [[nodiscard]] Matrix<double> kernel(const Features& support, const Features& queries) const {
-        if (parameters_.kernel_type == LINEAR) return row_products(support, queries);
-        Matrix<double> values = squared_distances(support, queries);
-        for (double& value : values.values()) value = std::exp(-parameters_.gamma * value);
-        return values;
-    }
-
-    SupportVectors svm_;
-    svm_parameter parameters_;
 };
 
-/// Whether an SVM that this thread trained has reached LIBSVM's limit of iterations.
-thread_local bool libsvm_stopped_short = false;
-
-/// Takes the place of LIBSVM's printing, which is its only account of how a fit ended, and the only call
-/// that it makes during one. Stopping there leaks its few vectors, but frees its cache.
-void read_libsvm_message(const char* text) {
-    stop_point();
-    constexpr long least_limit = 10'000'000;
-    constexpr std::string_view mark = "#iter = ";
-    const std::size_t at = std::string_view(text).find(mark);
-    if (at != std::string_view::npos && std::stol(text + at + mark.size()) >= least_limit) {
-        libsvm_stopped_short = true;
+/// Gives the tasks' classifiers one set of support vectors: the rows of `inputs` that any of them uses.
+Classifiers with_support_vectors(std::span<SolvedTask* const> tasks, const Features& inputs) {
+    std::vector<std::uint32_t> places(inputs.rows());
+    for (const SolvedTask* task : tasks) {
+        for (const std::uint32_t row : task->coefficients.columns) places[row] = 1;
     }
-}
-
-/// rows: of x, by increasing class, so that LIBSVM numbers the classes as we do. labels: one for each.
-SupportVectors train_svm(const Features& x, std::span<const std::size_t> rows, std::vector<double> labels,
-                         const SvmLearnerOptions& options, Context& context) {
-    static std::once_flag silenced;
-    std::call_once(silenced, svm_set_print_string_function, read_libsvm_message);
-
-    LibsvmRows nodes(x, rows);
-    const svm_problem problem{static_cast<int>(rows.size()), labels.data(), nodes.data()};
-    const svm_parameter parameters = libsvm_parameters(options, x.cols());
-    const auto destroy = [](svm_model* model) { svm_free_and_destroy_model(&model); };
-    libsvm_stopped_short = false;
-    const std::unique_ptr<svm_model, decltype(destroy)> model(svm_train(&problem, &parameters), destroy);
-    if (libsvm_stopped_short) {
-        warn_not_converged(context, "LIBSVM reached its iteration limit before its tolerance",
-                           "lower learner.cost or scale the features");
+    std::vector<std::size_t> used;
+    for (std::size_t row = 0; row < places.size(); ++row) {
+        if (std::exchange(places[row], static_cast<std::uint32_t>(used.size())) != 0) used.push_back(row);
     }
-
-    const auto k = static_cast<std::size_t>(model->nr_class);
-    const auto size = static_cast<std::size_t>(model->l);
-    SupportVectors svm{.pool = x,
-                       .counts = {model->nSV, model->nSV + k},
-                       .coefficients = Matrix<double>(k - 1, size),
-                       .thresholds = {model->rho, model->rho + class_pair_count(k)}};
-    for (const int from_one : std::span(model->sv_indices, size)) {
-        svm.support.push_back(rows[static_cast<std::size_t>(from_one - 1)]);
-    }
-    for (std::size_t a = 0; a + 1 < k; ++a)
-        std::copy_n(model->sv_coef[a], size, svm.coefficients.row(a).begin());
-    if (!svm.is_finite())
-        throw std::runtime_error("the SVM overflowed; scale the features or lower learner.cost");
-    return svm;
+    const auto support = std::make_shared<const SupportVectors>(inputs.select_rows(used));
+    return mapped(tasks, [&](SolvedTask* task) -> std::shared_ptr<const Classifier> {
+        task->coefficients.cols = used.size();
+        for (std::uint32_t& row : task->coefficients.columns) row = places[row];
+        return std::make_shared<SvmClassifier>(std::move(task->classes),
+                                               PairwiseSvms{support, Features(std::move(task->coefficients)),
+                                                            std::move(task->biases), task->gamma});
+    });
 }
 
 class SvmLearner final : public Learner {
 public:
     // It does not count as memorising: the published SEEM and MDKNN stack its in-sample predictions.
-    explicit SvmLearner(const SvmLearnerOptions& options)
+    explicit SvmLearner(SvmLearnerOptions options)
         : Learner(options.kernel == SvmKernel::rbf
                       ? LearnerTraits{.description = "an SVM with the rbf kernel"}
                       : LearnerTraits{.description = "a linear SVM", .weights = InputWeights::linear}),
-          options_(options) {}
+          options_(std::move(options)) {}
 
     [[nodiscard]] std::shared_ptr<const Classifier> load(ArchiveReader& archive, const ClassifierShape& shape,
-                                                         const Classifier* /*previous*/) const override {
-        std::vector<ClassId> classes = shape.read_classes(archive);
-        SupportVectors svm{.pool = archive.read_features(),
-                           .counts = archive.read_vector<std::uint32_t>(),
-                           .coefficients = archive.read_matrix<double>(),
-                           .thresholds = archive.read_vector<double>()};
-        const std::size_t k = classes.size();
-        const std::size_t size = svm.pool.rows();
-        ArchiveReader::require(
-            svm.pool.cols() == shape.inputs && svm.counts.size() == k && (k > 1 || size == 0) &&
-                std::accumulate(svm.counts.begin(), svm.counts.end(), std::size_t{0}) == size &&
-                svm.coefficients.rows() == k - 1 && svm.coefficients.cols() == size &&
-                svm.thresholds.size() == class_pair_count(k) && svm.is_finite(),
-            "an SVM");
-        svm.support = all_rows(size);
-        return std::make_shared<SvmClassifier>(std::move(classes), std::move(svm), options_);
+                                                         const Classifier* previous) const override {
+        return SvmClassifier::load(archive, shape, previous, options_.gamma_for(shape.inputs));
+    }
+
+    void score_each(const Classifiers& classifiers, const Features& x, Context& /*context*/,
+                    const ScoreVisitor& visit) const override {
+        const auto svms =
+            mapped(classifiers, [](const auto& one) { return &dynamic_cast<const SvmClassifier&>(*one); });
+        const auto kernel_of = [&](std::size_t t) {
+            return std::pair(svms[t]->svms().support.get(), svms[t]->svms().gamma);
+        };
+        for (std::size_t first = 0, last = 0; first < svms.size(); first = last) {
+            while (last < svms.size() && kernel_of(last) == kernel_of(first)) ++last;
+            const auto scores =
+                SvmClassifier::scores_of_each(std::span(svms).subspan(first, last - first), x);
+            for (std::size_t t = first; t < last; ++t) visit(t, scores[t - first]);
+        }
     }
 
 private:
+    using RowsByClass = std::vector<std::vector<std::uint32_t>>;
+
     [[nodiscard]] Classifiers do_fit(const TaskBatch& batch, Context& context) const override {
-        Classifiers classifiers(batch.tasks.size());
-        parallel_for(classifiers.size(),
-                     [&](std::size_t t) { classifiers[t] = fit_task(batch, batch.tasks[t], context); });
+        double passes = 0;  // a task reads the kernel among its rows about twice
+        for (const LearningTask& task : batch.tasks)
+            passes += 2 * std::pow(task.rows ? static_cast<double>(task.rows->size()) /
+                                                   static_cast<double>(batch.x.rows())
+                                             : 1,
+                                   2);
+        const std::shared_ptr<const KernelStore> store =
+            KernelStore::of(batch.x, options_.kernel == SvmKernel::rbf ? passes : 0, context);
+
+        // The tasks on the features alone share their support vectors. The others see columns of their own.
+        std::vector<SolvedTask> solved(batch.tasks.size());
+        Classifiers classifiers(solved.size());
+        parallel_for(solved.size(), [&](std::size_t t) {
+            const LearningTask& task = batch.tasks[t];
+            const Features inputs = with_appended(batch.x, batch.appended, task.appended);
+            solved[t] = solve_task(batch, task, inputs, store, context);
+            if (task.appended > 0)
+                classifiers[t] = with_support_vectors(std::array{&solved[t]}, inputs).front();
+        });
+        std::vector<SolvedTask*> plain;
+        for (std::size_t t = 0; t < solved.size(); ++t) {
+            if (!classifiers[t]) plain.push_back(&solved[t]);
+        }
+        const Classifiers sharing = with_support_vectors(plain, batch.x);
+        for (std::size_t at = 0; at < plain.size(); ++at)
+            classifiers[static_cast<std::size_t>(plain[at] - solved.data())] = sharing[at];
         return classifiers;
     }
 
-    [[nodiscard]] std::shared_ptr<const Classifier> fit_task(const TaskBatch& batch, const LearningTask& task,
-                                                             Context& context) const {
-        const auto label = [&](std::size_t row) { return batch.y(row, task.target); };
+    [[nodiscard]] SolvedTask solve_task(const TaskBatch& batch, const LearningTask& task,
+                                        const Features& inputs,
+                                        const std::shared_ptr<const KernelStore>& store,
+                                        Context& context) const {
         std::vector<std::size_t> rows = batch.rows_of(task);
-        std::ranges::stable_sort(rows, [&](std::size_t a, std::size_t b) { return label(a) < label(b); });
-        std::vector<double> labels;
-        std::vector<ClassId> classes;
-        for (const std::size_t row : rows) {
-            labels.push_back(label(row));
-            if (classes.empty() || classes.back() != label(row)) classes.push_back(label(row));
+        std::ranges::sort(rows);
+        std::map<ClassId, std::vector<std::uint32_t>> by_label;
+        for (const std::size_t row : rows)
+            by_label[batch.y(row, task.target)].push_back(static_cast<std::uint32_t>(row));
+        SolvedTask solved;
+        RowsByClass members;
+        for (auto& [label, own] : by_label) {
+            solved.classes.push_back(label);
+            members.push_back(std::move(own));
         }
-        // LIBSVM's coefficients by pair of classes and by vector, and our copy.
-        require_memory(
-            3 * static_cast<double>(classes.size()) * static_cast<double>(rows.size() * sizeof(double)),
-            "an SVM for " + std::to_string(classes.size()) + " classes or class combinations");
+        const auto k = static_cast<double>(members.size());
+        constexpr double bytes_per_pair =
+            100;  // with two support vectors, and a copy while the pairs are joined
+        require_memory(k * k / 2 * bytes_per_pair,
+                       "an SVM for " + std::to_string(members.size()) + " classes or class combinations");
 
-        const Features inputs = with_appended(batch.x, batch.appended, task.appended);
-        SupportVectors svm = classes.size() > 1
-                                 ? train_svm(inputs, rows, std::move(labels), options_, context)
-                                 : SupportVectors{.pool = inputs, .counts = {0}};
-        if (task.appended > 0) {  // the pool is this task's alone, so only what it uses is worth keeping
-            svm.pool = inputs.select_rows(svm.support);
-            svm.support = all_rows(svm.support.size());
+        const bool by_scale = std::holds_alternative<std::string>(options_.gamma);
+        solved.gamma = options_.gamma_for(
+            inputs.cols(), by_scale ? variance_of_entries(inputs, rows, batch.y.weights()) : 1);
+        const KernelMatrix kernel(store, inputs, solved.gamma);
+
+        std::vector<SolvedTask> parts(members.size() - 1);
+        parallel_for(parts.size(), [&](std::size_t a) {
+            parts[a] = solve_pairs(kernel, members, a, batch.y.weights(), context);
+        });
+        for (const SolvedTask& part : parts) solved.append(part);
+        return solved;
+    }
+
+    /// The pairs of class a with each later class.
+    [[nodiscard]] SolvedTask solve_pairs(const KernelMatrix& kernel, const RowsByClass& members,
+                                         std::size_t a, std::span<const double> weights,
+                                         Context& context) const {
+        SolvedTask solved;
+        Smo smo(kernel, options_.tolerance);
+        SvmDual dual;
+        const auto add = [&](std::uint32_t row, double sign) {
+            dual.add(row, sign * options_.cost * (weights.empty() ? 1 : weights[row]), 0, sign);
+        };
+        for (const std::vector<std::uint32_t>& others : std::span(members).subspan(a + 1)) {
+            dual.clear();
+            auto other = others.begin();
+            for (const std::uint32_t row : members[a]) {
+                for (; other != others.end() && *other < row; ++other) add(*other, -1);
+                add(row, 1);
+            }
+            for (; other != others.end(); ++other) add(*other, -1);
+
+            const Smo::Outcome outcome = smo.solve(dual);
+            if (!outcome.converged) {
+                warn_not_converged(context, "an SVM reached its limit of steps before its tolerance",
+                                   "lower learner.cost or scale the features");
+            }
+            for (std::size_t i = 0; i < dual.size(); ++i) {
+                if (dual.coefficients[i] == 0) continue;
+                solved.coefficients.columns.push_back(dual.rows[i]);
+                solved.coefficients.values.push_back(dual.coefficients[i]);
+            }
+            solved.coefficients.starts.push_back(solved.coefficients.values.size());
+            solved.biases.push_back(outcome.bias);
         }
-        return std::make_shared<SvmClassifier>(std::move(classes), std::move(svm), options_);
+        return solved;
     }
 
     SvmLearnerOptions options_;
@@ -263,18 +242,24 @@ SharedLearner build_svm_learner(ParameterBinder& bind) {
     bind.number("cost", options.cost, Range::positive(), "weight of the hinge loss, LIBSVM's C");
     bind.number("tolerance", options.tolerance, Range::share(),
                 "violation at which the solver stops, as LIBSVM's -e");
-    bind.number("gamma", options.gamma, Range::positive(),
-                "narrowness of the rbf kernel; auto is 1 / the columns that a classifier sees");
-    return std::make_shared<SvmLearner>(options);
+    bind.number_or_rule(
+        "gamma", options.gamma, Range::positive(), {"scale"},
+        "narrowness of the rbf kernel; auto is 1 / the columns that a classifier sees, and scale "
+        "divides that by the variance of their values");
+    bind.number("gamma_factor", options.gamma_factor, Range::positive(), "multiplies gamma");
+    return std::make_shared<SvmLearner>(std::move(options));
 }
 
 }  // namespace
 
 LearnerEntry svm_learner_entry() {
-    return {.name = "svm",
-            .help = "LIBSVM's support vector machine: one-vs-one classifiers, and the most votes win.",
-            .declare = build_svm_learner,
-            .deterministic = true};
+    return {
+        .name = "svm",
+        .help =
+            "A support vector machine as LIBSVM defines it: one-vs-one classifiers, and the most votes win.",
+        .declare = build_svm_learner,
+        .version = 2,
+        .deterministic = true};
 }
 
 }  // namespace mdcbench

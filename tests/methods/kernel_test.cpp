@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "baselines/embedding/metric_learning.hpp"
-#include "baselines/kernel/kernel_rows.hpp"
+#include "baselines/kernel/kernel_systems.hpp"
 #include "baselines/kernel/smoothing.hpp"
 #include "baselines/kernel/sparse_code.hpp"
 #include "baselines/parts/class_pairs.hpp"
@@ -96,13 +96,31 @@ TEST_F(KernelMethod, TheKernelIgnoresWhereTheRowsLie) {
 TEST_F(KernelMethod, OneFactorServesShiftsFarApart) {
     const KernelRows kernel(x_, KernelForm::gaussian);
     const Matrix<double> f = transposed(row_range(transposed(*x_.dense()), 0, 3));
-    ShiftedSystems systems(kernel);
+    KernelSystems systems(kernel, x_, 1, context_);
     for (const double least : {1e-4, 2e-4, 3.0}) {
         const Matrix<double> s = matrix_of<double>({{least, 0, 0}, {0, 5, 1}, {0, 1, 0.3}});
-        EXPECT_LT(largest_gap(systems.solve(f, symmetric_eigen(s), context_), plain_sylvester(gram_, s, f)),
-                  1e-6);
+        EXPECT_LT(largest_gap(systems.solve(f, symmetric_eigen(s)), plain_sylvester(gram_, s, f)), 1e-6);
     }
     EXPECT_TRUE(context_.warnings().empty());
+}
+
+TEST(KernelSystems, ManyRowsAreSolvedToTheStatedResidual) {
+    const Features x = generate({.rows = 4000, .numeric = 3, .binary = 6}).x;
+    const Matrix<double> f = generate({.rows = 4000, .numeric = 3, .seed = 2}).x.to_dense();
+    const std::vector<double> shifts{0.1, 0.5, 7};
+    for (const KernelForm form : {KernelForm::gaussian, KernelForm::half_linear}) {
+        Context context;
+        const KernelRows kernel(x, form);
+        KernelSystems systems(kernel, x, 1, context);
+        const Matrix<double> cold = systems.solve(f, shifts);
+        for (const Matrix<double>& w : {cold, systems.solve(f, shifts, scaled(cold, 0.99))}) {
+            Matrix<double> residual = kernel.expand(x, w);  // in double precision
+            add_scaled_columns(residual, shifts, w);
+            add_scaled(residual, -1, f);
+            EXPECT_LT(std::sqrt(inner_product(residual, residual) / inner_product(f, f)), 2e-4);
+        }
+        EXPECT_TRUE(context.warnings().empty());
+    }
 }
 
 TEST(Smoothing, WeighsNeighboursAsWorkedByHand) {

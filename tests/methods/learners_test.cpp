@@ -1,10 +1,7 @@
 #include <gtest/gtest.h>
 
-#include <set>
-
 #include "baselines/pairwise/pairs.hpp"
 #include "core/learners/cross_fit.hpp"
-#include "core/learners/libsvm.hpp"
 #include "core/model/registry.hpp"
 #include "core/support/shared_work.hpp"
 #include "core/support/text.hpp"
@@ -147,58 +144,6 @@ TEST(OutOfFoldPredictions, KeepAGroupFromVouchingForItself) {
         EXPECT_GT(right(y), 0.9) << learner;
         EXPECT_LT(right(y.with_metadata({.groups = copies})), 0.7) << learner;
     }
-}
-
-/// What LIBSVM predicts when it is given the rows as they come.
-std::vector<ClassId> libsvm_predictions(const Features& x, const std::vector<ClassId>& labels,
-                                        const Features& test, int kernel, double cost, double gamma) {
-    svm_set_print_string_function([](const char*) {});
-    LibsvmRows rows(x, all_rows(x.rows()));
-    std::vector<double> targets(labels.begin(), labels.end());
-    const svm_problem problem{static_cast<int>(x.rows()), targets.data(), rows.data()};
-    const svm_parameter parameters{
-        .svm_type = C_SVC, .kernel_type = kernel, .gamma = gamma, .cache_size = 10, .eps = 1e-6, .C = cost};
-    svm_model* model = svm_train(&problem, &parameters);
-    LibsvmRows queries(test, all_rows(test.rows()));
-    std::vector<ClassId> predicted(test.rows());
-    for (std::size_t i = 0; i < test.rows(); ++i)
-        predicted[i] = static_cast<ClassId>(svm_predict(model, queries.data()[i]));
-    svm_free_and_destroy_model(&model);
-    return predicted;
-}
-
-void expect_libsvm_predictions(std::vector<std::string> settings, int kernel, double cost, double gamma) {
-    settings.insert(settings.end(), {"learner=svm", "learner.tolerance=1e-6"});
-    const Generated data =
-        generate({.rows = 200, .numeric = 5, .binary = 3, .class_counts = {2, 5}, .noise = 0.5});
-    const Features test = generate({.rows = 300, .numeric = 5, .binary = 3, .seed = 2}).x;
-    Context context;
-    const Classifiers ours = learner_with(settings)->fit(TaskBatch::of_each_target(data.x, data.y), context);
-    for (std::size_t j = 0; j < 2; ++j) {
-        const Matrix<double> scores = ours[j]->scores(test, {});
-        const std::vector<ClassId> found = ours[j]->best_labels(scores);
-        const std::vector<ClassId> expected =
-            libsvm_predictions(data.x, data.y.classes().column(j), test, kernel, cost, gamma);
-        EXPECT_GT(std::set(expected.begin(), expected.end()).size(), 1U);
-        for (std::size_t i = 0; i < test.rows(); ++i) {
-            // LIBSVM gives a tie in votes to the class that it met first, and we to the lower.
-            EXPECT_EQ(scores(i, expected[i]), scores(i, found[i]));
-            EXPECT_LE(found[i], expected[i]);
-        }
-    }
-}
-
-TEST(SvmLearner, PredictsWhatLibsvmDoes) {
-    expect_libsvm_predictions({}, RBF, 1, 1.0 / 8);
-    expect_libsvm_predictions({"learner.cost=30", "learner.gamma=2"}, RBF, 30, 2);
-    expect_libsvm_predictions({"learner.kernel=linear", "learner.cost=5"}, LINEAR, 5, 0);
-}
-
-TEST(SvmLearner, PrintsNothing) {
-    const Generated data = generate({});
-    ::testing::internal::CaptureStdout();
-    static_cast<void>(settings_of("BR", {"learner=svm"}).make()->fit(data.x, data.y));
-    EXPECT_EQ(::testing::internal::GetCapturedStdout(), "");
 }
 
 TEST(SvmLearner, LinearWeightsAreTheSlopesOfTheOneVsOneClassifiers) {

@@ -10,7 +10,7 @@
 namespace mdcbench::testing {
 namespace {
 
-TEST(M3mdc, TheFirstRoundIsLibsvmOnEachPairOfClasses) {
+TEST(M3mdc, TheFirstRoundIsALinearSvmOnEachPairOfClasses) {
     const Generated data = generate({.rows = 300, .class_counts = {2, 3, 2}, .noise = 0.8});
     const Features test = generate({.rows = 50, .seed = 2}).x;
     const auto ours = make_method("M3MDC", {{"rounds", "1"}})->fit(data.x, data.y);

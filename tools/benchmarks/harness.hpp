@@ -40,6 +40,7 @@ using Figures = std::map<std::string, double>;
 void add_benchmark(const std::string& family, const std::string& set, std::function<Figures()> measure);
 
 void add_linear_benchmarks(const Settings& settings);
+void add_kernel_benchmarks(const Settings& settings);
 void add_neighbour_benchmarks(const Settings& settings);
 void add_sfam_benchmarks(const Settings& settings);
 void add_suite_benchmark(const Settings& settings);

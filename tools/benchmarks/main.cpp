@@ -98,7 +98,7 @@ Settings read_settings(std::span<char*> words) {
     }
     std::vector<DatasetOptions> sets;
     for (const std::string& name : workload_names()) sets.push_back({.name = name});
-    sets.insert(sets.end(), {{.name = "medical"}, {.name = "enron"}});
+    sets.insert(sets.end(), {{.name = "Thyroid"}, {.name = "Rf1"}, {.name = "medical"}, {.name = "enron"}});
     try {
         require_catalog_files(sets, settings.data_folder);
         settings.real_data = true;
@@ -131,6 +131,7 @@ int main(int argc, char** argv) try {
                settings.real_data ? "real" : "generated", settings.folds, mdcbench::kernels().instruction_set,
                openblas_get_corename());
     add_linear_benchmarks(settings);
+    add_kernel_benchmarks(settings);
     add_neighbour_benchmarks(settings);
     add_sfam_benchmarks(settings);
     add_suite_benchmark(settings);

@@ -29,7 +29,9 @@ std::vector<std::string> workload_names() {
 }
 
 testing::Recipe workload_shape(const std::string& name) {
-    const auto shapes = paper_shapes();
+    auto shapes = paper_shapes();
+    shapes.push_back({"Thyroid", {9172, 7, 35, 0.2, {5, 5, 3, 2, 4, 4, 3}, 0.3}});
+    shapes.push_back({"Rf1", {8987, 64, 0, 0, {4, 4, 3, 4, 4, 3, 4, 3}, 1}});
     return std::find_if(shapes.begin(), shapes.end(), [&](const auto& shape) { return shape.first == name; })
         ->second;
 }

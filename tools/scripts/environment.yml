@@ -1,4 +1,4 @@
-# The groups build and test of packages.txt, as conda-forge names them. It has no LIBLINEAR, which only tests need,
+# The groups build and test of packages.txt, as conda-forge names them. It has no LIBLINEAR, which like LIBSVM only tests need,
 # and no headers of hnswlib.
 name: mdcbench
 channels:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
+#include <numbers>
 #include <stdexcept>
 
 #include "core/numeric/vectors.hpp"
@@ -32,15 +34,17 @@ namespace hn = hwy::HWY_NAMESPACE;
 //
 #include "core/numeric/kernels/adam_kernel.hpp"
 #include "core/numeric/kernels/distance_kernel.hpp"
+#include "core/numeric/kernels/gram_kernel.hpp"
 #include "core/numeric/kernels/histogram_kernel.hpp"
 #include "core/numeric/kernels/logistic_kernel.hpp"
 #include "core/numeric/kernels/row_kernel.hpp"
+#include "core/numeric/kernels/smo_kernel.hpp"
 #include "core/numeric/kernels/vector_kernel.hpp"
 
 template <typename T>
-constexpr ProductKernels<T> product_table{lanes<T>,          dense_product<T>,
-                                          sparse_product<T>, sparse_product_transposed<T>,
-                                          logistic<T>,       add_to_histogram<T>};
+constexpr ProductKernels<T> product_table{
+    lanes<T>,    dense_product<T>,    sparse_product<T>, sparse_product_transposed<T>,
+    logistic<T>, add_to_histogram<T>, distances<T>,      gaussian<T>};
 
 const Kernels* kernel_table() {
     static const Kernels table{hwy::TargetName(HWY_TARGET),
@@ -51,6 +55,11 @@ const Kernels* kernel_table() {
                                row_scores,
                                row_transfer,
                                adam,
+                               dissimilarities,
+                               add_dissimilarities,
+                               add_floats,
+                               smo_step,
+                               smo_partner,
                                dots,
                                add_multiples,
                                substitute};

@@ -51,6 +51,22 @@ struct HistogramFeature {
     std::size_t first_cell;  ///< that of its bin 0
 };
 
+/// Row numbers. 32 bits are what a vector instruction gathers by.
+using RowIds = std::span<const std::uint32_t>;
+
+/// Points with their squared norms: dense rows, or compressed sparse rows if `starts` is not null.
+template <typename T>
+struct PointRows {
+    /// How many points are packed side by side, to be measured against these.
+    static constexpr std::size_t panel_width = 256 / sizeof(T);
+
+    const std::size_t* starts;
+    const std::uint32_t* columns;
+    const T* values;
+    const T* norms;
+    std::size_t dimensions;
+};
+
 /// The kernels for one precision. Every `width` must be a multiple of `lanes`.
 template <typename T>
 struct ProductKernels {
@@ -72,6 +88,13 @@ struct ProductKernels {
     /// Adds each row in turn to the cell of its bin, for each of `count` features.
     void (*add_to_histogram)(T* histogram, const BinnedRows<T>& rows, const HistogramFeature* features,
                              std::size_t count);
+
+    /// Writes or adds to row k of `out` the squared distances from point rows[k] to those of the panel, which
+    /// has a row for each dimension and then one of squared norms. Dense and sparse rows give the same bits.
+    void (*distances)(const PointRows<T>& points, RowIds rows, const T* panel, Rows<T> out, bool add);
+    /// Replaces each v by exp(-gamma v), or by 0 where gamma v is above `cutoff`, which is at most 80 in
+    /// single precision and 700 in double.
+    void (*gaussian)(T* values, std::size_t width, T gamma, T cutoff);
 
     [[nodiscard]] std::size_t padded(std::size_t width) const { return (width + lanes - 1) / lanes * lanes; }
 };
@@ -110,6 +133,23 @@ struct AdamStep {
     float decay;          ///< the share of each weight that is taken away
 };
 
+/// The variables that SMO works on, padded to a multiple of 16.
+struct SmoLanes {
+    float* errors;
+    const float* cannot_rise;  ///< infinity for a variable at its upper bound and in the padding, else 0
+    const float* cannot_fall;  ///< likewise
+    std::size_t width;
+};
+
+/// The variable that SMO picks, and an error. Ties go to the first.
+struct SmoPick {
+    std::size_t at;
+    float error;
+};
+
+/// The least curvature that SMO assumes between two variables, as in LIBSVM.
+inline constexpr float least_curvature = 1e-12F;
+
 struct Kernels {
     const char* instruction_set;
     ProductKernels<float> single;
@@ -129,6 +169,20 @@ struct Kernels {
                          float amount);
     /// Moves the weights, and clears the gradients.
     void (*adam)(const AdamState& state, const AdamStep& step);
+
+    /// Replaces squared distances d, a multiple of 16, by the dissimilarities 1 - exp(-gamma d), or by d / 2
+    /// if gamma is 0.
+    void (*dissimilarities)(float* squares, std::size_t width, float gamma);
+    /// sums += factors[k] * the dissimilarities of row k, for each k in turn, over a multiple of 32.
+    void (*add_dissimilarities)(Rows<const float> squares, std::span<const double> factors, std::size_t width,
+                                float gamma, double* sums);
+    /// sums += factor * row, over a multiple of 16.
+    void (*add_floats)(const float* row, std::size_t width, double factor, double* sums);
+    /// errors += amount * (risen - fallen). Picks the largest error of a variable that can rise.
+    SmoPick (*smo_step)(const SmoLanes& smo, const float* risen, const float* fallen, float amount);
+    /// Picks the variable whose fall gains most beside the rise of one with this error and these
+    /// dissimilarities. The error that it gives is the least of all that can fall.
+    SmoPick (*smo_partner)(const SmoLanes& smo, float error, const float* dissimilarities);
 
     /// products[k] = dot(v, others[k]).
     void (*dots)(std::span<const double> v, std::span<const double* const> others, double* products);

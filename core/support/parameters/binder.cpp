@@ -131,6 +131,11 @@ PythonClass ParameterBinder::python_class() {
     return named;
 }
 
+void ParameterBinder::number_or_rule(std::string name, ParameterValue& field, Range range,
+                                     std::vector<std::string> rules, std::string help) {
+    bind({std::move(name), std::move(help), ParameterType::number, {}, range, std::move(rules)}, field);
+}
+
 std::size_t ParameterBinder::choose(Parameter parameter, std::size_t chosen) {
     std::string field = parameter.choices.at(chosen);
     bind(std::move(parameter), field);

@@ -70,6 +70,9 @@ public:
     /// An empty optional is "auto"; the help should say what that stands for.
     void integer(std::string name, std::optional<std::size_t>& field, Range range, std::string help);
     void number(std::string name, std::optional<double>& field, Range range, std::string help);
+    /// A number, "auto", or one of the further `rules` for deriving it, which the field then holds as text.
+    void number_or_rule(std::string name, ParameterValue& field, Range range, std::vector<std::string> rules,
+                        std::string help);
 
     /// choices: the names of the enumerators 0, 1, 2 and so on.
     template <typename Enum>

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/support/json.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
@@ -104,14 +105,18 @@ std::string Parameter::valid_values() const {
     if (type == ParameterType::any) return "JSON";
     if (type == ParameterType::choice) return "one of " + join(choices, ", ");
     if (type == ParameterType::names) return "a list of names from " + join(choices, ", ");
-    return fmt::format("{} {}{}", type == ParameterType::integer ? "a whole number" : "a number",
-                       range_in_words(range), allows_auto() ? ", or auto" : "");
+    return fmt::format("{} {}{}{}", type == ParameterType::integer ? "a whole number" : "a number",
+                       range_in_words(range), allows_auto() ? ", or auto" : "",
+                       choices.empty() ? "" : " or " + join(choices, " or "));
 }
 
 ParameterValue Parameter::from_json(const json& given) const {
     if (allows_auto() && given.is_string() && lower_case(given.get<std::string>()) == automatic_text) {
         return Automatic{};
     }
+    if (given.is_string() && type == ParameterType::number &&
+        is_among(lower_case(given.get<std::string>()), choices))
+        return checked_choice(*this, given);
     if (type == ParameterType::integer) return checked_integer(*this, given);
     if (type == ParameterType::number) return checked_number(*this, given);
     if (type == ParameterType::choice) return checked_choice(*this, given);

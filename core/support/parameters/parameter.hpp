@@ -46,7 +46,7 @@ struct Parameter {
     ParameterType type = ParameterType::number;
     ParameterValue default_value;      ///< "auto" is a valid value only where it is the default
     Range range;                       ///< integer and number
-    std::vector<std::string> choices;  ///< choice and names
+    std::vector<std::string> choices;  ///< choice and names; for a number, the rules that may stand for it
     /// Set if each choice is a kind of part with parameters of its own: it gives those of one choice, by
     /// their full names, and `choice_help` has a sentence on each choice.
     std::function<std::vector<Parameter>(std::size_t)> parameters_of;

@@ -82,6 +82,7 @@ json parameter_schema(const Parameter& parameter) {
     json schema = of_type(parameter.type == ParameterType::integer ? "integer" : "number");
     schema[parameter.range.excludes_lowest ? "exclusiveMinimum" : "minimum"] = parameter.range.lowest;
     if (std::isfinite(parameter.range.highest)) schema["maximum"] = parameter.range.highest;
+    if (!parameter.choices.empty()) schema = either({schema, one_of_words(parameter.choices)});
     return parameter.allows_auto() ? either({schema, {{"const", "auto"}}}) : schema;
 }
 

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "baselines/kernel/kernel_rows.hpp"
+#include "core/numeric/conjugate_gradients.hpp"
+#include "core/numeric/linear_algebra.hpp"
+#include "core/numeric/panel_cholesky.hpp"
+
+namespace mdcbench {
+
+/// Solves (G + s I) w = f, where each column of f has a shift s > 0 of its own.
+///
+/// With few rows, one Cholesky factor serves all, for a shift amid the others: conjugate gradients bridge the
+/// difference by solves with that factor alone, to a residual of 1e-8.
+///
+/// With many rows, conjugate gradients multiply by G through the kernel store, to a residual of 1e-4 of f.
+/// Their preconditioner is the Nystrom approximation of G from some of its columns.
+class KernelSystems {
+public:
+    /// `kernel` is that of x, and must outlive this object. solves: how many will follow. Each makes a factor
+    /// worth more rows.
+    KernelSystems(const KernelRows& kernel, const Features& x, std::size_t solves, Context& context);
+
+    /// start: a guess at the solution, or empty. Leaves a warning if it stops short.
+    [[nodiscard]] Matrix<double> solve(const Matrix<double>& f, const std::vector<double>& shifts,
+                                       const Matrix<double>& start = {});
+    /// The W with G W + W S = F, for a positive definite S: such a system along each eigenvector of S.
+    [[nodiscard]] Matrix<double> solve(const Matrix<double>& f, const SymmetricEigen& s);
+
+private:
+    /// What the iterative way needs. With C for the chosen columns of G, and B for their rows of C, the
+    /// approximation is C B^-1 C'.
+    struct Nystrom {
+        KernelMatrix gaussian;
+        Matrix<double> columns;   ///< C
+        Matrix<double> corner;    ///< B
+        Matrix<double> products;  ///< C'C
+    };
+
+    /// Keeps the last factor if that is near enough to the shifts.
+    void factorise_for(const std::vector<double>& shifts);
+    [[nodiscard]] ColumnSolutions by_factor(const Matrix<double>& f, std::vector<double> shifts) const;
+    [[nodiscard]] ColumnSolutions by_products(Matrix<double> f, const std::vector<double>& shifts,
+                                              const Matrix<double>& start) const;
+
+    const KernelRows& kernel_;
+    Context& context_;
+    std::optional<Nystrom> nystrom_;
+    double shift_ = 0;
+    std::optional<PanelCholesky> factor_;  // of G + shift I, or else of C'C + shift B
+};
+
+}  // namespace mdcbench
