@@ -67,6 +67,7 @@ const std::vector<MethodEntry>& registered_methods() {
         MDCBENCH_LISTED(MethodEntry, lift_entry),
         deterministic(MDCBENCH_LISTED(MethodEntry, ml_knn_entry)),
         MDCBENCH_LISTED(MethodEntry, rakel_entry),
+        MDCBENCH_LISTED(MethodEntry, rf_pct_entry),
     };
     // clang-format on
     return entries;

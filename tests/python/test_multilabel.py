@@ -12,6 +12,7 @@ import sklearn.metrics as theirs
 from conftest import command
 from mdcbench import metrics
 from sklearn.datasets import make_multilabel_classification
+from sklearn.ensemble import RandomForestClassifier
 
 LABELS = [*"abcde"]
 
@@ -85,3 +86,20 @@ def test_a_suite_of_several_sets_reports_each_recall(outside):
     recalls = [theirs.recall_score(truth, one["angry-aggresive"]) for one in answers]
     _, rows, *shown = next(line for line in table.splitlines() if "angry-aggresive=1" in line).split()
     assert int(rows) == sum(truth) and [*map(float, shown)] == pytest.approx(recalls, abs=5e-4)
+
+
+@pytest.mark.parametrize("criterion", ["entropy", "gini"])
+def test_rf_pct_is_as_near_to_scikit_learns_forest_as_another_seed_is(criterion):
+    X, labels = make_multilabel_classification(700, 12, n_classes=4, length=30, random_state=0)
+    Y = np.column_stack([labels[:, :2], labels[:, 2] + labels[:, 3]])
+
+    def scores(model):
+        return np.hstack(model.fit(X[:300], Y[:300]).predict_proba(X[300:]))
+
+    # With one row a leaf, it does not matter that scikit-learn counts the copies of a row once.
+    first, second = (
+        scores(RandomForestClassifier(150, criterion=criterion, max_features=6, random_state=seed))
+        for seed in (0, 1)
+    )
+    ours = scores(mdcbench.RFPCT(trees=150, criterion=criterion, feature_share=0.5, min_leaf=1))
+    assert np.abs(ours - first).mean() < 1.1 * np.abs(second - first).mean()

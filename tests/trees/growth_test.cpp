@@ -177,6 +177,80 @@ TEST(ClassTree, EverySplitIsTheBestThatTryingAllFinds) {
     }
 }
 
+TEST(ClassTree, SumsTheEntropiesOfSeveralTargets) {
+    const Features x = one_column({1, 2, 3, 4});
+    const BinBorders borders(x, {});
+    const BinnedFeatures binned(x, borders);
+    const ClassLabels labels{{0, 2, 0, 3, 1, 3, 1, 3}, 4, 2};  // the classes 00, 01, 11 and 11
+    for (const std::uint32_t each : {1U, 100000U}) {
+        Random random(1);
+        const std::vector<std::uint32_t> copies(4, each);
+        const GrownTree tree =
+            grow_class_tree(binned, labels, first_rows(4), {.impurity = Impurity::entropy}, random, copies);
+        EXPECT_EQ(tree.nodes[0].last_left, 1);
+        EXPECT_NEAR(tree.gains[0] / (4.0 * each), 1.311278, 1e-6);
+    }
+}
+
+/// Three targets with 2, 3 and 2 classes, and rows with one to three copies.
+void expect_best_multi_target_splits(Impurity impurity, bool sparse) {
+    const testing::Generated data = mixed_columns(3, sparse);
+    const Matrix<double> x = data.x.to_dense();
+    ClassLabels labels{{}, 7, 3};
+    std::vector<std::uint32_t> copies;
+    for (std::uint32_t i = 0; i < x.rows(); ++i) {
+        labels.of_row.insert(labels.of_row.end(),
+                             {x(i, 0) > 0.5 ? 1U : 0U, 2 + data.y(i, 0), i % 7 == 0 ? 6U : 5U});
+        copies.push_back(1 + i % 3);
+    }
+    const auto size_of = [&](const Rows& rows) {
+        return std::accumulate(rows.begin(), rows.end(), 0.0,
+                               [&](double sum, RowId row) { return sum + copies[row]; });
+    };
+    const auto shares_in = [&](const Rows& rows) {
+        const double size = size_of(rows);
+        std::map<ClassId, double> shares;
+        for (const RowId row : rows) {
+            for (std::size_t j = 0; j < 3; ++j) shares[labels.of_row[3 * row + j]] += copies[row] / size;
+        }
+        return shares;
+    };
+    const auto purity = [&](const Rows& rows) {
+        double sum = 10;  // keeps it above 0
+        for (const auto& [label, share] : shares_in(rows))
+            sum += share * (impurity == Impurity::gini ? share : std::log2(share));
+        return sum * size_of(rows);
+    };
+    const auto if_allowed = [&](const Rows& rows) { return size_of(rows) >= 3 ? purity(rows) : -1e9; };
+    const BinBorders borders(data.x, {});
+    Random random(1);
+    const GrownTree tree = grow_class_tree(
+        BinnedFeatures(data.x, borders), labels, first_rows(x.rows()),
+        {.features_per_split = x.cols(), .min_leaf = 3, .impurity = impurity}, random, copies);
+    const std::vector<Rows> rows = rows_by_node(tree, x, borders);
+    ASSERT_GT(tree.nodes.size(), 20);
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+        const TreeNode& node = tree.nodes[at];
+        const double best = best_by_trial(x, rows[at], 1, if_allowed);
+        if (!node.is_leaf()) {
+            EXPECT_NEAR(if_allowed(rows[at + 1]) + if_allowed(rows[node.link]), best, 1e-9);
+            EXPECT_NEAR(tree.gains[at], best - purity(rows[at]), 1e-4);
+            continue;
+        }
+        EXPECT_LT(best, purity(rows[at]) + 1e-4);
+        const std::map<ClassId, double> shares = shares_in(rows[at]);
+        ASSERT_EQ(tree.leaves[node.link].size(), shares.size());
+        for (const LeafValue& entry : tree.leaves[node.link])
+            EXPECT_NEAR(entry.value, shares.at(entry.column), 1e-6);
+    }
+}
+
+TEST(ClassTree, EverySplitOfSeveralTargetsIsTheBestThatTryingAllFinds) {
+    for (const Impurity impurity : {Impurity::gini, Impurity::entropy}) {
+        for (const bool sparse : {false, true}) expect_best_multi_target_splits(impurity, sparse);
+    }
+}
+
 TEST(ClassTree, DrawsMoreFeaturesWhileAllAreConstant) {
     Matrix<double> x(4, 30, 1);
     x(2, 17) = x(3, 17) = 2;

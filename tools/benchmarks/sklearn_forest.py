@@ -3,6 +3,7 @@
 The peer's time is the CPU time to fit and predict. Ours is given twice: the fit, predict and shared
 seconds of timings.csv, which are wall time and need an idle machine, and the CPU time of the whole
 program, which includes reading the data. The peers from XGBoost need Debian's python3-xgboost.
+The multi-output peers fit one forest to all targets, with the settings of RF-PCT.
 
     /usr/bin/python3 tools/benchmarks/sklearn_forest.py --data-dir DIR
 """
@@ -10,6 +11,7 @@ import argparse
 import csv
 import importlib
 import json
+import math
 import os
 import resource
 import subprocess
@@ -18,6 +20,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +41,12 @@ def sklearn_forest(features: int) -> Any:
     return RandomForestClassifier(200, min_samples_leaf=3, random_state=0)
 
 
+def multi_output_forest(criterion: str, features: int) -> Any:
+    tried = max(features // 10 + 1, math.ceil(math.sqrt(features)))
+    return RandomForestClassifier(100, criterion=criterion, min_samples_leaf=2, max_features=tried,
+                                  random_state=0)
+
+
 def xgboost_forest(features: int) -> Any:
     # It bounds a leaf by curvature, not rows; three rows of two classes have 0.75.
     return importlib.import_module("xgboost").XGBRFClassifier(
@@ -53,6 +62,8 @@ def xgboost_boost(features: int) -> Any:
 
 PEERS: dict[str, Callable[[int], Any]] = {
     "sklearn-forest": sklearn_forest,
+    "multi-output-entropy": partial(multi_output_forest, "entropy"),
+    "multi-output-gini": partial(multi_output_forest, "gini"),
     "xgboost-forest": xgboost_forest,
     "xgboost-boost": xgboost_boost,
 }
@@ -69,17 +80,18 @@ def read_table(path: Path) -> NDArray[np.float64]:
 
 
 def time_peer(peer: str, folders: list[Path]) -> Result:
-    """CPU seconds for one model per dimension and fold."""
+    """CPU seconds for one model per fold, and per dimension unless the peer takes them all."""
     seconds = 0.0
     scores = []
     for folder in folders:
         train_x, train_y, test_x, test_y = (read_table(folder / f"{name}.csv")
                                             for name in ["train_x", "train_y", "test_x", "test_y"])
-        for labels, truth in zip(train_y.T, test_y.T):
+        pairs = [(train_y, test_y)] if peer.startswith("multi-output") else [*zip(train_y.T, test_y.T)]
+        for labels, truth in pairs:
             classes, numbered = np.unique(labels, return_inverse=True)
             model = PEERS[peer](train_x.shape[1])
             start = time.process_time()
-            predicted = model.fit(train_x, numbered).predict(test_x)
+            predicted = model.fit(train_x, numbered.reshape(labels.shape)).predict(test_x)
             seconds += time.process_time() - start
             scores.append(np.mean(classes[predicted] == truth))
     return Result(seconds, float(np.mean(scores)))
@@ -135,7 +147,8 @@ def total(results: tuple[Result, ...]) -> Result:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("datasets", nargs="*", default=DATASETS, help="sets of the paper (default: all ten)")
+    parser.add_argument("datasets", nargs="*", default=DATASETS,
+                        help="sets of the catalog (default: the ten of the paper)")
     parser.add_argument("--data-dir", help="as for mdcbench run")
     parser.add_argument("--folds", type=int, default=FOLDS, choices=range(1, FOLDS + 1), metavar="N",
                         help="time only the first N folds of each set")

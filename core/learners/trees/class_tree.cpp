@@ -2,11 +2,14 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "core/learners/trees/node_table.hpp"
 #include "core/learners/trees/rare_counts.hpp"
+#include "core/support/lists.hpp"
 
 namespace mdcbench {
 namespace {
@@ -23,7 +26,18 @@ BinSet first_bins(std::size_t count) {
     return set;
 }
 
-/// The least Gini impurity is the greatest purity: the sum over both sides of sum_k count_k^2 / rows.
+double times_its_log(std::int64_t count) {
+    return count == 0 ? 0 : static_cast<double>(count) * std::log2(static_cast<double>(count));
+}
+
+/// That of each small count, which spares all but the largest nodes their logarithms.
+std::span<const double> times_log_table() {
+    static const std::vector<double> table = mapped(std::views::iota(0, 1 << 16), times_its_log);
+    return table;
+}
+
+/// The least impurity is the greatest purity, which is a sum over both sides and all targets: of
+/// sum_k count_k^2 / rows for Gini's index, and of sum_k count_k log2(count_k / rows) for entropy.
 struct NodeSplit {
     double purity = 0;
     std::uint32_t feature = TreeNode::none;
@@ -32,7 +46,8 @@ struct NodeSplit {
 };
 
 /// Within a node the classes are numbered among those that it has. Most nodes have few, so the
-/// loops over them are compiled for each small number `Fixed`; 0 stands for any number.
+/// loops over them are compiled for each small number `Fixed`; 0 stands for any number, and
+/// `of_any_targets` for the classes of any number of targets, with either impurity.
 class Grower {
 public:
     Grower(const BinnedFeatures& x, const ClassLabels& labels, const ClassTreeOptions& options,
@@ -45,13 +60,14 @@ public:
           features_(x.columns.size()),
           places_(options.rare == nullptr && std::ranges::any_of(x.columns, &BinnedColumn::listed) ? x.rows
                                                                                                    : 0),
-          node_labels_(x.rows),
+          node_labels_(x.rows * labels.targets),
           class_rows_(labels.classes),
           renumbered_(labels.classes),
-          histogram_(most_bins * labels.classes),
-          left_(labels.classes) {
+          histogram_(most_bins * (labels.classes + 1)),
+          left_(labels.classes + 1) {
         std::iota(features_.begin(), features_.end(), 0U);
         if (options.rare != nullptr) rare_.emplace(*options.rare, labels, copies);
+        if (options.impurity == Impurity::entropy) times_log_ = times_log_table();
     }
 
     GrownTree grow(std::span<RowId> all) {
@@ -92,7 +108,9 @@ public:
     }
 
 private:
-    /// The last node that searched a row, and the row's class there.
+    static constexpr std::size_t of_any_targets = 1;  // no node with one class is searched
+
+    /// The last node that searched a row, and the row's class there, or with any targets its place in rows_.
     struct Place {
         std::uint32_t node = TreeNode::none;
         ClassId label = 0;
@@ -104,14 +122,23 @@ private:
                rows * x_.columns.size() <= NodeTable::most_cells;
     }
 
+    [[nodiscard]] Count copies_of(RowId row) const { return copies_.empty() ? 1 : copies_[row]; }
+    [[nodiscard]] std::span<const ClassId> labels_of(RowId row) const {
+        return std::span(labels_.of_row).subspan(row * labels_.targets, labels_.targets);
+    }
+
     void count_classes(std::span<const RowId> rows, std::span<const ClassId> labels) {
         constexpr std::size_t seldom_a_leaf = 32;
         rows_ = rows;
         labelled_ = !rare_ || rows.size() < seldom_a_leaf;
-        if (labelled_) {
+        if (labels_.targets > 1) {
+            for (const RowId row : rows) {
+                for (const ClassId label : labels_of(row)) class_rows_[label] += copies_of(row);
+            }
+        } else if (labelled_) {
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 node_labels_[i] = labels[rows[i]];
-                class_rows_[node_labels_[i]] += copies_.empty() ? 1 : copies_[rows[i]];
+                class_rows_[node_labels_[i]] += copies_of(rows[i]);
             }
         } else {
             rare_->follow(rows);
@@ -125,13 +152,14 @@ private:
             present_.push_back(k);
             totals_.push_back(std::exchange(class_rows_[k], 0));
         }
-        size_ = std::reduce(totals_.begin(), totals_.end());
+        size_ = std::reduce(totals_.begin(), totals_.end()) / static_cast<Count>(labels_.targets);
     }
 
     [[nodiscard]] double unsplit_purity() const {
-        double squares = 0;
-        for (const double total : totals_) squares += total * total;
-        return squares / size_;
+        double sum = 0;
+        for (const double total : totals_)
+            sum += total * (options_.impurity == Impurity::gini ? total : std::log2(total / size_));
+        return options_.impurity == Impurity::gini ? sum / size_ : sum;
     }
 
     void add_leaf(GrownTree& tree) {
@@ -144,7 +172,13 @@ private:
     }
 
     NodeSplit best_split() {
-        if (present_.size() < 2 || size_ / 2 < options_.min_leaf) return {};
+        if (present_.size() <= labels_.targets || size_ / 2 < options_.min_leaf) return {};
+        if (labels_.targets > 1 || options_.impurity == Impurity::entropy) {
+            constexpr double least_gain = 1e-6;
+            choose_counters();
+            list_counters_of_rows();
+            return search<of_any_targets>({.purity = unsplit_purity() + least_gain * size_});
+        }
         for (std::size_t i = 0; labelled_ && i < rows_.size() && present_.size() < labels_.classes; ++i)
             node_labels_[i] = renumbered_[node_labels_[i]];
         for (std::size_t i = 0; i < rows_.size() && !places_.empty(); ++i)
@@ -164,9 +198,44 @@ private:
         }
     }
 
+    /// With any targets, a bin has these counters: one of all its rows; one of the rarer class of each target
+    /// that has two in the node; and one of each class of the targets that have more. The rest follows.
+    void choose_counters() {
+        std::vector<std::size_t> counted;  // places in present_
+        two_class_targets_ = mixed_targets_ = 0;
+        for (std::size_t first = 0, last = 0; first < present_.size(); first = last) {
+            for (Count rows = 0; rows < size_;) rows += totals_[last++];
+            if (last - first > 1) ++mixed_targets_;
+            if (last - first == 2) {
+                counted.insert(counted.begin(), totals_[first] < totals_[first + 1] ? first : first + 1);
+                ++two_class_targets_;
+            }
+            for (std::size_t k = first; last - first > 2 && k < last; ++k) counted.push_back(k);
+        }
+        for (const ClassId label : present_) renumbered_[label] = 0;
+        counter_totals_.assign(1, size_);
+        for (const std::size_t k : counted) {
+            renumbered_[present_[k]] = static_cast<ClassId>(counter_totals_.size());
+            counter_totals_.push_back(totals_[k]);
+        }
+    }
+
+    void list_counters_of_rows() {
+        label_starts_.assign(1, 0);
+        std::size_t listed = 0;
+        for (ClassId i = 0; i < rows_.size(); ++i) {
+            for (const ClassId label : labels_of(rows_[i])) {
+                node_labels_[listed] = renumbered_[label];
+                listed += renumbered_[label] != 0 ? 1U : 0U;
+            }
+            label_starts_.push_back(listed);
+            if (!places_.empty()) places_[rows_[i]] = {node_, i};
+        }
+    }
+
+    /// The best split, if one is purer than `best`.
     template <std::size_t Fixed>
-    NodeSplit search() {
-        NodeSplit best;
+    NodeSplit search(NodeSplit best = {}) {
         bool varied = false;
         // Random cuts often leave too few rows on a side, and trying every feature for that would be slow.
         const std::size_t most = options_.random_cuts
@@ -176,10 +245,15 @@ private:
              ++drawn) {
             std::swap(features_[drawn], features_[drawn + random_.below(features_.size() - drawn)]);
             const BinnedColumn& column = x_.columns[features_[drawn]];
-            if (options_.random_cuts && is_too_rare(column)) continue;
-            const BinSet bins = count<Fixed>(features_[drawn]);
-            varied |= options_.random_cuts ? cut_at_random<Fixed>(bins, features_[drawn], best)
-                                           : scan<Fixed>(bins, features_[drawn], best);
+            if constexpr (Fixed == of_any_targets) {
+                const BinSet bins = count_any_targets(column);
+                varied |= bins != BinSet{} && scan<Fixed>(bins, features_[drawn], best);
+            } else {
+                if (options_.random_cuts && is_too_rare(column)) continue;
+                const BinSet bins = count<Fixed>(features_[drawn]);
+                varied |= options_.random_cuts ? cut_at_random<Fixed>(bins, features_[drawn], best)
+                                               : scan<Fixed>(bins, features_[drawn], best);
+            }
         }
         return best;
     }
@@ -247,12 +321,45 @@ private:
         }
     }
 
+    /// `count` for any targets. It gives no bin if all rows are in a rare feature's bin of 0.
+    BinSet count_any_targets(const BinnedColumn& column) {
+        BinSet used{};
+        const auto use = [&](Bin bin) {
+            used[bin / 64U] |= std::uint64_t{1} << (bin % 64U);
+            return &histogram_[bin * counter_totals_.size()];
+        };
+        const auto add = [&](std::size_t i, Count* cell, Count copies) {
+            cell[0] += copies;
+            for (std::size_t at = label_starts_[i]; at < label_starts_[i + 1]; ++at)
+                cell[node_labels_[at]] += copies;
+        };
+        if (!column.listed) {
+            column.for_rows(rows_, [&](std::size_t i, Bin bin) { add(i, use(bin), copies_of(rows_[i])); });
+            return used;
+        }
+        const auto move_from_zero = [&](std::size_t i, Bin bin) {
+            if (bin == column.zero) return;
+            if (used == BinSet{}) std::ranges::copy(counter_totals_, use(column.zero));
+            add(i, use(column.zero), -copies_of(rows_[i]));
+            add(i, use(bin), copies_of(rows_[i]));
+        };
+        if (column.entries.size() >= rows_.size()) {
+            column.for_rows(rows_, move_from_zero);
+        } else {
+            for (const auto [row, bin] : column.entries) {
+                if (places_[row].node == node_) move_from_zero(places_[row].label, bin);
+            }
+        }
+        return used;
+    }
+
     /// Tries each border between two of `bins`, empties the histogram, and tells whether there was one.
     template <std::size_t Fixed>
     bool scan(const BinSet& bins, std::uint32_t feature, NodeSplit& best) {
-        const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
+        constexpr bool is_fixed = Fixed != 0 && Fixed != of_any_targets;
+        const std::size_t classes = is_fixed ? Fixed : (Fixed == 0 ? totals_ : counter_totals_).size();
         std::array<std::int64_t, Fixed> in_registers{};
-        std::int64_t* const left = Fixed != 0 ? in_registers.data() : left_.data();
+        std::int64_t* const left = is_fixed ? in_registers.data() : left_.data();
         std::fill_n(left, classes, 0);
         const std::int64_t rows = size_;
         const auto min_leaf = static_cast<std::int64_t>(options_.min_leaf);
@@ -263,12 +370,14 @@ private:
             for (std::uint64_t bits = bins[word]; bits != 0; bits &= bits - 1) {
                 const std::size_t bin = 64 * word + static_cast<std::size_t>(std::countr_zero(bits));
                 Count* const cell = &histogram_[bin * classes];
-                const Count held = std::accumulate(cell, cell + classes, Count{0});
+                const Count held =
+                    Fixed == of_any_targets ? cell[0] : std::accumulate(cell, cell + classes, Count{0});
                 if (held == 0) continue;
                 varied = left_rows > 0;
                 if (left_rows >= min_leaf && rows - left_rows >= min_leaf) {
-                    consider({left, classes}, left_rows,
-                             {0, feature, static_cast<Bin>(previous), static_cast<Bin>(bin)}, best);
+                    const NodeSplit split{0, feature, static_cast<Bin>(previous), static_cast<Bin>(bin)};
+                    Fixed == of_any_targets ? consider_any_targets(split, best)
+                                            : consider({left, classes}, left_rows, split, best);
                 }
                 for (std::size_t k = 0; k < classes; ++k) left[k] += std::exchange(cell[k], 0);
                 left_rows += held;
@@ -328,6 +437,47 @@ private:
         }
     }
 
+    /// The sums of term(count) over the classes of the mixed targets: for the rows in left_, and for the
+    /// rest.
+    template <typename Term>
+    [[nodiscard]] auto sums_of_sides(Term term) const {
+        const std::int64_t right_rows = size_ - left_[0];
+        std::array<decltype(term(0)), 2> sums{};
+        std::size_t k = 1;
+        for (; k <= two_class_targets_; ++k) {
+            const std::int64_t right = counter_totals_[k] - left_[k];
+            sums[0] += term(left_[k]) + term(left_[0] - left_[k]);
+            sums[1] += term(right) + term(right_rows - right);
+        }
+        for (; k < counter_totals_.size(); ++k) {
+            sums[0] += term(left_[k]);
+            sums[1] += term(counter_totals_[k] - left_[k]);
+        }
+        return sums;
+    }
+
+    [[nodiscard]] double gini_purity() const {
+        const auto [left, right] = sums_of_sides([](std::int64_t count) { return count * count; });
+        return static_cast<double>(left) / static_cast<double>(left_[0]) +
+               static_cast<double>(right) / static_cast<double>(size_ - left_[0]) +
+               static_cast<double>((labels_.targets - mixed_targets_) * size_);
+    }
+
+    template <typename TimesLog>
+    [[nodiscard]] double entropy_purity(TimesLog times_log) const {
+        const auto [left, right] = sums_of_sides(times_log);
+        return left + right -
+               static_cast<double>(mixed_targets_) * (times_log(left_[0]) + times_log(size_ - left_[0]));
+    }
+
+    void consider_any_targets(NodeSplit split, NodeSplit& best) const {
+        const auto from_table = [table = times_log_.data()](std::int64_t count) { return table[count]; };
+        split.purity = options_.impurity == Impurity::gini ? gini_purity()
+                       : size_ < times_log_.size()         ? entropy_purity(from_table)
+                                                           : entropy_purity(times_its_log);
+        if (split.purity > best.purity) best = split;
+    }
+
     const BinnedFeatures& x_;
     const ClassLabels& labels_;
     RowCopies copies_;
@@ -337,6 +487,7 @@ private:
     std::vector<Place> places_;            // empty if no list is counted
     std::optional<RareCounts> rare_;
     NodeTable table_;
+    std::span<const double> times_log_;  // empty without entropy
 
     // The node at hand.
     std::uint32_t node_ = 0;
@@ -347,6 +498,12 @@ private:
     bool labelled_ = false;             // whether it is filled; with rare_, a node may never need it
     std::vector<ClassId> present_;
     std::vector<Count> totals_;  // parallel to present_
+
+    // The same with any targets: see choose_counters.
+    std::vector<Count> counter_totals_;
+    std::vector<std::size_t> label_starts_;  // where each row's counters start in node_labels_
+    std::size_t mixed_targets_ = 0;          // those with more than one class in the node
+    std::size_t two_class_targets_ = 0;
 
     // Work space. The counts are 0 between uses.
     std::vector<Count> class_rows_;

@@ -32,14 +32,12 @@ std::shared_ptr<const TreeEnsemble> TreeEnsemble::of_grown(TreeOutput output, Cl
 }
 
 std::shared_ptr<const TreeEnsemble> TreeEnsemble::load(ArchiveReader& archive, const Shape& shape,
-                                                       TreeOutput output) {
+                                                       TreeOutput output, bool multi_target) {
     ClassColumns columns = ClassColumns::load(archive, shape);
     BinBorders borders = BinBorders::load(archive, shape.features);
-    std::vector<TargetTrees> targets;
-    targets.reserve(columns.dimensions());
-    for (std::size_t j = 0; j < columns.dimensions(); ++j) {
-        targets.push_back(TargetTrees::load(archive, borders, columns.count(j)));
-    }
+    std::vector<TargetTrees> targets(multi_target ? 1 : columns.dimensions());
+    for (std::size_t j = 0; j < targets.size(); ++j)
+        targets[j] = TargetTrees::load(archive, borders, multi_target ? columns.size() : columns.count(j));
     return std::make_shared<const TreeEnsemble>(output, std::move(columns), std::move(borders),
                                                 std::move(targets));
 }
@@ -65,13 +63,17 @@ Matrix<double> TreeEnsemble::probabilities(const Features& x,
 }
 
 Matrix<double> TreeEnsemble::probabilities_of(std::size_t j, const Features& x) const {
+    if (is_multi_target()) return TargetsFit::probabilities_of(j, x);
     return probabilities_of(j, BinnedFeatures(x, borders_), {});
 }
 
 Matrix<double> TreeEnsemble::probabilities_of(std::size_t j, const BinnedFeatures& x,
                                               const TargetTrees::Filter& filter) const {
     Matrix<double> sums = targets_[j].sums(x, filter);
-    for (std::size_t i = 0; i < sums.rows(); ++i) to_probabilities(sums.row(i), output_);
+    for (std::size_t i = 0; i < sums.rows(); ++i) {
+        for (std::size_t first = 0, own = j; first < sums.cols(); first += columns().count(own++))
+            to_probabilities(sums.row(i).subspan(first, columns().count(own)), output_);
+    }
     return sums;
 }
 

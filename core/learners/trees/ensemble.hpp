@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,7 +29,7 @@ void to_probabilities(std::span<double> sums, TreeOutput output);
 /// Dimension j of y, numbered as its columns are.
 [[nodiscard]] ClassLabels labels_of(const Targets& y, const ClassColumns& columns, std::size_t j);
 
-/// Trained trees for every dimension.
+/// Trained trees: some for each dimension, or the same for all.
 class TreeEnsemble final : public TargetsFit {
 public:
     TreeEnsemble(TreeOutput output, ClassColumns columns, BinBorders borders,
@@ -38,23 +39,25 @@ public:
                                                                       BinBorders borders,
                                                                       std::vector<TargetTrees> targets);
     [[nodiscard]] static std::shared_ptr<const TreeEnsemble> load(ArchiveReader& archive, const Shape& shape,
-                                                                  TreeOutput output);
+                                                                  TreeOutput output,
+                                                                  bool multi_target = false);
     void save(ArchiveWriter& archive) const override;
 
     [[nodiscard]] Matrix<double> probabilities(const Features& x) const override {
         return probabilities(x, {});
     }
-    /// If there are `filters`, one for each dimension, only the trees that they allow vote.
+    /// If there are `filters`, one for each set of trees, only the trees that they allow vote.
     [[nodiscard]] Matrix<double> probabilities(const Features& x,
                                                std::span<const TargetTrees::Filter> filters) const;
     [[nodiscard]] Matrix<double> probabilities_of(std::size_t j, const Features& x) const override;
     /// L x d: each feature's share of the gain of the splits in the class's dimension.
     [[nodiscard]] Matrix<double> importances() const;
     [[nodiscard]] std::span<const float> importances_of(std::size_t j) const override {
-        return targets_[j].importances();
+        return targets_[is_multi_target() ? 0 : j].importances();
     }
 
 private:
+    [[nodiscard]] bool is_multi_target() const { return targets_.size() < columns().dimensions(); }
     [[nodiscard]] Matrix<double> probabilities_of(std::size_t j, const BinnedFeatures& x,
                                                   const TargetTrees::Filter& filter) const;
 
@@ -71,11 +74,20 @@ using FittedTrees = WithOutOfFold<TreeEnsemble>;
     std::function<FittedTrees(const Features&, const Targets&, bool, Context&)> grow);
 
 struct ForestOptions {
-    std::size_t trees = 200;   ///< for each dimension
-    std::size_t min_leaf = 3;  ///< the fewest rows in a leaf
+    std::size_t trees = 200;              ///< in each forest
+    std::size_t min_leaf = 3;             ///< the fewest rows in a leaf
+    std::optional<double> feature_share;  ///< that a split tries
+    bool multi_target = false;            ///< one forest for all dimensions, each tree on a bootstrap sample
+    Impurity impurity = Impurity::gini;   ///< entropy is for such a forest alone
 };
 
-/// A random forest for each dimension, with sqrt(d) features a split. A tree sees 63.2% of each
+/// Declares a parameter for each of the options that applies to this kind of forest.
+void bind_forest(ParameterBinder& bind, ForestOptions& options);
+
+/// Whether a forest's out-of-fold probabilities on these rows are out-of-bag, and so nearly free.
+[[nodiscard]] bool out_of_bag_serves(const Targets& y);
+
+/// A random forest for each dimension, unless it is multi-target. A tree sees 63.2% of each
 /// class's rows, as many distinct rows as a bootstrap sample has. The share is fixed per class so that
 /// the trees that miss a row are not short of its class, which would give its label away.
 /// Its out-of-fold probabilities are out-of-bag: from the trees that did not see the row. Those may have seen

@@ -25,7 +25,7 @@ using Bag = std::vector<bool>;
 
 struct Forest {
     std::shared_ptr<const TreeEnsemble> trees;
-    std::vector<std::vector<Bag>> bags;  // by dimension and tree
+    std::vector<std::vector<Bag>> bags;  // by forest and tree
 };
 
 /// Draws one tree's sorted rows by selection sampling (Knuth's Algorithm S) within each class.
@@ -97,31 +97,78 @@ TreeSample draw_sample(const ClassLabels& labels, const RowLists& units, std::sp
     return sample;
 }
 
+/// Poisson's bootstrap, in which the copies of a row have its weight as their mean. The rows are drawn
+/// independently, so a weight is exactly as good as that many copies.
+TreeSample draw_bootstrap(std::size_t rows, std::span<const double> weights, Random& random) {
+    constexpr double few_copies = 30;  // of more, the number is nearly normal
+    TreeSample sample{{}, std::vector<std::uint32_t>(rows)};
+    for (RowId row = 0; row < rows; ++row) {
+        const double mean = weights.empty() ? 1 : weights[row];
+        std::uint32_t& copies = sample.copies[row];
+        if (mean > few_copies) {
+            copies =
+                static_cast<std::uint32_t>(std::max(0.0, mean + std::sqrt(mean) * random.normal() + 0.5));
+        } else {
+            const double least = std::exp(-mean);
+            double product = 1;
+            while ((product *= random.uniform()) > least) ++copies;
+        }
+        if (copies > 0) sample.rows.push_back(row);
+    }
+    return sample;
+}
+
+ClassLabels labels_of_all(const Targets& y, const ClassColumns& columns) {
+    ClassLabels labels{{}, columns.size(), y.dimensions()};
+    for (std::size_t i = 0; i < y.rows(); ++i) {
+        for (std::size_t j = 0; j < y.dimensions(); ++j)
+            labels.of_row.push_back(static_cast<ClassId>(columns.column(j, y(i, j))));
+    }
+    return labels;
+}
+
+std::size_t features_per_split(std::size_t features, const ForestOptions& options, bool random_cuts) {
+    const auto width = static_cast<double>(features);
+    const double root = std::sqrt(width);
+    if (options.feature_share)
+        return static_cast<std::size_t>(std::max(1.0, std::round(*options.feature_share * width)));
+    if (options.multi_target) return std::max(features / 10 + 1, static_cast<std::size_t>(std::ceil(root)));
+    return static_cast<std::size_t>(root * (random_cuts ? std::clamp(0.3 * root, 1.0, 3.0) : 1));
+}
+
 /// With `random_cuts`, the trees are extremely randomised, and a bag keeps groups and periods whole.
 Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& options, std::uint64_t seed,
                    bool random_cuts = false) {
     ClassColumns columns(y);
-    const std::vector<double> weights = weights_up_to(y, most_copies);
+    const std::size_t targets_a_tree = options.multi_target ? y.dimensions() : 1;
+    const std::vector<double> weights = weights_up_to(y, most_copies / static_cast<double>(targets_a_tree));
     BinBorders borders(x, {.bins = x.rows() <= finely_binned_rows ? most_bins : coarse_bins}, weights);
     const BinnedFeatures binned(x, borders);
-    const auto width = static_cast<double>(x.cols());
-    const double drawn = std::sqrt(width) * (random_cuts ? std::clamp(0.3 * std::sqrt(width), 1.0, 3.0) : 1);
-    const auto per_split = static_cast<std::size_t>(drawn);
+    const std::size_t per_split = features_per_split(x.cols(), options, random_cuts);
     const std::optional<RareFeatures> rare =
-        RareFeatures::of(binned, per_split, std::ranges::max(y.class_counts()));
-    const Matrix<Bin> by_rows = rare || !weights.empty() ? Matrix<Bin>() : bins_by_rows(binned);
-    const ClassTreeOptions tree_options{per_split, options.min_leaf, random_cuts, rare ? &*rare : nullptr,
-                                        by_rows.empty() ? nullptr : &by_rows};
+        options.multi_target ? std::nullopt
+                             : RareFeatures::of(binned, per_split, std::ranges::max(y.class_counts()));
+    const bool has_copies = options.multi_target || !weights.empty();
+    const Matrix<Bin> by_rows = rare || has_copies ? Matrix<Bin>() : bins_by_rows(binned);
+    const ClassTreeOptions tree_options{per_split,
+                                        options.min_leaf,
+                                        random_cuts,
+                                        rare ? &*rare : nullptr,
+                                        by_rows.empty() ? nullptr : &by_rows,
+                                        options.impurity};
     const RowLists units = random_cuts ? units_to_hold_out(y) : RowLists();
 
-    std::vector<TargetTrees> targets(y.dimensions());
-    std::vector<std::vector<Bag>> bags(y.dimensions(), std::vector<Bag>(options.trees, Bag(x.rows())));
-    parallel_for(y.dimensions(), [&](std::size_t j) {
-        const ClassLabels labels = labels_of(y, columns, j);
+    std::vector<TargetTrees> targets(y.dimensions() / targets_a_tree);
+    std::vector<std::vector<Bag>> bags(targets.size(), std::vector<Bag>(options.trees, Bag(x.rows())));
+    parallel_for(targets.size(), [&](std::size_t j) {
+        const ClassLabels labels =
+            options.multi_target ? labels_of_all(y, columns) : labels_of(y, columns, j);
         std::vector<GrownTree> trees(options.trees);
         parallel_for(options.trees, [&](std::size_t t) {
             Random random(derive_seed(derive_seed(seed, j), t));
-            auto [rows, copies] = draw_sample(labels, units, weights, random_cuts, random);
+            auto [rows, copies] = options.multi_target
+                                      ? draw_bootstrap(x.rows(), weights, random)
+                                      : draw_sample(labels, units, weights, random_cuts, random);
             for (const RowId row : rows) bags[j][t][row] = true;
             trees[t] = grow_class_tree(binned, labels, std::move(rows), tree_options, random, copies);
         });
@@ -139,12 +186,6 @@ Matrix<double> out_of_bag(const Forest& forest, const Features& x) {
         unseen.emplace_back([&bags](std::size_t tree, RowId row) { return !bags[tree][row]; });
     }
     return forest.trees->probabilities(x, unseen);
-}
-
-void bind_forest(ParameterBinder& bind, ForestOptions& options) {
-    bind.reduce_text();
-    bind.integer("trees", options.trees, Range::between(1, most_trees), "trees in each dimension's forest");
-    bind.integer("min_leaf", options.min_leaf, Range::at_least(1), "fewest rows in a leaf of the forest");
 }
 
 SharedLearner build_forest_learner(ParameterBinder& bind) {
@@ -172,6 +213,24 @@ SharedLearner build_extra_trees_learner(ParameterBinder& bind) {
 
 }  // namespace
 
+void bind_forest(ParameterBinder& bind, ForestOptions& options) {
+    bind.reduce_text();
+    bind.integer("trees", options.trees, Range::between(1, most_trees),
+                 options.multi_target ? "trees in the forest" : "trees in each dimension's forest");
+    bind.integer("min_leaf", options.min_leaf, Range::at_least(1), "fewest rows in a leaf of the forest");
+    bind.number("feature_share", options.feature_share, Range::share(),
+                std::string("share of the d features that a split tries; auto is ") +
+                    (options.multi_target ? "a tenth, or sqrt(d) of them if that is more"
+                                          : "sqrt(d) of them, and up to 3 times that for extra trees"));
+    if (options.multi_target)
+        bind.choice("criterion", options.impurity, {"gini", "entropy"},
+                    "the impurity, which is summed over the targets");
+}
+
+bool out_of_bag_serves(const Targets& y) {
+    return held_out_together(y, 1).empty() && y.weights().empty();
+}
+
 FittedTrees fit_forest(const Features& x, const Targets& y, const ForestOptions& options, bool out_of_fold,
                        Context& context) {
     const auto forest = SharedWork::share<Forest>(
@@ -179,7 +238,7 @@ FittedTrees fit_forest(const Features& x, const Targets& y, const ForestOptions&
         [&](Context& inner) { return grow_forest(x, y, options, inner.seed()); });
     if (!out_of_fold) return {forest->trees};
     const auto probabilities = [&](Context& inner) {
-        if (held_out_together(y, 1).empty() && y.weights().empty()) return out_of_bag(*forest, x);
+        if (out_of_bag_serves(y)) return out_of_bag(*forest, x);
         return cross_fit(x, y, inner.seed(), [&](const InnerFold& fold, auto /*columns*/) {
             return grow_forest(fold.train_x, fold.train_y, options, inner.seed())
                 .trees->probabilities(fold.test_x);

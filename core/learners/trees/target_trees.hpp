@@ -51,7 +51,8 @@ struct GrownTree {
     std::vector<float> gains;  ///< for each node, how much its split lowered the loss
 };
 
-/// The trees of one dimension. Equal leaves are kept once, which is most of them in a forest.
+/// The trees of one dimension, or of all at once. Equal leaves are kept once, which is most of them in a
+/// forest.
 class TargetTrees {
 public:
     /// Whether a tree may vote on a row.
