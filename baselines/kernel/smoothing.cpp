@@ -8,6 +8,7 @@
 #include "core/numeric/convergence.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/products.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -67,16 +68,29 @@ std::vector<double> reconstruction_weights(const Matrix<double>& differences) {
 Matrix<double> smoothed(const Matrix<double>& z, const Features& x, const NeighbourLists& neighbours,
                         double lambda, Context& context) {
     const Features errors = reconstruction_errors(x, neighbours);
-    const auto times = [&](const Matrix<double>& f) {
-        Matrix<double> image = multiply_transposed(errors, multiply(errors, f));
-        add_scaled(image, lambda, f);
+    // With E = I - S, F = Z - E'U for the U with (E E' + lambda I) U = E Z. Neighbours that nearly lie in a
+    // plane give a row of E huge weights, and in this form the diagonal accounts for that.
+    const std::vector<double> norms = squared_norms(errors);
+    const Features columns(sparse_columns(errors));
+    const auto times = [&](const Matrix<double>& u) {
+        Matrix<double> image = multiply(errors, multiply(columns, u));
+        add_scaled(image, lambda, u);
         return image;
     };
-    ColumnSolutions solutions = conjugate_gradients(times, z, {.tolerance = 1e-10, .max_steps = 20000});
+    const auto by_diagonal = [&](Matrix<double> r) {
+        for (std::size_t i = 0; i < r.rows(); ++i) {
+            const double factor = 1 / (norms[i] + lambda);
+            for (double& value : r.row(i)) value *= factor;
+        }
+        return r;
+    };
+    const ColumnSolutions solutions = conjugate_gradients(
+        times, multiply(errors, z), {.tolerance = 1e-10, .max_steps = 20000, .preconditioner = by_diagonal});
     if (!solutions.converged)
         warn_not_converged(context, "smoothing the targets stopped at its limit of steps", "raise lambda");
-    scale(solutions.x, lambda);
-    return std::move(solutions.x);
+    Matrix<double> f = z;
+    add_scaled(f, -1, multiply(columns, solutions.x));
+    return f;
 }
 
 }  // namespace mdcbench
