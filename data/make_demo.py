@@ -7,10 +7,11 @@ Debian's r-cran-palmerpenguins and python3-vega-datasets were unpacked (see docs
 
 import argparse
 import csv
+import datetime
 import json
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 Row = dict[str, object]
@@ -71,7 +72,7 @@ class Draws:
     def point(self, size: int) -> list[float]:
         return [round(self.normal(), 3) for _ in range(size)]
 
-    def pick(self, choices: str) -> str:
+    def pick(self, choices: Sequence[str]) -> str:
         return choices[int(self.uniform() * len(choices))]
 
 
@@ -131,6 +132,69 @@ def mixed(draws: Draws) -> Row:
     }
 
 
+# For each category the words that all its tickets may use, and those of each of its issues.
+TICKET_PHRASES = {
+    "billing": (
+        ["my last bill looks wrong", "a question about the payment", "something is off with my card"],
+        {
+            "refund": ["I want my money back", "the refund has not arrived", "please reimburse me"],
+            "double charge": ["I was charged twice", "the same amount was taken again"],
+            "invoice": ["the invoice lacks our VAT number", "please send a receipt", "I need an invoice"],
+        },
+    ),
+    "delivery": (
+        ["it is about my parcel", "the courier was no help", "a problem with the shipment"],
+        {
+            "late": ["still waiting after two weeks", "tracking has not moved", "it is overdue"],
+            "damaged": ["the box was crushed", "it arrived with a cracked case"],
+        },
+    ),
+    "device": (
+        ["the device is acting up", "it worked until the update", "a restart did not help"],
+        {
+            "battery": ["the battery drains overnight", "it will not charge", "it gets hot and dies"],
+            "connection": ["the wifi keeps dropping", "it cannot find the network", "pairing fails"],
+            "display": ["the screen flickers", "the display stays black"],
+        },
+    ),
+}
+OPENINGS = ["", "", "hello,", "dear team,", "good morning,", "sorry to bother you,"]
+CLOSINGS = ["", "", "thanks", "please advise", "can you look into it", "kind regards"]
+URGENT_CLOSINGS = ["this is urgent", "we cannot work like this", "I need an answer today"]
+
+
+def ticket(draws: Draws, number: int) -> Row:
+    """A support ticket. Its words tell the category and the issue, though some are vague or misleading. The
+    product hints at the category, and the plan, the words and the hour bear on the priority."""
+    category = draws.pick(list(TICKET_PHRASES))
+    general, issues = TICKET_PHRASES[category]
+    issue = draws.pick([*issues, *issues, "other"])
+    phrases = [draws.pick(general)] if draws.uniform() < 0.7 else []
+    if issue != "other" and draws.uniform() < 0.8:
+        phrases.append(draws.pick(issues[issue]))
+    if draws.uniform() < 0.2:
+        phrases.append(draws.pick(TICKET_PHRASES[draws.pick(list(TICKET_PHRASES))][0]))
+    urgent = draws.uniform() < 0.2
+    phrases.append(draws.pick(URGENT_CLOSINGS if urgent else CLOSINGS))
+    body = ". ".join(phrase for phrase in phrases if phrase)
+    hour = int(24 * draws.uniform())
+    opened = datetime.datetime(2025, 1, 1, hour, int(60 * draws.uniform())) + datetime.timedelta(number // 4)
+    series = "CAM" if category == "device" and draws.uniform() < 0.6 else draws.pick(["CAM", "HUB", "TAB"])
+    plan = draws.pick(["free", "free", "home", "business"])
+    pressure = 2 * urgent + 1.2 * (plan == "business") + (hour < 6) + draws.normal(0.6)
+    priority = "high" if pressure > 2.4 else "normal" if pressure > 0.6 else "low"
+    return {
+        "ticket": f"T{10001 + number}",
+        "opened": f"{opened:%Y-%m-%d %H:%M}",
+        "product": f"{series}-{100 + int(60 * draws.uniform() ** 3)}",
+        "plan": plan,
+        "message": f"{draws.pick(OPENINGS)} {body or 'please call me'}".strip(),
+        "category": category,
+        "issue": issue,
+        "priority": priority if draws.uniform() < 0.9 else "",
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", nargs="?", type=Path, help="the folder of the unpacked packages")
@@ -139,6 +203,8 @@ def main() -> None:
     for seed, generator in enumerate(generators, start=1):
         draws = Draws(seed)
         write(f"synthetic_{generator.__name__}", (generator(draws) for _ in range(400)))
+    draws = Draws(5)
+    write("synthetic_tickets", (ticket(draws, number) for number in range(1500)))
     if packages is not None:
         for real in (penguins, cars, weather):
             write(real.__name__, real(packages))
