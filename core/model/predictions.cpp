@@ -24,7 +24,7 @@ std::string prediction_header(const TrainedModel& trained, std::vector<std::stri
     for (const DimensionRecord& target : trained.targets) {
         names.push_back(target.name);
         if (!request.confidence) continue;
-        names.push_back(target.name + " confidence");
+        names.push_back(confidence_column(target.name));
         if (std::ranges::count(trained.targets, names.back(), &DimensionRecord::name) == 0) continue;
         throw InputError(
             {.cause = fmt::format("the confidence of '{}' would have the name of a target", target.name),

@@ -13,6 +13,11 @@
 
 namespace mdcbench {
 
+/// The column beside a target's answers that says how confident they are.
+[[nodiscard]] inline std::string confidence_column(const std::string& target) {
+    return target + " confidence";
+}
+
 struct PredictRequest {
     std::vector<std::string> id_columns;  ///< copied to the output's first columns
     bool scores = false;                  ///< adds a column "TARGET=CLASS" for every class

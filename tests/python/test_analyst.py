@@ -191,7 +191,8 @@ def test_the_confidence_is_the_probability_of_the_answer(files):
     assert answers["plain confidence"][answered].equals(likeliest[answered])
     assert (answers["hidden confidence"] == 1).all()
     command("predict", "m", "new.csv", "--confidence", "--out", "p.csv")
-    assert set(json.loads(command("score", "new.csv", "p.csv", "--json").stdout)["accuracy"]) == set(TARGETS)
+    scored = command("score", "new.csv", "p.csv", "--json")
+    assert set(json.loads(scored.stdout)["accuracy"]) == set(TARGETS) and "confidence" not in scored.stderr
 
 
 def test_train_foretells_the_share_that_is_answered():

@@ -45,9 +45,14 @@ def test_the_guide_to_python_learners():
 def test_the_analysts_guide():
     Path("data").symlink_to(ROOT / "data")
     follow("docs/guides/analyst.md")
-    new, filled, sure = (pd.read_csv(f"{name}.csv", dtype=str) for name in ("new", "filled", "sure"))
-    assert new.origin.isna().all() and filled.notna().all(axis=None)
-    assert sure.cylinders.equals(new.cylinders) and 0 < sure.origin.count() < len(new)
+    test, predicted, routed, filled = (
+        pd.read_csv(f"{name}.csv") for name in ("test", "predicted", "routed", "filled")
+    )
+    pairs = set(zip(test.category, test.issue))
+    assert all(set(zip(answers.category, answers.issue)) <= pairs for answers in (predicted, filled))
+    assert (predicted.issue == test.issue).mean() > 0.75
+    assert 0.6 < routed.issue.notna().mean() < 0.95 and routed.priority.isna().all()
+    assert filled.category.equals(test.category) and filled.notna().all(axis=None)
     assert Path("explained/importance-1.svg").exists()
 
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "core/model/predictions.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
@@ -195,9 +196,10 @@ private:
                               "start both files with a header that names the targets, or name them",
                               {{"targets"}});
         }
+        const Names confidences = mapped(files_.targets, confidence_column);
         for (const Column& column : predicted_.table().columns) {
-            if (column.kind != ColumnKind::nominal || truth_.find(column.name) != nullptr ||
-                predicted_.is_index(column.name))
+            if (column.kind != ColumnKind::nominal || is_among(column.name, confidences) ||
+                truth_.find(column.name) != nullptr || predicted_.is_index(column.name))
                 continue;
             warnings.push_back({.kind = "unscored_column",
                                 .column = column.name,
