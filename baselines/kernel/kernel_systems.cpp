@@ -16,19 +16,23 @@ constexpr std::size_t most_kernel_steps = 1000;
 /// What the approximation leaves out of G acts as a further shift.
 constexpr double left_out = 0.5;
 
+/// With a smaller shift, conjugate gradients take longer than a factor, and single precision blurs the
+/// system.
+constexpr double least_iterated_shift = 0.05;
+
+std::string kernel_on(std::size_t rows) {
+    return "a kernel on " + std::to_string(rows) + " training rows";
+}
+
 }  // namespace
 
 KernelSystems::KernelSystems(const KernelRows& kernel, const Features& x, std::size_t solves,
                              Context& context)
     : kernel_(kernel), context_(context) {
     const std::size_t m = kernel.size();
-    const std::string what = "a kernel on " + std::to_string(m) + " training rows";
-    if (m <= 3000 + 900 * std::min<std::size_t>(solves, 10)) {
-        require_memory(PanelCholesky::bytes(m), what);
-        return;
-    }
+    if (m <= 3000 + 900 * std::min<std::size_t>(solves, 10)) return;
     std::vector<std::uint32_t> chosen(std::min<std::size_t>(m / 16, 1024));
-    require_memory(2.0 * static_cast<double>(m * chosen.size() * sizeof(double)), what);
+    require_memory(2.0 * static_cast<double>(m * chosen.size() * sizeof(double)), kernel_on(m));
     for (std::size_t at = 0; at < chosen.size(); ++at)
         chosen[at] = static_cast<std::uint32_t>(at * m / chosen.size());
     constexpr double passes_per_solve = 20;
@@ -50,6 +54,11 @@ void KernelSystems::factorise_for(const std::vector<double>& shifts) {
     constexpr double near_enough = 4;
     const auto [least, most] = std::ranges::minmax(shifts);
     const double middle = least == most ? least : std::sqrt(least) * std::sqrt(most);
+    if (nystrom_ && least < least_iterated_shift) {
+        nystrom_.reset();
+        factor_.reset();
+    }
+    if (!nystrom_) require_memory(PanelCholesky::bytes(kernel_.size()), kernel_on(kernel_.size()));
     if (factor_ && middle <= near_enough * shift_ && shift_ <= near_enough * middle) return;
     factor_.reset();  // so that two are never held
     shift_ = middle;

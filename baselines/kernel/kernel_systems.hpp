@@ -17,7 +17,8 @@ namespace mdcbench {
 /// difference by solves with that factor alone, to a residual of 1e-8.
 ///
 /// With many rows, conjugate gradients multiply by G through the kernel store, to a residual of 1e-4 of f.
-/// Their preconditioner is the Nystrom approximation of G from some of its columns.
+/// Their preconditioner is the Nystrom approximation of G from some of its columns. A tiny shift takes it
+/// back to the factor.
 class KernelSystems {
 public:
     /// `kernel` is that of x, and must outlive this object. solves: how many will follow. Each makes a factor

@@ -123,6 +123,17 @@ TEST(KernelSystems, ManyRowsAreSolvedToTheStatedResidual) {
     }
 }
 
+TEST(KernelSystems, ATinyShiftIsSolvedExactlyOnManyRowsToo) {
+    const Features x = generate({.rows = 4000, .numeric = 3, .binary = 6}).x;
+    const Matrix<double> f = generate({.rows = 4000, .numeric = 1, .seed = 2}).x.to_dense();
+    Context context;
+    const KernelRows kernel(x, KernelForm::gaussian);
+    const Matrix<double> w = KernelSystems(kernel, x, 1, context).solve(f, std::vector{3e-4});
+    Matrix<double> image = kernel.expand(x, w);
+    add_scaled(image, 3e-4, w);
+    EXPECT_LT(largest_gap(image, f), 1e-7);
+}
+
 TEST(Smoothing, WeighsNeighboursAsWorkedByHand) {
     const auto expect_weights = [](const Matrix<double>& differences, const std::vector<double>& expected) {
         const std::vector<double> weights = reconstruction_weights(differences);
