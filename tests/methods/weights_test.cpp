@@ -60,8 +60,6 @@ void expect_like_copies(const std::string& name, const Parameters& parameters, d
     const double weighted = mean_distance(fitted_probabilities(*method, data.plain.x, data.y), of_copies);
     const double ignored =
         mean_distance(fitted_probabilities(*method, data.plain.x, data.plain.y), of_copies);
-    std::cerr << name << (parameters.contains("learner") ? parameters.at("learner") : "") << " " << weighted
-              << " " << ignored << "\n";
     EXPECT_LT(weighted, share * ignored) << name;
 }
 
