@@ -71,8 +71,7 @@ void take_weight_column(Batch& batch) {
 }
 
 /// Takes the rows of weight 0 out of `kept`, and leaves the weights of the others in the batch.
-void keep_weighted_rows(Batch& batch, const std::string& column, std::vector<std::size_t>& kept,
-                        Warnings& warnings) {
+void keep_weighted_rows(Batch& batch, const std::string& column, std::vector<std::size_t>& kept) {
     if (batch.weights.empty() || kept.empty()) return;
     const std::string source = column.empty() ? "the weight" : "the weight in column " + in_quotes(column);
     for (const std::size_t i : kept) {
@@ -85,16 +84,10 @@ void keep_weighted_rows(Batch& batch, const std::string& column, std::vector<std
                                                batch.places[i] + 1),
                           .cure = "give every row a number of 0 or more; 0 leaves the row out"});
     }
-    const std::size_t weightless = std::erase_if(kept, [&](std::size_t i) { return batch.weights[i] == 0; });
+    std::erase_if(kept, [&](std::size_t i) { return batch.weights[i] == 0; });
     if (kept.empty())
         throw InputError(
             {.cause = source + " is zero in every row", .cure = "give some rows a weight above 0"});
-    if (weightless > 0) {
-        warnings.push_back({.kind = "weightless_rows",
-                            .count = weightless,
-                            .text = fmt::format("{} of weight 0 {} left out", counted(weightless, "row"),
-                                                weightless == 1 ? "was" : "were")});
-    }
     batch.weights = mapped(kept, [&](std::size_t i) { return batch.weights[i]; });
     if (std::ranges::all_of(batch.weights, [](double weight) { return weight == 1; })) batch.weights.clear();
 }
@@ -230,7 +223,7 @@ void drop_unused_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
     std::vector<std::size_t> kept = all_rows(table.rows);
     batch.unlabelled += std::erase_if(
         kept, [&](std::size_t i) { return blanks[i] > 0 && (!keeps_blanks || blanks[i] == roles.targets); });
-    keep_weighted_rows(batch, options.weight, kept, data.warnings);
+    keep_weighted_rows(batch, options.weight, kept);
     if (kept.size() < table.rows) table = table.select_rows(kept);
     for (const std::size_t i : kept) data.file_rows.push_back(batch.places[i]);
     require_rows(batch, {});

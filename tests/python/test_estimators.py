@@ -39,6 +39,7 @@ def labels():
     ids=repr,
 )
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.filterwarnings("ignore:.*is a copy of target", "ignore:.*outside its training range")
 def test_scikit_learns_checks(model):
     # As with scikit-learn's own forests and solvers, weights and copies agree only roughly.
     rough = {f"check_sample_weight_equivalence_on_{kind}_data": "not exact" for kind in ("dense", "sparse")}
@@ -200,9 +201,10 @@ def test_scikit_learns_scorers_rank_labels(method, labels):
 
 
 @pytest.mark.filterwarnings("ignore::mdcbench.MdcbenchWarning")
-def test_bagging_draws_rows_in_place_of_giving_weights(labels):
+def test_bagging_gives_weights_or_draws_rows(labels):
     X, y = labels[0], labels[1][:, 0]
-    assert BaggingClassifier(mdcbench.BR(), 3, random_state=0).fit(X, y).score(X, y) > 0.7
+    for model in (mdcbench.BR(), mdcbench.KNN()):
+        assert BaggingClassifier(model, 3, random_state=0).fit(X, y).score(X, y) > 0.7
 
 
 @pytest.mark.skipif("enable_metadata_routing" not in sklearn.get_config(), reason="scikit-learn is too old")

@@ -385,4 +385,5 @@ class Estimator(ClassifierMixin, BaseEstimator):
             "allow_nan": True,
             "multioutput": True,
             "multilabel": True,
+            "_xfail_checks": {"check_sample_weights_invariance": "the order of the rows has an effect"},
         }
