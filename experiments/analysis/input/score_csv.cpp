@@ -52,10 +52,10 @@ struct NameOrder {
 
 class ScoreCsvReader {
 public:
-    ScoreCsvReader(const std::filesystem::path& path, const ScoreCsvOptions& options)
+    ScoreCsvReader(CsvFile csv, const std::filesystem::path& path, const ScoreCsvOptions& options)
         : path_(path),
           options_(options),
-          csv_(read_csv(path, options.format)),
+          csv_(std::move(csv)),
           layout_(csv_, path.string(), options.format.decimal) {
         if (options.lower_is_better && options.higher_is_better)
             refuse(0, "a metric cannot be better both higher and lower",
@@ -291,7 +291,11 @@ private:
 }  // namespace
 
 ScoreCsv read_score_csv(const std::filesystem::path& path, const ScoreCsvOptions& options) {
-    return ScoreCsvReader(path, options).read();
+    return ScoreCsvReader(read_csv(path, options.format), path, options).read();
+}
+
+ScoreCsv parse_score_csv(std::string_view bytes, const std::string& name, const ScoreCsvOptions& options) {
+    return ScoreCsvReader(parse_csv(bytes, name, options.format), name, options).read();
 }
 
 }  // namespace mdcbench

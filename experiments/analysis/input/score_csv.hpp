@@ -26,5 +26,8 @@ struct ScoreCsv {
 /// row is about. With a method column, the numbers are in a column value, or else in a column per metric.
 /// Without one, there is a column per method. It publishes its warnings, and throws InputError.
 [[nodiscard]] ScoreCsv read_score_csv(const std::filesystem::path& path, const ScoreCsvOptions& options = {});
+/// The same for bytes in memory, which messages call `name`.
+[[nodiscard]] ScoreCsv parse_score_csv(std::string_view bytes, const std::string& name,
+                                       const ScoreCsvOptions& options);
 
 }  // namespace mdcbench

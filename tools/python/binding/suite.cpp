@@ -118,23 +118,14 @@ py::tuple run_entries(const std::string& text, const std::filesystem::path& fold
     return py::make_tuple(outcome.tables, notebook_tables(report), outcome.failures);
 }
 
-/// `file` is a temporary copy of a data frame, so an error does not give its path.
-ScoreCsv read_frame_scores(const std::filesystem::path& file, const ScoreCsvOptions& options) try {
-    return read_score_csv(file, options);
-} catch (const InputError& error) {
-    InputError::Details details = error.details();
-    details.file = file.filename();
-    throw InputError(details);
-}
-
-py::tuple compare_file(const std::filesystem::path& file, const std::optional<std::string>& control,
-                       const std::vector<std::string>& against, const std::vector<std::string>& metrics,
-                       bool lower_is_better, bool higher_is_better, std::optional<std::size_t> folds) {
+py::tuple compare_csv(const std::string& csv, const std::optional<std::string>& control,
+                      const std::vector<std::string>& against, const std::vector<std::string>& metrics,
+                      bool lower_is_better, bool higher_is_better, std::optional<std::size_t> folds) {
     doc::Document document;
     std::string tests;
     Call(Call::Input::frame).run(0, [&] {
         const ScoreCsv scores =
-            read_frame_scores(file, {metrics, lower_is_better, folds, {}, higher_is_better});
+            parse_score_csv(csv, "scores", {metrics, lower_is_better, folds, {}, higher_is_better});
         const Analysis analysis = requested_analysis(scores.board, control, against);
         document = comparison_document(scores.board, analysis, false);
         tests = comparison_json(scores.board, analysis);
@@ -159,7 +150,7 @@ py::dict load_set(const std::string& entry, const std::filesystem::path& data_di
 
 void bind_suites(py::module_& module) {
     module.def("run_suite", run_entries);
-    module.def("compare", compare_file);
+    module.def("compare", compare_csv);
     module.def("load_folded_set", load_set);
 }
 

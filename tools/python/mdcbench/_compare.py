@@ -1,10 +1,8 @@
 """Significance tests on anyone's scores."""
 
 import json
-import tempfile
 from collections.abc import Sequence
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -73,9 +71,8 @@ def compare(
         scores = scores.rename_axis("dataset").reset_index()
     against, metrics = ([names] if isinstance(names, str) else [*names] for names in (against, metrics))
     control = None if control is None else str(control)
-    with tempfile.TemporaryDirectory() as folder:
-        scores.to_csv(file := Path(folder, "scores"), index=False)
-        text, html, tests = _core.compare(
-            file, control, against, metrics, lower_is_better, higher_is_better, folds
-        )
+    csv = scores.to_csv(index=False)
+    text, html, tests = _core.compare(
+        csv, control, against, metrics, lower_is_better, higher_is_better, folds
+    )
     return Comparison(text, html, json.loads(tests))
