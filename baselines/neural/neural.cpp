@@ -108,6 +108,7 @@ std::unique_ptr<const Method> bind_neural(ParameterBinder& bind, NeuralOptions o
     bind.integer("epochs", options.epochs, Range::at_least(1), "passes over the training rows");
     bind.integer("width", options.width, Range::at_least(1), "units of each hidden layer");
     bind.word("device", options.device, "where PyTorch computes, such as cuda:0");
+    bind.reduce_text();
     options.python = bind.python();
     bind.uses(options.at_rate(low_rate).of);
     return method_of<FittedNeural>(options);

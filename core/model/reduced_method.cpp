@@ -17,6 +17,9 @@ public:
     ReducedModel(Shape shape, ReducedView view, std::unique_ptr<const Model> inner)
         : Model(std::move(shape)), view_(std::move(view)), inner_(std::move(inner)) {}
 
+    [[nodiscard]] const ReducedView& view() const { return view_; }
+    [[nodiscard]] const Model& inner() const { return *inner_; }
+
     void save(ArchiveWriter& archive) const override {
         archive.write_size(view_follows);
         view_.save(archive);
@@ -72,6 +75,13 @@ private:
 
 std::unique_ptr<const Method> make_reduced(std::shared_ptr<const Method> method) {
     return std::make_unique<ReducedMethod>(std::move(method));
+}
+
+const Model& within_view(const Model& model, Features& x) {
+    const auto* reduced = find_wrapped<ReducedModel>(model);
+    if (reduced == nullptr) return model;
+    x = reduced->view().apply(x);
+    return reduced->inner();
 }
 
 }  // namespace mdcbench

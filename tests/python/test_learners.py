@@ -22,6 +22,7 @@ from sklearn.linear_model import LinearRegression, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
@@ -90,6 +91,16 @@ def test_br_and_cc_are_those_of_scikit_learn(rows):
     )
     chain = mdcbench.CC(learner=GaussianNB()).fit(X, Y)
     assert np.array_equal(chain.predict(new), ClassifierChain(GaussianNB()).fit(X, Y).predict(new))
+
+
+def test_weights_arrive_as_sample_weight_or_are_refused(rows):
+    X, Y = rows
+    weights = np.random.default_rng(2).uniform(0.1, 5, len(X))
+    ours = mdcbench.BR(learner=RidgeClassifier()).fit(X, Y[:, 0], weights)
+    theirs = RidgeClassifier().fit(X, Y[:, 0], weights)
+    assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X))
+    with pytest.raises(ValueError, match="takes no sample_weight"):
+        mdcbench.BR(learner=KNeighborsClassifier()).fit(X, Y, weights)
 
 
 def expect_a_good_model_that_pickles(model, X, Y):

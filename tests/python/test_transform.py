@@ -64,3 +64,14 @@ def test_a_class_without_a_row_has_no_column(rows):
     X, _, new = rows
     model = mdcbench.DeV1().fit(X, np.column_stack([X[:, 0] > 0.5, X[:, 0] > 2]).astype(int))
     assert model.transform(new).shape[1] == len(model.get_feature_names_out()) == 3
+
+
+def test_free_text_that_a_learner_gets_reduced_is_transformed_too():
+    random = np.random.default_rng(0)
+    words = ["".join(random.choice([*"abcdefgh"], 5)) for _ in range(900)]
+    X = pd.DataFrame({"note": [" ".join(random.choice(words, 30)) for _ in range(300)]})
+    y = random.choice(2, 300)
+    model = mdcbench.SFAM(augmenters=[GaussianNB()])
+    assert model.fit_transform(X, y, text=["note"], hold_out=False).shape == (300, 2)
+    features = model.transform(X)
+    assert ((features[:, 1] > features[:, 0]) == y).mean() > 0.7  # it has memorised them

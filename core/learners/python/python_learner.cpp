@@ -100,6 +100,7 @@ LearnerEntry python_learner_entry() {
             .help = "Any Python classifier, such as scikit-learn's. Other keys are arguments of its class.",
             .declare = [](ParameterBinder& bind) -> SharedLearner {
                 PythonEstimator estimator{bind.python_class(), bind.python()};
+                if (!estimator.of.sparse) bind.reduce_text();
                 estimator.describe();
                 return std::make_shared<PythonLearner>(std::move(estimator));
             }};

@@ -6,6 +6,7 @@
 #include "core/io/feature_stream.hpp"
 #include "core/io/frame_reader.hpp"
 #include "core/model/method.hpp"
+#include "core/model/reduced_method.hpp"
 #include "core/model/trained_model.hpp"
 #include "core/sfam/augmenter_set.hpp"
 #include "mdcbench/error.hpp"
@@ -13,7 +14,9 @@
 namespace mdcbench::python {
 namespace {
 
-const AugmenterSet& augmenters_of(const Model& model) {
+/// Replaces `x` by the features that they see.
+const AugmenterSet& augmenters_of(const Model& whole, Features& x) {
+    const Model& model = within_view(whole, x);
     for (const AugmenterSet* found : {sfam_augmenters(model), kram_augmenters(model)}) {
         if (found != nullptr) return *found;
     }
@@ -40,9 +43,11 @@ private:
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
                                                OutOfFold wanted) const override {
         FitResult fitted = inner().fit(x, y, context, wanted);
-        if (blocks_.empty())
-            static_cast<void>(
-                AugmenterSet::fit(augmenters_of(*fitted.model).augmenters(), x, y, context, blocks_));
+        if (blocks_.empty()) {
+            Features seen = x;
+            const Augmenters& augmenters = augmenters_of(*fitted.model, seen).augmenters();
+            static_cast<void>(AugmenterSet::fit(augmenters, seen, y, context, blocks_));
+        }
         return fitted;
     }
 
@@ -57,18 +62,21 @@ std::vector<Matrix<double>> augmented_blocks(const Pipeline& pipeline, const Fra
     const std::optional<FeatureChunk> rows = stream.next(TableReader::all);
     publish(stream.warnings());
     Context context(trained.training.seed);
-    return augmenters_of(*trained.model).transform(rows ? rows->x : no_rows(trained), context);
+    Features x = rows ? rows->x : no_rows(trained);
+    const AugmenterSet& set = augmenters_of(*trained.model, x);
+    return set.transform(x, context);
 }
 
 std::vector<std::string> augmented_names(const Pipeline& pipeline) {
     const TrainedModel& trained = TrainedModel::of(pipeline);
-    const AugmenterSet& set = augmenters_of(*trained.model);
+    Features x = no_rows(trained);
+    const AugmenterSet& set = augmenters_of(*trained.model, x);
     std::vector<std::string> classes;
     for (const DimensionRecord& target : trained.targets) {
         for (const std::string& name : target.classes) classes.push_back(target.name + '=' + name);
     }
     Context context;
-    const std::vector<Matrix<double>> blocks = set.transform(no_rows(trained), context);
+    const std::vector<Matrix<double>> blocks = set.transform(x, context);
     const std::vector<std::string> augmenters = set.names();
     std::vector<std::string> names;
     for (std::size_t at = 0; at < blocks.size(); ++at) {

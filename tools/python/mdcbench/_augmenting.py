@@ -37,7 +37,7 @@ class AugmentingEstimator(TransformerMixin, Estimator):
         finally:
             del self._training_blocks
         if len(features) != as_table(X).shape[0]:
-            raise ValueError("fit_transform needs a class in every row of y; drop the rows that have none")
+            raise ValueError("fit_transform needs a class and a weight above 0 in every row; drop the others")
         return features
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
