@@ -1,5 +1,6 @@
 #include "tools/python/binding/interpreter.hpp"
 
+#include <stdexcept>
 #include <utility>
 
 #include "core/learners/python/message.hpp"
@@ -10,6 +11,7 @@ namespace mdcbench::python {
 void Interpreter::during(Call& call, pybind11::handle estimators, const std::function<void()>& work) {
     const std::scoped_lock alone(one_call_);
     call_ = &call;
+    const std::unique_ptr<Call*, void (*)(Call**)> until_the_end(&call_, [](Call** own) { *own = nullptr; });
     estimators_ = estimators;
     work();
     // Those of inner folds must not stay with the model.
@@ -17,6 +19,7 @@ void Interpreter::during(Call& call, pybind11::handle estimators, const std::fun
 }
 
 PythonMessage Interpreter::ask(const PythonClass& about, PythonMessage question) {
+    if (call_ == nullptr) throw std::logic_error("Python was asked outside a call from it");
     question.head["class"] = about.name;
     {
         const std::scoped_lock lock(mutex_);

@@ -36,23 +36,24 @@ Parameters renamed_parameters(const std::string& method, const Parameters& old) 
 
 void bind_descriptions(py::module_& module) {
     module.def("method_names", [] { return mapped(registered_methods(), &MethodEntry::name); });
-    module.def("describe_method", [](const std::string& name, const Parameters& parameters,
-                                     const py::handle& estimators) {
-        MethodSettings settings = settings_named(name, parameters);
-        if (!estimators.is_none() && !settings.python_classes().empty()) {
-            const auto python = std::make_shared<Interpreter>();
-            run_with(python, estimators, 1, [&] { settings = settings.in(python); });
-        }
-        const MethodDescription method = describe_settings(settings);
-        py::list list;
-        for (const auto& one : method.parameters) {
-            list.append(py::dict("name"_a = one.name, "value"_a = one.value, "help"_a = one.help,
-                                 "parts"_a = one.parts));
-        }
-        return py::dict("name"_a = method.name, "help"_a = method.help,
-                        "scores"_a = score_kind_names[static_cast<std::size_t>(method.scores)],
-                        "parameters"_a = list, "takes_weights"_a = settings.make()->takes_weights());
-    });
+    module.def("describe_method",
+               [](const std::string& name, const Parameters& parameters, const py::handle& estimators) {
+                   MethodSettings settings = settings_named(name, parameters);
+                   const bool takes_weights = settings.make()->takes_weights();
+                   if (!estimators.is_none() && !settings.python_classes().empty()) {
+                       const auto python = std::make_shared<Interpreter>();
+                       run_with(python, estimators, 1, [&] { settings = settings.in(python); });
+                   }
+                   const MethodDescription method = describe_settings(settings);
+                   py::list list;
+                   for (const auto& one : method.parameters) {
+                       list.append(py::dict("name"_a = one.name, "value"_a = one.value, "help"_a = one.help,
+                                            "parts"_a = one.parts));
+                   }
+                   return py::dict("name"_a = method.name, "help"_a = method.help,
+                                   "scores"_a = score_kind_names[static_cast<std::size_t>(method.scores)],
+                                   "parameters"_a = list, "takes_weights"_a = takes_weights);
+               });
     module.def("renamed_parameters", renamed_parameters);
     module.def("describe_metrics", [] {
         py::list list;
