@@ -270,7 +270,8 @@ TEST_F(CommittedResults, ThePaperSuiteVerifiesAndADriftWouldNot) {
 
 TEST_F(CommittedResults, TheRecordedAgreementFollowsFromThem) {
     std::vector<std::string> arguments{"verify", "--agreement", "agreement.csv"};
-    for (const char* suite : {"results/paper", "results/field", "results/field-check"})
+    for (const char* suite :
+         {"results/paper", "results/field", "results/field-check", "results/neural-check"})
         arguments.push_back(source_path(suite));
     ASSERT_EQ(run(arguments).status, 0);
     EXPECT_EQ(read_file(folder.path() / "agreement.csv"),
