@@ -258,6 +258,7 @@ Explained explain_rows(const TrainedModel& trained, std::unique_ptr<TableReader>
         std::ranges::move(cells->warnings(), std::back_inserter(warnings));
         with_team([&] { explain_all(trained, chunk.x, truth, rows, result); });
     }
+    with_team([&] { result.words = telling_words(trained, chunk.features, row ? std::vector{*row} : rows); });
     result.importance.warnings = publish(warnings);
     return result;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/io/table_reader.hpp"
+#include "core/model/telling_words.hpp"
 #include "core/model/trained_model.hpp"
 #include "mdcbench/pipeline.hpp"
 
@@ -17,8 +18,9 @@ struct Explained {
     std::vector<std::string> unused;  ///< the table's columns, other than targets, that the model never sees
 
     // Of each target:
-    std::vector<double> accuracy;      ///< on those rows; for one row, the probability of its answer
-    std::vector<double> commonest;     ///< the share of its commonest class among those rows; not for one row
+    std::vector<double> accuracy;   ///< on those rows; for one row, the probability of its answer
+    std::vector<double> commonest;  ///< the share of its commonest class among those rows; not for one row
+    std::vector<std::vector<TellingWord>> words;
     std::vector<std::string> answers;  ///< for one row
     std::vector<std::string> cells;    ///< for one row, of each column
 };

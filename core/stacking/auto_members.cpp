@@ -32,12 +32,14 @@ ParameterValue whole(double count) {
     return static_cast<std::size_t>(std::round(count));
 }
 
-double parts_for(double effort) {
-    return effort < 0.1 ? 2 : effort < 0.25 ? 3 : effort < 2 ? 4 : 6;
+/// Each of a member's models lacks one part of the rows, and a small table misses them most.
+double parts_for(const JobSize& job, double effort) {
+    const double effort_for_six = job.rows <= 3000 ? 1 : 2;
+    return effort < 0.1 ? 2 : effort < 0.25 ? 3 : effort < effort_for_six ? 4 : 6;
 }
 
 void add_boosting(Recipe& recipe, const JobSize& job, double effort) {
-    const double parts = parts_for(effort);
+    const double parts = parts_for(job, effort);
     const double rate = std::clamp(0.15 / std::sqrt(effort), 0.03, 0.5);
     const double rounds = std::round(std::clamp(600 * effort, 15.0, 3000.0));
     const double leaves = std::round(std::clamp(std::sqrt(job.rows) / 14, 8.0, 48.0));
@@ -61,7 +63,7 @@ void add_forest(Recipe& recipe, const JobSize& job, double effort) {
     if (trees < 20) return;
     const double fits = job.grouped ? 3 : 1;
     recipe.add(
-        "forest", {{"trees", whole(trees)}, {"min_leaf", whole(5)}},
+        "forest", {{"trees", whole(trees)}},
         4e-9 * fits * trees * job.targets * job.rows * std::log2(job.rows + 1) * std::sqrt(job.columns));
 }
 
@@ -82,7 +84,7 @@ void add_network(Recipe& recipe, const JobSize& job, double effort) {
     const double epochs = std::round(40 * std::sqrt(effort));
     if (epochs < 3) return;
     const double width = effort < 2 ? 64 : 128;
-    const double parts = parts_for(effort);
+    const double parts = parts_for(job, effort);
     const double per_row = 1e-6 + 1.6e-10 * width * (job.entries + width + job.classes);
     const double per_epoch = job.rows * per_row + 1e-9 * std::max(16.0, job.rows / 240) * width * job.columns;
     recipe.add("mlp", {{"width", whole(width)}, {"epochs", whole(epochs)}, {"parts", whole(parts)}},
@@ -90,7 +92,7 @@ void add_network(Recipe& recipe, const JobSize& job, double effort) {
 }
 
 void add_linear_svm(Recipe& recipe, const JobSize& job, double effort) {
-    const double parts = parts_for(effort);
+    const double parts = parts_for(job, effort);
     recipe.add("linear_svm", {{"parts", whole(parts)}},
                parts * job.rows * (job.classes + 8) * (3e-9 * job.entries + 2e-7));
 }

@@ -126,6 +126,24 @@ void add_answer(doc::Document& document, const Explained& explained, std::size_t
                                              fmt::format("row-{}.svg", j + 1)});
 }
 
+void add_words(doc::Document& document, const TrainedModel& trained, const Explained& explained,
+               std::size_t j, std::size_t top) {
+    doc::Panel panel{.columns = {{"word"},
+                                 {"column"},
+                                 {"speaks for"},
+                                 {"rows", doc::Align::right},
+                                 {"moves their answers by", doc::Align::right}}};
+    for (const TellingWord& word : explained.words[j]) {
+        if (panel.rows.size() == top) break;
+        panel.rows.push_back({{word.word},
+                              {trained.encoding.features()[word.feature].name},
+                              {trained.targets[j].classes[word.answer]},
+                              {std::to_string(word.rows)},
+                              {points(word.effect)}});
+    }
+    if (!panel.rows.empty()) document.blocks.emplace_back(doc::Table{"The most telling words", {panel}});
+}
+
 }  // namespace
 
 doc::Document importance_document(const TrainedModel& trained, const Explained& explained, std::size_t top) {
@@ -149,6 +167,7 @@ doc::Document importance_document(const TrainedModel& trained, const Explained& 
         document.blocks.emplace_back(doc::Heading{name});
         (explained.row ? add_answer : add_target)(document, explained, j, name,
                                                   strongest(trained, explained, j, top));
+        add_words(document, trained, explained, j, top);
     }
     return document;
 }
@@ -172,6 +191,13 @@ std::string importance_json(const TrainedModel& trained, const Explained& explai
         add("importance", explained.importance.values);
         add("standard_error", explained.importance.standard_errors);
         add("accuracy_lost", explained.importance.accuracy_lost);
+        for (const TellingWord& word : explained.words[j]) {
+            all["words"][target].push_back({{"word", word.word},
+                                            {"column", trained.encoding.features()[word.feature].name},
+                                            {"class", trained.targets[j].classes[word.answer]},
+                                            {"rows", word.rows},
+                                            {"effect", word.effect}});
+        }
     }
     return all.dump(2) + '\n';
 }

@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <map>
+#include <nlohmann/json.hpp>
 
 #include "core/model/model_file.hpp"
 #include "core/numeric/random.hpp"
@@ -76,6 +78,23 @@ TEST(RawTables, TheDefaultModelHoldsNoRowAndNothingRare) {
     // Every note is new, which is no reason to abstain.
     const Matrix<ClassId> answers = pipeline.predict(fresh, {}, {.max_error = 0.1}).classes;
     EXPECT_LT(std::ranges::count(answers.column(0), no_class), 10);
+}
+
+TEST(RawTables, ExplainCreditsTheTextAndNamesItsTellingWords) {
+    const TemporaryFolder folder;
+    Pipeline::fit(*make_method("BR"), folder.write("old.csv", animal_tickets(150, 1)),
+                  {.targets = {"animal", "crew"}})
+        .save(folder.path() / "m");
+    folder.write("new.csv", animal_tickets(60, 2));
+    EXPECT_MENTIONS(run_mdcbench({"explain", "m", "--on", "new.csv"}, folder.path()).out,
+                    "It relies most on note.");
+    const auto json =
+        nlohmann::json::parse(run_mdcbench({"explain", "m", "--on", "new.csv", "--json"}, folder.path()).out);
+    std::map<std::string, std::string> classes;
+    for (std::size_t at = 0; at < 3; ++at)
+        classes[json["words"]["animal"][at]["word"]] = json["words"]["animal"][at]["class"];
+    EXPECT_EQ(classes,
+              (std::map<std::string, std::string>{{"kitten", "cat"}, {"puppy", "dog"}, {"狐狸", "fox"}}));
 }
 
 TEST(RawTables, NewRowsNeedNotHaveTheTimeColumn) {
