@@ -126,9 +126,11 @@ TEST(ModelFile, TheStoredSamplesOfEveryMethodStillPredictTheSame) {
         SCOPED_TRACE(path.string());
         const TrainedModel trained = load_model(path);
         sampled.insert(trained.settings.entry().name);
-        EXPECT_EQ(predicted_text(read_model_body({model_body(trained)})), predicted_text(trained))
+        fs::path rows = fs::path(path).replace_extension(".rows.csv");  // for a model of other columns
+        if (!fs::exists(rows)) rows = sample("new.csv");
+        EXPECT_EQ(predicted_text(read_model_body({model_body(trained)}), rows), predicted_text(trained, rows))
             << "saved again";
-        expect_same_predictions(parse_csv(predicted_text(trained), "output"),
+        expect_same_predictions(parse_csv(predicted_text(trained, rows), "output"),
                                 read_csv(path.replace_extension(".csv")));
     }
     for (const std::string& method : method_names())
