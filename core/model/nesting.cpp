@@ -132,8 +132,10 @@ private:
 
     [[nodiscard]] double bound(const Candidates& candidates) const {
         double sum = 0;
-        for (const std::size_t j : targets_)
-            sum += candidates[j].empty() ? unreachable : candidates[j].front().worth;
+        for (const std::size_t j : targets_) {
+            if (candidates[j].empty()) return unreachable;
+            sum += candidates[j].front().worth;
+        }
         return sum;
     }
 

@@ -44,6 +44,11 @@ std::string prediction_header(const TrainedModel& trained, std::vector<std::stri
     return csv_line(names);
 }
 
+void append_scores(std::string& text, std::span<const double> scores) {
+    // A class that no training row had has no finite decision value.
+    for (const double score : scores) text += (std::isfinite(score) ? exact_number(score) : "") + ',';
+}
+
 void append_rows(std::string& text, const TrainedModel& trained, const AnsweredRows& rows,
                  const PredictRequest& request) {
     const Prediction& prediction = rows.prediction;
@@ -71,11 +76,7 @@ void append_rows(std::string& text, const TrainedModel& trained, const AnsweredR
                 text += exact_number(given ? 1 : probabilities(i, offsets[j] + answer));
             text += ',';
         }
-        if (request.scores) {
-            // A class that no training row had has no finite decision value.
-            for (const double score : prediction.scores.row(i))
-                text += (std::isfinite(score) ? exact_number(score) : "") + ',';
-        }
+        if (request.scores) append_scores(text, prediction.scores.row(i));
         // Readers pass over an empty line, and later rows would move up.
         if (text.size() == start + 1) text.insert(start, "\"\"");
         text.back() = '\n';

@@ -93,10 +93,11 @@ Pipeline fit_pipeline(const Method& method, TrainingTable table, const TrainOpti
         FitResult fitted =
             method.fit(x, data.y, context, cross_fits ? OutOfFold::always : OutOfFold::if_free);
         keep_model(std::move(fitted.model), trained);
+        // This refuses a method whose threshold already chooses the classes.
+        if (options.balanced) trained.settings = trained.settings.with({"balanced", "true"});
         if (options.balanced && find_wrapped<BalancedModel>(*trained.model) == nullptr) {
             fitted = BalancedModel::fit(trained.model, std::move(fitted.out_of_fold), data.y);
             trained.model = std::move(fitted.model);
-            trained.settings = trained.settings.with({"balanced", "true"});
         }
         if (!fitted.out_of_fold.classes.empty() && rows.size() > 1)
             trained.decider = fit_decider(method, x, data.y, fitted.out_of_fold, trained);

@@ -99,6 +99,15 @@ TEST(Pipeline, BalancesAMethodOfTheUsersOwn) {
               Pipeline::fit(*make_method("BR"), orchard(), options).predict(orchard()).classes);
 }
 
+TEST(Pipeline, RefusesToBalanceAMethodWithAThreshold) {
+    const auto method = make_method("BR", {{"threshold", "f1"}});
+    const auto fit = [&](bool balanced) {
+        return Pipeline::fit(*method, orchard(), {.targets = {"ripe"}, .balanced = balanced});
+    };
+    EXPECT_EQ(fit(false).target_names(), Texts{"ripe"});
+    EXPECT_THROW(fit(true), InputError);
+}
+
 /// Keeps the targets of its last fit, and otherwise is Majority.
 class Observer final : public Method {
 public:

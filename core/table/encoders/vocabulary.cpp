@@ -33,7 +33,7 @@ void for_each_term(std::string_view text, const Visit& visit) {
         const std::string padded = "_" + words[w] + "_";
         const std::vector<std::string_view> letters = characters_of(padded);
         for (std::size_t at = 0; at < letters.size(); ++at) {
-            term.assign("#").append(letters[at]);
+            term.assign(1, '#').append(letters[at]);
             if (letters[at].size() > 2 && display_width(letters[at]) == 2) visit(term);
             for (std::size_t length = 2; length <= 4 && at + length <= letters.size(); ++length) {
                 term.append(letters[at + length - 1]);
