@@ -179,16 +179,17 @@ private:
 
     void add_method(Json& entry) {
         const std::string name = entry.at("name");
-        if (entry.contains("command") || entry.contains("python")) {
+        // A built-in method has code of the user's if its learners are Python classes.
+        const bool is_built_in =
+            entry.contains("method") && !entry.contains("quoted") &&
+            entry.dump().find('"' + std::string(PythonClass::object_prefix)) == std::string::npos;
+        if (entry.contains("command") || entry.contains("python") || is_built_in) {
             add_code(entry);
         } else if (entry.contains("predictions")) {
             add_predictions(entry);
         } else if (entry.contains("citation")) {  // which only a quoted file of the user's has
             entry["quoted"] =
                 add_file(entry["quoted"].get<std::string>(), fs::path("quoted") / (safe_name(name) + ".csv"));
-        } else if (entry.contains("method") &&
-                   entry.dump().find('"' + std::string(PythonClass::object_prefix)) == std::string::npos) {
-            add_code(entry);  // that of its Python learners
         } else if (!entry.contains("quoted")) {
             throw InputError(
                 {.key = name,
