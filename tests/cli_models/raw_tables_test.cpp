@@ -88,11 +88,11 @@ TEST(RawTables, ExplainCreditsTheTextAndNamesItsTellingWords) {
     folder.write("new.csv", animal_tickets(60, 2));
     EXPECT_MENTIONS(run_mdcbench({"explain", "m", "--on", "new.csv"}, folder.path()).out,
                     "It relies most on note.");
-    const auto json =
+    const auto explained =
         nlohmann::json::parse(run_mdcbench({"explain", "m", "--on", "new.csv", "--json"}, folder.path()).out);
     std::map<std::string, std::string> classes;
     for (std::size_t at = 0; at < 3; ++at)
-        classes[json["words"]["animal"][at]["word"]] = json["words"]["animal"][at]["class"];
+        classes[explained["words"]["animal"][at]["word"]] = explained["words"]["animal"][at]["class"];
     EXPECT_EQ(classes,
               (std::map<std::string, std::string>{{"kitten", "cat"}, {"puppy", "dog"}, {"狐狸", "fox"}}));
 }

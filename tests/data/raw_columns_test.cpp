@@ -18,17 +18,17 @@ namespace {
 using CellOfRow = std::function<std::string(std::size_t)>;
 
 /// The column "c", a measurement and the target.
-std::string table_with(std::size_t rows, const CellOfRow& cell) {
+std::string table_with(std::size_t count, const CellOfRow& cell) {
     std::string text = "c,m,y\n";
     Random random(1);
-    for (std::size_t i = 0; i < rows; ++i)
+    for (std::size_t i = 0; i < count; ++i)
         text += fmt::format("\"{}\",{},{}\n", cell(i), random.uniform(), random.below(2));
     return text;
 }
 
 /// Nothing if the column is left out.
-std::optional<Treatment> treatment_of(std::size_t rows, const CellOfRow& cell) {
-    const Column first = read_bytes(table_with(rows, cell)).features.columns.at(0);
+std::optional<Treatment> treatment_of(std::size_t count, const CellOfRow& cell) {
+    const Column first = read_bytes(table_with(count, cell)).features.columns.at(0);
     return first.name == "c" ? std::optional(first.treatment) : std::nullopt;
 }
 
