@@ -171,7 +171,9 @@ def test_a_category_is_the_same_in_few_rows_and_without_its_dtype(categories: An
 )
 def test_dates_of_any_year_are_numbers_of_days(form: Any, plain: Any) -> None:
     X, Y = plain
-    days = [dt.date(5000 + int(900 * value), 3, 1) for value in X.a[2:]] + [dt.date(1500, 1, 1), dt.date.max]
+    # Week 10 of a year starts on a Monday in March, so the weekday and the month add no column.
+    years = [5000 + int(900 * value) for value in X.a[2:]] + [1500]
+    days = [dt.date.fromisocalendar(year, 10, 1) for year in years] + [dt.date.max]
     dated = X.assign(day=pd.Series(map(form, days), dtype=object))
     counted = X.assign(day=[(day - dt.date(1970, 1, 1)).days for day in days])
     assert_same(scores(fitted(dated, Y), dated), scores(fitted(counted, Y), counted))

@@ -19,29 +19,30 @@
 namespace mdcbench {
 namespace {
 
-using Rows = std::vector<RowId>;
+using GrowthRows = std::vector<RowId>;
 
 Features one_column(const std::vector<double>& values) {
     return Features(Matrix<double>::from_values(values.size(), 1, values));
 }
 
-Rows first_rows(std::size_t count) {
-    Rows rows(count);
+GrowthRows first_rows(std::size_t count) {
+    GrowthRows rows(count);
     std::iota(rows.begin(), rows.end(), RowId{0});
     return rows;
 }
 
 /// The sides of `rows` by the numbers themselves, with no bins.
-std::pair<Rows, Rows> sides_of(const Matrix<double>& x, const Rows& rows, std::size_t feature,
-                               double border) {
-    std::pair<Rows, Rows> sides;
+std::pair<GrowthRows, GrowthRows> sides_of(const Matrix<double>& x, const GrowthRows& rows,
+                                           std::size_t feature, double border) {
+    std::pair<GrowthRows, GrowthRows> sides;
     for (const RowId row : rows) (x(row, feature) <= border ? sides.first : sides.second).push_back(row);
     return sides;
 }
 
 /// The greatest worth(left) + worth(right) of any split, by trying all; 0 if none is allowed.
 template <typename Worth>
-double best_by_trial(const Matrix<double>& x, const Rows& rows, std::size_t min_leaf, const Worth& worth) {
+double best_by_trial(const Matrix<double>& x, const GrowthRows& rows, std::size_t min_leaf,
+                     const Worth& worth) {
     double best = 0;
     for (std::size_t j = 0; j < x.cols(); ++j) {
         for (const RowId row : rows) {
@@ -54,8 +55,9 @@ double best_by_trial(const Matrix<double>& x, const Rows& rows, std::size_t min_
 }
 
 /// The rows that reach each node.
-std::vector<Rows> rows_by_node(const GrownTree& tree, const Matrix<double>& x, const BinBorders& borders) {
-    std::vector<Rows> rows(tree.nodes.size());
+std::vector<GrowthRows> rows_by_node(const GrownTree& tree, const Matrix<double>& x,
+                                     const BinBorders& borders) {
+    std::vector<GrowthRows> rows(tree.nodes.size());
     rows[0] = first_rows(x.rows());
     for (std::size_t at = 0; at < rows.size(); ++at) {
         const TreeNode& node = tree.nodes[at];
@@ -137,12 +139,12 @@ TEST(Bins, ASplitLiesInTheMiddleOfItsGapByValue) {
 void expect_best_gini_splits(const testing::Generated& data, std::size_t min_leaf) {
     const Matrix<double> x = data.x.to_dense();
     const ClassLabels labels{data.y.classes().column(0), data.y.class_counts()[0]};
-    const auto shares_in = [&](const Rows& rows) {
+    const auto shares_in = [&](const GrowthRows& rows) {
         std::map<ClassId, double> shares;
         for (const RowId row : rows) shares[labels.of_row[row]] += 1 / static_cast<double>(rows.size());
         return shares;
     };
-    const auto purity = [&](const Rows& rows) {
+    const auto purity = [&](const GrowthRows& rows) {
         double sum = 0;
         for (const auto& [label, share] : shares_in(rows)) sum += share * share;
         return sum * static_cast<double>(rows.size());
@@ -151,7 +153,7 @@ void expect_best_gini_splits(const testing::Generated& data, std::size_t min_lea
     Random random(1);
     const GrownTree tree = grow_class_tree(BinnedFeatures(data.x, borders), labels, first_rows(x.rows()),
                                            {x.cols(), min_leaf}, random);
-    const std::vector<Rows> rows = rows_by_node(tree, x, borders);
+    const std::vector<GrowthRows> rows = rows_by_node(tree, x, borders);
     ASSERT_GT(tree.nodes.size(), 10);
     for (std::size_t at = 0; at < rows.size(); ++at) {
         const TreeNode& node = tree.nodes[at];
@@ -203,31 +205,32 @@ void expect_best_multi_target_splits(Impurity impurity, bool sparse) {
                              {x(i, 0) > 0.5 ? 1U : 0U, 2 + data.y(i, 0), i % 7 == 0 ? 6U : 5U});
         copies.push_back(1 + i % 3);
     }
-    const auto size_of = [&](const Rows& rows) {
+    const auto size_of = [&](const GrowthRows& rows) {
         return std::accumulate(rows.begin(), rows.end(), 0.0,
                                [&](double sum, RowId row) { return sum + copies[row]; });
     };
-    const auto shares_in = [&](const Rows& rows) {
+    const auto shares_in = [&](const GrowthRows& rows) {
         const double size = size_of(rows);
         std::map<ClassId, double> shares;
         for (const RowId row : rows) {
-            for (std::size_t j = 0; j < 3; ++j) shares[labels.of_row[3 * row + j]] += copies[row] / size;
+            for (std::size_t j = 0; j < 3; ++j)
+                shares[labels.of_row[std::size_t{3} * row + j]] += copies[row] / size;
         }
         return shares;
     };
-    const auto purity = [&](const Rows& rows) {
+    const auto purity = [&](const GrowthRows& rows) {
         double sum = 10;  // keeps it above 0
         for (const auto& [label, share] : shares_in(rows))
             sum += share * (impurity == Impurity::gini ? share : std::log2(share));
         return sum * size_of(rows);
     };
-    const auto if_allowed = [&](const Rows& rows) { return size_of(rows) >= 3 ? purity(rows) : -1e9; };
+    const auto if_allowed = [&](const GrowthRows& rows) { return size_of(rows) >= 3 ? purity(rows) : -1e9; };
     const BinBorders borders(data.x, {});
     Random random(1);
     const GrownTree tree = grow_class_tree(
         BinnedFeatures(data.x, borders), labels, first_rows(x.rows()),
         {.features_per_split = x.cols(), .min_leaf = 3, .impurity = impurity}, random, copies);
-    const std::vector<Rows> rows = rows_by_node(tree, x, borders);
+    const std::vector<GrowthRows> rows = rows_by_node(tree, x, borders);
     ASSERT_GT(tree.nodes.size(), 20);
     for (std::size_t at = 0; at < rows.size(); ++at) {
         const TreeNode& node = tree.nodes[at];
@@ -369,31 +372,31 @@ TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
     std::vector<ScalarSums> derivatives(x.rows());
     for (std::size_t i = 0; i < x.rows(); ++i)
         derivatives[i] = {{random.uniform() - 0.5 + 9 * x(i, 6), random.uniform(), 1}};
-    const auto sum_of = [&](const Rows& rows) {
+    const auto sum_of = [&](const GrowthRows& rows) {
         ScalarSums sum{{0, 1}};
         for (const RowId row : rows) sum += derivatives[row];
         return sum;
     };
-    const auto gain = [&](const Rows& rows) {
+    const auto gain = [&](const GrowthRows& rows) {
         return std::pow(sum_of(rows).lanes[0], 2) / sum_of(rows).curvature();
     };
 
     const BinBorders borders(features, {});
     const BinnedFeatures binned(features, borders);
     Matrix<double> scores(x.rows(), 2);
-    const auto newton = [&](const NodeRows& leaf, const ScalarSums& sums) {
+    const auto newton = [&](const GrowthRows& leaf, const ScalarSums& sums) {
         const double step = -0.5 * sums.lanes[0] / (sums.curvature() + GradientTrees::ridge);
         for (const RowId row : leaf.training) scores(row, 1) = step;
         return std::vector<LeafValue>{{1, static_cast<float>(step)}};
     };
-    Rows all(x.rows());
+    GrowthRows all(x.rows());
     std::iota(all.begin(), all.end(), RowId{0});
     const GradientTrees grower(binned, {.leaves = 8, .min_leaf = 2});
     const auto of_rows = [&](std::span<const RowId> some, std::span<ScalarSums> sums) {
         std::ranges::transform(some, sums.begin(), [&](RowId row) { return derivatives[row]; });
     };
     const GrownTree tree = grower.grow<ScalarSums>(of_rows, {all}, all_rows(grower.features()), newton);
-    const std::vector<Rows> rows = rows_by_node(tree, x, borders);
+    const std::vector<GrowthRows> rows = rows_by_node(tree, x, borders);
     ASSERT_EQ(tree.leaves.size(), 8);
     for (std::size_t at = 0; at < rows.size(); ++at) {
         const TreeNode& node = tree.nodes[at];
