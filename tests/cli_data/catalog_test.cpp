@@ -130,7 +130,7 @@ TEST(DatasetOptions, EveryKeyReadsBackFromJson) {
         Json::parse(R"({"name": "n", "path": "a/b.csv", "targets": ["x", "2-3"], "nominal": ["p"],
         "numeric": ["q"], "ignore": ["r"], "group": "g", "positive": {"x": "on"}, "test": "t.csv", "labels": "l.xml",
         "scaling": "dataset", "delimiter": ";", "header_line": 3, "decimal": "comma", "dates": "month-first", "missing": ["-9"],
-        "encoding": "CP932", "sheet": "May", "time": "day", "id": ["plate"]})");
+        "encoding": "CP932", "sheet": "May", "time": "day", "id": ["plate"], "text": ["note"], "weight": "count"})");
     EXPECT_EQ(entry.size(), dataset_keys().size());
     const DatasetOptions options = dataset_from_json(entry, "/base", "datasets[0]");
     EXPECT_EQ(options.path, "/base/a/b.csv");

@@ -164,7 +164,13 @@ TEST_F(ReportCommands, ScoreMatchesColumnsByNameAndClassesByValue) {
     json result = run_json({"score", "t.csv", "p.csv"});
     for (const char* key : {"balanced_accuracy", "class_f1", "worst_balanced_accuracy", "worst_class_recall"})
         EXPECT_EQ(result.erase(key), 1U) << key;
+    const auto counts = [](int answers, double error) { return json{{"rows", answers}, {"error", error}}; };
+    const json by_answer{{"kind", {{"a", counts(4, 0.25)}, {"z", counts(1, 1)}}},
+                         {"grade", {{"1", counts(3, 1.0 / 3)}, {"2", counts(3, 0)}}}};
     EXPECT_EQ(result, (json{{"rows", 6},
+                            {"answered", {{"kind", 1}, {"grade", 1}}},
+                            {"accuracy_of_answers", {{"kind", 0.6}, {"grade", 5.0 / 6}}},
+                            {"by_answer", by_answer},
                             {"dimensions", 2},
                             {"hamming_score", 8.0 / 11},
                             {"exact_match", 4.0 / 6},
