@@ -101,7 +101,6 @@ void add_linear_svm(Recipe& recipe, const JobSize& job, double effort) {
 struct AutoJob {
     JobSize whole;
     JobSize reduced;
-    bool is_sparse = false;
     bool has_terms = false;  ///< of texts or codes, among which the ridge regressions add nothing to the SVM
 };
 
@@ -110,7 +109,8 @@ Recipe recipe_for(const AutoJob& data, double effort) {
     const JobSize& job = data.reduced;
     Recipe recipe;
     add_boosting(recipe, job, effort);
-    if (data.is_sparse || data.has_terms) add_linear_svm(recipe, data.whole, effort);
+    const bool is_sparse = 3 * data.whole.entries < data.whole.columns;  // however they are stored
+    if (is_sparse || data.has_terms) add_linear_svm(recipe, data.whole, effort);
     if (!data.has_terms) add_ridges(recipe, job, effort);
     add_network(recipe, job, effort);
     add_forest(recipe, job, effort);
@@ -121,8 +121,7 @@ Recipe recipe_for(const AutoJob& data, double effort) {
 
 std::vector<Setting> auto_members(const Features& x, const Targets& y, std::optional<double> seconds) {
     const ReducedView* const view = RowOrigin::view_of(x);
-    const AutoJob job{job_size(x, y), job_size(view != nullptr ? view->apply(x) : x, y),
-                      x.sparse() != nullptr, view != nullptr};
+    const AutoJob job{job_size(x, y), job_size(view != nullptr ? view->apply(x) : x, y), view != nullptr};
     constexpr int least_step = -20;
     const double budget = seconds.value_or(20 * std::sqrt(std::max(1.0, job.whole.rows / 1e4)));
     for (int step = seconds ? 8 : 0;; --step) {

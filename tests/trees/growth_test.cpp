@@ -384,7 +384,7 @@ TEST(GradientTree, TakesTheBestSplitsAndNewtonSteps) {
     const BinBorders borders(features, {});
     const BinnedFeatures binned(features, borders);
     Matrix<double> scores(x.rows(), 2);
-    const auto newton = [&](const GrowthRows& leaf, const ScalarSums& sums) {
+    const auto newton = [&](const NodeRows& leaf, const ScalarSums& sums) {
         const double step = -0.5 * sums.lanes[0] / (sums.curvature() + GradientTrees::ridge);
         for (const RowId row : leaf.training) scores(row, 1) = step;
         return std::vector<LeafValue>{{1, static_cast<float>(step)}};
