@@ -97,7 +97,7 @@ def cost(fold: Fold) -> Figures:
         pd.concat([fold.X.join(fold.Y), fold.new_X.join(fold.new_Y)]).sort_index().to_csv(file, index=False)
         train = [PROGRAM, "train", file, "--targets", ",".join(fold.Y), "--out", Path(work, "model")]
         timed = ["/usr/bin/time", "--format=%U %S %M", f"--output={usage}"]
-        subprocess.run([*timed, *train, "--threads", "1"], check=True, capture_output=True)
+        subprocess.run([*timed, *map(str, train), "--threads", "1"], check=True, capture_output=True)
         user, system, kibibytes = map(float, usage.read_text().split())
     return {"train seconds": user + system, "train MB": kibibytes * 1024 / 1e6}
 
@@ -152,9 +152,8 @@ def noise(fold: Fold) -> Figures:
     return {"best rank of noise": importance.rank(ascending=False, method="min").loc["planted"].min()}
 
 
-JOBS: dict[str, Callable[[Fold], Figures]] = {
-    job.__name__: job for job in (accuracy, alone, cost, known, unsure, balanced, blanks, noise)
-}
+ALL_JOBS: list[Callable[[Fold], Figures]] = [accuracy, alone, cost, known, unsure, balanced, blanks, noise]
+JOBS = {job.__name__: job for job in ALL_JOBS}
 
 
 def main() -> None:
