@@ -174,6 +174,7 @@ std::unique_ptr<const Model> load_old_state(const MethodEntry& entry, const Meth
         return std::make_unique<OldTrees>(archive, shape, TreeOutput::log_odds);
     if (entry.name == "Stack" && version == 1)
         return std::make_unique<OldStack>(method.load(archive, shape), archive);
+    if (entry.name == "Stack" && version == 2) return method.load(archive, shape);
     if (const auto* plus = dynamic_cast<const SfamPlus*>(&method); plus != nullptr && version <= 4)
         return std::make_unique<OldSfamPlus>(plus->augmenters(), entry.name == "SFAM+joint", archive, shape);
     return nullptr;

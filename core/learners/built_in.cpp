@@ -15,6 +15,7 @@ const std::vector<LearnerEntry>& registered_learners() {
         MDCBENCH_LISTED(LearnerEntry, kernel_ridge_learner_entry),
         MDCBENCH_LISTED(LearnerEntry, mlp_learner_entry),
         MDCBENCH_LISTED(LearnerEntry, linear_svm_learner_entry),
+        MDCBENCH_LISTED(LearnerEntry, naive_bayes_learner_entry),
     };
     return entries;
 }

@@ -97,6 +97,11 @@ void add_linear_svm(Recipe& recipe, const JobSize& job, double effort) {
                parts * job.rows * (job.classes + 8) * (3e-9 * job.entries + 2e-7));
 }
 
+void add_naive_bayes(Recipe& recipe, const JobSize& job) {
+    recipe.add("naive_bayes", {},
+               job.classes * (job.rows * (5e-10 * job.entries + 1e-7) + 3e-8 * job.columns));
+}
+
 /// The data as the members get them.
 struct AutoJob {
     JobSize whole;
@@ -111,9 +116,12 @@ Recipe recipe_for(const AutoJob& data, double effort) {
     add_boosting(recipe, job, effort);
     const bool is_sparse = 3 * data.whole.entries < data.whole.columns;  // however they are stored
     if (is_sparse || data.has_terms) add_linear_svm(recipe, data.whole, effort);
-    if (!data.has_terms) add_ridges(recipe, job, effort);
+    // Squared errors say little about a hundred rare classes, and each class costs them a regression.
+    if (!data.has_terms && job.classes <= 40 * job.targets) add_ridges(recipe, job, effort);
     add_network(recipe, job, effort);
-    add_forest(recipe, job, effort);
+    // A split on a word peels off a few rows, so such trees are deep, and they add little.
+    add_forest(recipe, job, data.has_terms ? 0.4 * effort : effort);
+    if (data.has_terms) add_naive_bayes(recipe, data.whole);
     return recipe;
 }
 

@@ -15,17 +15,18 @@ namespace {
 
 constexpr double greatest_power = 5;
 
-/// A member that is sure and wrong must not have a veto.
-double softened_log(double probability) {
-    return std::log(probability + 0.003);
+/// What is added to a member's probabilities, so that one which is confident and wrong has no veto.
+double softening(double most_in_all, std::size_t classes) {
+    return std::min(Pool::most_softening, most_in_all / static_cast<double>(classes));
 }
 
 }  // namespace
 
-Pool Pool::fit(std::span<const Matrix<double>> out_of_fold, const Targets& y) {
+Pool Pool::fit(std::span<const Matrix<double>> out_of_fold, const Targets& y, double softening_in_all) {
     constexpr double prior_strength = 5;
     const ClassColumns columns(y);
     Pool pool(columns, {y.dimensions(), out_of_fold.size()}, std::vector<double>(columns.size()));
+    pool.softening_in_all = softening_in_all;
     std::vector<WeightPrior> priors(
         out_of_fold.size(), {1 / static_cast<double>(out_of_fold.size()), prior_strength, greatest_power});
     priors.push_back({0, prior_strength, greatest_power});
@@ -33,7 +34,7 @@ Pool Pool::fit(std::span<const Matrix<double>> out_of_fold, const Targets& y) {
         std::vector<Matrix<double>> terms;
         for (const Matrix<double>& member : out_of_fold) {
             for (double& value : terms.emplace_back(columns.of_dimension(j, member)).values())
-                value = softened_log(value);
+                value = std::log(value + softening(softening_in_all, columns.count(j)));
         }
         const std::vector<ClassId> labels = columns.labels(y, j);
         std::vector<double> rarities(columns.count(j), 1);
@@ -80,10 +81,13 @@ void Pool::save(ArchiveWriter& archive) const {
 Matrix<double> Pool::operator()(std::span<const Matrix<double>> members) const {
     Matrix<double> sums(members.front().rows(), columns_.size());
     add_to_rows(sums, 1, biases_);
-    for (std::size_t m = 0; m < members.size(); ++m) {
-        for (std::size_t i = 0; i < sums.rows(); ++i) {
-            for (std::size_t c = 0; c < sums.cols(); ++c)
-                sums(i, c) += weights_(columns_.classes()[c].dimension, m) * softened_log(members[m](i, c));
+    for (std::size_t j = 0; j < columns_.dimensions(); ++j) {
+        const double added = softening(softening_in_all, columns_.count(j));
+        for (std::size_t m = 0; m < members.size(); ++m) {
+            for (std::size_t i = 0; weights_(j, m) > 0 && i < sums.rows(); ++i) {
+                for (std::size_t c = columns_.first(j); c < columns_.first(j) + columns_.count(j); ++c)
+                    sums(i, c) += weights_(j, m) * std::log(members[m](i, c) + added);
+            }
         }
     }
     return columns_.softmax(std::move(sums));

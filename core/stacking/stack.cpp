@@ -34,6 +34,8 @@ struct FittedStack {
         for (const auto& model : models) model->save(archive);
         pool.save(archive);
         bounds.save(archive);
+        // Without a bound it was read from a version before 3, and is saved as that.
+        if (pool.softening_in_all < Pool::any_softening) archive.write_number(pool.softening_in_all);
     }
 
     /// With the feature weights of the first member that has any.
@@ -76,6 +78,10 @@ public:
         for (const StackMember& member : members_) models.push_back(member.method->load(archive, shape));
         FittedStack state{members_, std::move(models), Pool::load(archive, shape, members_.size()),
                           InputBounds::load(archive, shape.features)};
+        if (archive.version() >= 3) {
+            const double softening = state.pool.softening_in_all = archive.read_number();
+            ArchiveReader::require(softening > 1e-9 && softening < 1, "the softening of a stack's members");
+        }
         return std::make_unique<ModelOf<FittedStack>>(shape, std::move(state));
     }
 
@@ -107,7 +113,9 @@ public:
             for (const Warning& warning : warnings_of(own)) warn(context, warning.from(members_[m].name));
             progress.step();
         });
-        FittedStack state{members_, std::move(models), Pool::fit(out_of_fold, y), InputBounds(x)};
+        constexpr double softening_in_all = 0.01;
+        FittedStack state{members_, std::move(models), Pool::fit(out_of_fold, y, softening_in_all),
+                          InputBounds(x)};
         Prediction pooled = wanted == OutOfFold::never
                                 ? Prediction()
                                 : columns.decode(state.pool(out_of_fold), ScoreKind::probability);
@@ -145,7 +153,7 @@ MethodEntry stack_entry() {
     return {
         .name = "Stack",
         .help = "Any learners and methods, pooled for each target by how well they do out of fold.",
-        .version = 2,
+        .version = 3,
         .scores = ScoreKind::probability,
         .build = [](ParameterBinder& bind) -> std::unique_ptr<const Method> {
             std::vector<StackMember> members =

@@ -87,7 +87,8 @@ TEST_P(EveryLearner, GivesOutOfFoldPredictionsToALoneRowAndALoneClass) {
     const OutOfFoldFit fit = learner_->fit_out_of_fold({x, y, {}, {{}, {.rows = lone}}}, context_);
     const bool decisions = learner_->traits().scores == ScoreKind::decision;
     // Row 1 alone has class 0. A smooth learner rules nothing out, but must not favour that class.
-    const bool smooth = GetParam() == "kernel_ridge" || GetParam() == "mlp" || GetParam() == "linear_svm";
+    const bool smooth = GetParam() == "kernel_ridge" || GetParam() == "mlp" || GetParam() == "linear_svm" ||
+                        GetParam() == "naive_bayes";
     EXPECT_LE(fit.scores[0](1, 0), decisions ? -std::numeric_limits<double>::infinity()
                                    : smooth  ? 1.0 / 3
                                              : 0);

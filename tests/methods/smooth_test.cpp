@@ -5,10 +5,13 @@
 #include "core/learners/smooth/squashing.hpp"
 #include "core/numeric/log_linear.hpp"
 #include "core/numeric/sparse.hpp"
+#include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 #include "core/table/folds.hpp"
 #include "mdcbench/methods.hpp"
 #include "tests/methods/helpers.hpp"
 #include "tests/support/generated.hpp"
+#include "tests/support/liblinear.hpp"
 
 namespace mdcbench::testing {
 namespace {
@@ -147,6 +150,64 @@ TEST(LogLinear, NoPointOfAGridWithinTheBoundsIsBetter) {
                 ASSERT_LE(loss(found[0], found[1]), loss(a / 20.0, b / 20.0) + 1e-4);
         }
     }
+}
+
+/// For one target with two classes.
+std::vector<double> log_odds_by(const std::string& learner, const Features& x, const Targets& y) {
+    const Matrix<double> p = make_method("BR", {{"learner", learner}})->fit(x, y)->predict(x).scores;
+    return mapped(all_rows(x.rows()), [&](std::size_t i) { return std::log(p(i, 1) / p(i, 0)); });
+}
+
+/// Pearson's, which a calibration's slope and offset leave as it is.
+double correlation_of(std::vector<double> a, std::vector<double> b) {
+    for (std::vector<double>* values : {&a, &b}) {
+        const double mean = std::reduce(values->begin(), values->end()) / static_cast<double>(values->size());
+        for (double& value : *values) value -= mean;
+    }
+    return dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
+}
+
+TEST(LinearSvm, GivesLiblinearsDecisionValuesAtOneOfItsCosts) {
+    for (const std::uint64_t seed : {1U, 2U, 3U}) {
+        const Generated data =
+            generate({.rows = 300, .numeric = 0, .binary = 100, .class_counts = {2}, .seed = seed});
+        Matrix<double> scaled = data.x.to_dense();
+        scale(scaled, 0.6);
+        const Features seen(std::move(scaled));
+        const std::vector<double> ours = log_odds_by("linear_svm", data.x, data.y);
+        const auto agreement = [&](double cost) {
+            const LinearClassifier peer =
+                LiblinearRows(seen).train(data.y.classes().values(), L2R_L2LOSS_SVC_DUAL, 1e-6, cost);
+            return correlation_of(ours, peer.scores(seen, {}).column(1));
+        };
+        EXPECT_GT(std::max({agreement(0.04), agreement(0.16), agreement(0.64)}), 0.99);
+        EXPECT_LT(agreement(100), 0.95);
+    }
+}
+
+TEST(NaiveBayes, GivesTheLogRatioOfTheClassesSmoothedFrequencies) {
+    const Generated data = generate({.rows = 200, .numeric = 2, .binary = 30, .class_counts = {2}});
+    const Matrix<double> x = data.x.to_dense();
+    Matrix<double> counts(2, x.cols(), 0.02);
+    for (std::size_t i = 0; i < x.rows(); ++i) add_scaled(counts.row(data.y(i, 0)), 1, x.row(i));
+    const std::vector<double> totals = column_sums(transposed(counts));
+    const std::vector<double> ratios = mapped(all_rows(x.cols()), [&](std::size_t j) {
+        return std::log(counts(1, j) / totals[1]) - std::log(counts(0, j) / totals[0]);
+    });
+    const auto plain = mapped(all_rows(x.rows()), [&](std::size_t i) { return dot(x.row(i), ratios); });
+    EXPECT_GT(correlation_of(log_odds_by("naive_bayes", data.x, data.y), plain), 1 - 1e-9);
+}
+
+TEST(NaiveBayes, KeepsNothingOfAClassWithUnderFiveRows) {
+    const Generated data = generate({.rows = 100, .numeric = 0, .binary = 30, .class_counts = {2}});
+    Matrix<ClassId> classes = data.y.classes();
+    for (std::size_t i = 0; i < 4; ++i) classes(i, 0) = 2 + i % 2;
+    Matrix<double> words(30, 30);
+    add_to_diagonal(words, 1);
+    const auto model = make_method("BR", {{"learner", "naive_bayes"}})->fit(data.x, Targets(classes, {4}));
+    const Matrix<double> p = model->predict(Features(words)).scores;
+    EXPECT_EQ(p.column(2), p.column(3));
+    EXPECT_NE(p.column(0), p.column(1));
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ def unpickled(name: str) -> Any:
         ("v1/Stack", mdcbench.Stack(members=["logistic", {"name": "forest", "trees": 2}])),
         ("v2/BR", mdcbench.BR(learner__cost=10)),
         ("v2/SFAM+", mdcbench.SFAMPlus(augmenters__2__trees=3)),
+        ("v2/Stack", mdcbench.Stack(members=["naive_bayes", "svm"])),
     ],
 )
 def test_a_fitted_one_predicts_the_same_and_can_be_fitted_again(name: str, same: Any) -> None:

@@ -9,14 +9,13 @@
 #include <array>
 #include <cmath>
 
-#include "core/learners/all_targets.hpp"
 #include "core/learners/early_stopping.hpp"
+#include "core/learners/smooth/linear_odds.hpp"
 #include "core/learners/smooth/link.hpp"
 #include "core/numeric/aligned.hpp"
 #include "core/numeric/kernels/kernels.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/softmax.hpp"
-#include "core/numeric/vectors.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/splitter.hpp"
@@ -93,7 +92,7 @@ public:
     /// With a cost for each class. It ends when a pass finds little left to gain.
     void solve(std::span<const float> costs, Random& random) {
         constexpr int most_passes = 12;
-        constexpr double tolerance = 0.01;  // of the dual objective
+        constexpr double tolerance = 0.03;  // of the dual objective
         for (int pass = 0; pass < most_passes; ++pass) {
             stop_point();
             random.shuffle<std::size_t>(rows_);
@@ -152,45 +151,6 @@ private:
     double objective_ = 0;  // roughly, once the costs have changed
 };
 
-class LinearSvms final : public TargetsFit {
-public:
-    LinearSvms(ClassColumns columns, Matrix<float> weights)
-        : TargetsFit(std::move(columns)), weights_(std::move(weights)) {}
-
-    static std::shared_ptr<const TargetsFit> load(ArchiveReader& archive, const Shape& shape) {
-        ClassColumns columns = ClassColumns::load(archive, shape);
-        Matrix<float> weights = archive.read_matrix<float>();
-        ArchiveReader::require(weights.rows() == shape.features + 1 && weights.cols() == columns.size() &&
-                                   std::ranges::all_of(weights.values(), is_moderate<float>),
-                               "the weights of a linear SVM");
-        return std::make_shared<LinearSvms>(std::move(columns), std::move(weights));
-    }
-
-    void save(ArchiveWriter& archive) const override {
-        columns().save(archive);
-        archive.write_matrix(weights_);
-    }
-
-    [[nodiscard]] Matrix<double> probabilities(const Features& x) const override {
-        constexpr double largest = 1e200;  // keeps the sums finite
-        return by_chunks(x, [&](const Features& some) {
-            Matrix<double> values(some.rows(), weights_.cols());
-            for (std::size_t i = 0; i < some.rows(); ++i) {
-                const auto add = [&, sums = values.row(i)](std::size_t j, double given) {
-                    const double value = std::clamp(given, -largest, largest);
-                    for (std::size_t c = 0; c < sums.size(); ++c) sums[c] += value * weights_(j, c);
-                };
-                some.for_each_nonzero(i, add);
-                add(some.cols(), 1);
-            }
-            return columns().softmax(std::move(values));
-        });
-    }
-
-private:
-    Matrix<float> weights_;  // (d + 1) x L log-odds, with the biases last
-};
-
 /// For each cost, the n x L values of machines that did not see the row.
 std::vector<Matrix<double>> held_out_values(const SvmRows& x, const Targets& y,
                                             std::span<const ClassRef> classes, std::span<const Split> splits,
@@ -210,16 +170,12 @@ std::vector<Matrix<double>> held_out_values(const SvmRows& x, const Targets& y,
     return values;
 }
 
-/// Replaces one dimension's values by their log-odds, and returns the log loss.
-double apply_link(const Link& link, std::span<const ClassId> labels, std::span<const double> evidence,
-                  Matrix<double>& values) {
+double log_loss_of_odds(Matrix<double> odds, std::span<const ClassId> labels,
+                        std::span<const double> evidence) {
     double loss = 0;
-    std::vector<double> shares(values.cols());
-    for (std::size_t i = 0; i < values.rows(); ++i) {
-        for (std::size_t k = 0; k < values.cols(); ++k)
-            shares[k] = values(i, k) = link.slope * values(i, k) + link.offsets[k];
-        softmax<double>(shares);
-        loss += evidence[i] * bounded_log_loss(shares[labels[i]]);
+    for (std::size_t i = 0; i < odds.rows(); ++i) {
+        softmax(odds.row(i));
+        loss += evidence[i] * bounded_log_loss(odds(i, labels[i]));
     }
     return loss;
 }
@@ -245,7 +201,8 @@ WithOutOfFold<TargetsFit> fit_linear_svms(const Features& given, const Targets& 
         for (std::size_t at = 0; at < svm_costs.size(); ++at) {
             Matrix<double> own = columns.of_dimension(j, values[at]);
             Link link = Link::fit(own, labels, evidence, y.weights());
-            const double loss = apply_link(link, labels, evidence, own);
+            link.apply(own);
+            const double loss = log_loss_of_odds(own, labels, evidence);
             if (at > 0 && loss >= least) break;
             least = loss;
             links[j] = std::move(link);
@@ -261,14 +218,12 @@ WithOutOfFold<TargetsFit> fit_linear_svms(const Features& given, const Targets& 
         Random random(seed);
         block.solve(std::span(costs).subspan(first), random);
         for (std::size_t a = 0; a < x.cols(); ++a) {
-            for (std::size_t c = first; c < last; ++c) {
-                const std::size_t j = classes[c].dimension;
-                const double offset = a + 1 == x.cols() ? links[j].offsets[c - columns.first(j)] : 0;
-                weights(a, c) = static_cast<float>(links[j].slope * block.weight(a, c - first) + offset);
-            }
+            for (std::size_t c = first; c < last; ++c)
+                weights(a, c) = static_cast<float>(block.weight(a, c - first));
         }
     });
-    return {std::make_shared<LinearSvms>(columns, std::move(weights)),
+    for (std::size_t j = 0; j < links.size(); ++j) links[j].apply_to_weights(weights, columns.first(j));
+    return {std::make_shared<LinearOdds>(columns, std::move(weights)),
             std::make_shared<Matrix<double>>(columns.softmax(std::move(out_of_fold)))};
 }
 
@@ -280,7 +235,7 @@ SharedLearner build_linear_svm_learner(ParameterBinder& bind) {
         {.description = "linear support vector machines",
          .fit = [folds](const Features& x, const Targets& y, bool /*out_of_fold*/,
                         Context& context) { return fit_linear_svms(x, y, folds, context.seed()); },
-         .load = LinearSvms::load});
+         .load = LinearOdds::load});
 }
 
 }  // namespace

@@ -19,7 +19,7 @@
 namespace mdcbench {
 namespace {
 
-/// What one boosted model of one dimension learns from. All of it must outlive the Booster.
+/// What one boosted model of one dimension learns from. All of it must outlive the booster.
 struct BoostingProblem {
     const GradientTrees& grower;
     const ClassLabels& labels;
@@ -28,18 +28,6 @@ struct BoostingProblem {
     double rate;
 
     [[nodiscard]] double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
-};
-
-/// A boosted model while it is trained. Its first tree is one leaf with the log of each class's share.
-class Booster {
-public:
-    virtual ~Booster() = default;
-
-    virtual void add_round() = 0;
-    /// What the trees so far give to class k in a row, which need not be a training row.
-    [[nodiscard]] virtual double probability(std::size_t row, std::size_t k) const = 0;
-
-    std::vector<GrownTree> trees;
 };
 
 /// The log of each class's share of the training rows, with `extra` rows added to each class.
@@ -69,7 +57,7 @@ GrownTree single_leaf(std::span<const LeafValue> leaf) {
 
 /// A round grows a tree for each class, or one for two classes (Friedman, 2001). It must train on all rows,
 /// and nothing in it is random.
-class TreePerClassBooster final : public Booster {
+class TreePerClassBooster {
 public:
     explicit TreePerClassBooster(const BoostingProblem& problem)
         : problem_(problem), scores_(problem.labels.classes, problem.rows.size()), probabilities_(scores_) {
@@ -79,7 +67,7 @@ public:
         find_probabilities();
     }
 
-    void add_round() override {
+    void add_round() {
         const std::size_t first = scores_.rows() == 2 ? 1 : 0;
         const std::size_t grown = trees.size();
         trees.resize(grown + scores_.rows() - first);
@@ -88,9 +76,7 @@ public:
         find_probabilities();
     }
 
-    [[nodiscard]] double probability(std::size_t row, std::size_t k) const override {
-        return probabilities_(k, row);
-    }
+    std::vector<GrownTree> trees;  ///< the first is one leaf with the log of each class's share
 
 private:
     void find_probabilities() {
@@ -139,26 +125,33 @@ private:
     Matrix<double> probabilities_;
 };
 
+/// A number for each of four classes, as one vector.
+using Quad = float __attribute__((vector_size(4 * sizeof(float))));
+
+float sum_of(Quad quad) {
+    return (quad[0] + quad[2]) + (quad[1] + quad[3]);
+}
+
 /// A round grows one tree whose leaves hold a Newton step for every class, which makes many rounds
 /// affordable. Its splits go by the gradients scaled to equal curvature or, above six classes, by six random
 /// sums of them (Iosipoi and Vakhrushev, 2022). It sees 80% of the training rows, and some of the features.
 /// The stored leaves are multiplied by `weight`, so that the trees of several models add up to their mean.
-class MultiOutputBooster final : public Booster {
+class MultiOutputBooster {
 public:
     MultiOutputBooster(const BoostingProblem& problem, double weight, std::uint64_t seed)
         : problem_(problem),
           weight_(weight),
           random_(seed),
-          probabilities_(problem.labels.of_row.size(), problem.labels.classes, 1),
+          probabilities_(problem.labels.of_row.size(), (problem.labels.classes + 3) / 4, Quad{1, 1, 1, 1}),
           sums_(probabilities_.rows()),
           rows_(probabilities_.rows()),
-          curvatures_(probabilities_.cols(), 1) {
+          curvatures_(problem.labels.classes, 1) {
         std::iota(rows_.begin(), rows_.end(), RowId{0});
         // With half a row more, a class that the training rows lack keeps a finite score.
         trees.push_back(single_leaf(take_step(log_class_shares(problem, 0.5), {rows_})));
     }
 
-    void add_round() override {
+    void add_round() {
         const NodeRows rows = draw_rows();
         find_derivatives(rows.training);
         std::ranges::fill(curvatures_, 0);
@@ -171,9 +164,15 @@ public:
             }));
     }
 
-    [[nodiscard]] double probability(std::size_t row, std::size_t k) const override {
-        return probabilities_(row, k);
+    /// What the trees so far give to class k in a row, which need not be a training row.
+    [[nodiscard]] float probability(std::size_t row, std::size_t k) const {
+        return probabilities_(row, k / 4)[k % 4];
     }
+    [[nodiscard]] std::span<const Quad> probabilities(std::size_t row) const {
+        return probabilities_.row(row);
+    }
+
+    std::vector<GrownTree> trees;  ///< the first is one leaf with the log of each class's share
 
 private:
     NodeRows draw_rows() {
@@ -201,48 +200,67 @@ private:
         return chosen;
     }
 
-    void find_derivatives(std::span<const RowId> rows) {
+    /// A row for each of a split's scores, with each class's factor in it, and a last row for the curvature.
+    Matrix<Quad> draw_directions() {
         const std::size_t classes = problem_.labels.classes;
         const auto count = static_cast<double>(classes);
         const double mean = std::reduce(curvatures_.begin(), curvatures_.end()) / count + 1e-9;
-        std::vector<VectorSums> directions(classes);
+        Matrix<Quad> directions(VectorSums::scores + 1, probabilities_.cols());
         for (std::size_t k = 0; k < classes; ++k) {
             const double weight = mean / (curvatures_[k] + 0.1 * mean);
-            std::array<float, VectorSums::scores + 2>& lanes = directions[k].lanes;
             for (std::size_t s = 0; s < VectorSums::scores; ++s) {
                 const double entry =
                     classes <= VectorSums::scores ? static_cast<double>(s == k) : random_.normal();
-                lanes[s] = static_cast<float>(entry * std::sqrt(weight));
+                directions(s, k / 4)[k % 4] = static_cast<float>(entry * std::sqrt(weight));
             }
-            lanes[VectorSums::scores] = static_cast<float>(weight / count);
+            directions(VectorSums::scores, k / 4)[k % 4] = static_cast<float>(weight / count);
         }
+        return directions;
+    }
+
+    void find_derivatives(std::span<const RowId> rows) {
+        constexpr std::size_t scores = VectorSums::scores;
+        const Matrix<Quad> directions = draw_directions();
         for (const RowId row : rows) {
-            VectorSums one;
-            float curvature = 0;
-            for (std::size_t k = 0; k < classes; ++k) {
-                const auto p = static_cast<float>(probabilities_(row, k));
-                for (std::size_t s = 0; s < one.lanes.size(); ++s) one.lanes[s] += p * directions[k].lanes[s];
-                curvature += p * (1 - p) * directions[k].lanes[VectorSums::scores];
+            std::array<Quad, scores + 1> sums{};
+            for (std::size_t c = 0; c < directions.cols(); ++c) {
+                const Quad p = probabilities_(row, c);
+                for (std::size_t s = 0; s < scores; ++s) sums[s] += p * directions(s, c);
+                sums[scores] += p * (1 - p) * directions(scores, c);
             }
-            sums_[row] = one - directions[problem_.labels.of_row[row]];
-            sums_[row].lanes[VectorSums::scores] = curvature;
-            sums_[row].lanes.back() = 1;
-            sums_[row] *= static_cast<float>(problem_.weight(row));
+            const ClassId label = problem_.labels.of_row[row];
+            VectorSums one;
+            for (std::size_t s = 0; s < scores; ++s)
+                one.lanes[s] = sum_of(sums[s]) - directions(s, label / 4)[label % 4];
+            one.lanes[scores] = sum_of(sums[scores]);
+            one.lanes.back() = 1;
+            one *= static_cast<float>(problem_.weight(row));
+            sums_[row] = one;
         }
     }
 
     std::vector<double> newton_step(std::span<const RowId> rows) {
+        constexpr std::size_t rows_in_single_precision = 256;
         const std::size_t classes = problem_.labels.classes;
         std::vector<double> step(classes);
         std::vector<double> curvature(classes);
-        for (const RowId row : rows) {
-            const std::span<const double> p = probabilities_.row(row);
-            const double weight = problem_.weight(row);
-            step[problem_.labels.of_row[row]] += weight;
+        for (std::size_t first = 0; first < rows.size(); first += rows_in_single_precision) {
+            std::vector<Quad> expected(probabilities_.cols());
+            std::vector<Quad> variances(probabilities_.cols());
+            for (const RowId row :
+                 rows.subspan(first, std::min(rows_in_single_precision, rows.size() - first))) {
+                const std::span<const Quad> p = probabilities_.row(row);
+                const auto weight = static_cast<float>(problem_.weight(row));
+                step[problem_.labels.of_row[row]] += weight;
+                for (std::size_t c = 0; c < p.size(); ++c) {
+                    const Quad weighted = weight * p[c];
+                    expected[c] += weighted;
+                    variances[c] += weighted * (1 - p[c]);
+                }
+            }
             for (std::size_t k = 0; k < classes; ++k) {
-                const double weighted = weight * p[k];
-                step[k] -= weighted;
-                curvature[k] += weighted * (1 - p[k]);
+                step[k] -= expected[k / 4][k % 4];
+                curvature[k] += variances[k / 4][k % 4];
             }
         }
         add_scaled(curvatures_, 1, curvature);
@@ -253,26 +271,32 @@ private:
     }
 
     /// Adds `step` to the rows' log-odds, and returns the leaf that stores it.
-    std::vector<LeafValue> take_step(std::vector<double> step, const NodeRows& rows) {
-        constexpr double least_probability = 1e-15;  // keeps slow subnormal numbers out
-        std::vector<LeafValue> values = leaf_of(step, weight_);
-        for (double& factor : step) factor = std::exp(factor);
+    std::vector<LeafValue> take_step(const std::vector<double>& step, const NodeRows& rows) {
+        constexpr float least = 1e-15F;  // keeps slow subnormal numbers out
+        constexpr double least_exponent = -40;
+        const double highest = std::ranges::max(step);
+        std::vector<Quad> factors(probabilities_.cols());  // 0 beyond the last class
+        for (std::size_t k = 0; k < step.size(); ++k)
+            factors[k / 4][k % 4] = std::exp(static_cast<float>(std::max(step[k] - highest, least_exponent)));
         for (const std::span<const RowId> some : {rows.training, rows.others}) {
             for (const RowId row : some) {
-                const std::span<double> p = probabilities_.row(row);
-                double total = 0;
-                for (std::size_t k = 0; k < p.size(); ++k) total += p[k] *= step[k];
-                const double scale = 1 / total;
-                for (double& one : p) one = std::max(one * scale, least_probability);
+                const std::span<Quad> p = probabilities_.row(row);
+                Quad total{};
+                for (std::size_t c = 0; c < p.size(); ++c) total += p[c] * factors[c];
+                const float scale = 1 / sum_of(total);
+                for (std::size_t c = 0; c < p.size(); ++c) {
+                    const Quad share = p[c] * factors[c] * scale;
+                    p[c] = share > least ? share : least;
+                }
             }
         }
-        return values;
+        return leaf_of(step, weight_);
     }
 
     BoostingProblem problem_;
     double weight_;
     Random random_;
-    Matrix<double> probabilities_;  // of all rows
+    Matrix<Quad> probabilities_;  // of all rows
     AlignedVector<VectorSums> sums_;
     std::vector<RowId> rows_;
     std::vector<double> curvatures_;  // of each class, in the last round
@@ -283,51 +307,50 @@ std::vector<double> boosting_weights(const Targets& y) {
     return weights_up_to(y, std::max(1e5, 16 * static_cast<double>(y.rows())));
 }
 
-/// The trees of dimension j, from a model for each split. With early stopping it also writes the dimension's
-/// columns of `out_of_fold`.
-std::vector<GrownTree> boost_dimension(const GradientTrees& grower, const Targets& y,
-                                       const ClassColumns& columns, std::size_t j,
-                                       std::span<const Split> splits, const BoostOptions& options,
-                                       std::uint64_t seed, Matrix<double>& out_of_fold) {
-    const ClassLabels labels = labels_of(y, columns, j);
-    const bool stops_early = options.stopping.patience > 0;
-    const std::vector<double> weights = boosting_weights(y);
-    std::vector<std::unique_ptr<Booster>> models;
-    for (const Split& split : splits) {
-        const BoostingProblem problem{grower, labels, split.train, weights, options.rate};
-        if (stops_early) {
-            const double weight = 1 / static_cast<double>(splits.size());
-            models.push_back(
-                std::make_unique<MultiOutputBooster>(problem, weight, derive_seed(seed, models.size())));
-        } else {
-            models.push_back(std::make_unique<TreePerClassBooster>(problem));
-        }
+std::vector<GrownTree> boost_all_rounds(const BoostingProblem& problem, std::size_t rounds) {
+    TreePerClassBooster model(problem);
+    for (std::size_t round = 0; round < rounds && problem.labels.classes > 1; ++round) {
+        stop_point();
+        model.add_round();
     }
+    return std::move(model.trees);
+}
 
-    const std::vector<double> evidence = stops_early ? evidence_of_rows(y, j) : std::vector<double>();
+/// The trees of a model for each split. It writes the rows' probabilities by the model that did not see them
+/// to `out_of_fold`, from column `first` on.
+std::vector<GrownTree> boost_until_stop(BoostingProblem problem, std::span<const Split> splits,
+                                        std::span<const double> evidence, const BoostOptions& options,
+                                        std::uint64_t seed, Matrix<double>& out_of_fold, std::size_t first) {
+    const ClassLabels& labels = problem.labels;
+    std::vector<MultiOutputBooster> models;
+    for (const Split& split : splits) {
+        problem.rows = split.train;
+        models.emplace_back(problem, 1 / static_cast<double>(splits.size()),
+                            derive_seed(seed, models.size()));
+    }
     const auto step = [&](std::size_t m, std::size_t round) {
-        if (round > 0) models[m]->add_round();
+        if (round > 0) models[m].add_round();
         double loss = 0;
         for (const std::size_t i : splits[m].test)
-            loss += evidence[i] * bounded_log_loss(models[m]->probability(i, labels.of_row[i]));
+            loss += evidence[i] * bounded_log_loss(models[m].probability(i, labels.of_row[i]));
         return loss;
     };
-    std::size_t kept = 0;  // trees of each model
+    Matrix<Quad> best(labels.of_row.size(), models.front().probabilities(0).size());
     const auto keep = [&] {
-        kept = models.front()->trees.size();
         for (std::size_t m = 0; m < models.size(); ++m) {
-            for (const std::size_t i : splits[m].test) {
-                for (std::size_t k = 0; k < labels.classes; ++k)
-                    out_of_fold(i, columns.first(j) + k) = models[m]->probability(i, k);
-            }
+            for (const std::size_t i : splits[m].test)
+                std::ranges::copy(models[m].probabilities(i), best.row(i).begin());
         }
     };
-    step_together(models.size(), labels.classes > 1 ? options.rounds + 1 : 1, options.stopping.patience, step,
-                  keep);
-
+    const std::size_t kept = step_together(models.size(), labels.classes > 1 ? options.rounds + 1 : 1,
+                                           options.stopping.patience, step, keep);
+    for (std::size_t i = 0; i < best.rows(); ++i) {
+        const std::span<double> own = out_of_fold.row(i).subspan(first, labels.classes);
+        for (std::size_t k = 0; k < own.size(); ++k) own[k] = best(i, k / 4)[k % 4];
+    }
     std::vector<GrownTree> trees;
-    for (const auto& model : models)
-        std::ranges::move(std::span(model->trees).first(kept), std::back_inserter(trees));
+    for (MultiOutputBooster& model : models)
+        std::ranges::move(std::span(model.trees).first(kept), std::back_inserter(trees));
     return trees;
 }
 
@@ -352,10 +375,15 @@ FittedTrees boost(const Features& x, const Targets& y, const BoostOptions& optio
     const auto out_of_fold = std::make_shared<Matrix<double>>(stops_early ? x.rows() : 0, columns.size());
     std::vector<TargetTrees> targets(y.dimensions());
     parallel_for(y.dimensions(), [&](std::size_t j) {
-        targets[j] = TargetTrees(
-            boost_dimension(grower, y, columns, j, splits, options, derive_seed(seed, j), *out_of_fold),
-            x.cols(), columns.count(j));
+        const ClassLabels labels = labels_of(y, columns, j);
+        const BoostingProblem problem{grower, labels, splits.front().train, weights, options.rate};
+        targets[j] =
+            TargetTrees(stops_early ? boost_until_stop(problem, splits, evidence_of_rows(y, j), options,
+                                                       derive_seed(seed, j), *out_of_fold, columns.first(j))
+                                    : boost_all_rounds(problem, options.rounds),
+                        x.cols(), columns.count(j));
     });
+    *out_of_fold = columns.normalised(std::move(*out_of_fold));  // in double precision
     return {TreeEnsemble::of_grown(TreeOutput::log_odds, std::move(columns), std::move(borders),
                                    std::move(targets)),
             out_of_fold};
@@ -402,7 +430,7 @@ FittedTrees fit_boosting(const Features& x, const Targets& y, const BoostOptions
 }
 
 LearnerEntry boost_learner_entry() {
-    return {"boost", "Gradient-boosted trees.", build_boost_learner};
+    return {.name = "boost", .help = "Gradient-boosted trees.", .declare = build_boost_learner, .version = 2};
 }
 
 }  // namespace mdcbench

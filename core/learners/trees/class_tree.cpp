@@ -251,6 +251,7 @@ private:
             } else {
                 if (options_.random_cuts && is_too_rare(column)) continue;
                 const BinSet bins = count<Fixed>(features_[drawn]);
+                if (bins == BinSet{}) continue;
                 varied |= options_.random_cuts ? cut_at_random<Fixed>(bins, features_[drawn], best)
                                                : scan<Fixed>(bins, features_[drawn], best);
             }
@@ -262,7 +263,8 @@ private:
         return column.listed && column.entries.size() < (copies_.empty() ? options_.min_leaf : 1);
     }
 
-    /// Fills the histogram in the cheapest way, and gives the bins that may have rows.
+    /// Fills the histogram in the cheapest way, and gives the bins that may have rows. It gives none if all
+    /// rows are in a rare feature's bin of 0.
     template <std::size_t Fixed>
     BinSet count(std::size_t feature) {
         const BinnedColumn& column = columns_[feature];
@@ -270,16 +272,26 @@ private:
             return count_rows<Fixed>(column);
         const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
         Count* const cells = histogram_.data();
-        if (!rare_) count_entries<Fixed>(column);
-        for (std::size_t k = 0; k < classes; ++k) {
-            Count rest = totals_[k];
-            for (std::size_t bin = 0; bin < column.bins(); ++bin) {
-                if (rare_) cells[bin * classes + k] = rare_->of(feature)[bin * labels_.classes + present_[k]];
-                rest -= cells[bin * classes + k];
-            }
-            cells[column.zero * classes + k] = rest;
+        if ((rare_ ? copy_rare_counts(feature, classes) : count_entries<Fixed>(column)) == 0) return {};
+        Count* const zero = cells + column.zero * classes;
+        std::copy_n(totals_.begin(), classes, zero);
+        for (std::size_t bin = 0; bin < column.bins(); ++bin) {
+            for (std::size_t k = 0; bin != column.zero && k < classes; ++k)
+                zero[k] -= cells[bin * classes + k];
         }
         return first_bins(column.bins());
+    }
+
+    /// All but the bin of 0, from the counts of the rare features. Returns their sum.
+    Count copy_rare_counts(std::size_t feature, std::size_t classes) {
+        Count sum = 0;
+        for (std::size_t bin = 0; bin < columns_[feature].bins(); ++bin) {
+            if (bin == columns_[feature].zero) continue;
+            const Count* const from = rare_->of(feature) + bin * labels_.classes;
+            Count* const to = &histogram_[bin * classes];
+            for (std::size_t k = 0; k < classes; ++k) sum += to[k] = from[present_[k]];
+        }
+        return sum;
     }
 
     template <std::size_t Fixed>
@@ -307,21 +319,24 @@ private:
         return used;
     }
 
-    /// All but the bin of 0, from a rare feature's list.
+    /// All but the bin of 0, from a rare feature's list. Returns how many of its rows are in the node.
     template <std::size_t Fixed>
-    void count_entries(const BinnedColumn& column) {
+    Count count_entries(const BinnedColumn& column) {
         const std::size_t classes = Fixed != 0 ? Fixed : present_.size();
         Count* const cells = histogram_.data();
         const std::uint32_t node = node_;
+        Count found = 0;
         for (const BinnedColumn::Entry& entry : column.entries) {
             const Place place = places_[entry.row];
             const Count inside = place.node == node ? 1 : 0;
             cells[entry.bin * classes + std::size_t{place.label} * inside] +=
                 copies_.empty() ? inside : inside * copies_[entry.row];
+            found += inside;
         }
+        return found;
     }
 
-    /// `count` for any targets. It gives no bin if all rows are in a rare feature's bin of 0.
+    /// `count` for any targets.
     BinSet count_any_targets(const BinnedColumn& column) {
         BinSet used{};
         const auto use = [&](Bin bin) {
