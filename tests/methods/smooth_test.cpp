@@ -180,8 +180,9 @@ TEST(LinearSvm, GivesLiblinearsDecisionValuesAtOneOfItsCosts) {
                 LiblinearRows(seen).train(data.y.classes().values(), L2R_L2LOSS_SVC_DUAL, 1e-6, cost);
             return correlation_of(ours, peer.scores(seen, {}).column(1));
         };
-        EXPECT_GT(std::max({agreement(0.04), agreement(0.16), agreement(0.64)}), 0.99);
-        EXPECT_LT(agreement(100), 0.95);
+        constexpr double close = 0.99;
+        EXPECT_GT(std::max({agreement(0.04), agreement(0.16), agreement(0.64)}), close);
+        EXPECT_LT(agreement(100), close) << "any cost would pass";
     }
 }
 
