@@ -61,6 +61,7 @@ MethodEntry gmml_entry() {
             GmmlOptions options;
             bind.reduce_text();
             bind.number("lambda", options.lambda, Range::positive(), "ridge penalty, against the mean loss");
+            bind.tune_over({"0.01", "0.001", "0.1"});
             bind.number("gamma", options.gamma, Range::positive(), "pull of the metric towards the identity");
             bind.number("t", options.t, Range::between(0, 1),
                         "weight of the neighbours' scatter against the residuals' in the metric");

@@ -105,6 +105,7 @@ MethodEntry dlem_entry() {
                 bind.number("lambda", options.lambda, Range::positive(),
                             "how closely smoothing keeps to the one-vs-one codes");
                 bind.number("gamma", options.gamma, Range::positive(), "penalty of the regression");
+                bind.tune_over({"10", "1", "100"});
                 bind.number("mu", options.mu, Range::positive(),
                             "pull of the metric towards a multiple of the identity");
                 bind.integer("rounds", options.rounds, Range::at_least(1), "regressions");

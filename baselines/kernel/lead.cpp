@@ -99,6 +99,7 @@ MethodEntry lead_entry() {
             bind.number("alpha", options.alpha, Range::at_least(0),
                         "pull between the weights of classes that go together");
             bind.number("gamma", options.gamma, Range::positive(), "penalty of the regression");
+            bind.tune_over({"0.1", "1", "10"});
             return method_of<FittedLead>(options, options.k);
         }};
 }

@@ -167,12 +167,13 @@ MethodEntry slem_entry() {
         .note =
             "with few class combinations its scores depend heavily on the random code, as the published ones "
             "do",
-        .version = 2,
+        .version = 3,
         .scores = ScoreKind::share,
         .build = [](ParameterBinder& bind) {
             SlemOptions options;
             bind.reduce_text();
             bind.number("lambda", options.lambda, Range::positive(), "weight of the regression's loss");
+            bind.tune_over({"1", "0.1", "10"});
             bind.number("gamma1", options.gamma1, Range::at_least(0),
                         "weight of the recovered classes against the true");
             bind.number("gamma2", options.gamma2, Range::at_least(0),

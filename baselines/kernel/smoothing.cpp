@@ -10,6 +10,7 @@
 #include "core/numeric/products.hpp"
 #include "core/numeric/sparse.hpp"
 #include "core/support/parallel.hpp"
+#include "core/table/folds.hpp"
 
 namespace mdcbench {
 namespace {
@@ -42,6 +43,32 @@ Features reconstruction_errors(const Features& x, const NeighbourLists& neighbou
     return Features(std::move(errors));
 }
 
+/// Roughly the inverse of E E' + lambda I. Neighbours that nearly lie in a plane give a row of E huge
+/// weights, and such rows of one place nearly depend on each other. So the longest rows are solved for
+/// exactly, and the others by their diagonal.
+ColumnMap smoothing_preconditioner(const Features& errors, double lambda) {
+    constexpr double long_square = 30;
+    constexpr std::size_t most_long_rows = 12'000;
+    const std::vector<double> norms = squared_norms(errors);
+    std::vector<std::size_t> longest = all_rows(norms.size());
+    std::erase_if(longest, [&](std::size_t i) { return norms[i] < long_square; });
+    std::ranges::stable_sort(longest, std::greater(), [&](std::size_t i) { return norms[i]; });
+    longest.resize(std::min(longest.size(), most_long_rows));
+    const ColumnMap of_longest = longest.empty()
+                                     ? ColumnMap(std::identity())
+                                     : ColumnMap(shifted_gram_inverse(errors.select_rows(longest), lambda));
+    return [=](Matrix<double> r) {
+        const Matrix<double> solved = of_longest(r.select_rows(longest));
+        for (std::size_t i = 0; i < r.rows(); ++i) {
+            const double factor = 1 / (norms[i] + lambda);
+            for (double& value : r.row(i)) value *= factor;
+        }
+        for (std::size_t at = 0; at < longest.size(); ++at)
+            std::ranges::copy(solved.row(at), r.row(longest[at]).begin());
+        return r;
+    };
+}
+
 }  // namespace
 
 std::vector<double> reconstruction_weights(const Matrix<double>& differences) {
@@ -68,24 +95,16 @@ std::vector<double> reconstruction_weights(const Matrix<double>& differences) {
 Matrix<double> smoothed(const Matrix<double>& z, const Features& x, const NeighbourLists& neighbours,
                         double lambda, Context& context) {
     const Features errors = reconstruction_errors(x, neighbours);
-    // With E = I - S, F = Z - E'U for the U with (E E' + lambda I) U = E Z. Neighbours that nearly lie in a
-    // plane give a row of E huge weights, and in this form the diagonal accounts for that.
-    const std::vector<double> norms = squared_norms(errors);
+    // With E = I - S, F = Z - E'U for the U with (E E' + lambda I) U = E Z.
     const Features columns(sparse_columns(errors));
     const auto times = [&](const Matrix<double>& u) {
         Matrix<double> image = multiply(errors, multiply(columns, u));
         add_scaled(image, lambda, u);
         return image;
     };
-    const auto by_diagonal = [&](Matrix<double> r) {
-        for (std::size_t i = 0; i < r.rows(); ++i) {
-            const double factor = 1 / (norms[i] + lambda);
-            for (double& value : r.row(i)) value *= factor;
-        }
-        return r;
-    };
     const ColumnSolutions solutions = conjugate_gradients(
-        times, multiply(errors, z), {.tolerance = 1e-10, .max_steps = 20000, .preconditioner = by_diagonal});
+        times, multiply(errors, z),
+        {.tolerance = 1e-10, .max_steps = 20000, .preconditioner = smoothing_preconditioner(errors, lambda)});
     if (!solutions.converged)
         warn_not_converged(context, "smoothing the targets stopped at its limit of steps", "raise lambda");
     Matrix<double> f = z;

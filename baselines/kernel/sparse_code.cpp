@@ -8,6 +8,7 @@
 #include "core/numeric/momentum.hpp"
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/parallel.hpp"
 #include "core/table/folds.hpp"
 
 namespace mdcbench {
@@ -20,6 +21,35 @@ bool normalise(std::span<double> v) {
     if (!(length > round_off)) return false;
     for (double& entry : v) entry /= length;
     return true;
+}
+
+/// The D that minimises tr(D gram D') / 2 + <slope, D> + penalty |D|_1, by accelerated proximal gradient
+/// steps.
+Matrix<double> lasso_offset(const Matrix<double>& gram, const Matrix<double>& slope, double penalty) {
+    constexpr std::size_t most_steps = 1000;
+    constexpr double least_move = 1e-4;
+    const double step = 1 / (2 * std::sqrt(inner_product(gram, gram)));
+    Matrix<double> offset(slope.rows(), slope.cols());
+    Matrix<double> ahead = offset;  // where the momentum leads
+    Momentum momentum;
+    momentum.next();
+    for (std::size_t t = 0; t < most_steps; ++t) {
+        stop_point();
+        Matrix<double> next = multiply(ahead, gram);
+        const double share = momentum.next();
+        const std::span<double> to = next.values();
+        const std::span<double> leads = ahead.values();
+        const std::span<const double> from = offset.values();
+        const std::span<const double> slopes = slope.values();
+        for (std::size_t at = 0; at < slopes.size(); ++at) {
+            to[at] = soft_threshold(leads[at] - step * (to[at] + slopes[at]), step * penalty);
+            leads[at] = to[at] + share * (to[at] - from[at]);
+        }
+        const auto stays = [](double a, double b) { return std::abs(a - b) < least_move; };
+        if (t > 0 && std::ranges::equal(next.values(), offset.values(), stays)) break;
+        offset = std::move(next);
+    }
+    return offset;
 }
 
 }  // namespace
@@ -46,35 +76,19 @@ Matrix<double> random_words(std::size_t count, Random& random) {
 
 Matrix<double> recover_near(const Matrix<double>& v, const Matrix<double>& words, const Matrix<double>& f,
                             double penalty) {
-    constexpr std::size_t most_steps = 1000;
-    constexpr double least_move = 1e-4;
     const Matrix<double> gram = multiply(words, transposed(words));
-    const double step = 1 / (2 * std::sqrt(inner_product(gram, gram)));
     Matrix<double> misfit = multiply(v, words);
     add_scaled(misfit, -1, f);
     const Matrix<double> slope_at_v = multiply(misfit, transposed(words));
 
-    Matrix<double> offset(v.rows(), v.cols());  // W - V
-    Matrix<double> ahead = offset;              // where the momentum leads
-    Momentum momentum;
-    momentum.next();
-    for (std::size_t t = 0; t < most_steps; ++t) {
-        Matrix<double> next = multiply(ahead, gram);
-        const double share = momentum.next();
-        double move = 0;
-        for (std::size_t at = 0; at < next.values().size(); ++at) {
-            double& entry = next.values()[at];
-            entry =
-                soft_threshold(ahead.values()[at] - step * (entry + slope_at_v.values()[at]), step * penalty);
-            const double change = entry - offset.values()[at];
-            move = std::max(move, std::abs(change));
-            ahead.values()[at] = entry + share * change;
-        }
-        if (t > 0 && move < least_move) break;
-        offset = std::move(next);
-    }
-    add_scaled(offset, 1, v);
-    return offset;
+    // The rows do not depend on each other, so a few at a time are solved within the cache.
+    constexpr std::size_t rows_at_once = 96;
+    Matrix<double> w = v;
+    parallel_chunks(v.rows(), rows_at_once, [&](std::size_t first, std::size_t last) {
+        const Matrix<double> offset = lasso_offset(gram, row_range(slope_at_v, first, last - first), penalty);
+        for (std::size_t i = first; i < last; ++i) add_scaled(w.row(i), 1, offset.row(i - first));
+    });
+    return w;
 }
 
 std::vector<std::size_t> pursue_words(std::span<const double> signal, const Matrix<double>& words,

@@ -270,6 +270,7 @@ MethodEntry m3mdc_entry() {
             M3mdcOptions options;
             bind.reduce_text();
             bind.number("lambda1", options.lambda1, Range::positive(), "ridge penalty of each SVM");
+            bind.tune_over({"0.001", "0.01", "0.1"});
             bind.number("lambda2", options.lambda2, Range::positive(),
                         "penalty of weights that the SVMs do not share");
             bind.integer("rounds", options.rounds, Range::at_least(1),

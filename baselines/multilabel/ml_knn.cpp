@@ -97,6 +97,7 @@ struct FittedMlKnn {
 std::unique_ptr<const Method> build_ml_knn(ParameterBinder& bind) {
     MlKnnOptions options;
     bind.integer("k", options.search.k, Range::at_least(1), "nearest training rows that are counted");
+    bind.tune_over({"10", "5", "20"});
     bind.number("smoothing", options.smoothing, Range::between(1e-9, 1e9),
                 "added to every count of rows; 1 is Laplace's rule");
     bind_search(bind, options.search.approximate);

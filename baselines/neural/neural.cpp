@@ -74,8 +74,11 @@ struct FittedNeural {
         const long at_low_rate = right_cells(low_rate);
         try {
             return right_cells(high_rate) > at_low_rate ? high_rate : low_rate;
-        } catch (const std::runtime_error&) {
-            return low_rate;  // its loss was not finite
+        } catch (const std::runtime_error& error) {  // as when its loss is not finite
+            warn(context,
+                 {.kind = "rate_failed",
+                  .text = std::string("the lower rate is used, as the higher failed: ") + error.what()});
+            return low_rate;
         }
     }
 

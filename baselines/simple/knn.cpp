@@ -52,6 +52,7 @@ MethodEntry knn_entry() {
             .build = [](ParameterBinder& bind) {
                 NeighbourOptions options;
                 bind.integer("k", options.k, Range::at_least(1), "nearest training rows that vote");
+                bind.tune_over({"8", "4", "16"});
                 bind_search(bind, options.approximate);
                 return method_of<FittedKnn>(options, options.approximate ? 0 : options.k);
             }};

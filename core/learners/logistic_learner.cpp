@@ -108,6 +108,7 @@ SharedLearner build_logistic_learner(ParameterBinder& bind) {
     LogisticLearnerOptions options{.lasso = Lasso};
     if (Lasso) options.tolerance = 0.01;  // LIBLINEAR's default
     bind.number("cost", options.cost, Range::positive(), "weight of the logistic loss, LIBLINEAR's C");
+    bind.tune_over({"1", "0.1", "10", "100"});
     bind.number("tolerance", options.tolerance, Range::share(),
                 "gradient at which the base learner stops, as LIBLINEAR's -e");
     bind.integer("max_iterations", options.max_iterations, Range::at_least(1), "limit of the base learner");

@@ -240,13 +240,18 @@ SharedLearner build_svm_learner(ParameterBinder& bind) {
     SvmLearnerOptions options;
     bind.choice("kernel", options.kernel, {"linear", "rbf"}, "rbf is exp(-gamma * squared distance)");
     bind.number("cost", options.cost, Range::positive(), "weight of the hinge loss, LIBSVM's C");
+    bind.tune_over({"1", "10", "100"});
     bind.number("tolerance", options.tolerance, Range::share(),
                 "violation at which the solver stops, as LIBSVM's -e");
     bind.number_or_rule(
         "gamma", options.gamma, Range::positive(), {"scale"},
         "narrowness of the rbf kernel; auto is 1 / the columns that a classifier sees, and scale "
         "divides that by the variance of their values");
+    // "auto" suits one scale of features only, and a method may append columns of quite another.
+    const bool is_rbf = options.kernel == SvmKernel::rbf;
+    if (is_rbf) bind.tune_over({"scale"});
     bind.number("gamma_factor", options.gamma_factor, Range::positive(), "multiplies gamma");
+    if (is_rbf) bind.tune_over({"1", "0.25", "4"});
     return std::make_shared<SvmLearner>(std::move(options));
 }
 
@@ -258,7 +263,7 @@ LearnerEntry svm_learner_entry() {
         .help =
             "A support vector machine as LIBSVM defines it: one-vs-one classifiers, and the most votes win.",
         .declare = build_svm_learner,
-        .version = 2,
+        .version = 3,
         .deterministic = true};
 }
 

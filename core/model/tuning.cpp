@@ -44,7 +44,7 @@ public:
 
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
                                                OutOfFold wanted) const override {
-        const std::size_t choice = best_candidate(x, y, context);
+        const std::size_t choice = best_on_sample(x, y, context);
         FitResult fitted = candidates_[choice]->fit(x, y, context, wanted);
         return {std::make_unique<TunedModel>(choice, std::move(fitted.model)), std::move(fitted.out_of_fold)};
     }
@@ -59,6 +59,13 @@ private:
                               .cure = "tune by another metric"});
         }
         return prediction;
+    }
+
+    [[nodiscard]] std::size_t best_on_sample(const Features& x, const Targets& y, Context& context) const {
+        if (tuning_.rows == 0 || y.rows() <= tuning_.rows) return best_candidate(x, y, context);
+        Random random(derive_seed(~context.seed(), tuning_seed_key));
+        const InnerFold sample(x, y, {.train = sampled_rows(all_rows(y.rows()), tuning_.rows, random)});
+        return best_candidate(sample.train_x, sample.train_y, context);
     }
 
     /// The candidate with the best mean over the inner folds; ties go to the first.
@@ -136,7 +143,7 @@ std::unique_ptr<const Method> make_tuned(std::vector<std::shared_ptr<const Metho
         throw InputError(
             {.cause = "there is nothing to choose from", .cure = "give at least one candidate, none null"});
     return std::make_unique<TunedMethod>(std::move(candidates),
-                                         Tuning{options.folds, metric, options.stratified});
+                                         Tuning{options.folds, metric, options.stratified, options.rows});
 }
 
 }  // namespace mdcbench

@@ -15,6 +15,7 @@ struct Tuning {
     std::size_t folds = 5;
     const Metric* metric = nullptr;
     bool stratified = false;
+    std::size_t rows = 0;  ///< the size of the sample to choose on; 0 for all rows
 };
 
 /// What a tuned method's fit gives: the model of the candidate that won.

@@ -2,8 +2,10 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <Eigen/SparseCholesky>
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <stdexcept>
 
 #include "core/numeric/products.hpp"
@@ -129,6 +131,27 @@ Matrix<double> Cholesky::inverse_factor() const {
     const Eigen::Ref<const Eigen::MatrixXd> upper = transposed_view(factor_);
     upper.triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(view);
     return inverse;
+}
+
+std::function<Matrix<double>(Matrix<double>)> shifted_gram_inverse(const Features& a, double shift) {
+    using Sparse = Eigen::SparseMatrix<double>;
+    std::vector<Eigen::Triplet<double>> entries;
+    for (std::size_t i = 0; i < a.rows(); ++i) {
+        a.for_each_nonzero(i, [&](std::size_t j, double value) {
+            entries.emplace_back(static_cast<int>(i), static_cast<int>(j), value);
+        });
+    }
+    Sparse rows(static_cast<Eigen::Index>(a.rows()), static_cast<Eigen::Index>(a.cols()));
+    rows.setFromTriplets(entries.begin(), entries.end());
+    const auto factor = std::make_shared<Eigen::SimplicialLDLT<Sparse>>();
+    factor->setShift(shift, 1 + 1e-13);  // so that round-off makes no pivot negative
+    factor->compute(rows * Sparse(rows.transpose()));
+    return [factor](Matrix<double> b) {
+        b = transposed(b);
+        Eigen::Map<Eigen::MatrixXd> columns = transposed_view(b);
+        columns = factor->solve(Eigen::MatrixXd(columns));
+        return transposed(b);
+    };
 }
 
 SymmetricEigen symmetric_eigen(const Matrix<double>& a) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "mdcbench/features.hpp"
 #include "mdcbench/matrix.hpp"
 
 // The only place that includes Eigen, whose headers are slow to compile and to lint.
@@ -54,6 +55,11 @@ private:
     explicit Cholesky(Matrix<double> factor) : factor_(std::move(factor)) {}
     Matrix<double> factor_;
 };
+
+/// The map from b to (A A' + shift I)^-1 b, by a sparse Cholesky factor. That is cheap if the rows of A fall
+/// into many groups that share few columns.
+[[nodiscard]] std::function<Matrix<double>(Matrix<double>)> shifted_gram_inverse(const Features& a,
+                                                                                 double shift);
 
 /// A = vectors diag(values) vectors', with increasing values and the eigenvectors in columns.
 struct SymmetricEigen {

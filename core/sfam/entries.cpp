@@ -12,6 +12,7 @@ SfamOptions bind_selection(ParameterBinder& bind) {
     SfamOptions options;
     bind.number("lambda", options.lambda, Range::positive(),
                 "weight of the penalties: ridge on the features, lasso on the augmented ones");
+    bind.tune_over({"1", "0.1", "10"});
     bind.choice(
         "solver", options.solver, {"newton", "alternating", "authors"},
         "newton reaches the optimum; alternating is the paper's Algorithm 1; authors stops that where "

@@ -1,9 +1,10 @@
 #include "core/table/splitter.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
-#include "core/numeric/random.hpp"
+#include "core/support/lists.hpp"
 #include "core/table/targets.hpp"
 #include "core/table/weights.hpp"
 #include "mdcbench/error.hpp"
@@ -56,7 +57,52 @@ std::vector<Split> forward_splits(const Targets& y, std::size_t folds) {
     return splits;
 }
 
+/// The rows in lists that a hold-out split keeps whole, in the order in which it takes them for testing.
+RowLists testing_order(const Targets& y, bool stratified, std::uint64_t seed) {
+    if (!y.times().empty()) {
+        std::map<double, std::vector<std::size_t>, std::greater<>> by_time;
+        for (std::size_t i = 0; i < y.rows(); ++i) by_time[y.times()[i]].push_back(i);
+        return mapped(by_time, [](const auto& entry) { return entry.second; });
+    }
+    const std::vector<std::size_t> cases = cases_of(y);
+    RowLists lists = rows_by_group(cases.empty() ? all_rows(y.rows()) : cases);
+    if (stratified && lists.size() > 1) {
+        // Each is a sample of the whole, and small enough for the share to be met.
+        const FoldOptions parts{
+            .folds = std::min<std::size_t>(100, lists.size()), .seed = seed, .stratified = true};
+        return mapped(make_folds(y, parts, cases), &Split::test);
+    }
+    Random(seed).shuffle<std::vector<std::size_t>>(lists);
+    return lists;
+}
+
 }  // namespace
+
+std::vector<Split> holdout_splits(const Targets& y, double test_share, const FoldOptions& options) {
+    const double wanted = test_share * static_cast<double>(y.rows());
+    std::vector<Split> splits(y.times().empty() ? options.repeats : 1);
+    for (std::size_t repeat = 0; repeat < splits.size(); ++repeat) {
+        auto& [train, test] = splits[repeat];
+        for (const auto& rows : testing_order(y, options.stratified, derive_seed(options.seed, repeat))) {
+            const bool comes_nearer = static_cast<double>(2 * test.size() + rows.size()) <= 2 * wanted;
+            extend(test.empty() || (train.empty() && comes_nearer) ? test : train, rows);
+        }
+        std::ranges::sort(train);
+        std::ranges::sort(test);
+        drop_tested_cases(cases_of(y), splits[repeat]);
+        if (train.empty())
+            throw InputError(
+                {.key = "test_share", .cause = "leaves no row to train on", .cure = "give a smaller share"});
+    }
+    return splits;
+}
+
+std::vector<std::size_t> sampled_rows(std::vector<std::size_t> rows, std::size_t count, Random& random) {
+    random.shuffle<std::size_t>(rows);
+    rows.resize(std::min(count, rows.size()));
+    std::ranges::sort(rows);
+    return rows;
+}
 
 std::vector<Split> outer_splits(const Targets& y, const FoldOptions& options) {
     if (rows_are_independent(y)) return without_tested_copies(y, make_folds(y, options));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/numeric/random.hpp"
 #include "core/table/folds.hpp"
 
 // The splitter: every division of rows into a training part and a test part is made here. No other code
@@ -16,6 +17,16 @@ namespace mdcbench {
 /// training on the earlier ones; few distinct times give fewer folds. Throws InputError if the folds cannot
 /// be made.
 [[nodiscard]] std::vector<Split> outer_splits(const Targets& y, const FoldOptions& options);
+
+/// One split for each repeat, which tests as nearly `test_share` of the rows as their groups, times and
+/// strata allow: with times the latest, and else random ones. Throws InputError if that leaves nothing to
+/// train on.
+[[nodiscard]] std::vector<Split> holdout_splits(const Targets& y, double test_share,
+                                                const FoldOptions& options);
+
+/// `count` of the rows, in rising order. With the same random numbers, a smaller sample is part of a larger.
+[[nodiscard]] std::vector<std::size_t> sampled_rows(std::vector<std::size_t> rows, std::size_t count,
+                                                    Random& random);
 
 /// Folds within the training rows, for tuning: as many of the wanted ones as the rows, groups or times
 /// allow, and none if that is fewer than two.

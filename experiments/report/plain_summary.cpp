@@ -81,11 +81,23 @@ std::optional<std::string> leaders_sentence(const ScoreBoard& board, const Ranki
                        board.metrics.front().title, listed(leaders));
 }
 
-/// Across the data sets if there are enough, on the folds if there is one, and else nothing.
-std::optional<Finding> deciding_finding(const ScoreBoard& board, const Analysis& analysis,
-                                        const PairAnalysis& pair) {
-    if (board.datasets.size() == 1) return pair.by_set.front();
-    if (analysis.has_enough_sets(pair)) return pair.plain;
+/// The first metric's ranks, if they have the Bonferroni-Dunn test.
+const RankAnalysis* ranks_with_control(const Analysis& analysis) {
+    if (analysis.rankings.empty()) return nullptr;
+    const std::optional<RankAnalysis>& ranks = analysis.rankings.front().by_metric.front();
+    return ranks && ranks->control ? &*ranks : nullptr;
+}
+
+/// Against the j-th other method: across the data sets if there are enough, on the folds if there is one, and
+/// else nothing.
+std::optional<Verdict> deciding_verdict(const ScoreBoard& board, const Analysis& analysis, std::size_t j) {
+    if (const RankAnalysis* ranks = ranks_with_control(analysis)) {
+        if (!is_among(analysis.against[j], ranks->methods)) return std::nullopt;
+        return ranks->verdict(analysis.control, analysis.against[j]);
+    }
+    const PairAnalysis& pair = analysis.pairs(0, j);
+    if (board.datasets.size() == 1 && pair.by_set.front()) return pair.by_set.front()->verdict;
+    if (analysis.has_enough_sets(pair)) return pair.plain.verdict;
     return std::nullopt;
 }
 
@@ -98,16 +110,20 @@ std::optional<std::string> control_sentence(const ScoreBoard& board, const Analy
     for (const auto& [verdict, phrase] : phrases) {
         std::vector<std::string> others;
         for (std::size_t j = 0; j < analysis.against.size(); ++j) {
-            const std::optional<Finding> finding = deciding_finding(board, analysis, analysis.pairs(0, j));
-            if (finding && finding->verdict == verdict) others.push_back(board.methods[analysis.against[j]]);
+            if (deciding_verdict(board, analysis, j) == verdict)
+                others.push_back(board.methods[analysis.against[j]]);
         }
         if (!others.empty()) clauses.push_back(phrase + listed(others, most_named_methods));
     }
     if (clauses.empty()) return std::nullopt;
-    return fmt::format("In {}, {} is {} ({} at {}, not adjusted for several comparisons).",
-                       board.metrics.front().title, board.methods[analysis.control], join(clauses, "; "),
-                       board.datasets.size() == 1 ? t_test_name(analysis) : "Wilcoxon test",
-                       analysis.rule.level);
+    const std::string test =
+        ranks_with_control(analysis) != nullptr
+            ? fmt::format("Bonferroni-Dunn test at {}", analysis.rule.level)
+            : fmt::format("{} at {}, not adjusted for several comparisons",
+                          board.datasets.size() == 1 ? t_test_name(analysis) : "Wilcoxon test",
+                          analysis.rule.level);
+    return fmt::format("In {}, {} is {} ({}).", board.metrics.front().title, board.methods[analysis.control],
+                       join(clauses, "; "), test);
 }
 
 /// A quoted method has no folds to test, and so is not among the opponents.
@@ -159,7 +175,7 @@ std::vector<std::string> control_summary(const ScoreBoard& board, const Analysis
             if (auto leaders = leaders_sentence(board, ranking)) sentences.push_back(std::move(*leaders));
         }
     }
-    const bool by_tally = analysis.rule.kind != TestKind::wilcoxon && board.datasets.size() > 1;
+    const bool by_tally = analysis.rule.is_on_folds() && board.datasets.size() > 1;
     if (auto sentence = (by_tally ? tally_sentence : control_sentence)(board, analysis))
         sentences.push_back(std::move(*sentence));
     return sentences;

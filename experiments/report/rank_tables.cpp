@@ -23,12 +23,6 @@ doc::Row friedman_row(const MetricScores& metric, const RankAnalysis& ranks) {
             {fmt::format("{:.2f}", ranks.critical_difference)}};
 }
 
-std::optional<double> average_rank(const RankAnalysis& ranks, std::size_t method) {
-    const auto found = std::ranges::find(ranks.methods, method);
-    if (found == ranks.methods.end()) return std::nullopt;
-    return ranks.friedman.average_ranks[static_cast<std::size_t>(found - ranks.methods.begin())];
-}
-
 /// Those that some metric ranks. In a leaderboard, the first metric that ranks them gives their order.
 std::vector<std::size_t> ranked_among(std::vector<std::size_t> methods, const Ranking& ranking) {
     std::vector<std::size_t> by_merit;
@@ -54,11 +48,14 @@ std::vector<std::string> rank_notes(const ScoreBoard& board, const Analysis& ana
                                     const Ranking& ranking) {
     Gathered<std::string> coverage;
     std::size_t ranked_metrics = 0;
+    const std::string& control = board.methods[analysis.control];
+    bool has_control = false;
     RankDistribution roughest = RankDistribution::exact;
     for (std::size_t i = 0; i < board.metrics.size(); ++i) {
         const std::optional<RankAnalysis>& ranks = ranking.by_metric[i];
         if (!ranks) continue;
         ++ranked_metrics;
+        has_control = has_control || ranks->control;
         roughest = std::max(roughest, ranks->friedman.distribution);
         for (const std::string& sentence : rank_coverage(board, board.metrics[i], *ranks, analysis.methods()))
             coverage.add(sentence, board.metrics[i].title);
@@ -68,9 +65,11 @@ std::vector<std::string> rank_notes(const ScoreBoard& board, const Analysis& ana
     });
     notes.push_back(
         fmt::format("Chi-squared is Friedman's statistic, and F is Iman and Davenport's form of it. If the "
-                    "ranks differ, two methods differ at level {} when their average ranks are at least "
-                    "Nemenyi's critical difference (CD) apart.",
-                    analysis.rule.level));
+                    "ranks differ, {} differ at level {} when their average ranks are at least "
+                    "{} critical difference (CD) apart.",
+                    has_control ? control + " and another method" : "two methods", analysis.rule.level,
+                    has_control ? "the Bonferroni-Dunn test's" : "Nemenyi's"));
+    if (has_control) notes.push_back("●/○: " + control + " is significantly better/worse.");
     if (roughest == RankDistribution::exact) notes.emplace_back("For so small a table, p is exact.");
     if (roughest == RankDistribution::sampled) {
         notes.emplace_back(
@@ -87,9 +86,10 @@ doc::Row average_rank_row(const std::string& title, const RankAnalysis& ranks,
     const double best = std::ranges::min(ranks.friedman.average_ranks);
     doc::Row row{{title}};
     for (const std::size_t method : methods) {
-        const std::optional<double> average = average_rank(ranks, method);
+        const std::optional<double> average = ranks.average_rank(method);
         row.push_back(
             {average ? fmt::format("{:.2f}", *average) : unscored_text(CellState::absent), average == best});
+        if (average && ranks.control) row.back().text += verdict_mark(ranks.verdict(*ranks.control, method));
     }
     return row;
 }

@@ -10,6 +10,7 @@
 #include "experiments/analysis/verify/agreement.hpp"
 #include "experiments/document/wording.hpp"
 #include "experiments/report/class_report.hpp"
+#include "experiments/report/factors.hpp"
 #include "experiments/report/figures/score_figures.hpp"
 #include "experiments/report/model_document.hpp"
 #include "experiments/report/score_tables.hpp"
@@ -45,7 +46,11 @@ struct Compared {
         analysis = analyse(board, position(entry.control), mapped(entry.against, position), entry.test);
     }
 
-    [[nodiscard]] bool has_marks() const { return entry.test.kind != TestKind::wilcoxon; }
+    [[nodiscard]] bool has_marks() const { return entry.test.is_on_folds(); }
+    /// Whether the test that goes with its scores is that on the average ranks.
+    [[nodiscard]] bool by_ranks() const {
+        return entry.test.kind == TestKind::bonferroni_dunn && !analysis.rankings.empty();
+    }
     [[nodiscard]] std::string titled(const std::string& text) const {
         return entry.title.empty() ? text : entry.title + (entry.title.ends_with('.') ? " " : ". ") + text;
     }
@@ -58,6 +63,19 @@ std::vector<Compared> suite_comparisons(const SuiteResults& suite) {
         all.emplace_back(suite, comparison, all.size() + 1);
     if (all.empty()) all.emplace_back(suite, Comparison{.control = suite.methods.front().name}, 1);
     return all;
+}
+
+/// The data sets under one handicap, which for most suites is all of them.
+struct Condition {
+    std::string title;  ///< empty, or a sentence and a blank
+    SuiteResults part;
+    ScoreBoard board = score_board(part);
+};
+
+std::vector<Condition> suite_conditions(const SuiteResults& suite) {
+    return sets_by_handicap(suite).map([&](const std::string& label, const std::vector<std::string>& names) {
+        return Condition{label.empty() ? "" : "With " + label + ". ", part_for({.datasets = names}, suite)};
+    });
 }
 
 doc::LatexNames latex_names(const SuiteResults& suite) {
@@ -83,6 +101,7 @@ public:
     explicit ReportBuilder(const SuiteResults& suite)
         : suite_(suite),
           board_(score_board(suite)),
+          conditions_(suite_conditions(suite)),
           comparisons_(suite_comparisons(suite)),
           verification_(verify(suite, published_sources().front())),
           problems_(unit_problems(suite)) {
@@ -93,6 +112,7 @@ public:
         add(doc::Heading{"Summary"});
         add(summary());
         add_scores();
+        add_factors();
         if (!problems_.empty()) add_section("Failures and warnings", {doc::List{problems_}});
         add_requested_figures();
         for (const Compared& compared : comparisons_) add_statistics(compared);
@@ -155,7 +175,11 @@ private:
     }
 
     [[nodiscard]] doc::List summary() const {
-        doc::List list{plain_summary(board_, board_.all_methods())};
+        doc::List list;
+        for (const Condition& each : conditions_) {
+            for (const std::string& sentence : plain_summary(each.board, board_.all_methods()))
+                list.items.push_back(each.title + sentence);
+        }
         for (const Compared& each : comparisons_) {
             for (const std::string& sentence : control_summary(each.board, each.analysis))
                 list.items.push_back(each.titled(sentence));
@@ -197,7 +221,9 @@ private:
         doc::Table scores =
             compared.has_marks() ? marked_score_table(board, analysis) : score_table(board, methods);
         add(compared, "scores", with_reading_notes(std::move(scores), part, methods), Shown::everywhere);
-        if (!analysis.against.empty() && !compared.has_marks()) {
+        if (compared.by_ranks()) {
+            add_rankings(compared, Shown::everywhere);
+        } else if (!analysis.against.empty() && !compared.has_marks()) {
             add(compared, "wilcoxon", wilcoxon_table(board, analysis), Shown::everywhere);
             if (!analysis.has_enough_sets() && analysis.has_t_tests())
                 add(compared, "t-test", t_test_table(board, analysis), Shown::everywhere);
@@ -215,15 +241,35 @@ private:
             add_comparison(compared);
             for (const std::size_t method : compared.analysis.methods()) std::erase(others, method);
         }
-        if (!others.empty()) {
-            add(doc::named(with_reading_notes(score_table(board_, others), suite_, others), "other-scores"),
-                Shown::everywhere);
-            if (const std::optional<doc::Table> seeds = seeds_table(suite_, others))
+        for (const auto& [title, part, board] : conditions_) {
+            if (others.empty()) break;
+            doc::Table scores = with_reading_notes(score_table(board, others), part, others);
+            scores.caption.insert(0, title);
+            add(doc::named(std::move(scores), "other-scores"), Shown::everywhere);
+            if (const std::optional<doc::Table> seeds = seeds_table(part, others))
                 add(doc::named(*seeds, "other-seeds"));
         }
         if (suite_.datasets.size() == 1) add_accuracy();
         if (const std::optional<doc::Table> tuning = tuning_table(suite_))
             add(doc::named(*tuning, "tuning"), shown_if_short(*tuning));
+    }
+
+    void add_factors() {
+        const std::optional<Factors> factors = factors_of(suite_);
+        if (!factors) return;
+        add(doc::Heading{"Methods by learners"});
+        for (const auto& [title, part, board] : conditions_) {
+            for (doc::Block& block : factor_blocks(board, *factors)) {
+                if (auto* table = std::get_if<doc::Table>(&block)) {
+                    table->caption.insert(0, title);
+                    add(std::move(block), Shown::everywhere);
+                } else {
+                    doc::Figure figure = std::get<doc::Figure>(std::move(block));
+                    figure.caption.insert(0, title);
+                    add_figure(figure, figure.file);
+                }
+            }
+        }
     }
 
     void add_accuracy() {
@@ -282,17 +328,23 @@ private:
                                                      listed(names_at(board.methods, analysis.against), 2)
                                                : entry.title)});
         const bool enough = analysis.has_enough_sets();
-        if (enough && compared.has_marks()) add(compared, "wilcoxon", wilcoxon_table(board, analysis));
+        const bool has_other_test = compared.has_marks() || compared.by_ranks();
+        if (enough && has_other_test) add(compared, "wilcoxon", wilcoxon_table(board, analysis));
         if (enough && analysis.against.size() > 1) add(compared, "holm", holm_table(board, analysis));
         if (analysis.has_t_tests()) {
-            if (enough || compared.has_marks()) add(compared, "t-test", t_test_table(board, analysis));
+            if (enough || has_other_test) add(compared, "t-test", t_test_table(board, analysis));
             add(compared, "p-values", t_test_details(board, analysis));
         }
+        if (!compared.by_ranks()) add_rankings(compared, Shown::in_files);
+    }
+
+    void add_rankings(const Compared& compared, Shown shown) {
+        const auto& [entry, label, part, board, analysis] = compared;
         for (const Ranking& ranking : analysis.rankings) {
             const std::string name = "ranks-" + label + scope_suffix(ranking.scope);
             doc::Table ranks = rank_table(board, analysis, ranking);
             ranks.caption = compared.titled(ranks.caption);
-            add(doc::named(std::move(ranks), name));
+            add(doc::named(std::move(ranks), name), shown);
             for (auto& [metric, figure] : rank_figures(board, analysis, ranking))
                 add_figure(std::move(figure), fmt::format("{}-{}", name, metric));
         }
@@ -358,6 +410,7 @@ private:
 
     const SuiteResults& suite_;
     ScoreBoard board_;
+    std::vector<Condition> conditions_;
     std::vector<Compared> comparisons_;
     Verification verification_;
     std::vector<std::string> problems_;

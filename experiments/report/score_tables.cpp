@@ -6,10 +6,29 @@
 #include <cmath>
 #include <map>
 
+#include "core/table/folds.hpp"
 #include "experiments/document/wording.hpp"
 
 namespace mdcbench {
 namespace {
+
+/// Over the data sets on which some method has a score. A method that lacks one of those has none.
+doc::Row row_of_means(const MetricScores& metric, const std::vector<std::size_t>& methods) {
+    std::vector<std::size_t> datasets = all_rows(metric.cells.rows());
+    std::erase_if(datasets, [&](std::size_t d) {
+        return std::ranges::none_of(methods, [&](std::size_t m) { return metric.cells(d, m).scored(); });
+    });
+    const std::vector<ScoreCell> means = mapped(methods, [&](std::size_t m) {
+        const bool whole =
+            std::ranges::all_of(datasets, [&](std::size_t d) { return metric.cells(d, m).scored(); });
+        if (!whole || datasets.empty()) return ScoreCell{.state = CellState::absent};
+        return ScoreCell{.state = CellState::scored,
+                         .mean = CommonGround{.datasets = datasets}.mean(metric, m)};
+    });
+    doc::Row row{{.text = "Mean", .ruled = true}};
+    extend(row, ranked_cells(means, metric.better, decimals_for(metric), Ranks::hidden));
+    return row;
+}
 
 doc::Panel metric_panel(const ScoreBoard& board, const MetricScores& metric,
                         const std::vector<std::size_t>& methods, Ranks ranks) {
@@ -21,6 +40,7 @@ doc::Panel metric_panel(const ScoreBoard& board, const MetricScores& metric,
         extend(panel.rows.emplace_back(doc::Row{{board.datasets[d]}}),
                ranked_cells(cells, metric.better, decimals_for(metric), ranks));
     }
+    if (board.datasets.size() > 1) panel.rows.push_back(row_of_means(metric, methods));
     return panel;
 }
 
@@ -69,11 +89,6 @@ doc::Table table_of_means(const ScoreBoard& board, const std::vector<std::size_t
             .divisible = true};
 }
 
-std::string_view verdict_mark(const std::optional<Finding>& finding) {
-    if (!finding || finding->verdict == Verdict::tie) return "";
-    return finding->verdict == Verdict::win ? "●" : "○";
-}
-
 /// Over the data sets that all methods have; null if there are too few.
 const RankAnalysis* common_ranks(const Analysis& analysis, std::size_t metric) {
     if (analysis.rankings.empty() || analysis.rankings.front().scope != RankScope::all_methods)
@@ -93,7 +108,6 @@ void add_summing_rows(doc::Table& table, const ScoreBoard& board, const Analysis
         }
         doc::Row& tallies = rows.emplace_back(doc::Row{{"Win/tie/loss"}, {}});
         for (const PairAnalysis& pair : analysis.pairs.row(i)) tallies.push_back({tally_text(pair)});
-        rows[board.datasets.size()].front().ruled = true;
     }
 }
 
@@ -131,6 +145,11 @@ doc::Row ranked_cells(const std::vector<ScoreCell>& cells, Better better, int de
     return row;
 }
 
+std::string_view verdict_mark(Verdict verdict) {
+    if (verdict == Verdict::tie) return "";
+    return verdict == Verdict::win ? "●" : "○";
+}
+
 std::string unscored_text(CellState state) {
     if (state == CellState::failed) return "failed";
     return state == CellState::missing ? "missing" : "–";
@@ -153,7 +172,7 @@ doc::Table marked_score_table(const ScoreBoard& board, const Analysis& analysis)
             for (std::size_t d = 0; d < board.datasets.size(); ++d) {
                 doc::Cell& cell =
                     single ? table.panels[0].rows[j + 1][i + 1] : table.panels[i].rows[d][j + 2];
-                cell.text += verdict_mark(analysis.pairs(i, j).by_set[d]);
+                cell.text += verdict_mark(analysis.pairs(i, j).by_set[d].value_or(Finding{}).verdict);
             }
         }
     }

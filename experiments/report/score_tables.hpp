@@ -18,6 +18,8 @@ enum class Ranks { shown, hidden };
 /// (1, 2, 2, 4) of the mean as printed. The best are marked.
 [[nodiscard]] doc::Row ranked_cells(const std::vector<ScoreCell>& cells, Better better, int decimals = 3,
                                     Ranks ranks = Ranks::shown);
+/// ● for a win, ○ for a loss.
+[[nodiscard]] std::string_view verdict_mark(Verdict verdict);
 /// "failed", "missing" or a dash.
 [[nodiscard]] std::string unscored_text(CellState state);
 /// "win[3.91e-03]"
@@ -25,8 +27,8 @@ enum class Ranks { shown, hidden };
 [[nodiscard]] std::vector<std::string> names_at(const std::vector<std::string>& names,
                                                 const std::vector<std::size_t>& indices);
 
-/// The paper's Table 2: a panel per metric, a row per data set and a column per method. For a single
-/// data set, a row per method and a column per metric.
+/// The paper's Table 2: a panel per metric, a row per data set, one of their means, and a column per method.
+/// For a single data set, a row per method and a column per metric.
 [[nodiscard]] doc::Table score_table(const ScoreBoard& board, const std::vector<std::size_t>& methods);
 
 /// The same in the style of later papers: the t-test's marks in place of ranks, and rows that sum them up.

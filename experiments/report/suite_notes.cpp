@@ -83,6 +83,8 @@ std::string dataset_provenance(const DatasetRecord& dataset) {
                         (protocol.group.empty() ? "" : " by " + protocol.group),
                     protocol.seed, counted(dataset.encoded_features, "encoded feature"),
                     protocol.scaled_per_fold ? "each fold's training rows" : "all rows");
+    if (const std::string handicap = protocol.handicap.text(); !handicap.empty())
+        text += " Its training rows had " + handicap + ".";
     if (!protocol.weights.empty())
         text += " Training rows were weighted by " + protocol.weights + "; each test row counts once.";
     if (!dataset.credit.empty()) text += " Credit: " + as_sentence(dataset.credit);
@@ -101,6 +103,23 @@ std::string method_provenance(const MethodRecord& method) {
     if (!method.parameters.empty()) text += " with " + settings_text(method.parameters);
     if (method.seeds > 1) text += ", on " + counted(method.seeds, "seed");
     return text + "." + (method.note.empty() ? "" : " " + as_sentence(method.note));
+}
+
+/// Much of a method's score is its learner's, so a note names each learner that a method's name does not.
+void add_learner_note(std::vector<std::string>& notes, const SuiteResults& suite,
+                      const std::vector<std::size_t>& methods) {
+    Gathered<std::string> users;
+    for (const std::size_t m : methods) {
+        const MethodRecord& method = suite.methods[m];
+        const auto learner = std::ranges::find(method.parameters, "learner", &Setting::name);
+        if (learner == method.parameters.end() ||
+            method.name.find(value_text(learner->value)) != std::string::npos)
+            continue;
+        users.add_once(value_text(learner->value), method.entry_name());
+    }
+    const auto parts =
+        users.map([](auto& learner, auto& names) { return learner + " for " + listed(names, names.size()); });
+    if (!parts.empty()) notes.push_back("The base learner is " + join(parts, "; ") + ".");
 }
 
 void add_quotation_notes(std::vector<std::string>& notes, const SuiteResults& suite,
@@ -143,7 +162,11 @@ std::vector<std::string> skip_notes(const SuiteResults& suite, const std::vector
 
 std::vector<std::string> reading_notes(const SuiteResults& suite, const std::vector<std::size_t>& methods) {
     std::vector<std::string> notes = skip_notes(suite, methods);
+    add_learner_note(notes, suite, methods);
     add_quotation_notes(notes, suite, methods);
+    if (const std::string handicap = suite.datasets.front().protocol.handicap.text();
+        !handicap.empty() && sets_by_handicap(suite).groups.size() == 1)
+        notes.push_back("The training rows had " + handicap + "; the test rows are as in the files.");
     Gathered<std::string> seeded;
     for (const std::size_t m : methods) {
         if (suite.methods[m].seeds > 1)

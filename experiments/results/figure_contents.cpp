@@ -21,10 +21,23 @@ void check_figure(const SuiteResults& suite, std::size_t index, const std::strin
         if (!position_of(name, names))
             refuse(key, "'" + name + "' is not in this suite", did_you_mean(name, names));
     };
-    for (const std::string& name : figure.datasets) require_name("datasets", name, dataset_names(suite));
+    for (const std::string& name : figure.datasets)
+        require_name("datasets", name, mapped(suite.datasets, &DatasetRecord::entry_name));
+    for (const std::string& key : figure.metrics) require_name("metrics", key, keys_of(suite.metrics));
     for (const std::string& name : figure.reference) require_name("reference", name, method_names(suite));
     if (!figure.is_curve()) return require_name("method", figure.method, method_names(suite));
     const std::vector<std::size_t> methods = figure_methods(suite, figure);
+    if (const HandicapKey* key = find_handicap_key(figure.parameter)) {
+        if (methods.empty()) require_name("method", figure.method, method_names(suite));
+        for (const DatasetRecord& dataset : suite.datasets) {
+            const Handicap& handicap = dataset.protocol.handicap;
+            if (!is_among(key->name, handicap.varied))
+                refuse("parameter", "the protocol has no list of its values", "give it one");
+            if (figure.log && handicap.*key->field == 0)
+                refuse("log", "the list has a value of 0", "use a linear axis");
+        }
+        return;
+    }
     if (methods.empty()) {
         const std::string whose = figure.method.empty() ? "" : " of '" + figure.method + "'";
         const std::string over = figure.parameter.empty() ? "" : " over '" + figure.parameter + "'";
@@ -43,11 +56,12 @@ void check_figure(const SuiteResults& suite, std::size_t index, const std::strin
 }  // namespace
 
 std::vector<std::size_t> figure_datasets(const SuiteResults& suite, const FigureRequest& figure) {
-    const std::vector<std::string> names = dataset_names(suite);
+    const std::vector<std::string> names = mapped(suite.datasets, &DatasetRecord::entry_name);
     std::vector<std::size_t> datasets;
     for (const std::string& name : figure.datasets.empty() ? names : figure.datasets) {
-        const std::optional<std::size_t> dataset = position_of(name, names);
-        if (dataset && !is_among(*dataset, datasets)) datasets.push_back(*dataset);
+        for (std::size_t d = 0; d < names.size(); ++d) {
+            if (lower_case(names[d]) == lower_case(name) && !is_among(d, datasets)) datasets.push_back(d);
+        }
     }
     return datasets;
 }
@@ -60,11 +74,12 @@ std::vector<std::size_t> figure_methods(const SuiteResults& suite, const FigureR
     }
     for (std::size_t m = 0; m < suite.methods.size(); ++m) {
         const MethodRecord& method = suite.methods[m];
-        const bool named =
-            figure.method.empty() || position_of(figure.method, {method.base, method.entry_name()});
+        const bool named = figure.method.empty() ||
+                           position_of(figure.method, {method.base, method.entry_name(), method.name});
         const bool varied = figure.type == FigureType::curve ? curve_parameter(method, figure).has_value()
                                                              : !method.grid.empty();
-        if (named && varied) methods.push_back(m);
+        const bool follows_protocol = find_handicap_key(figure.parameter) != nullptr && !method.quoted;
+        if (named && (varied || follows_protocol)) methods.push_back(m);
     }
     return methods;
 }

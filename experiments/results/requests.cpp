@@ -65,22 +65,28 @@ json comparison_entry_json(const Comparison& comparison) {
 FigureRequest read_figure_request(const JsonValue& entry) {
     FigureRequest figure{static_cast<FigureType>(entry.at("type").choice(figure_types))};
     std::vector<std::string> keys{"type", "method", "datasets"};
-    if (figure.is_curve()) keys.insert(keys.end(), {"log", "reference"});
+    if (figure.is_curve()) keys.insert(keys.end(), {"log", "reference", "metrics"});
     if (figure.type == FigureType::curve) keys.emplace_back("parameter");
     entry.allow_keys(keys);
-    if (figure.type != FigureType::features_kept || entry.find("method"))
-        figure.method = entry.at("method").text();
     if (figure.type == FigureType::curve) figure.parameter = entry.at("parameter").text();
+    const bool needs_method =
+        figure.type != FigureType::features_kept && find_handicap_key(figure.parameter) == nullptr;
+    if (needs_method || entry.find("method")) figure.method = entry.at("method").text();
+    if (const auto metrics = entry.find("metrics")) figure.metrics = metrics->texts();
     if (const auto datasets = entry.find("datasets")) figure.datasets = datasets->texts();
     if (const auto log = entry.find("log")) figure.log = log->boolean();
-    if (const auto reference = entry.find("reference")) figure.reference = reference->texts();
+    if (const auto reference = entry.find("reference")) {
+        if (find_handicap_key(figure.parameter) != nullptr && !reference->texts().empty())
+            reference->fail("no method is level along the protocol", "remove it");
+        figure.reference = reference->texts();
+    }
     return figure;
 }
 
 json figure_request_json(const FigureRequest& request) {
     json entry{{"type", name_of(request.type, figure_types)}, {"datasets", request.datasets}};
-    if (request.type != FigureType::features_kept || !request.method.empty())
-        entry["method"] = request.method;
+    if (!request.method.empty()) entry["method"] = request.method;
+    if (!request.metrics.empty()) entry["metrics"] = request.metrics;
     if (request.type == FigureType::curve) entry["parameter"] = request.parameter;
     if (request.is_curve()) {
         entry["log"] = request.log;

@@ -79,6 +79,10 @@ void fields(auto& io, Is<ProtocolRecord> auto& protocol) {
     io("group", protocol.group);
     io.if_set("time", protocol.time);
     io.if_set("weights", protocol.weights);
+    auto& handicap = protocol.handicap;
+    for (const HandicapKey& key : handicap_keys)
+        io(key.name, handicap.*key.field, handicap.*key.field != Handicap{}.*key.field);
+    io.if_set("varied", handicap.varied);
 }
 
 void fields(auto& io, Is<FileChecksum> auto& file) {

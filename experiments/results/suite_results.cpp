@@ -10,8 +10,14 @@ namespace mdcbench {
 
 std::string ProtocolRecord::folds_text() const {
     if (source == SplitSource::train_test) return "train/test";
+    if (source == SplitSource::holdout)
+        return repeats > 1 ? fmt::format("{} x hold-out", repeats) : "hold-out";
     return fmt::format("{}{} {}", repeats > 1 ? fmt::format("{} x ", repeats) : "", folds,
                        name_of(source, split_sources));
+}
+
+std::string DatasetRecord::entry_name() const {
+    return protocol.handicap.varied.empty() ? name : name.substr(0, name.rfind('('));
 }
 
 bool DatasetRecord::is_multi_label() const {
@@ -54,6 +60,13 @@ std::vector<std::string> method_names(const SuiteResults& suite) {
 
 std::vector<std::string> keys_of(const Metrics& metrics) {
     return mapped(metrics, [](const Metric* metric) { return std::string(metric->key); });
+}
+
+Gathered<std::string> sets_by_handicap(const SuiteResults& suite) {
+    Gathered<std::string> names;
+    for (const DatasetRecord& dataset : suite.datasets)
+        names.add(dataset.protocol.handicap.label(), dataset.name);
+    return names;
 }
 
 SuiteResults part_for(const Comparison& comparison, const SuiteResults& suite) {

@@ -13,15 +13,16 @@
 #include "core/support/warning.hpp"
 #include "experiments/results/class_tally.hpp"
 #include "experiments/results/dataset_kind.hpp"
+#include "experiments/results/handicap.hpp"
 #include "experiments/results/model_summary.hpp"
 #include "experiments/results/requests.hpp"
 
 // Everything a result folder stores. Put no absolute path or host name in it: folders get published.
 namespace mdcbench {
 
-enum class SplitSource { random, stratified, grouped, stored, train_test, time };
-inline const std::vector<std::string> split_sources{"random", "stratified", "grouped",
-                                                    "stored", "train_test", "time"};
+enum class SplitSource { random, stratified, grouped, stored, train_test, time, holdout };
+inline const std::vector<std::string> split_sources{"random",     "stratified", "grouped", "stored",
+                                                    "train_test", "time",       "holdout"};
 
 struct SplitSize {
     std::size_t train = 0;
@@ -39,6 +40,7 @@ struct ProtocolRecord {
     std::string group;             ///< the column that grouped folds keep together
     std::string time;              ///< the column that puts the rows in order
     std::string weights;           ///< where the training rows' weights came from, if they had any
+    Handicap handicap;
 
     /// "10 stored", "3 x 10 stratified", "train/test"
     [[nodiscard]] std::string folds_text() const;
@@ -65,6 +67,8 @@ struct DatasetRecord {
     Warnings warnings;  ///< from reading the data and making its folds
 
     [[nodiscard]] bool is_multi_label() const;
+    /// As the config has it: without the label of its handicap.
+    [[nodiscard]] std::string entry_name() const;
     [[nodiscard]] const std::string& printed_name() const { return printed_as.empty() ? name : printed_as; }
 };
 
@@ -197,6 +201,10 @@ struct SuiteResults {
 [[nodiscard]] std::vector<std::string> dataset_names(const SuiteResults& suite);
 [[nodiscard]] std::vector<std::string> method_names(const SuiteResults& suite);
 [[nodiscard]] std::vector<std::string> keys_of(const Metrics& metrics);
+
+/// The names of the data sets under each label of a handicap; one group if the protocol varies nothing. The
+/// runs of one set are not independent, so no test or mean across data sets may span two groups.
+[[nodiscard]] Gathered<std::string> sets_by_handicap(const SuiteResults& suite);
 
 /// The suite with the data sets and metrics of this comparison alone, in its order. It keeps every method.
 [[nodiscard]] SuiteResults part_for(const Comparison& comparison, const SuiteResults& suite);

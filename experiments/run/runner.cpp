@@ -165,7 +165,7 @@ private:
         FoldPrediction result = fit_and_predict(plan_.methods[address.method].value(), unit);
         // Counted over the whole table, it is one warning for all folds.
         for (Warning& warning : result.warnings) {
-            if (warning.kind == blank_rows_unused)
+            if (warning.kind == blank_rows_unused && dataset.record().protocol.handicap.blank_labels == 0)
                 warning = blank_rows_warning(dataset.table().y).from(warning.source);
         }
         return scored_unit(result, fold, unit.explain);

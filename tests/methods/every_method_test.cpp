@@ -7,6 +7,7 @@
 #include "core/numeric/random.hpp"
 #include "core/numeric/shared_neighbours.hpp"
 #include "core/numeric/sparse.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/text.hpp"
 #include "core/table/folds.hpp"
@@ -162,7 +163,8 @@ protected:
 };
 
 TEST_P(EveryMethod, BeatsMajorityOnLearnableData) {
-    if (is_among(std::string("learner=naive_bayes"), GetParam())) GTEST_SKIP() << "these features are no counts";
+    if (is_among(std::string("learner=naive_bayes"), GetParam()))
+        GTEST_SKIP() << "these features are no counts";
     // Each class is a range of one feature, or of its opposite; the ranges are equally long.
     for (const std::vector<std::size_t>& counts : {std::vector<std::size_t>{3, 2, 2}, {2, 2, 2}}) {
         const Features x = generate({.rows = 400, .numeric = 2}).x;

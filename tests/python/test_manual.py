@@ -15,12 +15,12 @@ def follow(page):
         if named := re.match(r"# (\w+\.py)\n", text):
             Path(named[1]).write_text(text)
         elif language == "json":
-            Path("suite.json").write_text(text)
+            Path(named[1] if (named := re.match(r"// (\S+)\n", text)) else "suite.json").write_text(text)
         elif language == "python":
             script += text
         else:
             commands += text
-    assert script
+    assert script or commands
     subprocess.run([sys.executable, "-c", script], check=True)
     installed = Path(sys.executable).with_name("mdcbench")
     folder = (installed if "site-packages" in PROGRAM.parts else PROGRAM).parent
@@ -40,6 +40,17 @@ def test_the_guide_to_python_learners():
     Path("data").symlink_to(ROOT / "data")
     follow("docs/guides/python-learners.md")
     assert pd.read_csv("runs/learners/scores.csv").dropna().method.nunique() == 4
+
+
+def test_the_guide_to_a_fair_comparison():
+    Path("data").symlink_to(ROOT / "data")
+    follow("docs/guides/fair-comparison.md")
+    scores = pd.read_csv("runs/study/scores.csv").query("metric == 'hamming_score'")
+    means = scores.groupby(["method", "dataset"]).value.mean().groupby("method").mean()
+    pivot = Path("runs/study/tables/learners-hamming_score.tex").read_text()
+    assert len(means) == 7 and all(f"{mean:.3f}"[1:] in pivot for mean in means)
+    curve = Path("runs/fewer-rows/figures/curve-train_share.svg").read_text()
+    assert ">0.3<" in curve and "Exact Match" not in curve
 
 
 def test_the_analysts_guide():

@@ -41,6 +41,42 @@ TEST(Config, NamesTheLineAndThePathOfAFault) {
         << config_error(text);
 }
 
+TEST(Config, CrossesMethodsWithLearnersAndWritesThemBack) {
+    const Config config =
+        parse_config(with_methods(R"(
+        {"method": ["BR", "SFAM", "Majority", "KRAM"], "learner": ["logistic", {"name": "svm", "cost": 5}], "tune": {"rows": 50}},
+        {"name": "Short", "method": "ECC", "members": 2, "learner": ["forest"]},
+        {"method": ["CP", "CC"]})",
+                                  R"(, "protocol": {"test_share": 0.3, "label_noise": [0, 0.2]})"),
+                     "suite.json");
+    EXPECT_EQ(join(column_names(config), " "),
+              "BR/logistic-tuned BR/svm(cost=5)-tuned SFAM-tuned Majority KRAM/logistic-tuned "
+              "KRAM/svm(cost=5)-tuned Short/forest CP CC");
+    EXPECT_EQ(join(config.methods[1].grid, " "), "learner.gamma learner.gamma_factor")
+        << "a given value stays";
+    EXPECT_EQ(config_text(parse_config(config_text(config), "suite.json")), config_text(config));
+}
+
+TEST(Config, EveryStandardGridIsSmallAndStartsAtTheDefault) {
+    std::size_t grids = 0;
+    for (const MethodEntry& method : registered_methods()) {
+        const bool takes_learner = MethodSettings(method).find("learner") != nullptr;
+        for (const LearnerEntry& learner : registered_learners()) {
+            const MethodSettings settings = MethodSettings::from_text(
+                method, takes_learner ? std::vector{"learner=" + learner.name} : std::vector<std::string>());
+            std::size_t points = 1;
+            for (const BoundParameter& one : settings.bound()) {
+                if (one.parameter.grid.size() < 2) continue;
+                EXPECT_EQ(one.parameter.grid[0], one.value) << method.name << " " << one.parameter.name;
+                points *= one.parameter.grid.size();
+                ++grids;
+            }
+            EXPECT_LE(points, 9U) << method.name;
+        }
+    }
+    EXPECT_GT(grids, 100U);
+}
+
 TEST(Config, RefusesEachKindOfMistakeWithItsCause) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {" ", "is empty"},
@@ -57,6 +93,19 @@ TEST(Config, RefusesEachKindOfMistakeWithItsCause) {
         {R"({"datasets": ["Emb"], "methods": ["BR"]})", "Enb"},
         {R"({"datasets": ["Enb", "enb"], "methods": ["BR"]})", "datasets[1]: the name 'Enb' is used twice"},
         {with_methods(R"("SFMA")"), "methods[0]: there is no method 'SFMA'; did you mean 'SFAM"},
+        {with_methods(R"({"method": []})"), "methods[0].method: is empty"},
+        {with_methods(R"({"method": ["BR", "ECX"]})"), "methods[0].method[1]: there is no method"},
+        {with_methods(R"({"method": ["BR"], "learner": ["svm", "tree"]})"), "methods[0].learner[1]: "},
+        {with_methods(R"({"method": "BR", "learner": ["svm", "SVM"]})"), "the name 'BR/svm' is used twice"},
+        {with_methods(R"({"method": ["BR", "CC"], "name": "A"})"), "cannot name a list of methods"},
+        {with_methods(R"({"method": ["SFAM", "KNN"], "learner": ["svm"]})"), "SFAM has no such parameter"},
+        {with_methods(R"({"method": "Majority", "tune": true})"), "there is nothing to choose from"},
+        {with_methods(R"({"method": "BR", "tune": {"rows": 4}})"), "methods[0].tune.rows: "},
+        {with_methods(R"("BR")", R"(, "protocol": {"train_share": [0.5, 25]})"),
+         "train_share[1]: must be above 0 and at most 1"},
+        {with_methods(R"("BR")", R"(, "protocol": {"label_noise": 1})"), "must be at least 0 and below 1"},
+        {with_methods(R"("BR")", R"(, "protocol": {"blank_labels": [0.1, 0.1]})"), "is listed twice"},
+        {with_methods(R"("BR")", R"(, "protocol": {"test_share": 0.3, "folds": 5})"), "in place of folds"},
         {with_methods("3"), "must be a method's name or an object"},
         {with_methods(R"("BR", "br")"), "the name 'BR' is used twice"},
         {with_methods(R"({"method": "SFAM", "lamda": 1})"), "did you mean 'lambda'?"},

@@ -46,6 +46,7 @@ struct TuningOptions {
     std::size_t folds = 5;
     std::string metric = "hamming_score";  ///< a metric's key, as in a config
     bool stratified = false;               ///< spread every class evenly over the folds
+    std::size_t rows = 0;                  ///< choose on a random sample of at most so many rows; 0 for all
 };
 
 /// A method that cross-validates each candidate on the training rows and then fits the best on all of them.

@@ -87,6 +87,7 @@ WithOutOfFold<TargetsFit> fit_naive_bayes(const Features& x, const Targets& y, d
 SharedLearner build_naive_bayes_learner(ParameterBinder& bind) {
     double smoothing = 0.02;
     bind.number("smoothing", smoothing, Range::between(1e-9, 1e9), "what is added to every count");
+    bind.tune_over({"0.02", "0.2", "1"});
     return make_targets_learner(
         {.description = "naive Bayes",
          .fit = [smoothing](const Features& x, const Targets& y, bool /*out_of_fold*/,

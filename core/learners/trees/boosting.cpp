@@ -392,8 +392,10 @@ FittedTrees boost(const Features& x, const Targets& y, const BoostOptions& optio
 void bind_boosting(ParameterBinder& bind, BoostOptions& options) {
     bind.reduce_text();
     bind.integer("rounds", options.rounds, Range::between(1, most_trees), "rounds of boosting");
+    bind.tune_over({"100", "300"});
     bind.number("rate", options.rate, Range::share(), "learning rate of boosting");
     bind.integer("leaves", options.leaves, Range::between(2, 1024), "most leaves of a boosted tree");
+    bind.tune_over({"15", "4"});
     bind.integer("min_leaf", options.min_leaf, Range::at_least(1),
                  "fewest rows in a leaf, or a tenth of all rows if that is less");
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
 #include "core/numeric/linear_algebra.hpp"
 #include "core/support/parallel.hpp"
@@ -66,6 +67,16 @@ void SvmDual::add(std::uint32_t row, double bound, double coefficient, double er
     errors.push_back(error);
 }
 
+double SvmDual::move(std::size_t up, std::size_t down, double wanted) {
+    const double room_above = highest(up) - coefficients[up];
+    const double room_below = coefficients[down] - lowest(down);
+    const double amount = std::min({wanted, room_above, room_below});
+    // A bound must be met exactly, or the variable would stay free by round-off.
+    coefficients[up] = amount == room_above ? highest(up) : coefficients[up] + amount;
+    coefficients[down] = amount == room_below ? lowest(down) : coefficients[down] - amount;
+    return amount;
+}
+
 struct Smo::Extremes {
     double top = -no_error;    ///< the largest error of a variable that can rise
     double bottom = no_error;  ///< the least of one that can fall
@@ -92,7 +103,8 @@ struct Smo::Extremes {
 
 Smo::Outcome Smo::solve(SvmDual& dual) {
     steps_left_ = std::max<std::size_t>(10'000'000, 100 * dual.size());
-    const bool converged = solve(dual, tolerance_);
+    constexpr std::size_t few_variables = 12;
+    const bool converged = dual.size() <= few_variables ? solve_few(dual) : solve(dual, tolerance_);
     double sum = 0;
     double free = 0;
     for (std::size_t i = 0; i < dual.size(); ++i) {
@@ -101,6 +113,34 @@ Smo::Outcome Smo::solve(SvmDual& dual) {
         free += 1;
     }
     return {finite_or_throw(free > 0 ? sum / free : Extremes(dual).middle()), converged};
+}
+
+/// Step by step in double precision, since vectors and working sets would cost more than they save. Ties go
+/// to the last variable, as in LIBSVM: on so few, another path could stop at a visibly other point.
+bool Smo::solve_few(SvmDual& dual) {
+    copy_.open(dual.rows);
+    for (; steps_left_ > 0; --steps_left_) {
+        const Extremes extremes(dual);
+        if (extremes.violation() < tolerance_) return true;
+        std::size_t up = dual.size() - 1;
+        while (!dual.can_rise(up) || dual.errors[up] < extremes.top) --up;
+        const float* risen = copy_.row(up);
+        const auto best_amount = [&](std::size_t i) {
+            return (extremes.top - dual.errors[i]) / std::max(2 * risen[i], least_curvature);
+        };
+        std::size_t down = up;
+        double most = 0;
+        for (std::size_t i = 0; i < dual.size(); ++i) {
+            if (!dual.can_fall(i) || dual.errors[i] >= extremes.top) continue;
+            const double gain = best_amount(i) * (extremes.top - dual.errors[i]);
+            if (gain >= most) std::tie(down, most) = std::pair(i, gain);
+        }
+        const double amount = dual.move(up, down, best_amount(down));
+        const float* fallen = copy_.row(down);
+        for (std::size_t i = 0; i < dual.size(); ++i)
+            dual.errors[i] += amount * (static_cast<double>(risen[i]) - fallen[i]);
+    }
+    return false;
 }
 
 bool Smo::solve(SvmDual& dual, double tolerance) {

@@ -69,8 +69,15 @@ void ParameterBinder::bind(Parameter parameter, Field& field) {
     if (const auto other = defaults_.find(parameter.name); other != defaults_.end())
         write(field, other->second);
     parameter.default_value = read(field);
-    if (const std::optional<ParameterValue> value = take(parameter)) write(field, *value);
-    bound_.push_back({std::move(parameter), read(field)});
+    const std::optional<ParameterValue> value = take(parameter);
+    if (value) write(field, *value);
+    bound_.push_back({std::move(parameter), read(field), value.has_value()});
+}
+
+void ParameterBinder::tune_over(const std::vector<std::string>& values) {
+    if (!scope_.root.empty()) return;
+    Parameter& parameter = bound_.back().parameter;
+    for (const std::string& value : values) parameter.grid.push_back(parameter.from_text(value));
 }
 
 void ParameterBinder::boolean(std::string name, bool& field, std::string help) {

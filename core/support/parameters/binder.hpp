@@ -20,6 +20,7 @@ namespace mdcbench {
 struct BoundParameter {
     Parameter parameter;
     ParameterValue value;
+    bool given = false;  ///< the user set it
 
     /// As a config would give it.
     [[nodiscard]] nlohmann::json json() const;
@@ -73,6 +74,10 @@ public:
     /// A number, "auto", or one of the further `rules` for deriving it, which the field then holds as text.
     void number_or_rule(std::string name, ParameterValue& field, Range range, std::vector<std::string> rules,
                         std::string help);
+
+    /// Gives the parameter that was declared last its standard grid: values as --set takes them, of which the
+    /// first wins a tie. Listed parts get none, as their grids would multiply.
+    void tune_over(const std::vector<std::string>& values);
 
     /// choices: the names of the enumerators 0, 1, 2 and so on.
     template <typename Enum>

@@ -52,6 +52,7 @@ struct Parameter {
     std::function<std::vector<Parameter>(std::size_t)> parameters_of;
     std::vector<std::string> choice_help;
     bool changes_results = true;
+    std::vector<ParameterValue> grid;  ///< what tuning tries if the user gives no grid; mostly empty
 
     [[nodiscard]] bool allows_auto() const {
         return std::holds_alternative<Automatic>(default_value) && type != ParameterType::any;

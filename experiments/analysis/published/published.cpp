@@ -103,7 +103,7 @@ bool follows_papers(const DatasetRecord& dataset) {
     const SplitSource source =
         dataset.kind == DatasetKind::original ? SplitSource::stored : SplitSource::random;
     return protocol.source == source && dataset.splits.size() == ProtocolRecord{}.folds &&
-           protocol.repeats == 1 && !protocol.scaled_per_fold;
+           protocol.repeats == 1 && !protocol.scaled_per_fold && protocol.handicap.text().empty();
 }
 
 CsvFile published_file(const std::string& name) {

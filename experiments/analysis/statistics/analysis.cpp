@@ -1,6 +1,7 @@
 #include "experiments/analysis/statistics/analysis.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace mdcbench {
 namespace {
@@ -65,19 +66,24 @@ CommonGround block_of(RankScope scope, const ScoreBoard& board, const MetricScor
 }
 
 std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric, const CommonGround& common,
-                                          double level) {
+                                          std::size_t control, const TestRule& rule) {
     if (common.methods.size() < 2 || common.datasets.size() < 2) return std::nullopt;
     Matrix<double> means(common.datasets.size(), common.methods.size());
     for (std::size_t i = 0; i < means.rows(); ++i) {
         for (std::size_t j = 0; j < means.cols(); ++j)
             means(i, j) = metric.cells(common.datasets[i], common.methods[j]).mean;
     }
-    return RankAnalysis{common, friedman(means, metric.better),
-                        critical_difference(means.cols(), means.rows(), level)};
+    RankAnalysis ranks{common, friedman(means, metric.better)};
+    if (rule.kind == TestKind::bonferroni_dunn && is_among(control, common.methods)) ranks.control = control;
+    ranks.critical_difference = (ranks.control ? critical_difference_from_control : critical_difference)(
+        means.cols(), means.rows(), rule.level);
+    ranks.differ = ranks.friedman.iman_davenport_p < rule.level;
+    return ranks;
 }
 
+/// The first of `methods` is the control.
 std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std::size_t>& methods,
-                                 double level) {
+                                 const TestRule& rule) {
     std::vector<Ranking> rankings;
     std::vector<std::vector<CommonGround>> seen;
     for (const RankScope scope : {RankScope::all_methods, RankScope::measured_methods, RankScope::all_sets}) {
@@ -86,7 +92,7 @@ std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std:
         if (is_among(blocks, seen)) continue;
         Ranking ranking{.scope = scope};
         for (std::size_t i = 0; i < blocks.size(); ++i)
-            ranking.by_metric.push_back(analyse_ranks(board.metrics[i], blocks[i], level));
+            ranking.by_metric.push_back(analyse_ranks(board.metrics[i], blocks[i], methods.front(), rule));
         const auto ranked = [](const std::optional<RankAnalysis>& ranks) { return ranks.has_value(); };
         if (std::ranges::any_of(ranking.by_metric, ranked)) rankings.push_back(std::move(ranking));
         seen.push_back(std::move(blocks));
@@ -108,6 +114,18 @@ Finding finding_of(const Wilcoxon& test, double level) {
 std::size_t PairAnalysis::count(Verdict verdict) const {
     return static_cast<std::size_t>(std::ranges::count_if(
         by_set, [&](const std::optional<Finding>& found) { return found && found->verdict == verdict; }));
+}
+
+std::optional<double> RankAnalysis::average_rank(std::size_t method) const {
+    const auto found = std::ranges::find(methods, method);
+    if (found == methods.end()) return std::nullopt;
+    return friedman.average_ranks[static_cast<std::size_t>(found - methods.begin())];
+}
+
+Verdict RankAnalysis::verdict(std::size_t method, std::size_t other) const {
+    const double lead = average_rank(other).value() - average_rank(method).value();
+    if (!differ || std::abs(lead) < critical_difference) return Verdict::tie;
+    return lead > 0 ? Verdict::win : Verdict::loss;
 }
 
 std::vector<std::pair<double, std::size_t>> RankAnalysis::best_first() const {
@@ -173,7 +191,7 @@ Analysis analyse(const ScoreBoard& board, std::size_t control, std::vector<std::
         }
         adjust_by_holm(analysis.pairs.row(i), rule.level);
     }
-    analysis.rankings = rankings_of(board, analysis.methods(), rule.level);
+    analysis.rankings = rankings_of(board, analysis.methods(), rule);
     return analysis;
 }
 

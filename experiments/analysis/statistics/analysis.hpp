@@ -50,11 +50,18 @@ struct CommonGround {
 };
 [[nodiscard]] CommonGround common_ground(const MetricScores& metric, const std::vector<std::size_t>& methods);
 
-/// Friedman's and Nemenyi's tests on one metric, over a block of the board in which every cell has a score.
+/// Friedman's test and the one that follows it on one metric, over a block of the board in which every cell
+/// has a score.
 struct RankAnalysis : CommonGround {
     Friedman friedman;  ///< its average ranks are in the order of `methods`
     double critical_difference = 0;
+    std::optional<std::size_t> control;  ///< set for the Bonferroni-Dunn test; else the test is Nemenyi's
+    bool differ = false;  ///< whether Friedman's test finds a difference, without which no two methods differ
 
+    /// Nothing for a method that is not ranked.
+    [[nodiscard]] std::optional<double> average_rank(std::size_t method) const;
+    /// Of a ranked method against another, from the side of the first.
+    [[nodiscard]] Verdict verdict(std::size_t method, std::size_t other) const;
     /// Each average rank with its method.
     [[nodiscard]] std::vector<std::pair<double, std::size_t>> best_first() const;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/fisher_f.hpp>
+#include <boost/math/distributions/normal.hpp>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -188,6 +189,13 @@ double nemenyi_q(std::size_t methods, double alpha) {
 double critical_difference(std::size_t methods, std::size_t datasets, double alpha) {
     const auto k = static_cast<double>(methods);
     return nemenyi_q(methods, alpha) * std::sqrt(k * (k + 1) / (6 * static_cast<double>(datasets)));
+}
+
+double critical_difference_from_control(std::size_t methods, std::size_t datasets, double alpha) {
+    const auto k = static_cast<double>(methods);
+    const double q =
+        quantile(complement(boost::math::normal_distribution<double, InDouble>(), alpha / (2 * (k - 1))));
+    return q * std::sqrt(k * (k + 1) / (6 * static_cast<double>(datasets)));
 }
 
 double corrected_t_test(std::span<const double> differences, double test_to_train,

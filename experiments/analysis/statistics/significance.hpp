@@ -65,6 +65,10 @@ struct Friedman {
 /// The least difference of two average ranks that Nemenyi's test calls significant.
 [[nodiscard]] double critical_difference(std::size_t methods, std::size_t datasets, double alpha);
 
+/// The same for the Bonferroni-Dunn test, which compares one control with each other method.
+[[nodiscard]] double critical_difference_from_control(std::size_t methods, std::size_t datasets,
+                                                      double alpha);
+
 /// The two-sided p of Nadeau and Bengio's corrected resampled t-test on the differences of J >= 2
 /// folds: t = mean / sqrt((1 / J + test_to_train) variance), with J - 1 degrees of freedom. If the
 /// differences come from fewer `distinct` folds, met again with other seeds, J is that number. Without any

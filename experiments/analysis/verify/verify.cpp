@@ -160,7 +160,7 @@ bool same_data_and_folds(const DatasetRecord& a, const DatasetRecord& b) {
         const ProtocolRecord& protocol = dataset.protocol;
         return std::tuple(checksums, dataset.rows, dataset.encoded_features, protocol.source, protocol.folds,
                           protocol.repeats, protocol.seed, protocol.scaled_per_fold, protocol.group,
-                          protocol.time);
+                          protocol.time, protocol.handicap.text(), mapped(dataset.splits, &SplitSize::test));
     };
     return facts(a) == facts(b);
 }

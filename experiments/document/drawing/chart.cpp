@@ -67,7 +67,9 @@ double Axis::share(double value) const {
 }
 
 std::vector<Axis::Tick> Axis::ticks(double length) const {
-    const std::vector<Tick> all = logarithmic_ ? logarithmic_ticks(low_, high_) : round_ticks(low_, high_);
+    const std::vector<Tick> all = !marked_.empty() ? marked_
+                                  : logarithmic_   ? logarithmic_ticks(low_, high_)
+                                                   : round_ticks(low_, high_);
     const auto crowded = [&](const Tick& a, const Tick& b) {
         return length * (share(b.value) - share(a.value)) < (text_width(a.text) + text_width(b.text)) / 2 + 2;
     };
@@ -120,6 +122,21 @@ void draw_marker(Canvas& canvas, Point at, std::size_t series) {
     const std::string_view colour = series_stroke(series).colour;
     canvas.shape(fmt::format("M{} {}{}", number(at.x), number(at.y), outlines[series % outlines.size()]),
                  series % 2 == 0 ? colour : "#fff", colour);
+}
+
+double draw_legend(Canvas& canvas, Point corner, double right, const std::vector<LegendEntry>& entries) {
+    Point at{corner.x, corner.y + 10};
+    for (std::size_t s = 0; s < entries.size(); ++s) {
+        const std::string name = label(entries[s].name);
+        const double sample = entries[s].line ? 30 : 8;
+        const double length = sample + 6 + text_width(name, 12);
+        if (s > 0 && at.x + length > right) at = {corner.x, at.y + 17};
+        if (entries[s].line) canvas.line({at, {at.x + sample, at.y}}, series_stroke(s));
+        if (entries[s].marker) draw_marker(canvas, {at.x + sample / 2, at.y}, s);
+        canvas.text({at.x + sample + 6, at.y}, name, {.size = 12});
+        at.x += length + 18;
+    }
+    return at.y + 14 - corner.y;
 }
 
 }  // namespace mdcbench::svg

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "experiments/document/drawing/svg.hpp"
@@ -24,6 +25,8 @@ public:
         double value = 0;
         std::string text;
     };
+    /// Puts these, in rising order, in place of the round ticks.
+    void mark(std::vector<Tick> ticks) { marked_ = std::move(ticks); }
     /// Few enough that their texts stand apart along `length`.
     [[nodiscard]] std::vector<Tick> ticks(double length = 1e9) const;
 
@@ -31,6 +34,7 @@ private:
     bool logarithmic_;
     double low_;  ///< exponents of ten, on a logarithmic axis
     double high_;
+    std::vector<Tick> marked_;
 };
 
 /// Three to seven multiples of 1, 2 or 5 times a power of ten, from `low` to `high`; none if a double
@@ -56,5 +60,13 @@ struct Plot {
 /// Series differ in dashes and marker as well as in colour, so that they can be told apart in grey.
 [[nodiscard]] Stroke series_stroke(std::size_t series);
 void draw_marker(Canvas& canvas, Point at, std::size_t series);
+
+struct LegendEntry {
+    std::string name;
+    bool line = true;
+    bool marker = true;
+};
+/// An entry for each series, in lines from `corner` that end before `right`. Returns its height.
+double draw_legend(Canvas& canvas, Point corner, double right, const std::vector<LegendEntry>& entries);
 
 }  // namespace mdcbench::svg

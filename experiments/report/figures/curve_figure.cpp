@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <set>
 
 #include "experiments/document/drawing/chart.hpp"
 #include "experiments/document/wording.hpp"
@@ -23,6 +26,23 @@ struct Series {
     std::vector<std::size_t> methods;
     bool reference = false;
 };
+
+/// The data sets of one plot: one, or its runs along a key of the protocol.
+struct PlotSets {
+    std::string title;
+    std::vector<std::size_t> datasets;
+};
+
+std::vector<PlotSets> plot_sets(const SuiteResults& suite, const FigureRequest& request) {
+    const HandicapKey* key = find_handicap_key(request.parameter);
+    Gathered<std::size_t> plots;
+    for (const std::size_t d : figure_datasets(suite, request)) {
+        const DatasetRecord& dataset = suite.datasets[d];
+        plots.add(dataset.protocol.handicap.labelled(dataset.entry_name(), key != nullptr ? key->name : ""),
+                  d);
+    }
+    return plots.map([](auto& title, auto& datasets) { return PlotSets{title, datasets}; });
+}
 
 struct CurvePoint {
     double x = 0;
@@ -74,30 +94,34 @@ public:
                                                   : "features kept per label";
     }
 
-    [[nodiscard]] bool has_points(const MetricScores& metric, std::size_t dataset) const {
+    [[nodiscard]] bool has_points(const MetricScores& metric, const PlotSets& sets) const {
         return std::ranges::any_of(series_, [&](const Series& series) {
-            return !series.reference && !points_of(series, metric, dataset).empty();
+            return !series.reference && !points_of(series, metric, sets).empty();
         });
     }
 
     /// Only the plots at the left and at the bottom need the axes' titles.
-    void paint_plot(svg::Point corner, double width, const MetricScores& metric, std::size_t dataset,
+    void paint_plot(svg::Point corner, double width, const MetricScores& metric, const PlotSets& sets,
                     bool at_bottom) {
         std::vector<std::vector<CurvePoint>> lines;
         std::vector<double> xs;
         std::vector<double> ys;
         for (const Series& series : series_) {
-            for (const CurvePoint& point : lines.emplace_back(points_of(series, metric, dataset))) {
+            for (const CurvePoint& point : lines.emplace_back(points_of(series, metric, sets))) {
                 if (!series.reference) xs.push_back(point.x);
                 ys.insert(ys.end(), {point.mean - point.deviation, point.mean + point.deviation});
             }
         }
-        const svg::Plot plot{corner, width, curve_height, svg::Axis(xs, request_.log),
-                             score_axis(metric, ys)};
-        constexpr std::size_t longest_title = 20;
-        canvas.text({corner.x + width / 2, corner.y - 11},
-                    shortened(suite_.datasets[dataset].name, longest_title),
-                    {.anchor = svg::Anchor::middle, .size = 12, .bold = true});
+        svg::Axis across(xs, request_.log);
+        if (request_.log && request_.type == FigureType::curve)
+            across.mark(mapped(std::set(xs.begin(), xs.end()), [](double x) {
+                return svg::Axis::Tick{x, fmt::format("{:g}", x)};
+            }));
+        const svg::Plot plot{corner, width, curve_height, across, score_axis(metric, ys)};
+        constexpr std::size_t longest_title = 26;
+        canvas.text(
+            {corner.x + width / 2, corner.y - 11}, shortened(sets.title, longest_title),
+            {.anchor = svg::Anchor::middle, .size = sets.title.size() > 20 ? 9.0 : 12.0, .bold = true});
         plot.draw_axes(canvas, at_bottom ? x_title() : "",
                        corner.x == svg::Plot::left_margin ? metric.title : "");
         for (std::size_t s = 0; s < lines.size(); ++s) paint_line(plot, lines[s], s);
@@ -105,34 +129,33 @@ public:
 
     /// Returns its height.
     double paint_legend(double top, double width) {
-        svg::Point at{svg::Plot::left_margin, top + 10};
-        for (std::size_t s = 0; s < series_.size(); ++s) {
-            const std::string name = svg::label(series_[s].name);
-            const double length = 36 + svg::text_width(name, 12);
-            if (s > 0 && at.x + length > width) at = {svg::Plot::left_margin, at.y + 17};
-            canvas.line({at, {at.x + 30, at.y}}, svg::series_stroke(s));
-            if (!series_[s].reference) svg::draw_marker(canvas, {at.x + 15, at.y}, s);
-            canvas.text({at.x + 36, at.y}, name, {.size = 12});
-            at.x += length + 18;
-        }
-        return at.y + 14 - top;
+        return svg::draw_legend(canvas, {svg::Plot::left_margin, top}, width,
+                                mapped(series_, [](const Series& series) {
+                                    return svg::LegendEntry{.name = series.name, .marker = !series.reference};
+                                }));
     }
 
     svg::Canvas canvas;
 
 private:
+    [[nodiscard]] std::optional<double> x_of(std::size_t dataset, std::size_t method) const {
+        if (request_.type != FigureType::curve) return mean_features_kept(suite_, dataset, method);
+        if (const HandicapKey* key = find_handicap_key(request_.parameter))
+            return suite_.datasets[dataset].protocol.handicap.*key->field;
+        return suite_.methods[method].number(curve_parameter(suite_.methods[method], request_).value());
+    }
+
     [[nodiscard]] std::vector<CurvePoint> points_of(const Series& series, const MetricScores& metric,
-                                                    std::size_t dataset) const {
+                                                    const PlotSets& sets) const {
         std::vector<CurvePoint> points;
-        for (const std::size_t method : series.methods) {
-            const ScoreCell& cell = metric.cells(dataset, method);
-            if (!cell.scored()) continue;
-            if (series.reference) return {{.mean = cell.mean}};
-            const std::optional<double> x =
-                request_.type == FigureType::curve
-                    ? suite_.methods[method].number(curve_parameter(suite_.methods[method], request_).value())
-                    : mean_features_kept(suite_, dataset, method);
-            if (x) points.push_back({*x, cell.mean, cell.deviation.value_or(0)});
+        for (const std::size_t dataset : sets.datasets) {
+            for (const std::size_t method : series.methods) {
+                const ScoreCell& cell = metric.cells(dataset, method);
+                if (!cell.scored()) continue;
+                if (series.reference) return {{.mean = cell.mean}};
+                if (const std::optional<double> x = x_of(dataset, method))
+                    points.push_back({*x, cell.mean, cell.deviation.value_or(0)});
+            }
         }
         std::sort(points.begin(), points.end());
         return points;
@@ -176,14 +199,15 @@ svg::Axis score_axis(const MetricScores& metric, const std::vector<double>& scor
 std::optional<doc::Figure> curve_figure(const SuiteResults& suite, const ScoreBoard& board,
                                         const FigureRequest& request) {
     CurvePainter painter(suite, request);
-    std::vector<std::pair<const MetricScores*, std::vector<std::size_t>>> rows;
+    std::vector<std::pair<const MetricScores*, std::vector<PlotSets>>> rows;
     std::size_t across = 0;
     for (const MetricScores& metric : board.metrics) {
+        if (!request.metrics.empty() && !position_of(metric.key, request.metrics)) continue;
         std::size_t plots = 0;
-        for (const std::size_t dataset : figure_datasets(suite, request)) {
-            if (!painter.has_points(metric, dataset)) continue;
+        for (const PlotSets& sets : plot_sets(suite, request)) {
+            if (!painter.has_points(metric, sets)) continue;
             if (plots++ % most_plots_across == 0) rows.push_back({&metric, {}});
-            rows.back().second.push_back(dataset);
+            rows.back().second.push_back(sets);
         }
         across = std::max(across, std::min(plots, most_plots_across));
     }
@@ -192,8 +216,8 @@ std::optional<doc::Figure> curve_figure(const SuiteResults& suite, const ScoreBo
     svg::Point corner{0, 24 - curve_step_down};
     for (const auto& row : rows) {
         corner = {svg::Plot::left_margin, corner.y + curve_step_down};
-        for (const std::size_t dataset : row.second) {
-            painter.paint_plot(corner, plot_width, *row.first, dataset, &row == &rows.back());
+        for (const PlotSets& sets : row.second) {
+            painter.paint_plot(corner, plot_width, *row.first, sets, &row == &rows.back());
             corner.x += curve_step_across;
         }
     }

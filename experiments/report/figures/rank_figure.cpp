@@ -70,12 +70,18 @@ doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, con
     canvas.text({12, 18}, title, {.size = 12, .bold = true});
     draw_rank_axis(canvas, axis, k, ranks.critical_difference);
     double y = axis.y + 4;
-    // Nemenyi's test follows Friedman's: alone, it would tell methods apart on too few data sets.
-    const bool differ = ranks.friedman.iman_davenport_p < level;
-    for (const auto& [first, last] :
-         indistinct_runs(averages, differ ? ranks.critical_difference : static_cast<double>(k))) {
+    const auto draw_bar = [&](double left_end, double right_end) {
         y += 8;
-        canvas.line({{axis.x(averages[first]) - 3, y}, {axis.x(averages[last]) + 3, y}}, {.width = 3.5});
+        canvas.line({{left_end, y}, {right_end, y}}, {.width = 3.5});
+    };
+    const double reach = ranks.differ ? ranks.critical_difference : static_cast<double>(k);
+    if (ranks.control) {
+        const double middle = ranks.average_rank(*ranks.control).value();
+        draw_bar(std::max(axis.left - 3, axis.x(middle - reach)),
+                 std::min(right + 3, axis.x(middle + reach)));
+    } else {
+        for (const auto& [first, last] : indistinct_runs(averages, reach))
+            draw_bar(axis.x(averages[first]) - 3, axis.x(averages[last]) + 3);
     }
     const std::size_t on_left = (k + 1) / 2;
     for (std::size_t at = 0; at < k; ++at) {
@@ -85,16 +91,22 @@ doc::Figure rank_figure(const ScoreBoard& board, const MetricScores& metric, con
         canvas.line({{axis.x(averages[at]), axis.y}, {axis.x(averages[at]), down}, {end, down}},
                     {.width = 0.8});
         canvas.text({end + (left ? -4 : 4), down}, labels[at],
-                    {.anchor = left ? svg::Anchor::end : svg::Anchor::start, .size = 12});
+                    {.anchor = left ? svg::Anchor::end : svg::Anchor::start,
+                     .size = 12,
+                     .bold = ranks.best_first()[at].second == ranks.control});
     }
     const double width =
         std::max({right + side, axis.x(1 + ranks.critical_difference) + 12, svg::text_width(title, 12) + 24});
     double height = y + 17 * static_cast<double>(on_left) + 18;
     if (!coverage.empty()) height = draw_footnotes(canvas, coverage, height + 8, width);
-    return {.caption = fmt::format(
-                "{}; 1 is best. A bar joins methods that Nemenyi's test cannot tell apart at level {}.{}{}{}",
-                title, level, differ ? "" : " The Friedman test finds no difference among them at all.",
-                coverage.empty() ? "" : " ", join(coverage, " ")),
+    const std::string bars =
+        ranks.control ? "The bar covers the methods that the Bonferroni-Dunn test cannot tell from " +
+                            board.methods[*ranks.control]
+                      : "A bar joins methods that Nemenyi's test cannot tell apart";
+    return {.caption =
+                fmt::format("{}; 1 is best. {} at level {}.{}{}{}", title, bars, level,
+                            ranks.differ ? "" : " The Friedman test finds no difference among them at all.",
+                            coverage.empty() ? "" : " ", join(coverage, " ")),
             .svg = canvas.finish(width, height, title)};
 }
 

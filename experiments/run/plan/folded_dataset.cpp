@@ -1,5 +1,7 @@
 #include "experiments/run/plan/folded_dataset.hpp"
 
+#include <cmath>
+#include <set>
 #include <utility>
 
 #include "core/numeric/random.hpp"
@@ -48,8 +50,16 @@ std::vector<Split> cut_time_folds(const LabelledTable& data, const FoldOptions& 
     return splits;
 }
 
-std::vector<Split> draw_folds(const LabelledTable& data, const FoldOptions& options,
+std::vector<Split> draw_folds(const LabelledTable& data, const Protocol& protocol,
                               DatasetRecord& record) try {
+    const FoldOptions& options = protocol.folds;
+    if (protocol.test_share) {
+        std::vector<Split> splits = holdout_splits(data.y, *protocol.test_share, options);
+        record.protocol.source = SplitSource::holdout;
+        record.protocol.folds = 1;
+        record.protocol.repeats = splits.size();
+        return splits;
+    }
     if (!data.y.times().empty()) return cut_time_folds(data, options, record);
     record.protocol.source = !data.y.groups().empty() ? SplitSource::grouped
                              : options.stratified     ? SplitSource::stratified
@@ -61,13 +71,44 @@ std::vector<Split> draw_folds(const LabelledTable& data, const FoldOptions& opti
     throw placed(error, {.key = "data set " + record.name});
 }
 
+// These keep the random numbers of a handicap apart from each other, and from a method's.
+constexpr std::uint64_t sample_seed_key = 0x73616d70;
+constexpr std::uint64_t label_seed_key = 0x6c61626c;
+
+/// `y` has the listed rows of a table. Each cell of the table has its own random numbers, so a cell that is
+/// changed under one handicap is changed alike under a harder one. A wrong class is one that `y` has.
+Targets with_spoilt_labels(const Targets& y, std::span<const std::size_t> rows, const Handicap& handicap,
+                           std::uint64_t seed) {
+    if (!handicap.changes_labels()) return y;
+    Matrix<ClassId> classes = y.classes();
+    for (std::size_t j = 0; j < y.dimensions(); ++j) {
+        const std::vector<ClassId> column = y.classes().column(j);
+        std::set<ClassId> distinct(column.begin(), column.end());
+        distinct.erase(no_class);
+        const std::vector<ClassId> present(distinct.begin(), distinct.end());
+        for (std::size_t i = 0; i < y.rows(); ++i) {
+            Random random(derive_seed(seed, rows[i] * y.dimensions() + j));
+            const bool is_blank = random.uniform() < handicap.blank_labels;
+            const bool is_wrong = random.uniform() < handicap.label_noise;
+            if (is_blank || column[i] == no_class) {
+                classes(i, j) = no_class;
+            } else if (is_wrong && present.size() > 1) {
+                const ClassId other = present[random.below(present.size() - 1)];
+                classes(i, j) = other == column[i] ? present.back() : other;
+            }
+        }
+    }
+    return {std::move(classes), y.class_counts(), y.positive(), y.metadata()};
+}
+
 }  // namespace
 
-FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read)
+FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read,
+                             const Handicap& handicap)
     : data_(std::make_shared<LabelledTable>(std::move(dataset.data))),
       whole_encoding_(*data_, all_rows(data_->y.rows()), dataset.scaling),
       size_(job_size(*data_, whole_encoding_.cols())) {
-    record_ = {.name = dataset.name,
+    record_ = {.name = handicap.labelled(dataset.name),
                .kind = dataset.kind,
                .credit = dataset.credit,
                .rows = data_->y.rows(),
@@ -78,23 +119,31 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
                .protocol = {.seed = protocol.folds.seed,
                             .scaled_per_fold = dataset.scaling == Scaling::fold,
                             .group = read.group,
-                            .time = read.time},
+                            .time = read.time,
+                            .handicap = handicap},
                .warnings = data_->warnings};
     if (!data_->y.weights().empty())
         record_.protocol.weights = read.weight.empty() ? "the file's own weights" : read.weight;
     for (const SourceFile& file : data_->files)
         record_.checksums.push_back({file.path.filename().string(), file.sha256});
-    splits_ = protocol.stored_folds && !data_->stored_folds.empty()
+    splits_ = protocol.stored_folds && !protocol.test_share && !data_->stored_folds.empty()
                   ? take_stored_folds(*data_, protocol.folds, record_)
-                  : draw_folds(*data_, protocol.folds, record_);
+                  : draw_folds(*data_, protocol, record_);
     const std::string content = content_hash(*data_);
-    for (const Split& split : splits_) {
+    for (std::size_t fold = 0; fold < splits_.size(); ++fold) {
+        Split& split = splits_[fold];
+        if (handicap.train_share < 1) {
+            const double kept = std::round(handicap.train_share * static_cast<double>(split.train.size()));
+            Random random(derive_seed(seed(fold), sample_seed_key));
+            split.train = sampled_rows(split.train, static_cast<std::size_t>(std::max(1.0, kept)), random);
+        }
         record_.splits.push_back({split.train.size(), split.test.size()});
         ArchiveWriter parts;
         parts.write_text(content);
         parts.write_text(scaling_name(dataset.scaling));
         parts.write_vector(split.train);
         parts.write_vector(split.test);
+        if (handicap.changes_labels()) parts.write_text(handicap.text());
         fingerprints_.push_back(sha256(parts.bytes()));
     }
 }
@@ -118,7 +167,9 @@ FoldTask FoldedDataset::task(std::size_t fold) const {
             .train_x = record_.protocol.scaled_per_fold
                            ? RowOrigin::encoded({data_, &data_->features}, encoding, split.train)
                            : encoding.apply(data_->features, split.train),
-            .train_y = with_training_weights(data_->y.select_rows(split.train)),
+            .train_y = with_training_weights(with_spoilt_labels(data_->y.select_rows(split.train),
+                                                                split.train, record_.protocol.handicap,
+                                                                derive_seed(seed(fold), label_seed_key))),
             .test_x = encoding.apply(data_->features, split.test),
             .feature_names = encoding.column_names(),
             .dimensions = record_.dimensions};

@@ -31,7 +31,8 @@ struct FoldTask {
 class FoldedDataset {
 public:
     /// Throws InputError if the folds cannot be made.
-    FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read = {});
+    FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read = {},
+                  const Handicap& handicap = {});
 
     [[nodiscard]] const DatasetRecord& record() const { return record_; }
     [[nodiscard]] const LabelledTable& table() const { return *data_; }
@@ -41,7 +42,7 @@ public:
     [[nodiscard]] const JobSize& size() const { return size_; }
     [[nodiscard]] double unit_cost() const { return fit_cost(size_); }
 
-    /// A checksum of the data's content, its scaling and this fold's rows.
+    /// A checksum of the data's content, its scaling, this fold's rows and what is done to their labels.
     [[nodiscard]] const std::string& fingerprint(std::size_t fold) const { return fingerprints_[fold]; }
     /// `draw` counts a method's seeds from 0.
     [[nodiscard]] std::uint64_t seed(std::size_t fold, std::size_t draw = 0) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include "core/model/method.hpp"
 #include "core/support/embedded.hpp"
@@ -68,7 +69,7 @@ MethodRecord record_of(const MethodConfig& method, const Protocol& protocol) {
 void describe_cells(const MethodConfig& method, const SuiteResults& suite, MethodRecord& record,
                     const std::string& file) try {
     for (const DatasetRecord& dataset : suite.datasets) {
-        if (position_of(dataset.name, method.skip.datasets))
+        if (position_of(dataset.entry_name(), method.skip.datasets))
             record.skipped.push_back({dataset.name, method.skip.why});
     }
     if (const auto* quoted = std::get_if<QuotedColumn>(method.candidates.data()))
@@ -94,7 +95,7 @@ void check_method_on(const MethodConfig& method, bool takes_weights, const Folde
     if (!file.empty()) {
         details.cure +=
             fmt::format(R"({}leave the set out with "skip": {{"datasets": ["{}"], "why": "..."}})",
-                        details.cure.empty() ? "" : ", or ", dataset.record().name);
+                        details.cure.empty() ? "" : ", or ", dataset.record().entry_name());
     }
     throw placed(InputError(std::move(details)),
                  {.file = file, .key = method.name + " on " + dataset.record().name});
@@ -174,11 +175,41 @@ void add_datasets(const Config& config, const std::filesystem::path& data_dir, P
     });
     for (DatasetOptions options : config.datasets) {
         options.read.keeps_blanks = !options.path.empty() && !imports;
-        const FoldedDataset& dataset =
-            plan.datasets.emplace_back(open_dataset(options, data_dir), config.protocol, options.read);
-        plan.suite.datasets.push_back(dataset.record());
-        for (const Warning& warning : dataset.record().warnings)
+        for (const Handicap& handicap : config.protocol.handicaps()) {
+            plan.datasets.emplace_back(open_dataset(options, data_dir), config.protocol, options.read,
+                                       handicap);
+            plan.suite.datasets.push_back(plan.datasets.back().record());
+        }
+        for (const Warning& warning : plan.suite.datasets.back().warnings)
             plan.warnings.push_back(warning.from(options.name));
+    }
+}
+
+/// Repeats each comparison under each of several handicaps, and gives each varied key its curve.
+void follow_handicaps(SuiteResults& suite) {
+    const std::vector<std::string> varied = suite.datasets.front().protocol.handicap.varied;
+    if (varied.empty()) return;
+    std::vector<Comparison> given = std::exchange(suite.comparisons, {});
+    if (given.empty()) given.push_back({.control = suite.methods.front().name});
+    for (const Comparison& comparison : given) {
+        std::size_t number = 0;
+        for (const auto& [label, names] : sets_by_handicap(suite).groups) {
+            Comparison& part = suite.comparisons.emplace_back(comparison);
+            part.title += (part.title.empty() ? "With " : ", with ") + label;
+            if (!part.name.empty()) part.name += fmt::format("-{}", ++number);
+            if (part.datasets.empty()) {
+                part.datasets = names;
+            } else {
+                for (std::string& name : part.datasets) name = fmt::format("{}({})", name, label);
+            }
+        }
+    }
+    for (const std::string& key : varied) {
+        const auto shows_key = [&](const FigureRequest& figure) {
+            return lower_case(figure.parameter) == key;
+        };
+        if (std::ranges::none_of(suite.figures, shows_key))
+            suite.figures.push_back({.type = FigureType::curve, .parameter = key});
     }
 }
 
@@ -195,6 +226,7 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
                         .figures = config.figures}};
     const std::vector<MethodConfig> methods = add_methods(config, plan);
     add_datasets(config, data_dir, plan);
+    follow_handicaps(plan.suite);
     for (std::size_t m = 0; m < methods.size(); ++m)
         describe_cells(methods[m], plan.suite, plan.suite.methods[m], config.file);
     check_figures(plan.suite, config.file);

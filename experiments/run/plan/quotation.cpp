@@ -13,7 +13,7 @@ const PublishedMean* figure_for(const QuotedColumn& quoted, const DatasetRecord&
     for (const PublishedMean& mean : quoted.figures.means) {
         const PublishedCell& cell = mean.cell;
         if (cell.method != quoted.column || cell.metric != metric.key) continue;
-        if (lower_case(cell.dataset) == lower_case(dataset.name)) return &mean;
+        if (lower_case(cell.dataset) == lower_case(dataset.entry_name())) return &mean;
         if (dataset.kind != DatasetKind::user && catalog_name(cell.dataset) == dataset.printed_name())
             found = &mean;
     }
@@ -21,6 +21,7 @@ const PublishedMean* figure_for(const QuotedColumn& quoted, const DatasetRecord&
 }
 
 std::string measured_on(SourceFolds folds, const DatasetRecord& dataset) {
+    if (!dataset.protocol.handicap.text().empty()) return "training rows that may have had no handicap";
     if (folds == SourceFolds::suite) return "";
     if (folds == SourceFolds::unknown || dataset.kind == DatasetKind::user)
         return "a file and folds that are not known to be ours";

@@ -51,6 +51,7 @@ SuiteMethod tuned(const std::vector<SuiteMethod>& candidates,
     SuiteMethod method = candidates.front();
     method.choices = choices;
     std::string search = fmt::format("{} {} {}\n", options.folds, options.metric, options.stratified);
+    if (options.rows > 0) search += fmt::format("on {} rows\n", options.rows);
     for (const Setting& setting : choices.front()) search += setting.name + '\n';
     for (const SuiteMethod& candidate : candidates) {
         search += sha256(candidate.identity({}, 0));
@@ -90,7 +91,8 @@ std::optional<SuiteMethod> make_suite_method(const MethodConfig& method, const s
     return tuned(candidates, method.points,
                  {.folds = method.tuning->folds,
                   .metric = std::string(method.tuning->metric->key),
-                  .stratified = protocol.folds.stratified});
+                  .stratified = protocol.folds.stratified,
+                  .rows = method.tuning->rows});
 }
 
 FoldPrediction fit_and_predict(const SuiteMethod& method, RunningUnit& unit) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <limits>
 #include <set>
 
 #include "core/support/files.hpp"
@@ -36,21 +35,6 @@ DatasetOptions read_dataset_entry(const JsonValue& entry, const std::filesystem:
     return dataset_from_json(entry.raw(), folder, "");
 } catch (const InputError& error) {
     entry.fail(error);
-}
-
-Protocol read_protocol(const JsonValue& entry) {
-    entry.allow_keys({"folds", "repeats", "seed", "seeds", "stratified", "stored_folds"});
-    Protocol protocol;
-    FoldOptions& options = protocol.folds;
-    if (const auto folds = entry.find("folds")) options.folds = folds->whole_number(2, max_folds);
-    if (const auto repeats = entry.find("repeats")) options.repeats = repeats->whole_number(1, max_repeats);
-    if (const auto seed = entry.find("seed")) {
-        options.seed = seed->whole_number(0, std::numeric_limits<std::uint64_t>::max());
-    }
-    if (const auto seeds = entry.find("seeds")) protocol.seeds = seeds->whole_number(1, max_seeds);
-    if (const auto stratified = entry.find("stratified")) options.stratified = stratified->boolean();
-    if (const auto stored = entry.find("stored_folds")) protocol.stored_folds = stored->boolean();
-    return protocol;
 }
 
 Metrics read_metric_list(const JsonValue& list) {
@@ -144,11 +128,12 @@ void read_methods_and_comparisons(const JsonValue& root, const std::vector<OwnMe
     for (const JsonValue& entry : entries) {
         const auto named =
             std::ranges::find_if(own, [&](const OwnMethod& one) { return names_own_method(entry, one); });
-        MethodConfig method =
-            read_method(entry, config.folder, *config.metrics[0], named != own.end() ? &*named : nullptr);
-        if (const auto skip = entry.is_object() ? entry.find("skip") : std::nullopt)
-            method.skip = read_skip(*skip, config.datasets);
-        add(std::move(method), entry);
+        for (MethodConfig& method :
+             read_methods(entry, config.folder, *config.metrics[0], named != own.end() ? &*named : nullptr)) {
+            if (const auto skip = entry.is_object() ? entry.find("skip") : std::nullopt)
+                method.skip = read_skip(*skip, config.datasets);
+            add(std::move(method), entry);
+        }
     }
     for (const MethodConfig& entry : config.methods) {
         if (!distinct.add(entry.name)) continue;  // a method's own name wins over a grid's

@@ -28,8 +28,6 @@ struct Config {
     std::shared_ptr<Python> python;
 };
 
-constexpr std::size_t max_repeats = 1'000;
-
 /// Both throw InputError with the file, the line and the JSON path. `own`: see SuiteOptions::methods.
 [[nodiscard]] Config read_config(const std::filesystem::path& path, const std::vector<OwnMethod>& own = {});
 [[nodiscard]] Config parse_config(std::string_view bytes, const std::filesystem::path& path,

@@ -72,22 +72,16 @@ json method_config_json(const MethodConfig& method) {
     if (!method.latex.empty()) entry["latex"] = method.latex;
     if (method.tuning)
         entry["tune"] = {{"folds", method.tuning->folds}, {"metric", method.tuning->metric->key}};
+    if (method.tuning && method.tuning->rows > 0) entry["tune"]["rows"] = method.tuning->rows;
     return entry;
 }
 
 }  // namespace
 
 std::string config_text(const Config& config) {
-    const FoldOptions& folds = config.protocol.folds;
     json root{{"name", config.name},
               {"description", config.description},
-              {"protocol",
-               {{"folds", folds.folds},
-                {"repeats", folds.repeats},
-                {"seed", folds.seed},
-                {"seeds", config.protocol.seeds},
-                {"stratified", folds.stratified},
-                {"stored_folds", config.protocol.stored_folds}}},
+              {"protocol", protocol_json(config.protocol)},
               {"datasets",
                mapped(config.datasets, [&](const auto& set) { return dataset_to_json(set, config.folder); })},
               {"methods", mapped(config.methods, method_config_json)},

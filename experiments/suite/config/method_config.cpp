@@ -24,8 +24,8 @@ const MethodEntry& read_method_name(const JsonValue& name) try {
 /// A parameter as the config sets it: its name and its value.
 using Given = std::pair<std::string, JsonValue>;
 
-const MethodEntry& read_built_in_name(const JsonValue& entry) {
-    const std::optional<JsonValue> name = entry.find("method") ? entry.find("method") : entry.find("name");
+const MethodEntry& read_built_in_name(const JsonValue& entry, std::optional<JsonValue> name) {
+    if (!name) name = entry.find("name");
     if (!name || !method_named(trim(name->text()))) {
         // A misspelt "method" or "command" is the likelier fault, so it is named first.
         std::vector<std::string> any = with_common_keys(
@@ -110,9 +110,33 @@ void require_set_once(const MethodSettings& settings, const std::vector<Given>& 
     }
 }
 
-void add_built_in_candidates(MethodConfig& config, const JsonValue& entry) {
-    const MethodEntry& method = read_built_in_name(entry);
-    const std::vector<Given> fixed = fixed_parameters(entry, method);
+bool asks_for_tuning(const JsonValue& entry) {
+    const std::optional<JsonValue> tune = entry.find("tune");
+    return tune && (!tune->is_boolean() || tune->boolean());
+}
+
+/// Over the parameters that declare a grid, and that the user has not set.
+void add_standard_candidates(MethodConfig& config, const MethodSettings& settings) {
+    std::vector<GridAxis<ParameterValue>> axes;
+    for (const BoundParameter& one : settings.bound()) {
+        if (!one.given && !one.parameter.grid.empty())
+            axes.push_back({one.parameter.name, one.parameter.grid});
+    }
+    for (const GridPoint<ParameterValue>& point : grid_points(std::move(axes))) {
+        MethodSettings candidate = settings;
+        std::vector<Setting>& values = config.points.emplace_back();
+        for (const auto& [name, value] : point) {
+            candidate = candidate.with({name, value_text(value)});
+            values.push_back({name, value});
+        }
+        config.candidates.emplace_back(std::move(candidate));
+    }
+}
+
+void add_built_in_candidates(MethodConfig& config, const JsonValue& entry, const MethodEntry& method,
+                             const std::vector<Given>& fixed) {
+    if (asks_for_tuning(entry) && !entry.find("grid"))
+        return add_standard_candidates(config, settings_from(method, fixed, entry));
     for (const std::vector<Given>& point : read_grid(entry)) {
         std::vector<Given> given = fixed;
         given.insert(given.end(), point.begin(), point.end());
@@ -159,15 +183,17 @@ void name_grid(MethodConfig& method, const JsonValue& entry) {
 
 std::optional<Tuning> read_tuning(const JsonValue& entry, const MethodConfig& method,
                                   const Metric& first_metric) {
+    if (!asks_for_tuning(entry)) return std::nullopt;
     const std::optional<JsonValue> tune = entry.find("tune");
-    if (!tune || (tune->is_boolean() && !tune->boolean())) return std::nullopt;
-    if (method.grid.empty()) tune->fail("there is nothing to choose from", "add a \"grid\"");
     Tuning tuning{.metric = &first_metric};
     if (!tune->is_boolean()) {
-        tune->allow_keys({"folds", "metric"});
+        tune->allow_keys({"folds", "metric", "rows"});
         if (const auto folds = tune->find("folds")) tuning.folds = folds->whole_number(2, max_folds);
         if (const auto metric = tune->find("metric")) tuning.metric = &read_metric(*metric);
+        if (const auto rows = tune->find("rows"))
+            tuning.rows = rows->whole_number(tuning.folds, 1'000'000'000);
     }
+    if (method.grid.empty()) return std::nullopt;
     if (const auto reason = why_not(*tuning.metric, true, score_kind_of(method))) {
         tune->fail(fmt::format("{} {}", tuning.metric->key, *reason), "tune by another \"metric\"");
     }
@@ -202,6 +228,81 @@ ScoreKind source_scores(const MethodSource& source) {
     return ScoreKind::none;
 }
 
+/// Reads the keys that do not decide the candidates.
+void read_common_keys(MethodConfig& method, const JsonValue& entry, const Metric& first_metric) {
+    name_grid(method, entry);
+    method.tuning = read_tuning(entry, method, first_metric);
+    if (const auto seeds = entry.find("seeds")) method.seeds = seeds->whole_number(1, max_seeds);
+    if (const auto latex = entry.find("latex")) method.latex = read_latex_name(*latex);
+    if (entry.find("name") || !std::holds_alternative<MethodSettings>(method.candidates[0]))
+        method.name = entry.at("name").name();
+}
+
+/// The values that a key gives: those of its list, or else its one value, or one nothing.
+std::vector<std::optional<JsonValue>> levels_of(const std::optional<JsonValue>& value) {
+    if (!value || !value->is_list()) return {value};
+    if (value->items().empty()) value->fail("is empty", "list at least one");
+    return mapped(value->items(), [](const JsonValue& item) { return std::optional(item); });
+}
+
+/// A method for each "method" and "learner" of the entry. Where either is a list, they are named
+/// METHOD/LEARNER, and a listed method that takes no learner stands once.
+std::vector<MethodConfig> read_built_in_methods(const JsonValue& entry, const Metric& first_metric) {
+    const auto is_list = [&](const char* key) { return entry.find(key) && entry.at(key).is_list(); };
+    const bool has_factors = is_list("method") || is_list("learner");
+    if (const auto name = entry.find("name"); name && is_list("method"))
+        name->fail("cannot name a list of methods", "remove it, or give each method an entry");
+    if (const auto latex = entry.find("latex"); latex && has_factors)
+        latex->fail("cannot name several methods", "remove it, or give each method an entry");
+    const std::vector<const MethodEntry*> kinds = mapped(
+        levels_of(entry.find("method")), [&](const auto& name) { return &read_built_in_name(entry, name); });
+    const auto takes_learner = [](const MethodEntry* kind) {
+        return MethodSettings(*kind).find("learner") != nullptr;
+    };
+    std::vector<MethodConfig> methods;
+    for (const MethodEntry* kind : kinds) {
+        const bool stands_once =
+            is_list("method") && !takes_learner(kind) && std::ranges::any_of(kinds, takes_learner);
+        for (const auto& learner : levels_of(stands_once ? std::nullopt : entry.find("learner"))) {
+            std::vector<Given> fixed = fixed_parameters(entry, *kind);
+            const auto place = std::ranges::find(fixed, "learner", &Given::first);
+            if (learner) place->second = *learner;
+            if (stands_once)
+                std::erase_if(fixed, [](const Given& one) { return one.first.starts_with("learner"); });
+            MethodConfig& method = methods.emplace_back(MethodConfig{.name = kind->name, .points = {}});
+            add_built_in_candidates(method, entry, *kind, fixed);
+            read_common_keys(method, entry, first_metric);
+            if (has_factors && learner) {
+                const std::string name =
+                    value_text(std::get<MethodSettings>(method.candidates[0]).setting("learner").value);
+                method.name +=
+                    "/" + Assignment::from_json("learner", learner->raw()).part_text(name).value_or(name);
+            }
+            if (method.tuning && !entry.find("name")) method.name += "-tuned";
+        }
+    }
+    return methods;
+}
+
+/// For an entry that is no built-in method; else nothing.
+std::optional<MethodConfig> read_other_method(const JsonValue& entry, const fs::path& folder,
+                                              const OwnMethod* own) {
+    MethodConfig method{.points = {}};
+    if (own != nullptr) {
+        entry.allow_keys(own->with_parameters ? with_common_keys({"parameters", "grid", "tune", "seeds"})
+                                              : with_common_keys({"seeds"}));
+        add_given_candidates(method, entry, OwnCandidate{*own});
+        return method;
+    }
+    if (entry.find("command") || entry.find("python")) {
+        add_given_candidates(method, entry, read_program(entry, folder));
+        return method;
+    }
+    if (entry.find("predictions")) return MethodConfig{.candidates = {read_imported(entry, folder)}};
+    if (entry.find("quoted")) return MethodConfig{.candidates = {read_quoted_column(entry, folder)}};
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<std::string> with_common_keys(std::vector<std::string> keys) {
@@ -210,36 +311,19 @@ std::vector<std::string> with_common_keys(std::vector<std::string> keys) {
     return keys;
 }
 
-MethodConfig read_method(const JsonValue& entry, const fs::path& folder, const Metric& first_metric,
-                         const OwnMethod* own) {
-    if (entry.is_text() && own != nullptr) return {.name = own->name, .candidates = {OwnCandidate{*own}}};
-    if (entry.is_text()) return default_method(read_method_name(entry).name);
+std::vector<MethodConfig> read_methods(const JsonValue& entry, const fs::path& folder,
+                                       const Metric& first_metric, const OwnMethod* own) {
+    if (entry.is_text() && own != nullptr) return {{.name = own->name, .candidates = {OwnCandidate{*own}}}};
+    if (entry.is_text()) return {default_method(read_method_name(entry).name)};
     if (!entry.is_object()) entry.fail("must be a method's name or an object in { }");
-    MethodConfig method{.points = {}};
-    if (own != nullptr) {
-        entry.allow_keys(own->with_parameters ? with_common_keys({"parameters", "grid", "tune", "seeds"})
-                                              : with_common_keys({"seeds"}));
-        add_given_candidates(method, entry, OwnCandidate{*own});
-    } else if (entry.find("command") || entry.find("python")) {
-        add_given_candidates(method, entry, read_program(entry, folder));
-    } else if (entry.find("predictions")) {
-        method = {.candidates = {read_imported(entry, folder)}};
-    } else if (entry.find("quoted")) {
-        method = {.candidates = {read_quoted_column(entry, folder)}};
-    } else {
-        add_built_in_candidates(method, entry);
-    }
-    name_grid(method, entry);
-    method.tuning = read_tuning(entry, method, first_metric);
-    if (const auto seeds = entry.find("seeds")) method.seeds = seeds->whole_number(1, max_seeds);
-    if (const auto latex = entry.find("latex")) method.latex = read_latex_name(*latex);
-    const auto* settings = std::get_if<MethodSettings>(method.candidates.data());
-    if (settings == nullptr || entry.find("name")) {
-        method.name = entry.at("name").name();
-    } else {
-        method.name = settings->entry().name + (method.tuning ? "-tuned" : "");
-    }
-    return method;
+    std::optional<MethodConfig> other = read_other_method(entry, folder, own);
+    if (other) read_common_keys(*other, entry, first_metric);
+    std::vector<MethodConfig> methods =
+        other ? std::vector{*other} : read_built_in_methods(entry, first_metric);
+    const auto is_tuned = [](const MethodConfig& method) { return method.tuning.has_value(); };
+    if (asks_for_tuning(entry) && std::ranges::none_of(methods, is_tuned))
+        entry.at("tune").fail("there is nothing to choose from", "add a \"grid\"");
+    return methods;
 }
 
 MethodConfig default_method(const std::string& name) {

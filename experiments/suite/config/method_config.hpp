@@ -14,6 +14,7 @@
 #include "experiments/analysis/published/published.hpp"
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/config/program_parameter.hpp"
+#include "experiments/suite/config/protocol.hpp"
 #include "mdcbench/suite.hpp"
 
 namespace mdcbench {
@@ -76,15 +77,16 @@ struct MethodConfig {
     std::string latex;
 };
 
-constexpr std::size_t max_folds = 100'000;
-
 /// `keys`, and those that an entry of any kind may have.
 [[nodiscard]] std::vector<std::string> with_common_keys(std::vector<std::string> keys);
 
+/// One method, or one for each combination if "method" or "learner" is a list.
 /// Paths are taken from `folder`. `first_metric` is what tuning goes by unless the entry says otherwise.
 /// `own` is the method of the user's program that the entry names, if any.
-[[nodiscard]] MethodConfig read_method(const JsonValue& entry, const std::filesystem::path& folder,
-                                       const Metric& first_metric, const OwnMethod* own = nullptr);
+[[nodiscard]] std::vector<MethodConfig> read_methods(const JsonValue& entry,
+                                                     const std::filesystem::path& folder,
+                                                     const Metric& first_metric,
+                                                     const OwnMethod* own = nullptr);
 /// For an entry that has the key "quoted".
 [[nodiscard]] QuotedColumn read_quoted_column(const JsonValue& entry, const std::filesystem::path& folder);
 /// A registered method with its defaults. Throws InputError with the nearest valid name.

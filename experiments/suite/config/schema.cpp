@@ -162,6 +162,15 @@ json method_schema(json& definitions) {
     json::array_t forms{one_of_words(mapped(registered_methods(), &MethodEntry::name))};
     for (const MethodEntry& method : registered_methods())
         forms.push_back(built_in_schema(method, definitions));
+    const json names = list_of(forms.front(), 1);
+    const json learners = list_of(definition("learner"), 1);
+    forms.push_back({{"type", "object"},
+                     {"description", "each method over each learner"},
+                     {"required", {"method"}},
+                     {"anyOf",
+                      {{{"properties", {{"method", names}}}},
+                       {{"required", {"learner"}},
+                        {"properties", {{"method", forms.front()}, {"learner", learners}}}}}}});
     const json outside{{"files", described(texts, "more files that its results depend on")},
                        {"parameters", described(map_of(value), "handed to it as they are written")},
                        {"time_limit", defaulted({{"type", "number"}, {"exclusiveMinimum", 0}},
@@ -208,8 +217,10 @@ json dataset_schema() {
 
 json protocol_schema() {
     const Protocol defaults;
-    return closed_object(
+    const json share{{"type", "number"}, {"minimum", 0}, {"maximum", 1}};
+    json schema = closed_object(
         {{"folds", defaulted(whole_from(2, max_folds), defaults.folds.folds, "folds per repeat")},
+         {"test_share", described(share, "one hold-out split in place of folds")},
          {"repeats",
           defaulted(whole_from(1, max_repeats), defaults.folds.repeats, "times to draw the folds")},
          {"seed",
@@ -219,6 +230,10 @@ json protocol_schema() {
          {"stratified", defaulted(of_type("boolean"), defaults.folds.stratified,
                                   "spread every class evenly over the folds")},
          {"stored_folds", defaulted(of_type("boolean"), defaults.stored_folds, "a file's own folds win")}});
+    for (const HandicapKey& key : handicap_keys)
+        schema["properties"][key.name] =
+            defaulted(either({share, list_of(share, 1)}), Handicap{}.*key.field, key.help);
+    return schema;
 }
 
 json comparison_schema() {
@@ -246,7 +261,9 @@ json figure_schema() {
          {"method",
           described(of_type("string"), "A method of the suite; for a curve, the one that has the grid.")},
          {"datasets", described(texts, "By default, all.")},
-         {"parameter", described(of_type("string"), "The grid's parameter on a curve's horizontal axis.")},
+         {"parameter",
+          described(of_type("string"), "The key of a grid or of the protocol on a curve's horizontal axis.")},
+         {"metrics", described(list_of(definition("metric")), "Those that a curve shows; by default, all.")},
          {"log", defaulted(of_type("boolean"), false, "Whether that axis is logarithmic.")},
          {"reference", described(texts, "Methods that a curve shows as level lines.")}},
         {"type"});
@@ -255,6 +272,7 @@ json figure_schema() {
 json shared_definitions() {
     const json tuning =
         closed_object({{"folds", defaulted(whole_from(2, max_folds), Tuning{}.folds, "inner folds")},
+                       {"rows", described(whole_from(2), "choose on a sample of so many training rows")},
                        {"metric", definition("metric")}});
     const json skip =
         closed_object({{"datasets", list_of(of_type("string"), 1)},
@@ -270,8 +288,9 @@ json shared_definitions() {
             {"latex", described(of_type("string"), "the name in LaTeX tables, as LaTeX source")},
             {"seeds", described(whole_from(1, max_seeds), "runs on each fold, in place of the protocol's")},
             {"metric", one_of_words(metric_keys())},
-            {"tune", described(either({of_type("boolean"), tuning}),
-                               "choose from the grid by inner folds of the training rows")}};
+            {"tune",
+             described(either({of_type("boolean"), tuning}),
+                       "choose from the grid, or the standard one, by inner folds of the training rows")}};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/model/registry.hpp"
+#include "core/support/text.hpp"
 #include "experiments/analysis/verify/agreement.hpp"
 #include "experiments/report/verify_tables.hpp"
 #include "tools/cli/command.hpp"
@@ -11,8 +12,10 @@ namespace mdcbench::cli {
 namespace {
 
 void add_term(const Parameter& parameter, std::vector<Term>& terms) {
+    const std::string grid = join(mapped(parameter.grid, value_text), ", ");
     terms.push_back({"  " + setting_text({parameter.name, parameter.default_value}),
-                     fmt::format("{} ({})", parameter.help, parameter.valid_values())});
+                     fmt::format("{} ({}){}", parameter.help, parameter.valid_values(),
+                                 grid.empty() ? "" : "; tuning tries " + grid)});
 }
 
 /// The kinds of a part other than the default, each with its parameters.
