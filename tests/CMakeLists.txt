@@ -24,13 +24,15 @@ add_test(NAME Library.AProgramForTheFirstReleaseGivesItsAnswers
 add_test(NAME Library.ExportsThePublicNamesAlone
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/scripts/exports_test.sh" $<TARGET_FILE:mdcbench_library>)
 
-# Runs the Python tests, as NAME.test_FILE, in a virtual environment that tools/scripts/python-env makes.
+# Runs the Python tests whose files match the further arguments, as NAME.test_FILE, in a virtual environment
+# that tools/scripts/python-env makes.
 function(add_python_tests name versions)
   set(folder "${PROJECT_BINARY_DIR}/venv-${versions}")
   add_test(NAME ${name}.environment
     COMMAND "${PROJECT_SOURCE_DIR}/tools/scripts/python-env" "${Python_EXECUTABLE}" "${folder}" ${versions})
   set_tests_properties(${name}.environment PROPERTIES FIXTURES_SETUP ${name} SKIP_RETURN_CODE 77 COST 40)
-  file(GLOB files CONFIGURE_DEPENDS python/test_*.py)
+  list(TRANSFORM ARGN REPLACE ".+" "python/test_\\0.py")
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
   foreach(file IN LISTS files)
     cmake_path(GET file STEM stem)
     add_test(NAME ${name}.${stem} COMMAND sh -c [[test -f "$0/ready" || exit 77; exec "$0/bin/python" "$@"]]
@@ -42,9 +44,10 @@ endfunction()
 
 option(MDCBENCH_NEWEST_PYTHON_TESTS "Also run the Python tests on PyPI's newest packages" OFF)
 if(MDCBENCH_PYTHON)
-  add_python_tests(Python system)
+  add_python_tests(Python system *)
   if(MDCBENCH_NEWEST_PYTHON_TESTS)
-    add_python_tests(NewestPython newest)
+    # Those of the code that meets other packages' objects.
+    add_python_tests(NewestPython newest estimators frames learners old_pickles transform)
   endif()
 endif()
 
@@ -81,3 +84,4 @@ foreach(folder IN LISTS folders)
 endforeach()
 # There are over a thousand of these, and each is quicker than a process starts.
 add_test(NAME EveryMethod COMMAND test_methods --gtest_filter=*/EveryMethod.* --gtest_brief=1)
+set_tests_properties(EveryMethod PROPERTIES COST 50)  # the longest test starts first

@@ -314,3 +314,18 @@ def test_a_model_file_that_names_a_class_does_not_import_it(rows):
     with pytest.raises(ValueError, match="holds no code"):
         mdcbench.load("m.model")
     assert not Path("imported").exists()
+
+
+def test_shards_over_a_python_learner_give_a_plain_runs_scores():
+    """Slurm's scripts run these same commands."""
+    config = {
+        "datasets": [{"path": str(PENGUINS), "targets": ["species", "sex"]}],
+        "methods": [{"method": ["BR", "CC"], "learner": ["sklearn.tree:ExtraTreeClassifier"]}],
+        "protocol": {"folds": 2},
+    }
+    Path("suite.json").write_text(json.dumps(config))
+    command("run", "suite.json", "--out", "plain")
+    for shard in ("1/2", "2/2"):
+        command("run", "suite.json", "--out", "parts", "--shard", shard)
+    command("report", "parts")
+    assert Path("parts/scores.csv").read_text() == Path("plain/scores.csv").read_text()
