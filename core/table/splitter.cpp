@@ -66,14 +66,22 @@ RowLists testing_order(const Targets& y, bool stratified, std::uint64_t seed) {
     }
     const std::vector<std::size_t> cases = cases_of(y);
     RowLists lists = rows_by_group(cases.empty() ? all_rows(y.rows()) : cases);
-    if (stratified && lists.size() > 1) {
-        // Each is a sample of the whole, and small enough for the share to be met.
-        const FoldOptions parts{
-            .folds = std::min<std::size_t>(100, lists.size()), .seed = seed, .stratified = true};
-        return mapped(make_folds(y, parts, cases), &Split::test);
+    Random random(seed);
+    random.shuffle<std::vector<std::size_t>>(lists);
+    if (!stratified) return lists;
+    // The lists of each combination of classes are spread evenly over the order.
+    std::map<std::vector<ClassId>, RowLists> strata;
+    for (const std::vector<std::size_t>& rows : lists) {
+        const std::span<const ClassId> classes = y.classes().row(rows.front());
+        strata[std::vector(classes.begin(), classes.end())].push_back(rows);
     }
-    Random(seed).shuffle<std::vector<std::size_t>>(lists);
-    return lists;
+    std::multimap<double, std::vector<std::size_t>> spread;
+    for (const auto& [classes, members] : strata) {
+        double place = random.uniform();
+        for (const std::vector<std::size_t>& rows : members)
+            spread.emplace(place++ / static_cast<double>(members.size()), rows);
+    }
+    return mapped(spread, [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace

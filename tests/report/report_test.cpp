@@ -242,7 +242,8 @@ TEST(PaperTables, AComparisonHasItsOwnSetsMetricsTestAndLevel) {
     const Reported report(suite);
     EXPECT_MENTIONS(
         report.words(),
-        "c .796±.010 .898±.010○ .694±.010● a .800±.010 .900±.010○ .700±.010● Mean rank 2.00 1.00 3.00 "
+        "c .796±.010 .898±.010○ .694±.010● a .800±.010 .900±.010○ .700±.010● Mean .798 .899 .697 Mean rank "
+        "2.00 1.00 3.00 "
         "Win/tie/loss 0/0/2 2/0/0 ●/○: B is significantly better/worse (paired t-test over the folds, at "
         "level 0.01)");
     EXPECT_MENTIONS(report.words(), "B wins 2, ties 0 and loses 2");

@@ -132,7 +132,7 @@ TEST(Config, RefusesEachKindOfMistakeWithItsCause) {
         {with_methods(R"({"method": "BR", "gird": {"cost": [1, 2]}})"), "did you mean 'grid'?"},
         {with_methods(R"({"method": "KNN", "grid": {"kk": [1]}})"), "did you mean 'k'?"},
         {with_methods(R"({"method": "KNN", "k": 2, "grid": {"k": [1]}})"), "is set here and in the grid"},
-        {with_methods(R"({"method": "KNN", "tune": true})"), "nothing to choose from"},
+        {with_methods(R"({"method": "KNN", "k": 3, "tune": true})"), "nothing to choose from"},
         {with_methods(R"({"method": "BR", "grid": {"learner.cost": [1]}, "tune": {"folds": 1}})"),
          "tune.folds: must be"},
         {with_methods(R"({"name": "M", "command": "python3 m.py"})"), "no shell is used"},

@@ -15,7 +15,7 @@ namespace {
 Plan tickets_under(const std::string& protocol) {
     return make_plan(
         parse_config(R"({"methods": ["Majority"], "datasets": [{"name": "t", "path": "synthetic_tickets.csv",
-        "targets": "category,issue", "ignore": "ticket,message,opened,priority"}], "protocol": {)" +
+        "targets": ["category", "issue"], "ignore": ["ticket", "message", "opened", "priority"]}], "protocol": {)" +
                          protocol + "}}",
                      testing::source_path("data/demo/suite.json")),
         {});

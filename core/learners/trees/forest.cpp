@@ -218,7 +218,7 @@ void bind_forest(ParameterBinder& bind, ForestOptions& options) {
     bind.integer("trees", options.trees, Range::between(1, most_trees),
                  options.multi_target ? "trees in the forest" : "trees in each dimension's forest");
     bind.integer("min_leaf", options.min_leaf, Range::at_least(1), "fewest rows in a leaf of the forest");
-    bind.tune_over({"3", "1", "10"});
+    bind.tune_over({std::to_string(options.min_leaf), "1", "10"});
     bind.number("feature_share", options.feature_share, Range::share(),
                 std::string("share of the d features that a split tries; auto is ") +
                     (options.multi_target ? "a tenth, or sqrt(d) of them if that is more"
