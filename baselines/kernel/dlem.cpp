@@ -30,6 +30,16 @@ struct DlemOptions {
     std::size_t rounds = 3;
 };
 
+/// Orthonormal columns that span the rows of `codes`. The K (K - 1) / 2 codes of K classes span only K - 1
+/// directions. F and Theta stay in that span, so DLEM is solved there.
+Matrix<double> span_of_rows(const Matrix<double>& codes) {
+    constexpr double round_off = 1e-12;
+    const SymmetricEigen eigen = symmetric_eigen(multiply_transposed(codes, codes));
+    const auto nulls = static_cast<std::size_t>(
+        std::ranges::lower_bound(eigen.values, round_off * eigen.values.back()) - eigen.values.begin());
+    return transposed(row_range(transposed(eigen.vectors), nulls, codes.cols() - nulls));
+}
+
 Matrix<double> dlem_weights(KernelSystems systems, const Matrix<double>& f, const DlemOptions& options) {
     const NeighbourLists distinct = nearest_distinct_rows(f, options.k);
     const NeighbourScatter neighbours(distinct, f);
@@ -62,9 +72,14 @@ struct FittedDlem {
         constexpr std::size_t matrices = 12;
         require_memory(static_cast<double>(matrices * t * sizeof(double)) * static_cast<double>(x.rows() + t),
                        "DLEM over " + std::to_string(t) + " pairs of classes");
+        fitted.theta = Matrix<double>(x.rows(), t);
+        if (t == 0) return fitted;
+        const Matrix<double> codes = fitted.pairs.codes(y);
+        const Matrix<double> basis = span_of_rows(codes);
         const Matrix<double> f = smoothed(
-            fitted.pairs.codes(y), x, *training_neighbours(x, options.k, context), options.lambda, context);
-        fitted.theta = t > 0 ? dlem_weights({fitted.kernel, x, options.rounds, context}, f, options) : f;
+            multiply(codes, basis), x, *training_neighbours(x, options.k, context), options.lambda, context);
+        fitted.theta = multiply(dlem_weights({fitted.kernel, x, options.rounds, context}, f, options),
+                                transposed(basis));
         return fitted;
     }
 
@@ -96,7 +111,7 @@ struct FittedDlem {
 MethodEntry dlem_entry() {
     return {.name = "DLEM",
             .help = "Decomposed label encoding: kernel regression on the one-vs-one codes of the classes.",
-            .version = 2,
+            .version = 3,
             .scores = ScoreKind::decision,
             .build = [](ParameterBinder& bind) {
                 DlemOptions options;

@@ -104,6 +104,12 @@ Matrix<double> KernelRows::against(RowIds rows, const Features& x, const Points<
     return values;
 }
 
+std::vector<double> KernelRows::diagonal() const {
+    std::vector<double> entries = squared_norms(rows_);
+    for (double& entry : entries) entry = form_ == KernelForm::half_linear ? (entry + 1) / 2 : 1;
+    return entries;
+}
+
 Matrix<double> KernelRows::block(RowIds rows, RowIds columns) const {
     return against(rows, rows_, points_, columns);
 }

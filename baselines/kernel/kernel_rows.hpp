@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "core/numeric/gram/kernel_matrix.hpp"
@@ -14,6 +17,14 @@ namespace mdcbench {
 /// The sample standard deviation of the distances between all pairs of the first 2000 rows; 1 if they have
 /// none.
 [[nodiscard]] double kernel_width(const Features& x);
+
+/// The factor of a matrix made from a kernel, which has none only if round-off has spoilt it.
+template <typename Factor>
+[[nodiscard]] Factor factor_or_throw(std::optional<Factor> factor) {
+    if (factor) return std::move(*factor);
+    throw std::runtime_error(
+        "the kernel matrix cannot be factorised; scale the features or raise the penalty");
+}
 
 enum class KernelForm {
     gaussian,
@@ -30,6 +41,11 @@ public:
 
     [[nodiscard]] std::size_t size() const { return rows_.rows(); }
     [[nodiscard]] double gamma() const { return 0.5 / (sigma_ * sigma_); }
+    /// For messages.
+    [[nodiscard]] std::string name() const {
+        return "a kernel on " + std::to_string(size()) + " training rows";
+    }
+    [[nodiscard]] std::vector<double> diagonal() const;
     /// A part of G, in double precision.
     [[nodiscard]] Matrix<double> block(RowIds rows, RowIds columns) const;
     /// G w, given the matrix of g on the training rows.

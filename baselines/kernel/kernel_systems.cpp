@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "core/numeric/convergence.hpp"
 #include "core/numeric/products.hpp"
@@ -13,15 +12,13 @@ namespace {
 
 constexpr std::size_t most_kernel_steps = 1000;
 
-/// What the approximation leaves out of G acts as a further shift.
-constexpr double left_out = 0.5;
-
 /// With a smaller shift, conjugate gradients take longer than a factor, and single precision blurs the
 /// system.
 constexpr double least_iterated_shift = 0.05;
 
-std::string kernel_on(std::size_t rows) {
-    return "a kernel on " + std::to_string(rows) + " training rows";
+double middle_shift(const std::vector<double>& shifts) {
+    const auto [least, most] = std::ranges::minmax(shifts);
+    return least == most ? least : std::sqrt(least) * std::sqrt(most);
 }
 
 }  // namespace
@@ -29,57 +26,26 @@ std::string kernel_on(std::size_t rows) {
 KernelSystems::KernelSystems(const KernelRows& kernel, const Features& x, std::size_t solves,
                              Context& context)
     : kernel_(kernel), context_(context) {
-    const std::size_t m = kernel.size();
-    if (m <= 3000 + 900 * std::min<std::size_t>(solves, 10)) return;
-    std::vector<std::uint32_t> chosen(std::min<std::size_t>(m / 16, 1024));
-    require_memory(2.0 * static_cast<double>(m * chosen.size() * sizeof(double)), kernel_on(m));
-    for (std::size_t at = 0; at < chosen.size(); ++at)
-        chosen[at] = static_cast<std::uint32_t>(at * m / chosen.size());
-    constexpr double passes_per_solve = 20;
-    nystrom_ = {
-        {KernelStore::of(x, passes_per_solve * static_cast<double>(solves), context), x, kernel.gamma()},
-        kernel.block(all_row_ids(m), chosen),
-        kernel.block(chosen, chosen)};
-    constexpr double jitter = 1e-3;  // chosen rows may be equal
-    add_to_diagonal(nystrom_->corner, jitter);
-    nystrom_->products = Matrix<double>(chosen.size(), chosen.size());
-    constexpr std::size_t rows_in_cache = 384;
-    for (std::size_t first = 0; first < m; first += rows_in_cache) {
-        const Matrix<double> some = row_range(nystrom_->columns, first, std::min(rows_in_cache, m - first));
-        add_scaled(nystrom_->products, 1, multiply_transposed(some, some));
-    }
+    if (kernel.size() <= 2400 + 1500 * std::min<std::size_t>(solves, 10)) return;
+    constexpr double passes_per_solve = 15;
+    gaussian_.emplace(KernelStore::of(x, passes_per_solve * static_cast<double>(solves), context), x,
+                      kernel.gamma());
 }
 
-void KernelSystems::factorise_for(const std::vector<double>& shifts) {
+void KernelSystems::factorise_for(double shift) {
     constexpr double near_enough = 4;
-    const auto [least, most] = std::ranges::minmax(shifts);
-    const double middle = least == most ? least : std::sqrt(least) * std::sqrt(most);
-    if (nystrom_ && least < least_iterated_shift) {
-        nystrom_.reset();
-        factor_.reset();
-    }
-    if (!nystrom_) require_memory(PanelCholesky::bytes(kernel_.size()), kernel_on(kernel_.size()));
-    if (factor_ && middle <= near_enough * shift_ && shift_ <= near_enough * middle) return;
-    factor_.reset();  // so that two are never held
-    shift_ = middle;
-    const std::vector<std::uint32_t> all = all_row_ids(nystrom_ ? nystrom_->corner.rows() : kernel_.size());
-    factor_ = PanelCholesky::of(all.size(), [&](std::size_t first, std::size_t count) {
-        if (nystrom_) {
-            Matrix<double> columns(all.size() - first, count);
-            for (std::size_t i = first; i < all.size(); ++i) {
-                for (std::size_t j = first; j < first + count; ++j)
-                    columns(i - first, j - first) =
-                        nystrom_->products(i, j) + (shift_ + left_out) * nystrom_->corner(i, j);
-            }
-            return columns;
-        }
+    if (factor_ && shift <= near_enough * shift_ && shift_ <= near_enough * shift) return;
+    require_memory(PanelCholesky::bytes(kernel_.size()), kernel_.name());
+    factor_.reset();  // so that no two are ever held
+    low_rank_.reset();
+    gaussian_.reset();
+    shift_ = shift;
+    const std::vector<std::uint32_t> all = all_row_ids(kernel_.size());
+    factor_ = factor_or_throw(PanelCholesky::of(all.size(), [&](std::size_t first, std::size_t count) {
         Matrix<double> columns = kernel_.block(RowIds(all).subspan(first), RowIds(all).subspan(first, count));
         add_to_diagonal(columns, shift_);
         return columns;
-    });
-    if (!factor_)
-        throw std::runtime_error(
-            "the kernel matrix cannot be factorised; scale the features or raise the penalty");
+    }));
 }
 
 ColumnSolutions KernelSystems::by_factor(const Matrix<double>& f, std::vector<double> shifts) const {
@@ -94,18 +60,13 @@ ColumnSolutions KernelSystems::by_factor(const Matrix<double>& f, std::vector<do
 }
 
 ColumnSolutions KernelSystems::by_products(Matrix<double> f, const std::vector<double>& shifts,
-                                           const Matrix<double>& start) const {
+                                           const Matrix<double>& start) {
     const auto times = [&](const Matrix<double>& w) {
-        Matrix<double> image = kernel_.times(nystrom_->gaussian, w);
+        Matrix<double> image = kernel_.times(*gaussian_, w);
         add_scaled_columns(image, shifts, w);
         return image;
     };
-    // By Woodbury's identity, (C B^-1 C' + s I)^-1 is a multiple of I - C (C'C + s B)^-1 C'.
-    const auto preconditioner = [&](Matrix<double> r) {
-        add_scaled(r, -1,
-                   multiply(nystrom_->columns, factor_->solve(multiply_transposed(nystrom_->columns, r))));
-        return r;
-    };
+    if (!low_rank_) low_rank_.emplace(kernel_);
     double tolerance = 1e-4;
     if (!start.empty()) {
         const double whole = inner_product(f, f);
@@ -113,7 +74,8 @@ ColumnSolutions KernelSystems::by_products(Matrix<double> f, const std::vector<d
         const double left = inner_product(f, f);
         if (left > 0) tolerance *= std::sqrt(whole / left);
     }
-    ColumnSolutions solutions = conjugate_gradients(times, f, {tolerance, most_kernel_steps, preconditioner});
+    ColumnSolutions solutions = conjugate_gradients(
+        times, f, {tolerance, most_kernel_steps, low_rank_->preconditioner(middle_shift(shifts))});
     if (!start.empty()) add_scaled(solutions.x, 1, start);
     return solutions;
 }
@@ -121,8 +83,8 @@ ColumnSolutions KernelSystems::by_products(Matrix<double> f, const std::vector<d
 Matrix<double> KernelSystems::solve(const Matrix<double>& f, const std::vector<double>& shifts,
                                     const Matrix<double>& start) {
     if (f.empty()) return f;
-    factorise_for(shifts);
-    ColumnSolutions solutions = nystrom_ ? by_products(f, shifts, start) : by_factor(f, shifts);
+    if (!gaussian_ || std::ranges::min(shifts) < least_iterated_shift) factorise_for(middle_shift(shifts));
+    ColumnSolutions solutions = gaussian_ ? by_products(f, shifts, start) : by_factor(f, shifts);
     if (!solutions.converged)
         warn_not_converged(context_, "a kernel regression stopped at its limit of steps",
                            "raise its penalty");

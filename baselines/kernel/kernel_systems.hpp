@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "baselines/kernel/kernel_rows.hpp"
+#include "baselines/kernel/low_rank_kernel.hpp"
 #include "core/numeric/conjugate_gradients.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/panel_cholesky.hpp"
@@ -17,8 +17,7 @@ namespace mdcbench {
 /// difference by solves with that factor alone, to a residual of 1e-8.
 ///
 /// With many rows, conjugate gradients multiply by G through the kernel store, to a residual of 1e-4 of f.
-/// Their preconditioner is the Nystrom approximation of G from some of its columns. A tiny shift takes it
-/// back to the factor.
+/// Their preconditioner is a LowRankKernel. A tiny shift takes it back to the factor.
 class KernelSystems {
 public:
     /// `kernel` is that of x, and must outlive this object. solves: how many will follow. Each makes a factor
@@ -32,26 +31,18 @@ public:
     [[nodiscard]] Matrix<double> solve(const Matrix<double>& f, const SymmetricEigen& s);
 
 private:
-    /// What the iterative way needs. With C for the chosen columns of G, and B for their rows of C, the
-    /// approximation is C B^-1 C'.
-    struct Nystrom {
-        KernelMatrix gaussian;
-        Matrix<double> columns;   ///< C
-        Matrix<double> corner;    ///< B
-        Matrix<double> products;  ///< C'C
-    };
-
-    /// Keeps the last factor if that is near enough to the shifts.
-    void factorise_for(const std::vector<double>& shifts);
+    /// Keeps the last factor if that is near enough to this shift.
+    void factorise_for(double shift);
     [[nodiscard]] ColumnSolutions by_factor(const Matrix<double>& f, std::vector<double> shifts) const;
     [[nodiscard]] ColumnSolutions by_products(Matrix<double> f, const std::vector<double>& shifts,
-                                              const Matrix<double>& start) const;
+                                              const Matrix<double>& start);
 
     const KernelRows& kernel_;
     Context& context_;
-    std::optional<Nystrom> nystrom_;
+    std::optional<KernelMatrix> gaussian_;  // if there are many rows
+    std::optional<LowRankKernel> low_rank_;
     double shift_ = 0;
-    std::optional<PanelCholesky> factor_;  // of G + shift I, or else of C'C + shift B
+    std::optional<PanelCholesky> factor_;  // of G + shift I
 };
 
 }  // namespace mdcbench

@@ -88,7 +88,7 @@ MethodEntry lead_entry() {
         .name = "LEAD",
         .help = "Kernel regression on smoothed class indicators, with like weights for correlated classes.",
         .note = "its defaults are those of its authors' demo; their paper may tune them for each set",
-        .version = 2,
+        .version = 3,
         .scores = ScoreKind::decision,
         .build = [](ParameterBinder& bind) {
             LeadOptions options;

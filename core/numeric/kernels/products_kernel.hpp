@@ -66,6 +66,10 @@ template <typename T>
 void dense_product(Rows<T> c, Strided<T> a, Rows<const T> b, std::size_t rows, std::size_t depth,
                    std::size_t width) {
     std::size_t j = 0;
+    if constexpr (sizeof(Vector<T>) == 64) {  // AVX-512 has twice the registers
+        for (; j + 3 * lanes<T> <= width && j + 4 * lanes<T> != width; j += 3 * lanes<T>)
+            dense_panel<T, 8, 3>({c.data + j, c.stride}, a, {b.data + j, b.stride}, rows, depth);
+    }
     for (; j + 2 * lanes<T> <= width; j += 2 * lanes<T>) {
         dense_panel<T, 6, 2>({c.data + j, c.stride}, a, {b.data + j, b.stride}, rows, depth);
     }

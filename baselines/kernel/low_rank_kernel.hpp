@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "baselines/kernel/kernel_rows.hpp"
+#include "core/numeric/conjugate_gradients.hpp"
+
+namespace mdcbench {
+
+/// An approximation V V' of the kernel matrix G, by randomly pivoted Cholesky (Chen, Epperly, Tropp and
+/// Webber, 2022): each further column is drawn in proportion to what is still unexplained of its diagonal
+/// entry. Columns spread evenly over the rows would miss the rare kinds of row.
+class LowRankKernel {
+public:
+    explicit LowRankKernel(const KernelRows& kernel);
+
+    /// Roughly a multiple of the inverse of G + shift I. This object must outlive it.
+    [[nodiscard]] ColumnMap preconditioner(double shift) const;
+
+private:
+    std::vector<Matrix<double>> panels_;  // the columns of V
+    Matrix<double> products_;             // the lower triangle of V'V
+    double left_out_ = 0;                 // the mean of the diagonal of G - V V'
+};
+
+}  // namespace mdcbench
