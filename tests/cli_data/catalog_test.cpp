@@ -7,6 +7,7 @@
 #include "experiments/suite/catalog/download.hpp"
 #include "tests/cli_data/loopback_server.hpp"
 #include "tests/data/reading.hpp"
+#include "tests/support/catalog.hpp"
 #include "tests/support/program.hpp"
 
 namespace mdcbench::testing {
@@ -15,7 +16,7 @@ namespace {
 using Json = nlohmann::json;
 
 TEST(Catalog, SetsHaveTheirPublishedShapes) {
-    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    SKIP_WITHOUT_CATALOG();
     // Rows, dimensions, classes in all, numeric and nominal features, encoded columns, stored folds.
     const std::vector<std::pair<std::string, std::string>> shapes{
         {"Flare1", "original 323 3 9 0n 10x 23 sparse 10"},
@@ -50,7 +51,7 @@ TEST(Catalog, SetsHaveTheirPublishedShapes) {
         {"enron-split", "original 1702 53 106 0n 1001x 1001 sparse 1"}};
     EXPECT_EQ(shapes.size(), catalog_names().size());
     for (const auto& [name, shape] : shapes) {
-        const LoadedDataset set = open_dataset({.name = name}, outside_path("data"));
+        const LoadedDataset set = open_dataset({.name = name}, catalog_path());
         const LabelledTable& data = set.data;
         const std::vector<std::size_t> rows = all_rows(data.y.rows());
         const Features x = Encoding(data, rows, set.scaling).apply(data.features, rows);
@@ -70,12 +71,12 @@ TEST(Catalog, SetsHaveTheirPublishedShapes) {
 
 // The counts are those of a separate reading of the source files in Python.
 TEST(Catalog, RecipesGiveTheClassesTheirRows) {
-    SKIP_WITHOUT_OUTSIDE_INPUTS();
-    const LabelledTable thyroid = open_dataset({.name = "Thyroid"}, outside_path("data")).data;
+    SKIP_WITHOUT_CATALOG();
+    const LabelledTable thyroid = open_dataset({.name = "Thyroid"}, catalog_path()).data;
     EXPECT_EQ(class_tally(thyroid, 0), "A 193, B 21, C 18, D 9, NEG 8931");
     EXPECT_EQ(class_tally(thyroid, 3), "K 573, NEG 8599");
     EXPECT_EQ(class_tally(thyroid, 6), "NEG 8890, R 197, S 85");
-    const LabelledTable oes = open_dataset({.name = "Oes97"}, outside_path("data")).data;
+    const LabelledTable oes = open_dataset({.name = "Oes97"}, catalog_path()).data;
     EXPECT_EQ(class_tally(oes, 2), "below 240.254777 112, 240.254777 to 250 177, from 250 45");
 }
 
@@ -118,7 +119,8 @@ TEST(Catalog, MissingDataGivesOneCommandAndWrongDataItsPath) {
     const std::vector<DatasetOptions> sets{
         {.name = "Enb"}, {.name = "mine", .path = "mine.csv"}, {.name = "Voice"}};
     EXPECT_MENTIONS(refusal_of([&] { require_catalog_files(sets, folder.path() / "it's"); }),
-                    "mdcbench data fetch Enb Voice --data-dir '" + folder.path().string() + R"(/it'\''s')");
+                    "--fetch, or get it with: mdcbench data fetch Enb Voice --data-dir '" +
+                        folder.path().string() + R"(/it'\''s')");
     folder.write("below/Enb.mat", "something else");
     std::filesystem::create_directory_symlink(folder.path(), folder.path() / "below/loop");
     EXPECT_MENTIONS(refusal_of([&] { return open_dataset(sets[0], folder.path()); }),
@@ -301,6 +303,26 @@ TEST(DataCommand, FetchGetsEachFileOnceAndKeepsANamesake) {
     }
     EXPECT_EQ(read_file(folder.path() / "d/wq.arff"), "mine");
     EXPECT_EQ(run_mdcbench({"data", "inspect", "WQ", "--data-dir", "d"}, folder.path()).status, 0);
+}
+
+TEST(RunCommand, DownloadsTheSetsOfItsSuiteOnlyWithFetch) {
+    SKIP_WITHOUT_CATALOG();
+    const TemporaryFolder folder;
+    folder.write("suite.json", R"({"datasets": ["Enb"], "methods": ["Majority"]})");
+    const std::string file = read_file(DataStore(catalog_path()).find(catalog_entry("Enb").files[0]).path);
+    const LoopbackServer server([&](const std::string&) { return http_response(200, file); });
+    const auto run = [&](Texts words) {
+        words.insert(words.begin(), {"run", "suite.json", "--data-dir", "d"});
+        return run_mdcbench(words, folder.path());
+    };
+    EXPECT_MENTIONS(run({}).err, "--fetch");
+    EXPECT_EQ(run({"--mirror", server.url("")}).status, 2);
+    EXPECT_EQ(run({"--fetch", "--mirror", server.url(""), "--dry-run"}).status, 2);
+    EXPECT_EQ(server.requests(), 0);
+    const Outcome fetched = run({"--fetch", "--mirror", server.url("")});
+    EXPECT_MENTIONS(fetched.out, "Hamming Score");
+    EXPECT_EQ(run({"--fetch", "--mirror", server.url("")}).out, fetched.out);
+    EXPECT_EQ(server.requests(), 1);
 }
 
 TEST(DataCommand, ListShowsEverySetAndItsState) {

@@ -8,6 +8,7 @@
 #include "core/io/csv/csv_read.hpp"
 #include "core/io/csv/csv_write.hpp"
 #include "core/support/files.hpp"
+#include "tests/support/catalog.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/program.hpp"
 
@@ -93,8 +94,8 @@ TEST_F(ModelCommands, PredictKeepsTheOrderOfAFileOfManyChunks) {
 
 TEST_F(ModelCommands, TrainsOnASetOfTheCatalog) {
     expect_refusal(run({"train", "Enb", "--data-dir", "none", "--out", "m"}), "data fetch Enb");
-    SKIP_WITHOUT_OUTSIDE_INPUTS();
-    const Outcome outcome = run({"train", "Edm", "--data-dir", outside_path("data"), "--out", "m"});
+    SKIP_WITHOUT_CATALOG();
+    const Outcome outcome = run({"train", "Edm", "--data-dir", catalog_path(), "--out", "m"});
     EXPECT_NE(outcome.err.find("Auto, trained on 154 rows"), std::string::npos) << outcome.err;
 }
 

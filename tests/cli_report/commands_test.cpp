@@ -7,6 +7,7 @@
 #include "experiments/analysis/statistics/score_board.hpp"
 #include "experiments/results/result_folder.hpp"
 #include "tests/report/example_suite.hpp"
+#include "tests/support/catalog.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/program.hpp"
 
@@ -310,14 +311,14 @@ TEST_F(CommittedResults, VerifyTakesOneSourceOrAnotherFolder) {
 }
 
 TEST_F(CommittedResults, SmallSetsRunAgainToTheSameMeans) {
-    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    SKIP_WITHOUT_CATALOG();
     // Another CPU rounds otherwise, which can change a close prediction. One row of Flare1 weighs 0.003.
     constexpr double hamming_tolerance = 0.004;
     constexpr double match_tolerance = 0.01;
     json config = json::parse(read_file(source_path("configs/paper.json")));
     config["datasets"] = {config["datasets"][0], "Enb", "WQplants"};
     folder.write("small.json", config.dump());
-    const Outcome outcome = run({"run", "small.json", "--out", "again", "--data-dir", outside_path("data")});
+    const Outcome outcome = run({"run", "small.json", "--out", "again", "--data-dir", catalog_path()});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const ScoreBoard again = score_board(read_results(folder.path() / "again"));
     const ScoreBoard committed = score_board(read_results(source_path("results/paper")));

@@ -5,6 +5,7 @@
 #include "experiments/results/result_folder.hpp"
 #include "experiments/suite/config/config.hpp"
 #include "tests/cli_run/workspace.hpp"
+#include "tests/support/catalog.hpp"
 
 namespace mdcbench::testing {
 namespace {
@@ -67,12 +68,12 @@ TEST_F(Gaps, AUsersFiguresAreStoredWithTheResults) {
 }
 
 TEST_F(Gaps, ABuiltInSourceIsQuotedUnderAnyName) {
-    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    SKIP_WITHOUT_CATALOG();
     datasets = R"("Flare1", "Edm", "Voice", "Adult")";
     write_suite(R"("Majority", {"name": "DLEM", "quoted": "huang2025"},
                    {"name": "naive BR", "quoted": "nguyen2023-nb", "method": "br"})",
                 "");
-    ASSERT_TRUE(ends_with_status(run("out", {"--data-dir", outside_path("data")}), 0));
+    ASSERT_TRUE(ends_with_status(run("out", {"--data-dir", catalog_path()}), 0));
     const SuiteResults suite = read_results(path("out"));
     const std::vector<QuotedCell>& dlem = suite.methods[1].quoted.value().cells;
     ASSERT_EQ(dlem.size(), 9U);

@@ -1,13 +1,14 @@
 #include <map>
 
 #include "tests/cli_run/workspace.hpp"
+#include "tests/support/catalog.hpp"
 
 namespace mdcbench::testing {
 namespace {
 
 class PublishedMethods : public Workspace {
 protected:
-    void SetUp() override { SKIP_WITHOUT_OUTSIDE_INPUTS(); }
+    void SetUp() override { SKIP_WITHOUT_CATALOG(); }
 
     /// entry: a method's keys. scores: the Hamming Score on each data set.
     void expect_scores(const std::string& entry, const std::map<std::string, double>& scores,
@@ -15,7 +16,7 @@ protected:
         for (const auto& [name, expected] : scores) {
             datasets = '"' + name + '"';
             write_suite(R"({"name": "Tried", )" + entry + "}", "");
-            ASSERT_TRUE(ends_with_status(run("out", {"--data-dir", outside_path("data")}), 0));
+            ASSERT_TRUE(ends_with_status(run("out", {"--data-dir", catalog_path()}), 0));
             EXPECT_NEAR(mean_score("Tried", "hamming_score"), expected, tolerance) << entry << " on " << name;
         }
     }

@@ -37,12 +37,23 @@ def expected_warnings(request):
     assert {one.message.kind for one in caught if one.category is mdcbench.MdcbenchWarning} <= {*mark.args}
 
 
+OUTSIDE = Path(os.environ.get("MDCBENCH_TEST_INPUTS", ROOT.parent / "shared")) / "data"
+
+
 @pytest.fixture
 def outside():
-    folder = Path(os.environ.get("MDCBENCH_TEST_INPUTS", ROOT.parent / "shared")) / "data"
-    if not folder.is_dir():
+    if not OUTSIDE.is_dir():
         pytest.skip("the outside inputs are not here; MDCBENCH_TEST_INPUTS names their folder")
-    return folder
+    return OUTSIDE
+
+
+@pytest.fixture
+def catalog(monkeypatch):
+    """Lets mdcbench find the catalog's sets: among the outside inputs, or where `data fetch` puts them."""
+    if OUTSIDE.is_dir():
+        monkeypatch.setenv("MDCBENCH_DATA", str(OUTSIDE))
+    elif subprocess.run([PROGRAM, "data", "inspect", "Enb"], capture_output=True).returncode != 0:
+        pytest.skip("needs the catalog's sets; run mdcbench data fetch")
 
 
 @pytest.fixture

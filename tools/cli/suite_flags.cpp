@@ -3,12 +3,32 @@
 #include "core/support/safe_name.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
+#include "tools/cli/fetch.hpp"
 
 namespace mdcbench::cli {
+namespace {
+
+void fetch_if_asked(const Config& config, const Arguments& arguments) {
+    if (!arguments.has("fetch")) {
+        if (arguments.has("mirror")) refuse_option("mirror", "is for downloads", "add --fetch");
+        return;
+    }
+    if (arguments.has("dry-run"))
+        refuse_option("fetch", "writes files, which --dry-run must not", "run mdcbench data fetch first");
+    std::vector<std::string> names;
+    for (const DatasetOptions& dataset : config.datasets) {
+        if (dataset.path.empty()) names.push_back(dataset.name);
+    }
+    if (!names.empty()) fetch_sets(names, arguments);
+}
+
+}  // namespace
 
 std::vector<Option> suite_flags() {
     return {{.name = "out", .value = "DIR", .help = "the result folder (default: runs/NAME)"},
             data_dir_flag(),
+            {.name = "fetch", .help = "first download the suite's catalog sets, if they are missing"},
+            mirror_flag(),
             {.name = "fresh",
              .value = "METHOD",
              .help = "compute these methods (A,B) again, whatever is stored; with none named, all",
@@ -18,6 +38,7 @@ std::vector<Option> suite_flags() {
 
 PreparedSuite prepare_from_flags(const Config& config, const Arguments& arguments, std::optional<Shard> shard,
                                  bool predictions) {
+    fetch_if_asked(config, arguments);
     Fresh fresh;
     if (const std::optional<std::string> names = arguments.optional_text("fresh"))
         fresh = names->empty() ? Fresh{.all = true} : Fresh{.methods = arguments.list("fresh")};

@@ -10,7 +10,7 @@
 
 namespace mdcbench::cli {
 
-/// --out, --data-dir, --fresh and --dry-run.
+/// --out, --data-dir, --fetch, --mirror, --fresh and --dry-run.
 [[nodiscard]] std::vector<Option> suite_flags();
 
 /// prepare_suite with what the flags ask for.

@@ -83,8 +83,8 @@ void require_catalog_files(std::span<const DatasetOptions> datasets, const std::
     if (missing.empty()) return;
     throw InputError(
         {.cause = fmt::format("the data of {} is not under {}", join(missing, ", "), folder.string()),
-         .cure =
-             "point --data-dir at a folder that has it, or get it with: " + fetch_command(missing, folder)});
+         .cure = "point --data-dir at a folder that has it, give `run` the option --fetch, or get it with: " +
+                 fetch_command(missing, folder)});
 }
 
 LoadedDataset open_dataset(const DatasetOptions& options, const std::filesystem::path& folder,

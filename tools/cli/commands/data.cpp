@@ -1,19 +1,15 @@
 #include <fmt/format.h>
 
-#include <set>
-#include <stdexcept>
-
 #include "core/io/formats.hpp"
-#include "core/support/files.hpp"
 #include "core/support/phrases.hpp"
 #include "experiments/report/inspection.hpp"
 #include "experiments/run/export.hpp"
-#include "experiments/suite/catalog/download.hpp"
-#include "experiments/suite/catalog/entries.hpp"
+#include "experiments/suite/catalog/catalog.hpp"
 #include "experiments/suite/config/config.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
+#include "tools/cli/fetch.hpp"
 
 namespace mdcbench::cli {
 namespace {
@@ -23,69 +19,8 @@ Status list_catalog(const Arguments& arguments) {
     return Status::done;
 }
 
-/// The files of the named sets, or of all sets, each once.
-std::vector<CatalogFile> files_to_fetch(const Arguments& arguments) {
-    const std::optional<std::string> mirror = arguments.optional_text("mirror");
-    if (mirror && !mirror->starts_with("http://") && !mirror->starts_with("https://")) {
-        refuse_option("mirror", "this is not a web address", "start it with https:// or http://");
-    }
-    std::vector<CatalogFile> files;
-    std::set<std::string> seen;
-    for (const std::string& name : arguments.has("NAME") ? arguments.all("NAME") : catalog_names()) {
-        for (CatalogFile file : catalog_entry(name).files) {
-            if (mirror) {
-                file.url = *mirror + (mirror->ends_with('/') ? "" : "/") + file.name;
-                file.member.clear();  // a mirror is a copy of a data folder, so its files are unpacked
-            }
-            if (seen.insert(file.name).second) files.push_back(std::move(file));
-        }
-    }
-    return files;
-}
-
-/// A file that merely has the same name may be the user's own, so it is never replaced.
-std::filesystem::path fetch_destination(const CatalogFile& file, const std::filesystem::path& folder) {
-    return std::filesystem::exists(folder / file.name) ? folder / file.sha256.substr(0, 12) / file.name
-                                                       : folder / file.name;
-}
-
-void announce_pause(std::chrono::milliseconds pause) {
-    note(fmt::format("Trying again in {} s.", std::chrono::ceil<std::chrono::seconds>(pause).count()));
-    std::this_thread::sleep_for(pause);
-}
-
 Status fetch_catalog_files(const Arguments& arguments) {
-    const std::vector<CatalogFile> files = files_to_fetch(arguments);
-    const std::filesystem::path folder = data_dir_from_flags(arguments);
-    const DataStore store(folder);
-    remove_abandoned_files(folder);
-    std::size_t failed = 0;
-    std::set<std::string> busy_servers;
-    for (const CatalogFile& file : files) {
-        if (const StoredFile stored = store.find(file); stored.state == FileState::ready) {
-            print(fmt::format("{} is already there\n", stored.path.string()));
-            continue;
-        }
-        const std::string server = file.url.substr(0, file.url.find('/', file.url.find("//") + 2));
-        if (busy_servers.contains(server)) {
-            ++failed;
-            continue;
-        }
-        const auto progress = [&](std::size_t received, std::size_t expected) {
-            show_progress(fmt::format("{}: {} kB{}", file.name, received / 1000,
-                                      expected > 0 ? fmt::format(" of {}", expected / 1000) : ""));
-        };
-        const std::filesystem::path destination = fetch_destination(file, folder);
-        try {
-            download(file, destination, {.progress = progress, .pause = announce_pause});
-            print(fmt::format("{} fetched\n", destination.string()));
-        } catch (const std::runtime_error& error) {
-            if (dynamic_cast<const ServerBusy*>(&error) != nullptr) busy_servers.insert(server);
-            note(error.what());
-            ++failed;
-        }
-    }
-    if (failed > 0) throw std::runtime_error(counted(failed, "file") + " could not be fetched");
+    fetch_sets(arguments.has("NAME") ? arguments.all("NAME") : catalog_names(), arguments);
     return Status::done;
 }
 
@@ -141,11 +76,11 @@ std::vector<Command> data_commands() {
          .run = list_catalog},
         {.name = "data fetch",
          .summary = "Download the catalog's data sets",
-         .description = "This is the only command that uses the network. A file is stored once its SHA-256 "
-                        "checksum is right, and files that are already there are kept.",
+         .description =
+             "Only this command and the option --fetch use the network. A file is stored once its SHA-256 "
+             "checksum is right, and files that are already there are kept.",
          .arguments = {{"NAME", "the sets to fetch (default: all)", Arity::any}},
-         .options = {data_dir_flag(),
-                     {"mirror", "URL", "get each file from URL/FILE rather than from its own address"}},
+         .options = {data_dir_flag(), mirror_flag()},
          .examples = {"mdcbench data fetch", "mdcbench data fetch Enb emotions --data-dir ~/mdc"},
          .run = fetch_catalog_files},
         {.name = "data inspect",

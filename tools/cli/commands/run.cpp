@@ -160,6 +160,7 @@ std::vector<Command> run_commands() {
                         .help = "a config (.json), " + data_file_phrase() + ", or a set of the catalog"}},
          .options = options,
          .examples = {"mdcbench run configs/demo.json", "mdcbench run cars.csv --targets type,brand",
+                      "mdcbench run configs/paper.json --fetch",
                       "mdcbench run configs/paper.json --shard 2/4 --out runs/paper"},
          .run = run_suite_command},
         {.name = "schema",
