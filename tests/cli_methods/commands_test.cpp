@@ -7,6 +7,7 @@
 #include "core/io/csv/csv_read.hpp"
 #include "core/model/registry.hpp"
 #include "core/support/text.hpp"
+#include "tests/support/catalog.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/program.hpp"
 
@@ -17,7 +18,7 @@ TEST(MethodsCommand, ListsEachMethodOnALineAndItsParametersUnderItsName) {
     const TemporaryFolder folder;
     const Outcome all = run_mdcbench({"methods"}, folder.path());
     ASSERT_EQ(all.status, 0) << all.err;
-    EXPECT_EQ(std::ranges::count(all.out, '\n'), registered_methods().size() + 2);
+    EXPECT_EQ(std::ranges::count(all.out, '\n'), registered_methods().size() + 3);
     for (const MethodEntry& entry : registered_methods()) {
         const Outcome one = run_mdcbench({"methods", entry.name}, folder.path());
         EXPECT_TRUE(one.out.starts_with(entry.name + "\n")) << one.out;
@@ -27,6 +28,13 @@ TEST(MethodsCommand, ListsEachMethodOnALineAndItsParametersUnderItsName) {
             EXPECT_NE(one.out.find("    " + setting + "  "), std::string::npos) << one.out;
         }
     }
+}
+
+TEST(MethodsCommand, ShowsALearnersParametersUnderItsOwnName) {
+    const TemporaryFolder folder;
+    EXPECT_NE(run_mdcbench({"methods", "forest"}, folder.path()).out.find("learner.trees=200"),
+              std::string::npos);
+    EXPECT_EQ(run_mdcbench({"methods", "KRAM"}, folder.path()).out.find("learner.trees"), std::string::npos);
 }
 
 TEST(MethodsCommand, SaysWhichMethodsAreNotTheirAuthors) {
@@ -46,11 +54,11 @@ TEST(MethodsCommand, RefusesAnUnknownNameWithTheNearest) {
 }
 
 TEST(MultiLabelSuites, TheShippedConfigsAreValid) {
-    SKIP_WITHOUT_OUTSIDE_INPUTS();
+    SKIP_WITHOUT_CATALOG();
     const TemporaryFolder folder;
     for (const char* config : {"configs/multilabel.json", "configs/multilabel-features.json"}) {
         const Outcome outcome = run_mdcbench(
-            {"run", source_path(config), "--dry-run", "--data-dir", outside_path("data")}, folder.path());
+            {"run", source_path(config), "--dry-run", "--data-dir", catalog_path()}, folder.path());
         EXPECT_EQ(outcome.status, 0) << outcome.err;
     }
 }
@@ -63,8 +71,8 @@ void expect_multilabel_reference(const std::string& dataset, const std::vector<s
     folder.write("suite.json", R"({"datasets": [")" + dataset + R"("], "methods": [")" +
                                    join(methods, R"(", ")") + R"("], "metrics": [")" +
                                    join(metrics, R"(", ")") + R"("]})");
-    const Outcome outcome = run_mdcbench(
-        {"run", "suite.json", "--out", "out", "--data-dir", outside_path("data")}, folder.path());
+    const Outcome outcome =
+        run_mdcbench({"run", "suite.json", "--out", "out", "--data-dir", catalog_path()}, folder.path());
     ASSERT_EQ(outcome.status, 0) << outcome.err;
 
     std::map<std::pair<std::string, std::string>, std::vector<double>> folds;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/model/registry.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/text.hpp"
 #include "experiments/analysis/verify/agreement.hpp"
 #include "experiments/report/verify_tables.hpp"
@@ -18,16 +19,16 @@ void add_term(const Parameter& parameter, std::vector<Term>& terms) {
                                  grid.empty() ? "" : "; tuning tries " + grid)});
 }
 
-/// The kinds of a part other than the default, each with its parameters.
-std::string describe_other_kinds(const Parameter& part) {
-    std::string text;
-    for (std::size_t kind = 0; part.parameters_of && kind < part.choices.size(); ++kind) {
-        if (ParameterValue(part.choices[kind]) == part.default_value) continue;
-        std::vector<Term> terms{{"  " + part.name + "=" + part.choices[kind], part.choice_help[kind]}};
-        for (const Parameter& parameter : part.parameters_of(kind)) add_term(parameter, terms);
-        text += term_list("  With " + part.choices[kind], terms).substr(1);
-    }
-    return text;
+/// BR takes every base learner, so its parameter `learner` describes them all.
+Parameter learner_parameter() {
+    return MethodSettings(find_method("BR")).find("learner")->parameter;
+}
+
+std::string describe_learner(const Parameter& learners, std::size_t kind) {
+    std::vector<Term> terms;
+    for (const Parameter& parameter : learners.parameters_of(kind)) add_term(parameter, terms);
+    return fmt::format("{}\n  {}", learners.choices[kind], wrap_words(learners.choice_help[kind], 2)) +
+           term_list("  Parameters", terms).substr(1);
 }
 
 std::string describe_method(const MethodEntry& entry) {
@@ -55,17 +56,22 @@ std::string describe_agreement(const MethodEntry& entry) {
 }
 
 Status list_methods(const Arguments& arguments) {
+    const Parameter learners = learner_parameter();
     std::string text;
-    for (const std::string& name : arguments.all("METHOD")) {
-        const MethodEntry& entry = find_method(name);
-        text += (text.empty() ? "" : "\n") + describe_method(entry);
-        for (const Parameter& parameter : entry.parameters()) text += describe_other_kinds(parameter);
-        text += describe_agreement(entry);
+    for (const std::string& name : arguments.all("NAME")) {
+        if (!text.empty()) text += '\n';
+        if (const std::optional<std::size_t> kind = position_of(name, learners.choices)) {
+            text += describe_learner(learners, *kind);
+        } else {
+            const MethodEntry& entry = find_method(name);
+            text += describe_method(entry) + describe_agreement(entry);
+        }
     }
     if (text.empty()) {
         for (const MethodEntry& entry : registered_methods())
             text += fmt::format("{:<12}{}\n", entry.name, entry.help);
-        text += "\n'mdcbench methods NAME' shows a method's parameters.\n";
+        text += "\nBase learners: " + join(learners.choices, ", ") +
+                ".\n'mdcbench methods NAME' shows the parameters of a method or a learner.\n";
     }
     print(text);
     return Status::done;
@@ -77,12 +83,12 @@ std::vector<Command> methods_commands() {
     return {{.name = "methods",
              .summary = "List the methods, or show the parameters of some",
              .description = "A config sets a parameter beside the method's name, as in "
-                            R"({"method": "KNN", "k": 3}. Names ignore letter case.)",
-             .arguments = {{"METHOD",
-                            "show these in full: their parameters, those of every learner, and their "
+                            R"({"method": "KNN", "k": 3}. A method's name ignores letter case.)",
+             .arguments = {{"NAME",
+                            "methods or base learners to show in full, with their parameters and any "
                             "agreement with published results",
                             Arity::any}},
-             .examples = {"mdcbench methods", "mdcbench methods SFAM ECC"},
+             .examples = {"mdcbench methods", "mdcbench methods SFAM ECC", "mdcbench methods svm"},
              .run = list_methods}};
 }
 
