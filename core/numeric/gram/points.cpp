@@ -117,6 +117,7 @@ void Points<T>::distances(RowIds rows, const Points& others, RowIds columns, Row
     // columns.
     thread_local std::array<AlignedVector<T>, 2> panels;
     const bool sparse = !others.starts_.empty();
+    const bool clears_by_entry = sparse && 6 * others.cost_ < static_cast<double>(dimensions_);
     AlignedVector<T>& panel = panels[sparse ? 1 : 0];
     panel.resize(std::max(panel.size(), (dimensions_ + 1) * panel_width));
     T* norms = &panel[dimensions_ * panel_width];
@@ -127,8 +128,8 @@ void Points<T>::distances(RowIds rows, const Points& others, RowIds columns, Row
         sparse ? others.pack_sparse(some, panel.data(), false) : others.pack_dense(some, panel.data());
         for (std::size_t at = 0; at < some.size(); ++at) norms[at] = others.norms_[some[at]];
         product_kernels<T>().distances(own, rows, panel.data(), {out.data + first, out.stride}, add);
-        std::fill_n(norms, panel_width, T{0});
-        if (sparse) others.pack_sparse(some, panel.data(), true);
+        std::fill(clears_by_entry || !sparse ? norms : panel.data(), norms + panel_width, T{0});
+        if (clears_by_entry) others.pack_sparse(some, panel.data(), true);
     }
 }
 

@@ -21,6 +21,20 @@ double unless(bool condition) {
     return values[static_cast<std::size_t>(condition)];
 }
 
+struct PairStep {
+    double amount;
+    double risen;   ///< the new coefficient of the variable that rises
+    double fallen;  ///< and of the one that falls
+};
+
+/// Raises the coefficient `up` and lowers `down` by `wanted`, or until one of them meets its bound.
+PairStep step_within_bounds(double up, double highest, double down, double lowest, double wanted) {
+    const double amount = std::min({wanted, highest - up, down - lowest});
+    // A bound must be met exactly, or the variable would stay free by round-off.
+    return {amount, amount == highest - up ? highest : up + amount,
+            amount == down - lowest ? lowest : down - amount};
+}
+
 /// Keeps the `count` least of the keys that it is offered, with their places. Ties go to the first.
 class LeastKeys {
 public:
@@ -65,16 +79,6 @@ void SvmDual::add(std::uint32_t row, double bound, double coefficient, double er
     bounds.push_back(bound);
     coefficients.push_back(coefficient);
     errors.push_back(error);
-}
-
-double SvmDual::move(std::size_t up, std::size_t down, double wanted) {
-    const double room_above = highest(up) - coefficients[up];
-    const double room_below = coefficients[down] - lowest(down);
-    const double amount = std::min({wanted, room_above, room_below});
-    // A bound must be met exactly, or the variable would stay free by round-off.
-    coefficients[up] = amount == room_above ? highest(up) : coefficients[up] + amount;
-    coefficients[down] = amount == room_below ? lowest(down) : coefficients[down] - amount;
-    return amount;
 }
 
 struct Smo::Extremes {
@@ -135,10 +139,14 @@ bool Smo::solve_few(SvmDual& dual) {
             const double gain = best_amount(i) * (extremes.top - dual.errors[i]);
             if (gain >= most) std::tie(down, most) = std::pair(i, gain);
         }
-        const double amount = dual.move(up, down, best_amount(down));
+        const PairStep pair =
+            step_within_bounds(dual.coefficients[up], dual.highest(up), dual.coefficients[down],
+                               dual.lowest(down), best_amount(down));
+        dual.coefficients[up] = pair.risen;
+        dual.coefficients[down] = pair.fallen;
         const float* fallen = copy_.row(down);
         for (std::size_t i = 0; i < dual.size(); ++i)
-            dual.errors[i] += amount * (static_cast<double>(risen[i]) - fallen[i]);
+            dual.errors[i] += pair.amount * (static_cast<double>(risen[i]) - fallen[i]);
     }
     return false;
 }
@@ -263,14 +271,12 @@ void Smo::optimise(const SvmDual& dual, const Extremes& extremes, double toleran
         const double gap = up.error - errors[down.at];
         if ((step > 0 && up.error - down.error < tolerance) || !(gap > 0)) break;
 
-        const double room_above = highest(up.at) - coefficients_[up.at];
-        const double room_below = coefficients_[down.at] - lowest(down.at);
-        const double amount =
-            std::min({gap / std::max(2 * risen[down.at], least_curvature), room_above, room_below});
-        // A bound must be met exactly, or the variable would stay free by round-off.
-        put(up.at, amount == room_above ? highest(up.at) : coefficients_[up.at] + amount);
-        put(down.at, amount == room_below ? lowest(down.at) : coefficients_[down.at] - amount);
-        up = simd.smo_step(lanes, risen, copy_.row(down.at), static_cast<float>(amount));
+        const PairStep pair =
+            step_within_bounds(coefficients_[up.at], highest(up.at), coefficients_[down.at], lowest(down.at),
+                               gap / std::max(2 * risen[down.at], least_curvature));
+        put(up.at, pair.risen);
+        put(down.at, pair.fallen);
+        up = simd.smo_step(lanes, risen, copy_.row(down.at), static_cast<float>(pair.amount));
     }
 }
 

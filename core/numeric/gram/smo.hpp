@@ -33,9 +33,6 @@ struct SvmDual {
     [[nodiscard]] double lowest(std::size_t i) const { return bounds[i] / 2 - std::abs(bounds[i]) / 2; }
     [[nodiscard]] bool can_rise(std::size_t i) const { return coefficients[i] < highest(i); }
     [[nodiscard]] bool can_fall(std::size_t i) const { return coefficients[i] > lowest(i); }
-    /// Raises one coefficient and lowers another by `wanted`, or as far as their bounds allow. Returns how
-    /// far.
-    double move(std::size_t up, std::size_t down, double wanted);
 };
 
 /// Solves one problem after another on one kernel, and reuses its memory.

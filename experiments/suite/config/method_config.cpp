@@ -245,6 +245,25 @@ std::vector<std::optional<JsonValue>> levels_of(const std::optional<JsonValue>& 
     return mapped(value->items(), [](const JsonValue& item) { return std::optional(item); });
 }
 
+/// The entry's method of this kind, over one of its learners. skips_learner: ignore the keys that concern
+/// one.
+MethodConfig read_built_in_method(const JsonValue& entry, const MethodEntry& kind,
+                                  const std::optional<JsonValue>& learner, bool skips_learner) {
+    std::vector<Given> fixed = fixed_parameters(entry, kind);
+    if (learner) std::ranges::find(fixed, "learner", &Given::first)->second = *learner;
+    if (skips_learner)
+        std::erase_if(fixed, [](const Given& one) { return one.first.starts_with("learner"); });
+    MethodConfig method{.name = kind.name, .points = {}};
+    add_built_in_candidates(method, entry, kind, fixed);
+    return method;
+}
+
+std::string learner_title(const MethodConfig& method, const JsonValue& learner) {
+    const std::string name =
+        value_text(std::get<MethodSettings>(method.candidates[0]).setting("learner").value);
+    return Assignment::from_json("learner", learner.raw()).part_text(name).value_or(name);
+}
+
 /// A method for each "method" and "learner" of the entry. Where either is a list, they are named
 /// METHOD/LEARNER, and a listed method that takes no learner stands once.
 std::vector<MethodConfig> read_built_in_methods(const JsonValue& entry, const Metric& first_metric) {
@@ -264,20 +283,10 @@ std::vector<MethodConfig> read_built_in_methods(const JsonValue& entry, const Me
         const bool stands_once =
             is_list("method") && !takes_learner(kind) && std::ranges::any_of(kinds, takes_learner);
         for (const auto& learner : levels_of(stands_once ? std::nullopt : entry.find("learner"))) {
-            std::vector<Given> fixed = fixed_parameters(entry, *kind);
-            const auto place = std::ranges::find(fixed, "learner", &Given::first);
-            if (learner) place->second = *learner;
-            if (stands_once)
-                std::erase_if(fixed, [](const Given& one) { return one.first.starts_with("learner"); });
-            MethodConfig& method = methods.emplace_back(MethodConfig{.name = kind->name, .points = {}});
-            add_built_in_candidates(method, entry, *kind, fixed);
+            MethodConfig& method =
+                methods.emplace_back(read_built_in_method(entry, *kind, learner, stands_once));
             read_common_keys(method, entry, first_metric);
-            if (has_factors && learner) {
-                const std::string name =
-                    value_text(std::get<MethodSettings>(method.candidates[0]).setting("learner").value);
-                method.name +=
-                    "/" + Assignment::from_json("learner", learner->raw()).part_text(name).value_or(name);
-            }
+            if (has_factors && learner) method.name += "/" + learner_title(method, *learner);
             if (method.tuning && !entry.find("name")) method.name += "-tuned";
         }
     }
