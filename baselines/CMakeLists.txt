@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-
 add_library(mdcbench_baselines OBJECT)
 mdcbench_target(mdcbench_baselines)
 mdcbench_unit(mdcbench_baselines over_learners -O2 . chains features neural pairwise parts simple transformation)

@@ -1,23 +1,3 @@
-# Asked for 3.4, Eigen 5 would refuse.
-find_package(Eigen3 REQUIRED NO_MODULE)
-if(Eigen3_VERSION VERSION_LESS 3.4)
-  message(FATAL_ERROR "mdcbench needs Eigen 3.4 or later, and found ${Eigen3_VERSION}.")
-endif()
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(Iconv REQUIRED)
-find_package(LibArchive REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(ZLIB REQUIRED)
-find_package(fmt 8.1 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(mdcbench_hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy)
-# Not by pkg-config, as conda-forge's matio.pc asks for an hdf5.pc that is not there.
-find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
-find_library(MATIO_LIBRARY matio REQUIRED)
-
 add_library(mdcbench_core OBJECT)
 mdcbench_target(mdcbench_core)
 # The first includes itself once for each instruction set. The second, with Eigen, would slow every rebuild of its folder.

@@ -1,5 +1,3 @@
-find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
-
 # Each commands/NAME.cpp defines NAME_commands(). --help lists these files first, then any others.
 set(order run report verify compare score train predict explain data methods slurm)
 file(GLOB names CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/commands" commands/*.cpp)

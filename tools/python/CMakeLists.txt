@@ -1,7 +1,5 @@
 # The Python package. A wheel gets it from the install rules. The tests import it from python/ in the build
 # folder, where links stand for its files.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-set(Python_EXECUTABLE "${Python_EXECUTABLE}" PARENT_SCOPE)
 find_package(pybind11 2.9 REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 
@@ -12,6 +10,8 @@ mdcbench_flags(mdcbench_python)
 target_link_libraries(mdcbench_python PRIVATE mdcbench_experiments Threads::Threads)
 target_compile_options(mdcbench_python PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_definitions(mdcbench_python PRIVATE "MDCBENCH_VERSION=\"${PROJECT_VERSION}\"")
+# pybind11 then shares no state with other modules, whose C++ runtime may be another than a wheel's.
+target_compile_definitions(mdcbench_python PRIVATE "PYBIND11_COMPILER_TYPE=\"_mdcbench\"")
 add_dependencies(mdcbench_python mdcbench)
 
 set(package "${PROJECT_BINARY_DIR}/python/mdcbench")
@@ -28,4 +28,6 @@ if(SKBUILD)
   set_target_properties(mdcbench mdcbench_python PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS mdcbench mdcbench_python RUNTIME DESTINATION mdcbench LIBRARY DESTINATION mdcbench)
   install(FILES _mdcbench_command.py DESTINATION .)
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/configs" DESTINATION "${SKBUILD_DATA_DIR}/share/mdcbench")
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/data/demo" DESTINATION "${SKBUILD_DATA_DIR}/share/mdcbench/data")
 endif()

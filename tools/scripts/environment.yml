@@ -11,7 +11,7 @@ dependencies:
   - pkg-config
   - cairo
   - eigen
-  - expat  # this, glib and libxml2-devel complete the headers of cairo and librsvg
+  - expat  # this and glib complete the headers of cairo and pango
   - fmt
   - glib
   - gtest
@@ -21,10 +21,9 @@ dependencies:
   - libcurl
   - libhwy
   - libmatio
-  - librsvg
   - libsvm
-  - libxml2-devel
   - nlohmann_json
   - openssl
+  - pango
   - pugixml
   - zlib

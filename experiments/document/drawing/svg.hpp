@@ -42,7 +42,8 @@ public:
     void text(Point at, std::string_view text, const TextStyle& style = {});
     void line(const std::vector<Point>& points, const Stroke& stroke = {});
     void frame(Point corner, double width, double height);
-    /// `outline` is SVG path data.
+    /// `outline` is SVG path data, of the commands that to_pdf() knows: M, L, m, l, h, v, z, and a for half a
+    /// circle with level ends.
     void shape(std::string_view outline, std::string_view fill, std::string_view edge = "none");
 
     /// The whole file, on white.

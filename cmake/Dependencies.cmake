@@ -1,0 +1,50 @@
+# Finds every library that the program needs, and names all missing ones in one message.
+
+set(mdcbench_missing "")
+# Notes `library`, with its Debian package, unless the variable `found` is true.
+macro(mdcbench_need found library package)
+  if(NOT ${found})
+    list(APPEND mdcbench_missing "  ${package}: ${library}")
+  endif()
+endmacro()
+
+macro(mdcbench_find name library package)
+  find_package(${name} ${ARGN} QUIET)
+  mdcbench_need(${name}_FOUND "${library}" ${package})
+endmacro()
+
+# Asked for 3.4, Eigen 5 would refuse.
+find_package(Eigen3 QUIET NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  set(Eigen3_FOUND FALSE)
+endif()
+mdcbench_need(Eigen3_FOUND "Eigen 3.4 or later" libeigen3-dev)
+mdcbench_find(Boost "Boost 1.74 or later" libboost-program-options-dev 1.74 CONFIG COMPONENTS program_options)
+mdcbench_find(CURL "libcurl 7.66 or later" libcurl4-openssl-dev 7.66)
+mdcbench_find(ICU ICU libicu-dev COMPONENTS uc)
+mdcbench_find(Iconv iconv libc6-dev)
+mdcbench_find(LibArchive libarchive libarchive-dev)
+mdcbench_find(OpenMP OpenMP g++ COMPONENTS CXX)
+mdcbench_find(OpenSSL OpenSSL libssl-dev COMPONENTS Crypto)
+mdcbench_find(ZLIB zlib zlib1g-dev)
+mdcbench_find(fmt "fmt 8.1 or later" libfmt-dev 8.1)
+mdcbench_find(nlohmann_json "nlohmann/json 3.10 or later" nlohmann-json3-dev 3.10)
+mdcbench_find(pugixml pugixml libpugixml-dev)
+mdcbench_find(PkgConfig pkg-config pkg-config)
+pkg_check_modules(mdcbench_hwy QUIET IMPORTED_TARGET GLOBAL libhwy)
+mdcbench_need(mdcbench_hwy_FOUND Highway libhwy-dev)
+pkg_check_modules(mdcbench_pdf QUIET IMPORTED_TARGET GLOBAL pangocairo>=1.44 cairo-pdf fontconfig)
+mdcbench_need(mdcbench_pdf_FOUND "Pango 1.44 or later, with Cairo" libpango1.0-dev)
+# Not by pkg-config, as conda-forge's matio.pc asks for an hdf5.pc that is not there.
+find_path(MATIO_INCLUDE_DIR matio.h)
+find_library(MATIO_LIBRARY matio)
+mdcbench_need(MATIO_INCLUDE_DIR matio libmatio-dev)
+if(MDCBENCH_PYTHON)
+  mdcbench_find(Python "the headers of Python 3.10 or later" python3-dev 3.10 COMPONENTS Interpreter Development.Module)
+endif()
+
+if(mdcbench_missing)
+  list(JOIN mdcbench_missing "\n" mdcbench_missing)
+  message(FATAL_ERROR "mdcbench needs these libraries. Install the Debian or Ubuntu package that is named first "
+    "with apt-get, or see docs/guides/install.md for other systems.\n${mdcbench_missing}\n")
+endif()
