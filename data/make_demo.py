@@ -2,7 +2,7 @@
 """Writes the demo data sets into data/demo.
 
 The synthetic sets are always written. The real ones are written too when a folder is given into which
-Debian's r-cran-palmerpenguins and python3-vega-datasets were unpacked (see docs/guides/data.md).
+Debian's r-cran-palmerpenguins and python3-vega-datasets were unpacked, by apt-get download and dpkg -x.
 """
 
 import argparse

@@ -7,7 +7,7 @@
 #include "core/io/csv/csv_fields.hpp"
 #include "core/io/table_reader.hpp"
 
-// The table of file formats. docs/development/formats.md has the steps for adding one.
+// The table of file formats. docs/development/development.md says how to add one.
 
 namespace mdcbench {
 

@@ -1,4 +1,4 @@
-"""An outside method: a random forest from scikit-learn. See docs/guides/compare-your-method.md."""
+"""An outside method: a random forest from scikit-learn. See docs/guides/own-methods.md."""
 import json
 import sys
 from pathlib import Path

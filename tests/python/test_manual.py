@@ -1,9 +1,12 @@
+import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
+import mdcbench
 import pandas as pd
 from conftest import PROGRAM, ROOT
 
@@ -36,15 +39,16 @@ def test_the_guide_to_predicting():
     follow("docs/guides/python.md")
 
 
-def test_the_guide_to_python_learners():
+def test_the_guide_to_own_methods():
     Path("data").symlink_to(ROOT / "data")
-    follow("docs/guides/python-learners.md")
+    follow("docs/guides/own-methods.md")
     assert pd.read_csv("runs/learners/scores.csv").dropna().method.nunique() == 4
+    assert set(pd.read_csv("runs/notebook/scores.csv").dropna().method) == {"Mine", "SFAM"}
 
 
-def test_the_guide_to_a_fair_comparison():
+def test_the_tutorial_on_a_fair_comparison():
     Path("data").symlink_to(ROOT / "data")
-    follow("docs/guides/fair-comparison.md")
+    follow("docs/tutorials/fair-comparison.md")
     scores = pd.read_csv("runs/study/scores.csv").query("metric == 'hamming_score'")
     means = scores.groupby(["method", "dataset"]).value.mean().groupby("method").mean()
     pivot = Path("runs/study/tables/learners-hamming_score.tex").read_text()
@@ -53,9 +57,9 @@ def test_the_guide_to_a_fair_comparison():
     assert ">0.3<" in curve and "Exact Match" not in curve
 
 
-def test_the_analysts_guide():
+def test_the_tutorial_on_predicting():
     Path("data").symlink_to(ROOT / "data")
-    follow("docs/guides/analyst.md")
+    follow("docs/tutorials/predict-from-your-table.md")
     test, predicted, routed, filled = (
         pd.read_csv(f"{name}.csv") for name in ("test", "predicted", "routed", "filled")
     )
@@ -67,10 +71,14 @@ def test_the_analysts_guide():
     assert Path("explained/importance-1.svg").exists()
 
 
-def test_the_guide_to_suites(outside, monkeypatch):
-    monkeypatch.setenv("MDCBENCH_DATA", str(outside))
-    follow("docs/guides/python-suites.md")
-    ours, theirs = (
-        pd.read_csv(f"runs/{name}/scores.csv").query("method == 'Mine'") for name in ("mine", "from-config")
-    )
-    assert ours.value.tolist() == theirs.value.tolist() != []
+def test_the_tutorial_on_comparing_a_method():
+    Path("data").symlink_to(ROOT / "data")
+    follow("docs/tutorials/compare-your-method.md")
+    assert "Mine" in Path("runs/mine/tables/scores-main.tex").read_text() and Path("supplement.zip").is_file()
+
+    # The same class gives the same scores as an object.
+    config = json.loads(Path("mine.json").read_text().partition("\n")[2])
+    mine = ("Mine", runpy.run_path("mine.py")["Chain"](), {"grid": {"depth": [2, 4, 8]}, "tune": True})
+    scores = mdcbench.run(config["datasets"], [mine], metrics=config["metrics"]).scores
+    stored = pd.read_csv("runs/mine/scores.csv", float_precision="round_trip").query("method == 'Mine'")
+    assert scores.value.tolist() == stored.value.tolist() != []

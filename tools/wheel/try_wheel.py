@@ -7,7 +7,7 @@ from pathlib import Path
 HOME = Path("/opt/mdcbench")
 PENGUINS = HOME / "share/mdcbench/data/demo/penguins.csv"
 
-# Each of these packages brings or expects an OpenMP runtime, and the order of the imports decides who finds which.
+# Each of these packages brings or expects an OpenMP runtime, and the order of imports decides who finds which.
 TOGETHER = """
 import {}
 import pandas
@@ -15,8 +15,9 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 table = pandas.read_csv("{}").dropna()
 X, Y = table.select_dtypes("number"), table[["species", "sex"]]
-for learner in "forest", lightgbm.LGBMClassifier(verbose=-1), HistGradientBoostingClassifier(), "svm":
-    assert mdcbench.ECC(learner=learner, members=2, n_jobs=2).fit(X, Y).score(X, Y) > 0.6
+peers = lightgbm.LGBMClassifier(n_estimators=10, verbose=-1), HistGradientBoostingClassifier(max_iter=10)
+for learner in "forest", *peers, "svm":
+    assert mdcbench.ECC(learner=learner, members=2, n_jobs=2).fit(X, Y, hold_out=False).score(X, Y) > 0.6
     assert torch.ones(2000, 2000).sum() == 4e6
 try:
     raise SystemExit(mdcbench.BR(learner="none such").fit(X, Y))

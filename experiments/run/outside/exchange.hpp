@@ -11,7 +11,7 @@
 #include "experiments/suite/config/program_parameter.hpp"
 
 // The folder through which one fold passes to another program and its predictions come back.
-// docs/guides/compare-your-method.md describes the files.
+// docs/guides/own-methods.md describes the files.
 
 namespace mdcbench {
 
