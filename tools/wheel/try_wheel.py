@@ -7,7 +7,7 @@ from pathlib import Path
 HOME = Path("/opt/mdcbench")
 PENGUINS = HOME / "share/mdcbench/data/demo/penguins.csv"
 
-# Each of these packages brings or expects an OpenMP runtime, and the order of imports decides who finds which.
+# Each of these packages brings or expects an OpenMP runtime, and the order of imports decides whose is used.
 TOGETHER = """
 import {}
 import pandas
