@@ -52,7 +52,7 @@ def catalog(monkeypatch):
     """Lets mdcbench find the catalog's sets: among the outside inputs, or where `data fetch` puts them."""
     if OUTSIDE.is_dir():
         monkeypatch.setenv("MDCBENCH_DATA", str(OUTSIDE))
-    elif subprocess.run([PROGRAM, "data", "inspect", "Enb"], capture_output=True).returncode != 0:
+    elif subprocess.run([PROGRAM, "data", "inspect", "emotions-split"], capture_output=True).returncode != 0:
         pytest.skip("needs the catalog's sets; run mdcbench data fetch")
 
 

@@ -33,11 +33,11 @@ def run_suite(*options, **config):
     return pd.read_csv("out/scores.csv")
 
 
-def test_ml_knn_has_mulans_figures_on_emotions(outside):
+def test_ml_knn_has_mulans_figures_on_emotions(catalog):
     # Mulan's output, in Java-session-mulan.md of github.com/ZJGSU-master/MLC-Tools-Sessions at db1f264.
     mulan = {"hamming_loss": 0.2120, "jaccard": 0.5165, "example_f1": 0.5959}
     suite = {"datasets": ["emotions-split"], "methods": [{"method": "ML-kNN", "k": 5}], "metrics": [*mulan]}
-    scores = run_suite("--data-dir", outside, **suite).set_index("metric").value
+    scores = run_suite(**suite).set_index("metric").value
     assert scores[[*mulan]].to_dict() == pytest.approx(mulan, abs=5e-5)
 
 

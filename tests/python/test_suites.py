@@ -309,13 +309,13 @@ def test_a_mat_file_is_read_without_a_fork():
     """)
 
 
-def test_the_catalogs_sets_come_with_the_fields_folds(catalog):
-    data = mdcbench.load_dataset("enb")
+def test_the_catalogs_sets_come_with_the_fields_folds(outside):
+    data = mdcbench.load_dataset("enb", data_dir=outside)
     stored = scipy.io.loadmat(next(outside.rglob("Enb.mat")), squeeze_me=True)
     assert np.array_equal(data.Y + 1, stored["target"])
     for (train, test), fold in zip(data.folds, stored["idx_folds"], strict=True):
         assert sorted(test + 1) == sorted(fold["test"].item()) and len(train) + len(test) == 768
-    assert np.array_equal(mdcbench.load_dataset("Enb", sparse=True).X.toarray(), data.X)
+    assert np.array_equal(mdcbench.load_dataset("Enb", data_dir=outside, sparse=True).X.toarray(), data.X)
 
 
 def test_a_set_that_is_not_fetched_says_how_to(tmp_path):

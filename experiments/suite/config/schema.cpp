@@ -121,7 +121,11 @@ std::vector<Parameter> possible_parameters(const MethodEntry& method) {
 json built_in_schema(const MethodEntry& method, json& definitions) {
     json properties{{"method", described({{"const", method.name}}, method.help)}};
     json grid = json::object();
+    std::vector<std::string>
+        item_keys;  // patterns for the parameters of a list's items, as in augmenters.2.trees
     for (const Parameter& parameter : possible_parameters(method)) {
+        if (parameter.type == ParameterType::names)
+            item_keys.push_back("^" + parameter.name + R"(\.[0-9]+\.)");
         json value = parameter_schema(parameter);
         if (parameter.parameters_of) {
             const json part = part_schema(parameter);
@@ -138,6 +142,10 @@ json built_in_schema(const MethodEntry& method, json& definitions) {
     properties["tune"] = definition("tune");
     properties["seeds"] = definition("seeds");
     json schema = method_entry(properties);
+    for (const std::string& key : item_keys) {
+        schema["patternProperties"][key] = true;
+        schema["properties"]["grid"]["patternProperties"][key] = of_type("array");
+    }
     schema["anyOf"] = {{{"required", {"method"}}},
                        {{"required", {"name"}}, {"properties", {{"name", {{"const", method.name}}}}}}};
     return schema;
