@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "baselines/kernel/kernel_rows.hpp"
 #include "core/numeric/conjugate_gradients.hpp"
+#include "core/numeric/linear_algebra.hpp"
 
 namespace mdcbench {
 
@@ -14,13 +16,15 @@ class LowRankKernel {
 public:
     explicit LowRankKernel(const KernelRows& kernel);
 
-    /// Roughly a multiple of the inverse of G + shift I. This object must outlive it.
-    [[nodiscard]] ColumnMap preconditioner(double shift) const;
+    /// Roughly a multiple of the inverse of G + shift I. It is valid until the next call.
+    [[nodiscard]] ColumnMap preconditioner(double shift);
 
 private:
     std::vector<Matrix<double>> panels_;  // the columns of V
     Matrix<double> products_;             // the lower triangle of V'V
     double left_out_ = 0;                 // the mean of the diagonal of G - V V'
+    double shift_ = 0;
+    std::optional<Cholesky> factor_;  // of V'V + (shift + left out) I
 };
 
 }  // namespace mdcbench

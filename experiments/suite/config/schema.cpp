@@ -121,8 +121,8 @@ std::vector<Parameter> possible_parameters(const MethodEntry& method) {
 json built_in_schema(const MethodEntry& method, json& definitions) {
     json properties{{"method", described({{"const", method.name}}, method.help)}};
     json grid = json::object();
-    std::vector<std::string>
-        item_keys;  // patterns for the parameters of a list's items, as in augmenters.2.trees
+    // Patterns for the parameters of a list's items, as in augmenters.2.trees.
+    std::vector<std::string> item_keys;
     for (const Parameter& parameter : possible_parameters(method)) {
         if (parameter.type == ParameterType::names)
             item_keys.push_back("^" + parameter.name + R"(\.[0-9]+\.)");
