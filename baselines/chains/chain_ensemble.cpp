@@ -5,6 +5,7 @@
 
 #include "baselines/parts/majority_vote.hpp"
 #include "core/learners/method_of.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 
@@ -59,8 +60,7 @@ struct FittedChainEnsemble {
 
     [[nodiscard]] Explanation explain() const {
         JointClassifiers links;
-        for (const Chain& chain : members)
-            links.insert(links.end(), chain.links().begin(), chain.links().end());
+        for (const Chain& chain : members) extend(links, chain.links());
         return explain_joint(links, members.front().learner(), shape, summary);
     }
 };

@@ -12,6 +12,7 @@
 #include "core/numeric/products.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "mdcbench/features.hpp"
 #include "mdcbench/targets.hpp"
@@ -39,7 +40,7 @@ Features class_centres(const Features& x, const Targets& y, std::size_t j, doubl
     std::vector<double> values;
     for (const std::vector<std::size_t>& own : rows) {
         const Matrix<double> centres = k_means(x.select_rows(own), each, random);
-        values.insert(values.end(), centres.values().begin(), centres.values().end());
+        extend(values, centres.values());
     }
     return Features(Matrix<double>::from_values(rows.size() * each, x.cols(), std::move(values)));
 }

@@ -1,4 +1,4 @@
-// Label-dependent feature selection. This is a RECONSTRUCTION from the first two pages of Qiao,
+// Label-dependent feature selection. This is a reconstruction from the first two pages of Qiao,
 // Zhang, Sun and Liu (2017), which stop before the model. It is least squares with learned
 // label correlations and each label's weights in an L1 ball of their own: see minimise_in_balls.
 

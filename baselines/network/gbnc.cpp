@@ -10,6 +10,7 @@
 #include "core/learners/method_of.hpp"
 #include "core/model/registry.hpp"
 #include "core/numeric/sparse.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/shared_work.hpp"
 #include "mdcbench/error.hpp"
@@ -92,9 +93,9 @@ struct FittedGbnc {
         Matrix<ClassId> tuples(x.rows(), network.size());
         parallel_chunks(x.rows(), rows_per_task, [&](std::size_t first, std::size_t last) {
             const Features some = row_range(x, first, last - first);
-            std::vector<Matrix<double>> of_rows;
-            for (const LocalModel& model : network)
-                of_rows.push_back(model.tables(some, columns, *options.learner));
+            const auto of_rows = mapped(network, [&](const LocalModel& model) {
+                return model.tables(some, columns, *options.learner);
+            });
             Elimination::Tables tables(network.size());
             for (std::size_t i = first; i < last; ++i) {
                 for (std::size_t j = 0; j < tables.size(); ++j) tables[j] = of_rows[j].row(i - first);

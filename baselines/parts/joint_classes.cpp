@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/support/lists.hpp"
 #include "core/table/folds.hpp"
 
 namespace mdcbench {
@@ -75,17 +76,11 @@ JointLabels plain_labels(const Targets& y, std::size_t dimension) {
 }
 
 std::vector<JointLabels> joint_labels_of_each(const Targets& y, std::span<const DimensionSet> sets) {
-    std::vector<JointLabels> result;
-    result.reserve(sets.size());
-    for (const DimensionSet& set : sets) result.push_back(joint_labels(y, set));
-    return result;
+    return mapped(sets, [&](const DimensionSet& set) { return joint_labels(y, set); });
 }
 
 std::vector<JointLabels> plain_labels_of(const Targets& y, std::span<const std::size_t> dimensions) {
-    std::vector<JointLabels> result;
-    result.reserve(dimensions.size());
-    for (const std::size_t j : dimensions) result.push_back(plain_labels(y, j));
-    return result;
+    return mapped(dimensions, [&](std::size_t j) { return plain_labels(y, j); });
 }
 
 std::vector<JointLabels> plain_labels_of_each(const Targets& y) {

@@ -5,6 +5,7 @@
 
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 #include "core/table/class_columns.hpp"
 
 namespace mdcbench {
@@ -104,9 +105,7 @@ JointClassifiers learn_joint(const Learner& learner, const Features& x, const Ta
 }
 
 Classifiers classifiers_of(const JointClassifiers& list) {
-    Classifiers classifiers;
-    for (const JointClassifier& one : list) classifiers.push_back(one.classifier);
-    return classifiers;
+    return mapped(list, &JointClassifier::classifier);
 }
 
 void save_each(ArchiveWriter& archive, const JointClassifiers& list) {

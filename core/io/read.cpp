@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "core/io/classes.hpp"
 #include "core/io/column_roles.hpp"
+#include "core/io/feature_columns.hpp"
+#include "core/io/row_metadata.hpp"
 #include "core/io/table_reader.hpp"
-#include "core/support/archive_texts.hpp"
 #include "core/support/decoder.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
@@ -18,11 +18,8 @@
 #include "core/support/unpack.hpp"
 #include "core/table/column_finder.hpp"
 #include "core/table/copies.hpp"
-#include "core/table/dates.hpp"
-#include "core/table/leaks.hpp"
 #include "core/table/novelty.hpp"
 #include "core/table/screening.hpp"
-#include "mdcbench/archive.hpp"
 
 namespace mdcbench {
 namespace {
@@ -56,10 +53,6 @@ Batch read_rows(TableReader& reader, std::span<const ColumnRequest> requests) {
     require_rows(batch, reader.file());
     if (batch.places.empty()) batch.places = all_rows(batch.table.rows);
     return batch;
-}
-
-bool is_free_text(const Column& column, std::size_t rows, const ColumnRoles& roles, std::size_t feature) {
-    return roles.as_text[feature] || (!roles.requests[feature].kind && holds_free_text(column, rows));
 }
 
 /// Moves the last column into the batch's weights, and multiplies it by any that the format gave.
@@ -147,54 +140,6 @@ void keep_fold_rows(std::vector<Split>& folds, const std::vector<std::size_t>& k
     }
 }
 
-/// Makes one category of each value's spellings, and missing cells of the marks for those.
-void tidy_cells(Column& column, std::size_t rows, Warnings& warnings) {
-    if (column.kind != ColumnKind::nominal || column.declared) return;
-    clear_missing_marks(column, rows);
-    drop_unused_categories(column, rows);
-    const std::vector<std::string> written = column.categories;
-    tidy_categories(column, rows);
-    if (column.categories.size() == written.size()) return;
-    const std::set<std::string_view> kept(column.categories.begin(), column.categories.end());
-    std::vector<std::string> merged = written;
-    std::erase_if(merged, [&](const std::string& name) { return kept.contains(name); });
-    warnings.push_back(
-        {.kind = "merged_spellings",
-         .column = column.name,
-         .count = merged.size(),
-         .text = "in column " + in_quotes(column.name) + ", rarer spellings of a value were merged with it",
-         .cells = some_names(merged)});
-}
-
-/// Tidies the features' cells, and gives each feature its treatment.
-void treat_features(Table& features, const ColumnRoles& roles, Warnings& warnings) {
-    for (std::size_t j = 0; j < features.columns.size(); ++j) {
-        Column& column = features.columns[j];
-        if (column.kind == ColumnKind::date) column.treatment = Treatment::calendar;
-        if (column.kind == ColumnKind::nominal && !column.declared) {
-            clear_missing_marks(column, features.rows);
-            drop_unused_categories(column, features.rows);
-        }
-        if (is_free_text(column, features.rows, roles, j)) {
-            column.treatment = Treatment::text;
-            require_short_texts(column);
-            continue;
-        }
-        tidy_cells(column, features.rows, warnings);
-        if (holds_rare_codes(column, features.rows)) column.treatment = Treatment::codes;
-    }
-}
-
-/// The time column as a feature, if it has an hour, a weekday or a month to learn from.
-std::optional<Column> time_feature(const Table& table, const ColumnRoles& roles) {
-    if (!roles.time_gives_cycles) return std::nullopt;
-    const auto request = std::ranges::find(roles.requests, true, &ColumnRequest::time);
-    Column column = table.columns[static_cast<std::size_t>(request - roles.requests.begin())];
-    column.treatment = Treatment::cycles;
-    if (column.kind != ColumnKind::date || encoded_width(column, table.rows) == 0) return std::nullopt;
-    return column;
-}
-
 void tidy_targets(Table& table, const ColumnRoles& roles, Warnings& warnings) {
     const auto targets = std::span(table.columns).subspan(roles.features, roles.targets);
     for (std::size_t j = 0; j < targets.size(); ++j) {
@@ -236,129 +181,6 @@ void drop_unused_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
                                  keeps_blanks ? "no target at all" : "a missing target",
                                  batch.unlabelled == 1 ? "was" : "were")});
     }
-}
-
-/// For each feature, a warning if it is to be left out because it would flatter the scores: it numbers the
-/// rows, or it is a target under other names.
-std::vector<std::optional<Warning>> find_leaks(const LabelledTable& data, const Table& features,
-                                               const ColumnRoles& roles,
-                                               std::span<const std::size_t> row_labels) {
-    // A test file may number its rows afresh.
-    const std::size_t training_rows =
-        data.stored_folds.size() == 1 ? data.stored_folds[0].train.size() : features.rows;
-    const std::vector<std::optional<std::size_t>> copied = copied_targets(features, data.y);
-    std::vector<std::optional<Warning>> leaks(features.columns.size());
-    for (std::size_t j = 0; j < leaks.size(); ++j) {
-        const Column& column = features.columns[j];
-        const std::optional<std::size_t> target = copied[j];
-        const bool index = std::ranges::count(row_labels, roles.requests[j].index) > 0;
-        if (roles.requests[j].kind || (!target && !numbers_the_rows(column, training_rows, index))) continue;
-        leaks[j] =
-            Warning{.kind = target ? "target_copy" : "row_number",
-                    .column = column.name,
-                    .text = fmt::format("column {} is {} and was left out", in_quotes(column.name),
-                                        target ? "a copy of target " + in_quotes(data.target_names[*target])
-                                               : "like a row number or an id"),
-                    .cure = "you can keep it",
-                    .options = {{column.kind == ColumnKind::nominal ? "nominal" : "numeric"}}};
-    }
-    // The only features of a table are those that the user means.
-    if (std::ranges::all_of(leaks, &std::optional<Warning>::has_value))
-        leaks.assign(leaks.size(), std::nullopt);
-    return leaks;
-}
-
-/// table: the features alone.
-void set_features(LabelledTable& data, Table table, const ColumnRoles& roles, const FileFacts& facts,
-                  bool screens, std::optional<Column> time) {
-    std::vector<std::optional<Warning>> leaks(table.columns.size());
-    if (screens && !facts.encoded) leaks = find_leaks(data, table, roles, facts.row_labels);
-    data.features.rows = table.rows;
-    for (std::size_t j = 0; j < table.columns.size(); ++j) {
-        Column& column = table.columns[j];
-        if (const std::optional<Warning>& leak = leaks[j]) data.warnings.push_back(*leak);
-        if (leaks[j] || (!roles.requests[j].kind && !screen_text(column, table.rows, data.warnings))) {
-            data.left_out.push_back(column.name);
-            std::erase_if(data.warnings, [&](const Warning& warning) {
-                return warning.kind == "merged_spellings" && warning.column == column.name;
-            });
-            continue;
-        }
-        if (!column.declared && column.treatment != Treatment::text) screen_spelling(column, data.warnings);
-        ++(column.kind == ColumnKind::nominal ? data.feature_counts.nominal : data.feature_counts.numeric);
-        data.features.columns.push_back(std::move(column));
-    }
-    if (time) {
-        ++data.feature_counts.numeric;
-        data.features.columns.push_back(std::move(*time));
-    }
-    screen_missing(data.features, data.warnings);
-    if (!data.features.columns.empty()) return;
-    throw InputError(
-        {.cause = "no column is left as a feature" +
-                  (data.left_out.empty() ? "" : " once " + some_names(data.left_out) + " are left out"),
-         .cure = "name fewer targets, or keep a text column",
-         .options = {{"text"}, {"nominal"}}});
-}
-
-/// A row without a group is a group of its own.
-std::vector<std::size_t> group_numbers(Column column, std::size_t rows) {
-    merge_spellings(column, rows);
-    std::vector<std::size_t> groups;
-    std::size_t unused = column.categories.size();
-    for (const double value : column.dense_values(rows)) {
-        groups.push_back(is_missing(value) ? unused++ : static_cast<std::size_t>(value));
-    }
-    return groups;
-}
-
-/// Whether these are months that were stored as numbers, which puts them out of order: 2022.11 below 2022.2,
-/// or 3.2021 above 1.2022.
-bool are_months_as_numbers(std::span<const double> times) {
-    bool late = false;
-    bool early = false;
-    for (const double time : times) {
-        const std::string text = fmt::format(fmt::runtime(time < 13 ? "{:.4f}" : "{}"), time);
-        if (text.find('.') == std::string::npos || !written_period(text)) return false;
-        late = late || time < 13 || text.ends_with(".11") || text.ends_with(".12");
-        early = early || time < 13 || time - std::floor(time) > 0.15;
-    }
-    return late && early;
-}
-
-std::vector<double> times_in(const Column& column, std::size_t rows) {
-    if (column.kind == ColumnKind::nominal || column.missing_cells() > 0) {
-        throw InputError({.key = "time",
-                          .cause = "column " + in_quotes(column.name) +
-                                   (column.kind == ColumnKind::nominal
-                                        ? " holds neither dates nor numbers"
-                                        : " is empty in " + counted(column.missing_cells(), "row")),
-                          .cure = "give every row a number, or a date such as 2024-03-31"});
-    }
-    std::vector<double> times = column.dense_values(rows);
-    if (column.kind == ColumnKind::date || !are_months_as_numbers(times)) return times;
-    throw InputError({.key = "time",
-                      .cause = "column " + in_quotes(column.name) +
-                               " seems to hold months, but as numbers they are out of order",
-                      .cure = "write them like 2024-03"});
-}
-
-/// columns: those that follow the targets.
-void set_row_metadata(LabelledTable& data, std::span<Column> columns, std::vector<double> weights,
-                      const ReadOptions& options) {
-    const std::size_t rows = data.y.rows();
-    RowMetadata metadata{.weights = std::move(weights)};
-    auto next = columns.begin();
-    if (!options.group.empty()) metadata.groups = group_numbers(*next++, rows);
-    if (rows_by_group(metadata.groups).size() == 1 && rows > 1) {
-        throw InputError({.key = "group",
-                          .cause = "column " + in_quotes(columns.front().name) +
-                                   " has one value, so no group can be held out",
-                          .cure = "name another column, or none"});
-    }
-    if (!options.time.empty()) metadata.times = times_in(*next++, rows);
-    data.y = data.y.with_metadata(std::move(metadata));
-    data.ids = {rows, {next, columns.end()}};
 }
 
 void check_test_features(LabelledTable& data) {
@@ -435,18 +257,6 @@ void fill_labelled(TableReader& reader, const ReadOptions& options, TargetNeed n
     throw placed(error, {.file = reader.file()});
 }
 
-std::string column_hash(const Column& column) {
-    ArchiveWriter archive;
-    archive.write_text(column.name);
-    archive.write_text(kind_name(column.kind));
-    archive.write_size((column.declared ? 1U : 0U) + (column.sparse ? 2U : 0U));
-    write_texts(archive, column.categories);
-    archive.write_vector(column.rows);
-    archive.write_vector(column.values);
-    if (column.treatment != Treatment::plain) archive.write_size(static_cast<std::size_t>(column.treatment));
-    return sha256(archive.bytes());
-}
-
 }  // namespace
 
 LabelledTable read_labelled_table(const std::filesystem::path& path, const ReadOptions& options,
@@ -469,24 +279,6 @@ LabelledTable label_table(Table table, const std::string& name, const ReadOption
 
 std::string dataset_name(const std::filesystem::path& path) {
     return as_utf8(without_packing(path).stem().string());
-}
-
-std::string content_hash(const LabelledTable& data) {
-    ArchiveWriter archive;
-    archive.write_size(data.features.columns.size());
-    for (const Column& column : data.features.columns) archive.write_text(column_hash(column));
-    archive.write_size(data.encoded ? 1 : 0);
-    archive.write_targets(data.y);
-    write_texts(archive, data.target_names);
-    for (const std::vector<std::string>& names : data.class_names) write_texts(archive, names);
-    archive.write_vector(data.y.groups());
-    // Predictions made from exported folds carry this hash, so what a table lacks must add nothing to it.
-    if (!data.y.times().empty()) {
-        archive.write_vector(data.y.times());
-        archive.write_text("");
-    }
-    if (!data.y.weights().empty()) archive.write_vector(data.y.weights());
-    return sha256(archive.bytes());
 }
 
 }  // namespace mdcbench

@@ -29,7 +29,4 @@ enum class TargetNeed {
 /// A file's name without its folder and endings: "cars" for data/cars.csv.gz.
 [[nodiscard]] std::string dataset_name(const std::filesystem::path& path);
 
-/// A SHA-256 of all that a result can depend on: cells, classes, names and row metadata; not paths or folds.
-[[nodiscard]] std::string content_hash(const LabelledTable& data);
-
 }  // namespace mdcbench

@@ -17,18 +17,11 @@ struct ShapedFit {
     Shape shape;
 };
 
-std::vector<ClassId> classes_in(const ClassColumns& columns, std::size_t j) {
-    std::vector<ClassId> classes(columns.count(j));
-    for (std::size_t c = 0; c < classes.size(); ++c)
-        classes[c] = columns.classes()[columns.first(j) + c].class_id;
-    return classes;
-}
-
 /// One dimension of a fit.
 class TargetClassifier final : public Classifier {
 public:
     TargetClassifier(std::shared_ptr<const ShapedFit> all, std::size_t dimension)
-        : Classifier(classes_in(all->fit->columns(), dimension), all->shape.features),
+        : Classifier(all->fit->columns().classes_of(dimension), all->shape.features),
           all_(std::move(all)),
           dimension_(dimension) {}
 

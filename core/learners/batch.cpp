@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/numeric/sparse.hpp"
+#include "core/support/lists.hpp"
 #include "core/table/folds.hpp"
 #include "core/table/targets.hpp"
 
@@ -15,8 +17,7 @@ bool same_list(const TaskRows& a, const TaskRows& b) {
 
 /// `y` itself if the tasks name its dimensions in order.
 Targets targets_of(const Targets& y, std::span<const LearningTask> tasks) {
-    std::vector<std::size_t> dimensions;
-    for (const LearningTask& task : tasks) dimensions.push_back(task.target);
+    const auto dimensions = mapped(tasks, &LearningTask::target);
     return dimensions == all_rows(y.dimensions()) ? y : select_dimensions(y, dimensions);
 }
 
@@ -78,16 +79,13 @@ Features with_appended(const Features& x, const Matrix<double>& appended, std::s
         throw std::invalid_argument("a classifier was given the wrong number of inputs");
     }
     SparseRows joined{.cols = x.cols() + count};
-    const auto add = [&](std::size_t column, double value) {
-        joined.columns.push_back(static_cast<std::uint32_t>(column));
-        joined.values.push_back(value);
-    };
+    const auto add = [&](std::size_t column, double value) { add_entry(joined, column, value); };
     for (std::size_t i = 0; i < x.rows(); ++i) {
         x.for_each_nonzero(i, add);
         for (std::size_t j = 0; j < count; ++j) {
             if (appended(i, j) != 0) add(x.cols() + j, appended(i, j));
         }
-        joined.starts.push_back(joined.values.size());
+        end_row(joined);
     }
     const Features sparse(std::move(joined));
     return x.sparse() != nullptr ? sparse : Features(sparse.to_dense());

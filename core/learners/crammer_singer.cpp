@@ -56,10 +56,8 @@ private:
             if (!fit.converged)
                 warn_not_converged(context, "the SVM reached its iteration limit before its tolerance",
                                    "lower gamma");
-            std::vector<ClassId> classes(columns.count(j));
-            for (std::size_t c = 0; c < classes.size(); ++c)
-                classes[c] = columns.classes()[columns.first(j) + c].class_id;
-            classifiers[j] = std::make_shared<LinearClassifier>(std::move(classes), std::move(fit.weights));
+            classifiers[j] =
+                std::make_shared<LinearClassifier>(columns.classes_of(j), std::move(fit.weights));
         });
         return classifiers;
     }

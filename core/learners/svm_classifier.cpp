@@ -8,6 +8,7 @@
 #include "core/learners/one_vs_one.hpp"
 #include "core/numeric/aligned.hpp"
 #include "core/numeric/products.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/numeric/vectors.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
@@ -46,8 +47,7 @@ PairwiseSvms read_libsvm_layout(ArchiveReader& archive, std::size_t inputs, std:
         for (std::size_t s = starts[own]; s < starts[own + 1]; ++s) {
             const double coefficient = by_other(other < own ? other : other - 1, s);
             if (coefficient == 0) continue;
-            coefficients.columns.push_back(static_cast<std::uint32_t>(s));
-            coefficients.values.push_back(coefficient);
+            add_entry(coefficients, s, coefficient);
             if (gamma == 0) *bias += coefficient * norms[s] / 2;  // its linear kernel is x.s
         }
     };
@@ -56,7 +56,7 @@ PairwiseSvms read_libsvm_layout(ArchiveReader& archive, std::size_t inputs, std:
             *bias = -*bias;
             add_class(a, b);
             add_class(b, a);
-            coefficients.starts.push_back(coefficients.values.size());
+            end_row(coefficients);
         }
     }
     return {support, Features(std::move(coefficients)), std::move(biases), gamma};

@@ -14,6 +14,7 @@
 #include "core/numeric/convergence.hpp"
 #include "core/numeric/gram/smo.hpp"
 #include "core/numeric/linear_algebra.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
@@ -224,10 +225,9 @@ private:
             }
             for (std::size_t i = 0; i < dual.size(); ++i) {
                 if (dual.coefficients[i] == 0) continue;
-                solved.coefficients.columns.push_back(dual.rows[i]);
-                solved.coefficients.values.push_back(dual.coefficients[i]);
+                add_entry(solved.coefficients, dual.rows[i], dual.coefficients[i]);
             }
-            solved.coefficients.starts.push_back(solved.coefficients.values.size());
+            end_row(solved.coefficients);
             solved.biases.push_back(outcome.bias);
         }
         return solved;

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "core/support/lists.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 #include "mdcbench/metrics.hpp"
@@ -109,10 +110,7 @@ std::vector<MetricDescription> describe_metrics() {
 }
 
 std::vector<std::string> metric_keys() {
-    std::vector<std::string> keys;
-    keys.reserve(metric_table.size());
-    for (const Metric& metric : metric_table) keys.emplace_back(metric.key);
-    return keys;
+    return mapped(metric_table, [](const Metric& metric) { return std::string(metric.key); });
 }
 
 std::optional<std::string_view> why_not(const Metric& metric, bool multi_label, ScoreKind kind) {

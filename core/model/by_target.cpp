@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/method.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/encoding.hpp"
 #include "core/table/targets.hpp"
@@ -59,8 +60,7 @@ public:
             if (part.feature_weights.empty()) continue;
             for (const ClassRef& ref : part.classes)
                 whole.classes.push_back({partition_[p][ref.dimension], ref.class_id});
-            weights.insert(weights.end(), part.feature_weights.values().begin(),
-                           part.feature_weights.values().end());
+            extend(weights, part.feature_weights.values());
         }
         whole.feature_weights =
             Matrix<double>::from_values(whole.classes.size(), shape().features, std::move(weights));

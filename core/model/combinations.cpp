@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/model/method.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/targets.hpp"
 #include "core/table/weights.hpp"
@@ -69,8 +70,7 @@ Combinations Combinations::fit(const Targets& y, const Matrix<double>& out_of_fo
         counts[row] += y.weight(i);
     }
     std::vector<std::uint32_t> seen;
-    for (const auto& [combination, count] : counts)
-        seen.insert(seen.end(), combination.begin(), combination.end());
+    for (const auto& [combination, count] : counts) extend(seen, combination);
     Combinations result(columns,
                         Matrix<std::uint32_t>::from_values(counts.size(), y.dimensions(), std::move(seen)));
 

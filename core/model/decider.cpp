@@ -96,9 +96,7 @@ void Decider::save(ArchiveWriter& archive) const {
 }
 
 std::vector<double> Decider::accuracies() const {
-    std::vector<double> result(curves_.size());
-    std::ranges::transform(curves_, result.begin(), &ErrorCurve::accuracy);
-    return result;
+    return mapped(curves_, &ErrorCurve::accuracy);
 }
 
 double Decider::share_answered(std::size_t j, double max_error) const {

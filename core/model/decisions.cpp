@@ -128,15 +128,9 @@ private:
     }
 };
 
-class Balancing final : public MethodWrapper {
+class Balancing final : public ClassWeighting {
 public:
-    using MethodWrapper::MethodWrapper;
-
-    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
-                                                    const Shape& shape) const override {
-        std::unique_ptr<const Model> model = inner().load(archive, shape);
-        return std::make_unique<BalancedModel>(std::move(model), archive.read_vector<double>());
-    }
+    using ClassWeighting::ClassWeighting;
 
 private:
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,

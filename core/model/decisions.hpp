@@ -48,4 +48,15 @@ private:
     std::vector<double> weights_;
 };
 
+/// A method whose models are BalancedModels.
+class ClassWeighting : public MethodWrapper {
+public:
+    using MethodWrapper::MethodWrapper;
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive, const Shape& shape) const final {
+        std::unique_ptr<const Model> model = inner().load(archive, shape);
+        return std::make_unique<BalancedModel>(std::move(model), archive.read_vector<double>());
+    }
+};
+
 }  // namespace mdcbench

@@ -9,6 +9,7 @@
 #include "core/model/target_cells.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/softmax.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/phrases.hpp"
@@ -42,10 +43,7 @@ SwappedRows swapped(const Features& x, const Swaps& swaps, std::size_t first, st
     };
     SparseRows rows{.cols = x.cols()};
     const auto append = [&](const Entries& more) {
-        for (const auto& [j, value] : more) {
-            rows.columns.push_back(static_cast<std::uint32_t>(j));
-            rows.values.push_back(value);
-        }
+        for (const auto& [j, value] : more) add_entry(rows, j, value);
     };
     std::vector<std::size_t> changed;
     for (std::size_t i = 0; i < swaps.rows.size(); ++i) {
@@ -55,7 +53,7 @@ SwappedRows swapped(const Features& x, const Swaps& swaps, std::size_t first, st
         append(entries(swaps.rows[i], 0, first));
         append(donated);
         append(entries(swaps.rows[i], last, x.cols()));
-        rows.starts.push_back(rows.values.size());
+        end_row(rows);
     }
     const Features sparse(std::move(rows));
     return {std::move(changed), x.sparse() != nullptr ? sparse : Features(sparse.to_dense())};

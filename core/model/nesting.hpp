@@ -30,8 +30,7 @@ struct NestedPair {
 /// - Nearly strictly: knowing the child removes three quarters of the errors in guessing the parent. That is
 ///   Goodman and Kruskal's lambda, with one row of each child class left out.
 /// - Loosely: if the rows were paired at random, at least half as many would get a pair that training lacks
-/// as
-///   under strict nesting. And at most a tenth of the pairs are single rows of classes that have more, so
+///   as under strict nesting. And at most a tenth of the pairs are single rows of classes that have more, so
 ///   that few pairs remain to be seen.
 /// In both cases such a random pairing must put five rows on pairs that training lacks. The rows of a group,
 /// or the copies of a row, count once for each pair that they have.

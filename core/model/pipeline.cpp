@@ -8,6 +8,7 @@
 #include "core/model/predictions.hpp"
 #include "core/model/target_cells.hpp"
 #include "core/support/files.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/place.hpp"
 
 namespace mdcbench {
@@ -48,8 +49,8 @@ TablePrediction predict_whole(const TrainedModel& trained, std::unique_ptr<Table
     const PredictSummary summary =
         predict_rows(trained, std::move(reader), {}, options, [&](const AnsweredRows& rows) {
             const Prediction& part = rows.prediction;
-            classes.insert(classes.end(), part.classes.values().begin(), part.classes.values().end());
-            scores.insert(scores.end(), part.scores.values().begin(), part.scores.values().end());
+            extend(classes, part.classes.values());
+            extend(scores, part.scores.values());
         });
     whole.kind = summary.scores;
     whole.classes = Matrix<ClassId>::from_values(summary.rows, trained.targets.size(), std::move(classes));
@@ -139,26 +140,20 @@ Parameters Pipeline::parameters() const {
 }
 
 std::vector<std::string> Pipeline::feature_names() const {
-    std::vector<std::string> names;
-    for (const FeatureCode& feature : trained_->encoding.features()) names.push_back(feature.name);
-    return names;
+    return trained_->encoding.feature_names();
 }
 
 std::vector<std::string> Pipeline::target_names() const {
-    std::vector<std::string> names;
-    for (const DimensionRecord& target : trained_->targets) names.push_back(target.name);
-    return names;
+    return mapped(trained_->targets, &DimensionRecord::name);
 }
 
 std::vector<std::vector<std::string>> Pipeline::class_names() const {
-    std::vector<std::vector<std::string>> names;
-    for (const DimensionRecord& target : trained_->targets) names.push_back(target.classes);
-    return names;
+    return mapped(trained_->targets, &DimensionRecord::classes);
 }
 
 std::vector<std::string> Pipeline::warnings() const {
     Warnings all = trained_->reading_warnings;
-    all.insert(all.end(), trained_->training.warnings.begin(), trained_->training.warnings.end());
+    extend(all, trained_->training.warnings);
     return worded(all);
 }
 

@@ -56,9 +56,8 @@ void append_rows(std::string& text, const TrainedModel& trained, const AnsweredR
     const std::vector<std::size_t> offsets = shape.score_offsets();
     const Matrix<double> probabilities =
         request.confidence ? probabilities_of(prediction, shape) : Matrix<double>();
-    std::vector<std::vector<double>> ids;
-    ids.reserve(rows.ids.size());
-    for (const Column& column : rows.ids) ids.push_back(column.dense_values(prediction.classes.rows()));
+    const auto ids = mapped(
+        rows.ids, [&](const Column& column) { return column.dense_values(prediction.classes.rows()); });
     for (std::size_t i = 0; i < prediction.classes.rows(); ++i) {
         const std::size_t start = text.size();
         for (std::size_t c = 0; c < ids.size(); ++c) text += csv_field(rows.ids[c].text(ids[c][i])) + ',';
@@ -180,7 +179,7 @@ PredictSummary predict_rows(const TrainedModel& trained, std::unique_ptr<TableRe
     }
     Warnings warnings = stream.warnings();
     if (cells) std::ranges::move(cells->warnings(), std::back_inserter(warnings));
-    warnings.insert(warnings.end(), model_warnings.begin(), model_warnings.end());
+    extend(warnings, model_warnings);
     summary.warnings = publish(warnings);
     return summary;
 }

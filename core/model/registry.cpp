@@ -95,10 +95,7 @@ MethodSettings::MethodSettings(const MethodEntry& entry, std::vector<Assignment>
 }
 
 MethodSettings MethodSettings::from_text(const MethodEntry& entry, const std::vector<std::string>& given) {
-    std::vector<Assignment> assignments;
-    assignments.reserve(given.size());
-    for (const std::string& text : given) assignments.push_back(Assignment::from_text(text));
-    return MethodSettings(entry, std::move(assignments));
+    return MethodSettings(entry, mapped(given, Assignment::from_text));
 }
 
 MethodSettings MethodSettings::with(const Assignment& change) const {
@@ -155,9 +152,7 @@ std::vector<Setting> MethodSettings::settings() const {
 }
 
 std::vector<std::string> MethodSettings::to_text() const {
-    std::vector<std::string> texts;
-    for (const Setting& one : settings()) texts.push_back(setting_text(one));
-    return texts;
+    return mapped(settings(), setting_text);
 }
 
 std::string MethodSettings::identity() const {

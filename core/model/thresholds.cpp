@@ -70,16 +70,10 @@ std::vector<LabelCell> cells_of_label(const Matrix<double>& probabilities, const
     return cells;
 }
 
-class Thresholding final : public MethodWrapper {
+class Thresholding final : public ClassWeighting {
 public:
     Thresholding(std::shared_ptr<const Method> method, ThresholdRule rule)
-        : MethodWrapper(std::move(method)), rule_(rule) {}
-
-    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
-                                                    const Shape& shape) const override {
-        std::unique_ptr<const Model> model = inner().load(archive, shape);
-        return std::make_unique<BalancedModel>(std::move(model), archive.read_vector<double>());
-    }
+        : ClassWeighting(std::move(method)), rule_(rule) {}
 
 private:
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,

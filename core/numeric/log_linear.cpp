@@ -7,6 +7,7 @@
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/softmax.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -71,8 +72,7 @@ std::vector<double> fit_log_linear(std::span<const Matrix<double>> terms, std::s
     constexpr int most_steps = 50;
     constexpr int most_halvings = 20;
     constexpr double tolerance = 1e-7;  // of the loss, for what a whole step promises
-    std::vector<double> weights;
-    for (const WeightPrior& prior : priors) weights.push_back(prior.centre);
+    std::vector<double> weights = mapped(priors, &WeightPrior::centre);
     Point best = evaluate(weights, terms, labels, evidence, priors);
     for (int steps = 0, halvings = 0; steps < most_steps && halvings < most_halvings;) {
         const std::vector<double> step = newton_step(best, priors);

@@ -47,8 +47,7 @@ void require_match(std::size_t left, std::size_t right) {
     if (left != right) throw std::invalid_argument("the shapes of a matrix product do not match");
 }
 
-/// Fills a rows x cols result block by block: add(block, first, count) adds to rows first to first + count
-/// - 1.
+/// Fills a result block by block: add(block, first, count) adds to `count` rows from `first` on.
 template <typename Add>
 Matrix<double> by_row_chunks(std::size_t rows, std::size_t cols, std::size_t terms_per_row, const Add& add) {
     Matrix<double> result(rows, cols);

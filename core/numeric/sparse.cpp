@@ -1,19 +1,27 @@
 #include "core/numeric/sparse.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
+
+#include "core/numeric/random.hpp"
+
 namespace mdcbench {
+
+std::uint64_t row_hash(const Features& x, std::size_t i, std::uint64_t seed) {
+    x.for_each_nonzero(i, [&](std::size_t j, double value) {
+        seed = derive_seed(seed + j, std::bit_cast<std::uint64_t>(value));
+    });
+    return seed;
+}
 
 Features to_sparse(const Features& x) {
     if (x.sparse() != nullptr) return x;
     SparseRows rows{.cols = x.cols()};
     for (std::size_t i = 0; i < x.rows(); ++i) {
-        x.for_each_nonzero(i, [&](std::size_t j, double value) {
-            rows.columns.push_back(static_cast<std::uint32_t>(j));
-            rows.values.push_back(value);
-        });
-        rows.starts.push_back(rows.values.size());
+        x.for_each_nonzero(i, [&](std::size_t j, double value) { add_entry(rows, j, value); });
+        end_row(rows);
     }
     return Features(std::move(rows));
 }

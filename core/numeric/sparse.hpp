@@ -6,6 +6,18 @@
 
 namespace mdcbench {
 
+/// Appends an entry to the row that is being built. Its columns must rise.
+inline void add_entry(SparseRows& rows, std::size_t column, double value) {
+    rows.columns.push_back(static_cast<std::uint32_t>(column));
+    rows.values.push_back(value);
+}
+inline void end_row(SparseRows& rows) {
+    rows.starts.push_back(rows.values.size());
+}
+
+/// Equal for rows with equal numbers, however they are stored.
+[[nodiscard]] std::uint64_t row_hash(const Features& x, std::size_t i, std::uint64_t seed = 0);
+
 /// The same numbers in sparse storage.
 [[nodiscard]] Features to_sparse(const Features& x);
 

@@ -94,7 +94,7 @@ class DualSolver {
 public:
     DualSolver(const Features& x, std::span<const ClassId> labels, std::size_t classes, double cost,
                std::span<const double> row_weights)
-        : width_(kernel_.single.padded(classes)),
+        : width_(kernel_.floats.padded(classes)),
           rows_(x, labels, width_),
           classes_(classes),
           mass_(room_on_huge_pages<float>(x.rows() * classes)),

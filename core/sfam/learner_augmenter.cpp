@@ -5,6 +5,7 @@
 
 #include "core/learners/crammer_singer.hpp"
 #include "core/model/old_models.hpp"
+#include "core/support/lists.hpp"
 #include "mdcbench/sfam.hpp"
 
 namespace mdcbench {
@@ -20,8 +21,7 @@ Matrix<double> block_of(const std::vector<Matrix<double>>& scores, ScoreKind kin
     for (const Matrix<double>& part : scores) width += part.cols();
     values.reserve(scores.front().rows() * width);
     for (std::size_t i = 0; i < scores.front().rows(); ++i) {
-        for (const Matrix<double>& part : scores)
-            values.insert(values.end(), part.row(i).begin(), part.row(i).end());
+        for (const Matrix<double>& part : scores) extend(values, part.row(i));
     }
     if (kind != ScoreKind::decision) {
         for (double& p : values) p = std::log((p + softening) / (1 - p + softening));
@@ -114,7 +114,7 @@ Matrix<double> input_weights_of(const FittedAugmenter& fitted) {
     std::size_t rows = 0;
     for (const auto& classifier : dynamic_cast<const FittedLearner&>(fitted).classifiers()) {
         const Matrix<double> own = classifier->input_weights();
-        values.insert(values.end(), own.values().begin(), own.values().end());
+        extend(values, own.values());
         rows += own.rows();
     }
     const std::size_t features = rows > 0 ? values.size() / rows : 0;

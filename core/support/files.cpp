@@ -33,19 +33,19 @@ std::size_t machine_number() {
     return std::hash<std::string_view>{}(name.data());
 }
 
-/// Whether this is one of our temporary files, .MACHINE-PROCESS-RANDOM.tmp, and nobody is writing it.
-/// Release 1.0 named them .RANDOM.tmp.
+std::string temporary_name(std::size_t machine, pid_t process, unsigned random) {
+    return fmt::format(".{}-{}-{}.tmp", machine, process, random);
+}
+
+/// Whether this is one of our temporary files, and nobody is writing it.
 bool is_abandoned(const fs::path& file) {
-    constexpr std::size_t least_random_digits = 10;
     std::istringstream name(file.filename());
-    std::array<char, 3> signs{};
+    char sign = 0;
     std::size_t machine = 0;
     pid_t process = 0;
     unsigned random = 0;
-    if (file.extension() != ".tmp" || !(name >> signs[0] >> machine) || signs[0] != '.') return false;
-    if (file.stem() == fmt::format(".{}", machine)) return file.stem().string().size() > least_random_digits;
-    name >> signs[1] >> process >> signs[2] >> random;
-    if (process <= 0 || file.stem() != fmt::format(".{}-{}-{}", machine, process, random)) return false;
+    name >> sign >> machine >> sign >> process >> sign >> random;
+    if (process <= 0 || file.filename() != temporary_name(machine, process, random)) return false;
     if (machine == machine_number()) return ::kill(process, 0) != 0 && errno == ESRCH;
     std::error_code gone;
     return fs::last_write_time(file, gone) < fs::file_time_type::clock::now() - std::chrono::hours(1);
@@ -99,8 +99,7 @@ AtomicFile::AtomicFile(fs::path path, Durability durability)
     std::error_code error;
     if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error);
     if (error) fail(error.value());
-    temporary_ = path_.parent_path() /
-                 fmt::format(".{}-{}-{}.tmp", machine_number(), ::getpid(), std::random_device()());
+    temporary_ = path_.parent_path() / temporary_name(machine_number(), ::getpid(), std::random_device()());
     const std::scoped_lock lock(temporary_files().mutex);
     descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor_ < 0) fail(errno);

@@ -11,8 +11,7 @@ namespace mdcbench {
 
 enum class Durability {
     synced,  ///< on the disk before it gets its name
-    cached,  ///< quicker, but a power cut may damage it: for files that carry a checksum and can be made
-             ///< again
+    cached,  ///< quicker, but a power cut may damage it: for checksummed files that can be made again
 };
 
 /// Writes to a temporary file beside `path` and renames it on commit(). Until then, and after any

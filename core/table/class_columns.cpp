@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/numeric/softmax.hpp"
+#include "core/support/lists.hpp"
 
 namespace mdcbench {
 namespace {
@@ -68,6 +69,10 @@ void ClassColumns::save(ArchiveWriter& archive) const {
     std::vector<std::uint32_t> present(offsets_.back());
     for (const ClassRef& ref : classes_) present[offsets_[ref.dimension] + ref.class_id] = 1;
     archive.write_vector(present);
+}
+
+std::vector<ClassId> ClassColumns::classes_of(std::size_t j) const {
+    return mapped(std::span(classes_).subspan(first(j), count(j)), &ClassRef::class_id);
 }
 
 std::vector<ClassId> ClassColumns::labels(const Targets& y, std::size_t j) const {

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] std::size_t count(std::size_t j) const { return first_[j + 1] - first_[j]; }
     /// The class that each column stands for.
     [[nodiscard]] const std::vector<ClassRef>& classes() const { return classes_; }
+    /// Those of dimension j.
+    [[nodiscard]] std::vector<ClassId> classes_of(std::size_t j) const;
     /// The column of a class that is present.
     [[nodiscard]] std::size_t column(std::size_t j, ClassId a) const { return column_[offsets_[j] + a]; }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/support/lists.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
@@ -90,7 +91,7 @@ std::vector<std::size_t> ColumnFinder::listed(std::span<const std::string> items
         std::vector<std::size_t> found;
         if (!index_.find(item)) found = numbered_columns(item, index_.names().size());
         if (found.empty()) found = {named(item, "is listed under '" + option + "'")};
-        columns.insert(columns.end(), found.begin(), found.end());
+        extend(columns, found);
     }
     return columns;
 }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/numeric/sparse.hpp"
 #include "core/support/lists.hpp"
 
 namespace mdcbench {
@@ -31,10 +32,9 @@ Features ReducedView::apply(const Features& x) const {
     for (std::size_t i = 0; i < x.rows(); ++i) {
         x.for_each_nonzero(i, [&](std::size_t j, double value) {
             if (columns_[j] == InView::dropped) return;
-            rows.columns.push_back(places_[j]);
-            rows.values.push_back(columns_[j] == InView::presence ? 1 : value);
+            add_entry(rows, places_[j], columns_[j] == InView::presence ? 1 : value);
         });
-        rows.starts.push_back(rows.values.size());
+        end_row(rows);
     }
     return Features(std::move(rows));
 }

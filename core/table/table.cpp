@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/support/lists.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
@@ -97,10 +98,7 @@ Column RowSelection::select(const Column& column) const {
 }
 
 std::vector<std::string> Table::names() const {
-    std::vector<std::string> result;
-    result.reserve(columns.size());
-    for (const Column& column : columns) result.push_back(column.name);
-    return result;
+    return mapped(columns, &Column::name);
 }
 
 Table Table::select_rows(std::span<const std::size_t> selected) const {
@@ -219,9 +217,8 @@ void append_rows(Table& table, const Table& more) {
         Column tail = more.columns.at(j);
         if (column.kind == ColumnKind::nominal) {
             CategoryIndex index(column.categories);
-            std::vector<double> places;
-            places.reserve(tail.categories.size());
-            for (const std::string& name : tail.categories) places.push_back(index.add(name));
+            const auto places =
+                mapped(tail.categories, [&](const std::string& name) { return index.add(name); });
             recode(tail, more.rows, places);
         }
         if (!column.sparse || !tail.sparse) {

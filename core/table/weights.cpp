@@ -1,12 +1,11 @@
 #include "core/table/weights.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
 
-#include "core/numeric/random.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/table/folds.hpp"
 #include "mdcbench/error.hpp"
 
@@ -27,11 +26,7 @@ double contested_weight(const Features& x, const Targets& y) {
     };
     std::unordered_map<std::uint64_t, Cell> cells;
     for (std::size_t i = 0; i < x.rows(); ++i) {
-        std::uint64_t hash = 0;
-        x.for_each_nonzero(i, [&](std::size_t j, double value) {
-            hash = derive_seed(hash + j, std::bit_cast<std::uint64_t>(value));
-        });
-        Cell& cell = cells.try_emplace(hash, Cell{i}).first->second;
+        Cell& cell = cells.try_emplace(row_hash(x, i), Cell{i}).first->second;
         cell.weight += y.weight(i);
         cell.contested |= !std::ranges::equal(y.classes().row(i), y.classes().row(cell.first_row));
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/support/lists.hpp"
 #include "core/support/numbers.hpp"
 #include "core/table/folds.hpp"
 
@@ -53,7 +54,7 @@ std::vector<std::size_t> features_in_turns(const std::vector<std::vector<std::si
         }
     }
     std::vector<std::size_t> order;
-    for (const auto& own : picks) order.insert(order.end(), own.begin(), own.end());
+    for (const auto& own : picks) extend(order, own);
     return order;
 }
 

@@ -105,7 +105,6 @@ TEST_F(Resuming, ClearsAwayWhatAKilledWriterLeftAndNothingElse) {
         std::raise(SIGKILL);
     }
     reap(writer);
-    folder.write("out/units/.12345678901234.tmp", "of the first release");
     fs::last_write_time(folder.write("out/units/.1-2-3.tmp", "of another machine"),
                         fs::file_time_type::clock::now() - std::chrono::hours(2));
     const std::set<fs::path> kept{folder.write("out/units/.1-2-4.tmp", "being written there"),
@@ -117,7 +116,7 @@ TEST_F(Resuming, ClearsAwayWhatAKilledWriterLeftAndNothingElse) {
         }
         return files;
     };
-    ASSERT_EQ(temporaries().size(), 7U);
+    ASSERT_EQ(temporaries().size(), 6U);
     expect_work("3 reused");
     live.commit();
     EXPECT_EQ(temporaries(), kept);

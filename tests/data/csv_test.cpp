@@ -6,6 +6,7 @@
 #include "core/support/limits.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/text_input.hpp"
+#include "core/table/content_hash.hpp"
 #include "core/table/dates.hpp"
 #include "tests/data/reading.hpp"
 

@@ -6,6 +6,7 @@
 #include "core/numeric/random.hpp"
 #include "core/support/files.hpp"
 #include "core/support/limits.hpp"
+#include "core/table/content_hash.hpp"
 #include "tests/data/reading.hpp"
 
 namespace mdcbench::testing {

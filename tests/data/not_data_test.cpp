@@ -4,6 +4,7 @@
 
 #include "core/io/csv/csv_read.hpp"
 #include "core/io/table_reader.hpp"
+#include "core/table/content_hash.hpp"
 #include "tests/data/reading.hpp"
 
 namespace mdcbench::testing {

@@ -8,6 +8,7 @@
 #include "core/support/limits.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/words.hpp"
+#include "core/table/content_hash.hpp"
 #include "core/table/encoding.hpp"
 #include "core/table/inner_folds.hpp"
 #include "tests/data/reading.hpp"

@@ -8,6 +8,7 @@
 #include "baselines/chains/chain_ensemble.hpp"
 #include "core/model/registry.hpp"
 #include "core/numeric/gram/kernel_matrix.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 #include "core/support/stopwatch.hpp"
@@ -51,7 +52,7 @@ public:
 private:
     [[nodiscard]] Classifiers do_fit(const TaskBatch& batch, Context& context) const override {
         Classifiers fitted = inner_->fit(batch, context);
-        kept_.insert(kept_.end(), fitted.begin(), fitted.end());
+        extend(kept_, fitted);
         return fitted;
     }
 

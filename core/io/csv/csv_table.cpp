@@ -152,8 +152,8 @@ private:
     }
 
     Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override {
-        std::vector<TextColumn> columns;
-        for (const ColumnRequest& request : requests) columns.push_back(empty_column(request));
+        std::vector<TextColumn> columns =
+            mapped(requests, [&](const ColumnRequest& request) { return empty_column(request); });
         std::vector<std::size_t> lines;
         std::vector<std::size_t> places;
         SummaryRows summaries;

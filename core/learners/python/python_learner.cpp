@@ -74,8 +74,7 @@ private:
     [[nodiscard]] std::shared_ptr<const Classifier> fit_one(const Features& x, const Targets& y,
                                                             std::uint64_t seed) const {
         const ClassColumns present(y);
-        std::vector<ClassId> classes;
-        for (const ClassRef& ref : present.classes()) classes.push_back(ref.class_id);
+        std::vector<ClassId> classes = present.classes_of(0);
         const Targets places(Matrix<ClassId>::from_values(y.rows(), 1, present.labels(y, 0)),
                              {classes.size()}, {}, y.metadata());
         auto fitted =

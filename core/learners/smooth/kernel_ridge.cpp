@@ -16,6 +16,7 @@
 #include "core/numeric/random.hpp"
 #include "core/numeric/vectors.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 #include "core/table/weights.hpp"
@@ -217,9 +218,7 @@ WithOutOfFold<TargetsFit> fit_kernel_ridge(const Features& given, const Targets&
                          basis.waves ? Matrix<double>() : basis(basis.centres).to_dense(),
                          class_indicators(y, columns.classes()), tempered_weights(y));
     const std::vector<Matrix<double>> values = path.out_of_fold(penalties, units_to_hold_out(y));
-    std::vector<Matrix<double>> solutions;
-    solutions.reserve(penalties.size());
-    for (const double penalty : penalties) solutions.push_back(path.weights(penalty));
+    const auto solutions = mapped(penalties, [&](double penalty) { return path.weights(penalty); });
 
     Matrix<double> weights(solutions[0].rows(), columns.size());
     Matrix<double> out_of_fold(x.rows(), columns.size());

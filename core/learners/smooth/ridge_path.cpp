@@ -7,6 +7,7 @@
 
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -200,7 +201,7 @@ void RidgePath::weigh(Matrix<double>& values, std::span<const std::size_t> rows,
 Matrix<double> RidgePath::weights(double penalty) const {
     const Matrix<double> slopes = multiply(gram_.basis, Bidiagonal(gram_, penalty).solve(moments_));
     std::vector<double> values(slopes.values().begin(), slopes.values().end());
-    values.insert(values.end(), y_means_.begin(), y_means_.end());
+    extend(values, y_means_);
     add_scaled(std::span(values).last(y_.cols()), -1, multiply(as_row(basis_means_), slopes).values());
     return Matrix<double>::from_values(slopes.rows() + 1, y_.cols(), std::move(values));
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/numeric/sparse.hpp"
+
 namespace mdcbench {
 namespace {
 
@@ -90,10 +92,7 @@ Features Squashing::apply(const Features& x) const {
         return Features(std::move(dense));
     }
     SparseRows rows{.cols = x.cols()};
-    const auto add = [&](std::size_t j, double value) {
-        rows.columns.push_back(static_cast<std::uint32_t>(j));
-        rows.values.push_back(value);
-    };
+    const auto add = [&](std::size_t j, double value) { add_entry(rows, j, value); };
     for (std::size_t i = 0; i < x.rows(); ++i) {
         auto next = moved.begin();
         x.for_each_nonzero(i, [&](std::size_t j, double value) {
@@ -103,7 +102,7 @@ Features Squashing::apply(const Features& x) const {
             add(j, squashed(j, value));
         });
         for (; next != moved.end(); ++next) add(*next, zeros[*next]);
-        rows.starts.push_back(rows.values.size());
+        end_row(rows);
     }
     return Features(std::move(rows));
 }

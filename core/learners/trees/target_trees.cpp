@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/learners/trees/traversal.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 
 // A saved tree is a string of numbers, seven bits to a byte, for its nodes in preorder: 2 * leaf + 1,
@@ -117,7 +118,7 @@ std::vector<float> gain_shares(const std::vector<GrownTree>& trees, std::size_t 
 }  // namespace
 
 std::uint32_t Leaves::add(std::span<const LeafValue> entries) {
-    entries_.insert(entries_.end(), entries.begin(), entries.end());
+    extend(entries_, entries);
     starts_.push_back(entries_.size());
     return static_cast<std::uint32_t>(size() - 1);
 }

@@ -117,7 +117,8 @@ void Points<T>::distances(RowIds rows, const Points& others, RowIds columns, Row
     // columns.
     thread_local std::array<AlignedVector<T>, 2> panels;
     const bool sparse = !others.starts_.empty();
-    const bool clears_by_entry = sparse && 6 * others.cost_ < static_cast<double>(dimensions_);
+    constexpr double scattered_store = 6;  // about what one costs beside a store of a plain fill
+    const bool clears_by_entry = sparse && scattered_store * others.cost_ < static_cast<double>(dimensions_);
     AlignedVector<T>& panel = panels[sparse ? 1 : 0];
     panel.resize(std::max(panel.size(), (dimensions_ + 1) * panel_width));
     T* norms = &panel[dimensions_ * panel_width];

@@ -152,8 +152,8 @@ inline constexpr float least_curvature = 1e-12F;
 
 struct Kernels {
     const char* instruction_set;
-    ProductKernels<float> single;
-    ProductKernels<double> dual;
+    ProductKernels<float> floats;
+    ProductKernels<double> doubles;
 
     /// For each query i and point r, computes closeness = query.point + offset. Sets bit r of hits[i]
     /// where that is at least floors[i], and writes it to closeness[64 i + r].
@@ -198,9 +198,9 @@ struct Kernels {
 template <typename T>
 [[nodiscard]] const ProductKernels<T>& product_kernels() {
     if constexpr (sizeof(T) == sizeof(float)) {
-        return kernels().single;
+        return kernels().floats;
     } else {
-        return kernels().dual;
+        return kernels().doubles;
     }
 }
 

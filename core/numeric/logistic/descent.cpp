@@ -6,6 +6,7 @@
 
 #include "core/numeric/logistic/small_lasso.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 
 namespace mdcbench {
 namespace {
@@ -162,7 +163,7 @@ HessianShape Descent::next_shape() const {
         return std::abs(at_.gradient[a]) > std::abs(at_.gradient[b]);
     });
     candidates.resize(std::min(candidates.size(), std::max(least_newcomers, working.size())));
-    working.insert(working.end(), candidates.begin(), candidates.end());
+    extend(working, candidates);
     std::sort(working.begin(), working.end());
     shape.crossed.insert(shape.crossed.end(), working.begin(), working.end());
     shape.working = working.size();
@@ -178,7 +179,7 @@ double Descent::renewal_cost() const {
     const double sampled = std::min(rows, static_cast<double>(sample_size(inverse_.shape())));
     // In cycles, as measured with AVX2.
     const double pass =
-        rows * (per_row / 6 + 3) * (design.precision() == Precision::single ? 1 : 2) + 2 * size * size;
+        rows * (per_row / 6 + 3) * (design.precision() == Precision::float32 ? 1 : 2) + 2 * size * size;
     const double renewal = 5 * rows + sampled * (size * size / 24 + size + per_row) + size * size * size / 6;
     // A new diagonal is dearer to gather than that suggests, and helps less than a full Hessian.
     return (setup_.wide ? 12 : 1) * renewal / pass;
@@ -250,12 +251,12 @@ void Descent::propose(double length) {
     length_ = length;
     trial_ = at_.weights;
     add_scaled(trial_, length, direction_);
-    if (setup_.design.precision() == Precision::dual) return;
+    if (setup_.design.precision() == Precision::float64) return;
     for (double& weight : trial_) weight = static_cast<float>(weight);
 }
 
 bool Descent::accept_or_shorten(const Point& reached) {
-    const double epsilon = setup_.design.precision() == Precision::single ? 0x1p-23 : 0x1p-48;
+    const double epsilon = setup_.design.precision() == Precision::float32 ? 0x1p-23 : 0x1p-48;
     const double noise =
         4 * epsilon * (setup_.design.totals()[0] + std::abs(dot(reached.weights, positive_sum_)));
     const double end_slope = dot(reached.gradient, direction_) + lasso_change_;

@@ -73,7 +73,7 @@ public:
     }
 
     [[nodiscard]] Precision precision() const override {
-        return sizeof(T) == sizeof(float) ? Precision::single : Precision::dual;
+        return sizeof(T) == sizeof(float) ? Precision::float32 : Precision::float64;
     }
     [[nodiscard]] std::size_t rows() const override { return layout_.dense.rows(); }
     [[nodiscard]] std::size_t variables() const override { return layout_.slot_of.size(); }
@@ -312,7 +312,7 @@ private:
 }  // namespace
 
 std::unique_ptr<const Design> Design::make(const LogisticInputs& inputs, Precision precision) {
-    if (precision == Precision::single) return std::make_unique<PackedDesign<float>>(inputs);
+    if (precision == Precision::float32) return std::make_unique<PackedDesign<float>>(inputs);
     return std::make_unique<PackedDesign<double>>(inputs);
 }
 

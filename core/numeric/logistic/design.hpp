@@ -39,7 +39,7 @@ struct Moments {
     std::vector<double> squares;  ///< sum_i c_i z_ij^2, likewise
 };
 
-enum class Precision { single, dual };
+enum class Precision { float32, float64 };
 
 /// The rows z_i = (1, x_i, extra_i), laid out for the kernels: well-filled columns in a dense panel,
 /// the rest sparse, and sparse 0/1 columns without values. The layout follows the numbers, not their storage.

@@ -76,10 +76,10 @@ std::vector<LogisticFit> fit_logistic(const LogisticInputs& inputs, std::span<co
     if (problems.empty()) return {};
     constexpr double finest_in_single = 1e-4;
     if (options.rule == StoppingRule::kkt || options.tolerance < finest_in_single) {
-        return solve(inputs, Precision::dual, problems, options);
+        return solve(inputs, Precision::float64, problems, options);
     }
     // Single precision doubles the lanes. Where it cannot reach the tolerance, double takes over.
-    std::vector<LogisticFit> fits = solve(inputs, Precision::single, problems, options);
+    std::vector<LogisticFit> fits = solve(inputs, Precision::float32, problems, options);
     std::vector<LogisticProblem> unsolved;
     for (std::size_t at = 0; at < fits.size(); ++at) {
         if (fits[at].stop != Stop::converged) unsolved.push_back(problems[at]);
@@ -89,7 +89,7 @@ std::vector<LogisticFit> fit_logistic(const LogisticInputs& inputs, std::span<co
     LogisticOptions careful = options;
     careful.sampled_hessians =
         std::ranges::none_of(fits, [](const LogisticFit& fit) { return fit.stop == Stop::iteration_cap; });
-    std::vector<LogisticFit> again = solve(inputs, Precision::dual, unsolved, careful);
+    std::vector<LogisticFit> again = solve(inputs, Precision::float64, unsolved, careful);
     auto next = again.begin();
     for (LogisticFit& fit : fits) {
         if (fit.stop != Stop::converged) fit = std::move(*next++);

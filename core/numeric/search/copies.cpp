@@ -1,10 +1,9 @@
 #include "core/numeric/search/copies.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <unordered_map>
 
-#include "core/numeric/random.hpp"
+#include "core/numeric/sparse.hpp"
 
 namespace mdcbench {
 namespace {
@@ -28,11 +27,7 @@ FirstCopies::FirstCopies(const Features& x, std::size_t k) : places(x.rows()) {
     };
     std::unordered_map<std::uint64_t, Seen> by_hash(x.rows());
     for (std::size_t i = 0; i < x.rows(); ++i) {
-        std::uint64_t hash = 0;
-        x.for_each_nonzero(i, [&](std::size_t j, double value) {
-            hash += derive_seed(std::bit_cast<std::uint64_t>(value), j);
-        });
-        Seen& seen = by_hash[hash];
+        Seen& seen = by_hash[row_hash(x, i)];
         const bool alike = seen.count == 0 || equal_rows(x, i, rows[seen.last_place]);
         if (alike && seen.count > k) {
             places[i] = seen.last_place;

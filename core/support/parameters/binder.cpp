@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/support/json.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
 
@@ -155,18 +156,15 @@ std::vector<std::size_t> ParameterBinder::choose_parts(Parameter list) {
     for (const Assignment& given : unused_) {
         const bool is_list = lower_case(given.name) == scope_.prefix + list.name;
         const std::vector<Assignment> items = is_list ? given.listed_parts() : std::vector{given};
-        unpacked.insert(unpacked.end(), items.begin(), items.end());
+        extend(unpacked, items);
     }
     unused_ = std::move(unpacked);
     std::vector<std::string> names = std::get<std::vector<std::string>>(list.default_value);
     bind(std::move(list), names);
     const Parameter& bound = bound_.back().parameter;
-    std::vector<std::size_t> kinds;
-    kinds.reserve(names.size());
-    for (const std::string& name : names)
-        kinds.push_back(
-            static_cast<std::size_t>(std::ranges::find(bound.choices, name) - bound.choices.begin()));
-    return kinds;
+    return mapped(names, [&](const std::string& name) {
+        return static_cast<std::size_t>(std::ranges::find(bound.choices, name) - bound.choices.begin());
+    });
 }
 
 void ParameterBinder::unpack_part(const std::string& name) {
@@ -212,10 +210,7 @@ std::size_t ParameterBinder::enter_part(const std::string& name, std::vector<Par
 }
 
 std::vector<Parameter> ParameterBinder::parameters() const {
-    std::vector<Parameter> parameters;
-    parameters.reserve(bound_.size());
-    for (const BoundParameter& one : bound_) parameters.push_back(one.parameter);
-    return parameters;
+    return mapped(bound_, &BoundParameter::parameter);
 }
 
 std::string ParameterBinder::text() const {

@@ -58,9 +58,7 @@ std::string checked_choice(const Parameter& parameter, const json& given) {
 
 std::vector<std::string> checked_names(const Parameter& parameter, const json& given) {
     if (!given.is_array()) refuse(parameter, given);
-    std::vector<std::string> names;
-    for (const json& item : given) names.push_back(checked_choice(parameter, item));
-    return names;
+    return mapped(given, [&](const json& item) { return checked_choice(parameter, item); });
 }
 
 json list_from_text(std::string_view text) {

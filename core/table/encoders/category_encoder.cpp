@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "core/support/archive_texts.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
 #include "core/table/encoders/encoder.hpp"
 #include "core/table/folds.hpp"
@@ -100,9 +101,8 @@ public:
 
     void count_unusual(const Column& column, const RowSelection& rows, UnusualCells& cells) const override {
         const std::unordered_set<std::string_view> names = known();
-        std::vector<bool> unseen;
-        unseen.reserve(column.categories.size());
-        for (const std::string& name : column.categories) unseen.push_back(!names.contains(name));
+        const auto unseen =
+            mapped(column.categories, [&](const std::string& name) { return !names.contains(name); });
         rows.for_each(column, [&](std::size_t, double value) {
             if (!is_missing(value) && unseen[static_cast<std::size_t>(value)] && cells.outside++ == 0)
                 cells.example = column.text(value);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/numeric/sparse.hpp"
 #include "core/support/archive_texts.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
@@ -180,7 +181,7 @@ Features Vocabulary::weights(std::span<const std::string_view> texts) const {
         }
         for (std::size_t e = first; e < rows.values.size(); ++e)
             rows.values[e] /= std::sqrt(squares.at(block_of(rows.columns[e])));
-        rows.starts.push_back(rows.values.size());
+        end_row(rows);
     }
     return Features(std::move(rows));
 }

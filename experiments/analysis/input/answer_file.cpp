@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
 #include "core/table/folds.hpp"
@@ -57,10 +58,7 @@ std::vector<std::pair<std::string, const Column*>> AnswerFile::scores_of(const s
 }
 
 std::vector<std::string> AnswerFile::texts(const Column& column) const {
-    std::vector<std::string> cells;
-    cells.reserve(rows());
-    for (const double value : column.dense_values(rows())) cells.push_back(column.text(value));
-    return cells;
+    return mapped(column.dense_values(rows()), [&](double value) { return column.text(value); });
 }
 
 std::vector<std::size_t> AnswerFile::filled_rows(const std::vector<std::string>& columns) const {

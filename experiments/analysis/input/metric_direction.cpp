@@ -9,18 +9,15 @@ namespace mdcbench {
 namespace {
 
 constexpr std::string_view lower_words =
-    " error errors err loss losses logloss mse rmse rmsle mae mape smape brier deviance entropy perplexity "
-    "nll"
-    " wer misclassification fpr fnr time times runtime seconds latency memory cost rank ranks ";
+    " error errors err loss losses logloss mse rmse rmsle mae mape smape brier deviance entropy perplexity"
+    " nll wer misclassification fpr fnr time times runtime seconds latency memory cost rank ranks ";
 constexpr std::string_view higher_words =
     " accuracy acc f1 f fscore auc auroc aupr auprc precision recall sensitivity specificity mcc kappa r2 map"
     " ndcg jaccard iou dice bleu ";
 constexpr std::string_view neutral_words =
-    " score scores value measure test val valid validation train training eval cv mean median avg average "
-    "macro"
-    " micro weighted balanced top root squared absolute percent percentage log cross rate roc pr fit predict "
-    "cpu"
-    " hamming classification s ms top1 top5 ";
+    " score scores value measure test val valid validation train training eval cv mean median avg average"
+    " macro micro weighted balanced top root squared absolute percent percentage log cross rate roc pr fit"
+    " predict cpu hamming classification s ms top1 top5 ";
 
 }  // namespace
 

@@ -280,7 +280,7 @@ ScoredPredictions score_answers(const AnswerFile& truth, const AnswerFile& predi
                                 const PredictionCsvOptions& options, const Metric* wanted) {
     LabelledTable data;
     Warnings& warnings = data.warnings = truth.warnings();
-    warnings.insert(warnings.end(), predicted.warnings().begin(), predicted.warnings().end());
+    extend(warnings, predicted.warnings());
     std::vector<std::string> targets = options.read.targets;
     if (targets.empty()) {
         for (const DimensionRecord& target : options.trained) targets.push_back(target.name);

@@ -11,6 +11,7 @@
 #include "core/io/csv/csv_read.hpp"
 #include "core/io/read.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 #include "core/table/table.hpp"
@@ -274,7 +275,7 @@ private:
             board.test_to_train.push_back(
                 1 / static_cast<double>(std::max<std::size_t>(options_.folds.value_or(count), 2) - 1));
         }
-        warnings.insert(warnings.end(), notes.begin(), notes.end());
+        extend(warnings, notes);
     }
 
     const std::filesystem::path& path_;

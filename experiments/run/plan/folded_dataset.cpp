@@ -9,6 +9,7 @@
 #include "core/support/phrases.hpp"
 #include "core/support/place.hpp"
 #include "core/support/sha256.hpp"
+#include "core/table/content_hash.hpp"
 #include "core/table/inner_folds.hpp"
 #include "core/table/weights.hpp"
 #include "mdcbench/error.hpp"

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "core/support/lists.hpp"
 #include "core/support/parameters/grid.hpp"
 #include "core/support/printable.hpp"
 #include "core/support/text.hpp"
@@ -139,7 +140,7 @@ void add_built_in_candidates(MethodConfig& config, const JsonValue& entry, const
         return add_standard_candidates(config, settings_from(method, fixed, entry));
     for (const std::vector<Given>& point : read_grid(entry)) {
         std::vector<Given> given = fixed;
-        given.insert(given.end(), point.begin(), point.end());
+        extend(given, point);
         MethodSettings settings = settings_from(method, given, entry);
         if (config.candidates.empty()) require_set_once(settings, fixed, point);
         std::vector<Setting>& values = config.points.emplace_back();
