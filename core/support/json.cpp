@@ -206,6 +206,15 @@ std::vector<std::string> JsonValue::keys() const {
     return document_->places[place_].keys;
 }
 
+std::string JsonValue::written() const {
+    if (is_list()) return '[' + join(mapped(items(), &JsonValue::written), ",") + ']';
+    if (!is_object()) return one_line_json(*value_);
+    const auto member = [&](const std::string& key) {
+        return one_line_json(Json(key)) + ':' + at(key).written();
+    };
+    return '{' + join(mapped(keys(), member), ",") + '}';
+}
+
 std::optional<JsonValue> JsonValue::find(const std::string& key) const {
     expect(is_object(), "an object in { }");
     const std::map<std::string, std::size_t>& members = document_->places[place_].members;

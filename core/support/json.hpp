@@ -51,6 +51,8 @@ public:
     void allow_keys(const std::vector<std::string>& known) const;
 
     [[nodiscard]] const nlohmann::json& raw() const { return *value_; }
+    /// As JSON on one line. Unlike raw(), it keeps the order of each object's keys.
+    [[nodiscard]] std::string written() const;
 
     [[noreturn]] void fail(std::string cause, std::string cure = {}) const;
     /// Throws an error raised while this value was interpreted again, with its place filled in. The

@@ -18,6 +18,7 @@ namespace mdcbench {
 namespace {
 
 using nlohmann::json;
+using nlohmann::ordered_json;
 using Texts = std::vector<std::string>;
 
 constexpr std::size_t format_version = 5;
@@ -422,10 +423,10 @@ struct JsonReader {
 };
 
 /// Indents a value, but keeps the innermost lists and the small objects in a list on one line.
-std::string laid_out(const json& value, const std::string& indent = "", bool in_list = false) {
+std::string laid_out(const ordered_json& value, const std::string& indent = "", bool in_list = false) {
     constexpr std::size_t short_line = 160;
     const bool nested =
-        std::any_of(value.begin(), value.end(), [](const json& item) { return item.is_structured(); });
+        std::any_of(value.begin(), value.end(), [](const auto& item) { return item.is_structured(); });
     const bool flat = !value.is_structured() || value.empty() || (value.is_array() && !nested);
     if (flat || (in_list && one_line_json(value).size() <= short_line)) return one_line_json(value);
     std::vector<std::string> lines;
@@ -474,15 +475,17 @@ std::string manifest_text(SuiteResults suite) {
     });
     json manifest = JsonWriter{suite}.of(suite);
     manifest["format_version"] = format_version;
-    manifest["config"] = suite.config.empty() ? json::object() : json::parse(suite.config);
-    return laid_out(manifest) + "\n";
+    manifest["config"] = json::object();
+    ordered_json ordered = manifest;  // the config's keys alone are not sorted
+    if (!suite.config.empty()) ordered["config"] = ordered_json::parse(suite.config);
+    return laid_out(ordered) + "\n";
 }
 
 SuiteResults read_manifest(std::string_view text, const std::string& file) {
     SuiteResults suite{.cpu_seconds = false};  // formats 1 and 2 have wall time, and no "clock"
     const JsonReader reader{suite, JsonValue::parse(text, file)};
     reader.check_version();
-    suite.config = one_line_json(reader.object.at("config").raw());
+    suite.config = reader.object.at("config").written();
     fields(reader, suite);
     return suite;
 }
@@ -490,7 +493,8 @@ SuiteResults read_manifest(std::string_view text, const std::string& file) {
 std::string figure_data_text(const SuiteResults& suite) {
     const auto models =
         mapped(in_order(suite.models), [&](const ModelRecord& model) { return drawn_parts(model, suite); });
-    return laid_out({{"format_version", format_version}, {"models", JsonWriter{suite}.of(models)}}) + "\n";
+    return laid_out(json{{"format_version", format_version}, {"models", JsonWriter{suite}.of(models)}}) +
+           "\n";
 }
 
 void read_figure_data(std::string_view text, const std::string& file, SuiteResults& suite) {

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/support/files.hpp"
+#include "experiments/results/result_folder.hpp"
 #include "tests/cli_run/workspace.hpp"
 
 namespace mdcbench::testing {
@@ -69,6 +70,9 @@ TEST_F(OutsideMethod, GetsItsParametersAsTheyAreWritten) {
     EXPECT_TRUE(mentions(text("out/logs/data/Mine/fold_1.log"), R"("parameters":)" + written));
     EXPECT_TRUE(mentions(text("out/manifest.json"), R"("share": 1.0)"));
     EXPECT_TRUE(ends_with_status(mdcbench({"report", "out"}), 0));
+    // A bundle runs the config that the manifest records.
+    const std::string recorded = read_manifest(text("out/manifest.json"), "manifest.json").config;
+    EXPECT_TRUE(mentions(recorded, R"("parameters":)" + written));
 
     // Each is another value to the program, so none may take another's stored units.
     for (const std::string value : {"1", "1.0", R"("1")", "[1]", "null", R"("null")"}) {

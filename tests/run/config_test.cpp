@@ -244,6 +244,7 @@ TEST(Config, TheFilledInTextReadsBackAsTheSameSuite) {
     const Config config = parse_config(
         with_methods(R"("SFAM", {"method": "KNN", "grid": {"k": [1, 2]}, "tune": {"metric": "exact_match"}},
                         {"name": "M", "command": ["sh"], "parameters": {"a": "x"}, "grid": {"z": [true], "depth": [1, 2.5]}},
+                        {"name": "N", "command": ["sh"], "grid": {"steps": [{"z": 1, "a": 2}, {"a": 2, "z": 1}]}},
                         {"name": "Theirs", "predictions": ".", "scores": "probability"})",
                      R"(, "protocol": {"seed": 18446744073709551615})"),
         "suite.json");

@@ -6,12 +6,13 @@
 namespace mdcbench {
 namespace {
 
-using nlohmann::json;
+// A program gets its parameters in the order in which they are written, so a rerun must keep it.
+using nlohmann::ordered_json;
 
 /// As the config has it, where `setting` is of the candidate's parameters.
-json given_json(const MethodSource& candidate, const Setting& setting) {
+ordered_json given_json(const MethodSource& candidate, const Setting& setting) {
     for (const ProgramParameter& parameter : given_parameters(candidate)) {
-        if (parameter.shown.name == setting.name) return json::parse(parameter.json);
+        if (parameter.shown.name == setting.name) return ordered_json::parse(parameter.json);
     }
     const auto* settings = std::get_if<MethodSettings>(&candidate);
     const BoundParameter* bound = settings != nullptr ? settings->find(setting.name) : nullptr;
@@ -19,8 +20,8 @@ json given_json(const MethodSource& candidate, const Setting& setting) {
     return plain_value_json(setting.value);
 }
 
-json quoted_json(const QuotedColumn& quoted) {
-    json entry{{"quoted", quoted.source}};
+ordered_json quoted_json(const QuotedColumn& quoted) {
+    ordered_json entry{{"quoted", quoted.source}};
     if (!quoted.column.empty()) entry["method"] = quoted.column;
     if (quoted.figures.name.empty()) {
         entry["citation"] = quoted.figures.citation;
@@ -29,9 +30,9 @@ json quoted_json(const QuotedColumn& quoted) {
     return entry;
 }
 
-json source_json(const MethodConfig& method) {
+ordered_json source_json(const MethodConfig& method) {
     const MethodSource& source = method.candidates[0];
-    json fixed = json::object();
+    ordered_json fixed = ordered_json::object();
     for (const Setting& setting : fixed_settings(method)) fixed[setting.name] = given_json(source, setting);
     if (const auto* settings = std::get_if<MethodSettings>(&source)) {
         fixed["method"] = settings->entry().name;
@@ -45,18 +46,19 @@ json source_json(const MethodConfig& method) {
         return {{"predictions", imported->folder.string()}, {"scores", scores}};
     }
     const auto& program = std::get<OutsideProgram>(source);
-    json entry{{"files", program.files},
-               {"parameters", fixed},
-               {"time_limit", program.time_limit},
-               {"scores", scores}};
-    entry.update(program.python.empty() ? json{{"command", program.command},
-                                               {"format", name_of(program.format, feature_formats)}}
-                                        : json{{"python", program.python}, {"sparse", program.sparse}});
+    ordered_json entry{{"files", program.files},
+                       {"parameters", fixed},
+                       {"time_limit", program.time_limit},
+                       {"scores", scores}};
+    entry.update(
+        program.python.empty()
+            ? ordered_json{{"command", program.command}, {"format", name_of(program.format, feature_formats)}}
+            : ordered_json{{"python", program.python}, {"sparse", program.sparse}});
     return entry;
 }
 
-json method_config_json(const MethodConfig& method) {
-    json entry = source_json(method);
+ordered_json method_config_json(const MethodConfig& method) {
+    ordered_json entry = source_json(method);
     entry["name"] = method.name;
     for (std::size_t axis = 0; axis < method.grid.size(); ++axis) {
         for (const ParameterValue& value : grid_values(method, axis)) {
@@ -79,15 +81,16 @@ json method_config_json(const MethodConfig& method) {
 }  // namespace
 
 std::string config_text(const Config& config) {
-    json root{{"name", config.name},
-              {"description", config.description},
-              {"protocol", protocol_json(config.protocol)},
-              {"datasets",
-               mapped(config.datasets, [&](const auto& set) { return dataset_to_json(set, config.folder); })},
-              {"methods", mapped(config.methods, method_config_json)},
-              {"metrics", keys_of(config.metrics)},
-              {"comparisons", mapped(config.comparisons, comparison_entry_json)},
-              {"figures", mapped(config.figures, figure_request_json)}};
+    ordered_json root{
+        {"name", config.name},
+        {"description", config.description},
+        {"protocol", protocol_json(config.protocol)},
+        {"datasets",
+         mapped(config.datasets, [&](const auto& set) { return dataset_to_json(set, config.folder); })},
+        {"methods", mapped(config.methods, method_config_json)},
+        {"metrics", keys_of(config.metrics)},
+        {"comparisons", mapped(config.comparisons, comparison_entry_json)},
+        {"figures", mapped(config.figures, figure_request_json)}};
     return pretty_json(root);
 }
 

@@ -10,15 +10,6 @@
 namespace mdcbench {
 namespace {
 
-std::string written_json(const JsonValue& value) {
-    if (value.is_list()) return '[' + join(mapped(value.items(), written_json), ",") + ']';
-    std::vector<std::string> parts;
-    if (!value.is_object()) return value.raw().dump();
-    for (const std::string& key : value.keys())
-        parts.push_back(nlohmann::json(key).dump() + ':' + written_json(value.at(key)));
-    return '{' + join(parts, ",") + '}';
-}
-
 ParameterValue shown_value(const JsonValue& value) {
     const nlohmann::json& raw = value.raw();
     if (value.is_boolean()) return value.boolean();
@@ -28,7 +19,7 @@ ParameterValue shown_value(const JsonValue& value) {
     if (value.is_list() &&
         std::all_of(raw.begin(), raw.end(), [](const auto& item) { return item.is_string(); }))
         return value.texts();
-    return written_json(value);
+    return value.written();
 }
 
 }  // namespace
@@ -50,10 +41,10 @@ std::string parameters_json(std::span<const ProgramParameter> parameters) {
 
 ProgramParameter read_program_parameter(const std::string& name, const JsonValue& value,
                                         const std::vector<JsonValue>& rivals) {
-    ProgramParameter parameter{{name, shown_value(value)}, written_json(value)};
+    ProgramParameter parameter{{name, shown_value(value)}, value.written()};
     const std::string text = value_text(parameter.shown.value);
     if (std::ranges::any_of(rivals, [&](const JsonValue& rival) {
-            return value_text(shown_value(rival)) == text && written_json(rival) != parameter.json;
+            return value_text(shown_value(rival)) == text && rival.written() != parameter.json;
         })) {
         parameter.shown.value = parameter.json;
     }
