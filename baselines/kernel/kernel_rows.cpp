@@ -114,7 +114,7 @@ Matrix<double> KernelRows::block(RowIds rows, RowIds columns) const {
     return against(rows, rows_, points_, columns);
 }
 
-Matrix<double> KernelRows::times(const KernelMatrix& gaussian, const Matrix<double>& w) const {
+Matrix<double> KernelRows::times(const GaussianProduct& gaussian, const Matrix<double>& w) const {
     Matrix<double> product = gaussian.times(w);
     if (form_ == KernelForm::half_linear) {
         add_scaled(product, 1, multiply(rows_, multiply_transposed(rows_, w)));

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/numeric/gram/kernel_matrix.hpp"
+#include "core/numeric/gram/gaussian_product.hpp"
 #include "mdcbench/method.hpp"
 
 // The model of a kernel regression, for DLEM, SLEM and LEAD. g(x, x') = exp(-|x - x'|^2 / (2 sigma^2)), and G
@@ -49,7 +49,7 @@ public:
     /// A part of G, in double precision.
     [[nodiscard]] Matrix<double> block(RowIds rows, RowIds columns) const;
     /// G w, given the matrix of g on the training rows.
-    [[nodiscard]] Matrix<double> times(const KernelMatrix& gaussian, const Matrix<double>& w) const;
+    [[nodiscard]] Matrix<double> times(const GaussianProduct& gaussian, const Matrix<double>& w) const;
     /// sum_i kernel(x, x_i) weights_i for each row x, where `weights` has m rows.
     [[nodiscard]] Matrix<double> expand(const Features& x, const Matrix<double>& weights) const;
     /// Reads such weights, with this many columns.

@@ -26,10 +26,8 @@ double middle_shift(const std::vector<double>& shifts) {
 KernelSystems::KernelSystems(const KernelRows& kernel, const Features& x, std::size_t solves,
                              Context& context)
     : kernel_(kernel), context_(context) {
-    if (kernel.size() <= 2400 + 1500 * std::min<std::size_t>(solves, 10)) return;
-    constexpr double passes_per_solve = 15;
-    gaussian_.emplace(KernelStore::of(x, passes_per_solve * static_cast<double>(solves), context), x,
-                      kernel.gamma());
+    if (kernel.size() > 2400 + 1500 * std::min<std::size_t>(solves, 10))
+        gaussian_.emplace(x, kernel.gamma(), context);
 }
 
 void KernelSystems::factorise_for(double shift) {
@@ -74,8 +72,9 @@ ColumnSolutions KernelSystems::by_products(Matrix<double> f, const std::vector<d
         const double left = inner_product(f, f);
         if (left > 0) tolerance *= std::sqrt(whole / left);
     }
-    ColumnSolutions solutions = conjugate_gradients(
-        times, f, {tolerance, most_kernel_steps, low_rank_->preconditioner(middle_shift(shifts))});
+    low_rank_->shift_by(middle_shift(shifts));
+    const auto precondition = [&](const Matrix<double>& r) { return low_rank_->precondition(r); };
+    ColumnSolutions solutions = conjugate_gradients(times, f, {tolerance, most_kernel_steps, precondition});
     if (!start.empty()) add_scaled(solutions.x, 1, start);
     return solutions;
 }

@@ -16,7 +16,7 @@ namespace mdcbench {
 /// With few rows, one Cholesky factor serves all, for a shift amid the others: conjugate gradients bridge the
 /// difference by solves with that factor alone, to a residual of 1e-8.
 ///
-/// With many rows, conjugate gradients multiply by G through the kernel store, to a residual of 1e-4 of f.
+/// With many rows, conjugate gradients multiply by G in single precision, to a residual of 1e-4 of f.
 /// Their preconditioner is a LowRankKernel. A tiny shift takes it back to the factor.
 class KernelSystems {
 public:
@@ -39,7 +39,7 @@ private:
 
     const KernelRows& kernel_;
     Context& context_;
-    std::optional<KernelMatrix> gaussian_;  // if there are many rows
+    std::optional<GaussianProduct> gaussian_;  // if there are many rows
     std::optional<LowRankKernel> low_rank_;
     double shift_ = 0;
     std::optional<PanelCholesky> factor_;  // of G + shift I

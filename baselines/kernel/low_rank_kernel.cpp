@@ -57,24 +57,24 @@ LowRankKernel::LowRankKernel(const KernelRows& kernel) {
     left_out_ = std::accumulate(unexplained.begin(), unexplained.end(), 0.0) / static_cast<double>(m);
 }
 
-ColumnMap LowRankKernel::preconditioner(double shift) {
-    // What V V' leaves out of G acts as a further shift. By Woodbury's identity, (V V' + s I)^-1 is a
-    // multiple of I - V (V'V + s I)^-1 V'.
-    if (!factor_ || shift != shift_) {
-        Matrix<double> shifted = products_;
-        add_to_diagonal(shifted, shift + left_out_);
-        factor_ = factor_or_throw(Cholesky::of(std::move(shifted)));
-        shift_ = shift;
-    }
-    return [this](Matrix<double> r) {
-        Matrix<double> parts(products_.rows(), r.cols());
-        for (std::size_t p = 0; p < panels_.size(); ++p)
-            std::ranges::copy(multiply_transposed(panels_[p], r).values(), &parts(p * pivots_at_once, 0));
-        parts = factor_->solve(std::move(parts));
-        for (std::size_t p = 0; p < panels_.size(); ++p)
-            add_scaled(r, -1, multiply(panels_[p], row_range(parts, p * pivots_at_once, pivots_at_once)));
-        return r;
-    };
+void LowRankKernel::shift_by(double shift) {
+    if (factor_ && shift == shift_) return;
+    // What V V' leaves out of G acts as a further shift.
+    Matrix<double> shifted = products_;
+    add_to_diagonal(shifted, shift + left_out_);
+    factor_ = factor_or_throw(Cholesky::of(std::move(shifted)));
+    shift_ = shift;
+}
+
+Matrix<double> LowRankKernel::precondition(Matrix<double> r) const {
+    // By Woodbury's identity, (V V' + s I)^-1 is a multiple of I - V (V'V + s I)^-1 V'.
+    Matrix<double> parts(products_.rows(), r.cols());
+    for (std::size_t p = 0; p < panels_.size(); ++p)
+        std::ranges::copy(multiply_transposed(panels_[p], r).values(), &parts(p * pivots_at_once, 0));
+    parts = factor_.value().solve(std::move(parts));
+    for (std::size_t p = 0; p < panels_.size(); ++p)
+        add_scaled(r, -1, multiply(panels_[p], row_range(parts, p * pivots_at_once, pivots_at_once)));
+    return r;
 }
 
 }  // namespace mdcbench

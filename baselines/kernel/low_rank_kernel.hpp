@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "baselines/kernel/kernel_rows.hpp"
-#include "core/numeric/conjugate_gradients.hpp"
 #include "core/numeric/linear_algebra.hpp"
 
 namespace mdcbench {
@@ -16,8 +15,9 @@ class LowRankKernel {
 public:
     explicit LowRankKernel(const KernelRows& kernel);
 
-    /// Roughly a multiple of the inverse of G + shift I. It is valid until the next call.
-    [[nodiscard]] ColumnMap preconditioner(double shift);
+    void shift_by(double shift);
+    /// Roughly a multiple of (G + shift I)^-1 r, for the shift that was last given.
+    [[nodiscard]] Matrix<double> precondition(Matrix<double> r) const;
 
 private:
     std::vector<Matrix<double>> panels_;  // the columns of V

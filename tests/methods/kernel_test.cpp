@@ -7,6 +7,7 @@
 #include "baselines/kernel/smoothing.hpp"
 #include "baselines/kernel/sparse_code.hpp"
 #include "baselines/parts/class_pairs.hpp"
+#include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
 #include "mdcbench/methods.hpp"
 #include "tests/methods/helpers.hpp"
@@ -102,6 +103,18 @@ TEST_F(KernelMethod, OneFactorServesShiftsFarApart) {
         EXPECT_LT(largest_gap(systems.solve(f, symmetric_eigen(s)), plain_sylvester(gram_, s, f)), 1e-6);
     }
     EXPECT_TRUE(context_.warnings().empty());
+}
+
+TEST(GaussianProduct, HasTheSameBitsWhetherOrNotTheKernelIsHeld) {
+    const Features x = generate({.rows = 601, .numeric = 5}).x;
+    const Matrix<double> w = generate({.rows = 601, .numeric = 3, .seed = 2}).x.to_dense();
+    Context context;
+    const Matrix<double> held = GaussianProduct(x, 0.5, context).times(w);
+    KernelStore::set_budget(1);
+    const Matrix<double> computed = GaussianProduct(x, 0.5, context).times(w);
+    KernelStore::set_budget(0);
+    EXPECT_EQ(held, computed);
+    EXPECT_LT(largest_gap(held, multiply(plain_kernel(x, x, 1), w)), 1e-3);
 }
 
 TEST(KernelSystems, ManyRowsAreSolvedToTheStatedResidual) {

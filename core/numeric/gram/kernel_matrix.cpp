@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "core/numeric/linear_algebra.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -98,44 +97,6 @@ void KernelMatrix::add_rows(RowIds rows, std::span<const double> factors, RowIds
             std::copy_n(own_sums.begin(), own.size(), &sums[j]);
         }
     });
-}
-
-Matrix<double> KernelMatrix::times(const Matrix<double>& w) const {
-    constexpr std::size_t width = 128;
-    constexpr std::size_t height = entries_at_once / width;
-    constexpr float cutoff = 30;  // beyond it lies only round-off
-    const ProductKernels<float>& simd = product_kernels<float>();
-    const std::size_t stride = simd.padded(w.cols());
-    // Columns of length 1 stay clear of the ends of single precision.
-    std::vector<double> lengths = column_products(w, w);
-    for (double& length : lengths) length = length > 0 ? std::sqrt(length) : 1;
-    AlignedVector<float> right(w.rows() * stride);
-    for (std::size_t i = 0; i < w.rows(); ++i) {
-        for (std::size_t c = 0; c < w.cols(); ++c)
-            right[i * stride + c] = static_cast<float>(w(i, c) / lengths[c]);
-    }
-    const std::vector<std::uint32_t> all = all_row_ids(w.rows());
-    const bool will_read = reads(width);
-    Matrix<double> result(w.rows(), w.cols());
-    parallel_chunks(all.size(), height, [&](std::size_t first, std::size_t last) {
-        const RowIds rows = RowIds(all).subspan(first, last - first);
-        AlignedVector<float> values(rows.size() * width);
-        AlignedVector<float> sums(rows.size() * stride);
-        for (std::size_t j = 0; j < all.size(); j += width) {
-            const RowIds columns = RowIds(all).subspan(j, std::min(width, all.size() - j));
-            compute(rows, columns, will_read, {values.data(), width});
-            for (std::size_t k = 0; will_read && k < rows.size(); ++k)
-                read(rows[k], columns, &values[k * width]);
-            simd.gaussian(values.data(), values.size(), gamma_, cutoff);
-            simd.dense({sums.data(), stride}, {values.data(), width, 1}, {right.data() + j * stride, stride},
-                       rows.size(), columns.size(), stride);
-        }
-        for (std::size_t k = 0; k < rows.size(); ++k) {
-            for (std::size_t c = 0; c < w.cols(); ++c)
-                result(first + k, c) = lengths[c] * sums[k * stride + c];
-        }
-    });
-    return result;
 }
 
 void CompactCopy::open(RowIds rows) {

@@ -22,11 +22,10 @@ public:
 
     /// sums[j] += the sum over k of factors[k] D(rows[k], columns[j]).
     void add_rows(RowIds rows, std::span<const double> factors, RowIds columns, std::span<double> sums) const;
-    /// K w, in single precision. The kernel must not be linear.
-    [[nodiscard]] Matrix<double> times(const Matrix<double>& w) const;
 
 private:
     friend class CompactCopy;
+    friend class GaussianProduct;
 
     /// Whether distances to this many columns are read from the store. If not, computing them is quicker.
     [[nodiscard]] bool reads(std::size_t columns) const;

@@ -15,27 +15,6 @@ namespace {
 std::atomic<std::size_t> chosen_budget = 0;
 std::atomic<std::size_t> held_bytes = 0;
 
-/// Room for `count` numbers, which counts against the budget while it lives; or null.
-std::shared_ptr<float> room_within_budget(std::size_t count) {
-    constexpr double most_for_one = 3e9;
-    const std::size_t bytes = count * sizeof(float);
-    const double budget =
-        chosen_budget > 0 ? static_cast<double>(chosen_budget)
-                          : std::min(memory_limit() / 4, most_for_one * static_cast<double>(thread_count()));
-    if (static_cast<double>(bytes) > most_for_one) return nullptr;
-    const bool fits = static_cast<double>(held_bytes += bytes) <= budget;
-    void* room = fits ? std::aligned_alloc(64, bytes) : nullptr;
-    if (room == nullptr) {
-        held_bytes -= bytes;
-        return nullptr;
-    }
-    prefer_huge_pages(room, bytes);
-    return {static_cast<float*>(room), [bytes](float* memory) {
-                std::free(memory);
-                held_bytes -= bytes;
-            }};
-}
-
 /// Reading a distance from memory takes as long as this many multiply-adds, and writing it for the first
 /// time.
 constexpr double terms_per_read = 96;
@@ -65,6 +44,26 @@ void KernelStore::set_budget(std::size_t bytes) {
     chosen_budget = bytes;
 }
 
+std::shared_ptr<float> KernelStore::room_for(std::size_t count) {
+    constexpr double most_for_one = 3e9;
+    const std::size_t bytes = count * sizeof(float);
+    const double budget =
+        chosen_budget > 0 ? static_cast<double>(chosen_budget)
+                          : std::min(memory_limit() / 4, most_for_one * static_cast<double>(thread_count()));
+    if (static_cast<double>(bytes) > most_for_one) return nullptr;
+    const bool fits = static_cast<double>(held_bytes += bytes) <= budget;
+    void* room = fits ? std::aligned_alloc(64, bytes) : nullptr;
+    if (room == nullptr) {
+        held_bytes -= bytes;
+        return nullptr;
+    }
+    prefer_huge_pages(room, bytes);
+    return {static_cast<float*>(room), [bytes](float* memory) {
+                std::free(memory);
+                held_bytes -= bytes;
+            }};
+}
+
 bool KernelStore::is_quicker_to_read() const {
     return points_->cost() > terms_per_read;
 }
@@ -73,7 +72,7 @@ void KernelStore::hold() {
     constexpr std::size_t rows_per_task = 384;
     const std::vector<std::uint32_t> all = all_row_ids(points_->size());
     stride_ = Points<float>::padded(all.size()) + 16;  // an odd number of cache lines spreads over the cache
-    matrix_ = room_within_budget(all.size() * stride_);
+    matrix_ = room_for(all.size() * stride_);
     if (!matrix_) return;
     parallel_chunks(all.size(), rows_per_task, [&](std::size_t first, std::size_t last) {
         points_->distances(RowIds(all).subspan(first, last - first), *points_, all,

@@ -21,6 +21,8 @@ public:
     /// The bytes that all stores of the process may hold together. Zero restores the default: a quarter of
     /// the memory, and at most 3 GB for each thread. For tests and benchmarks.
     static void set_budget(std::size_t bytes);
+    /// Room for `count` numbers, which counts against that budget while it lives; or null.
+    [[nodiscard]] static std::shared_ptr<float> room_for(std::size_t count);
 
     [[nodiscard]] const Points<float>& points() const { return *points_; }
     /// Null if the matrix is not held.
