@@ -32,7 +32,7 @@ Network learn_network(const Features& x, const Targets& y, const GbncOptions& op
         best_graph(candidate_parents(x, y, options.parents, *options.learner, context));
     Network network(graph.size());
     parallel_for(graph.size(), [&](std::size_t j) {
-        network[j] = fit_local_models(x, y, graph[j], {&j, 1}, *options.learner, context).front().model;
+        network[j] = LocalModel::fit(x, y, j, graph[j], *options.learner, context);
     });
     return network;
 }
@@ -149,6 +149,7 @@ MethodEntry gbnc_h_entry() {
     return {.name = "GBNC-H",
             .help = "A learned Bayesian network of the dimensions, decoded for Hamming Score.",
             .note = gbnc_note,
+            .version = 2,
             .scores = ScoreKind::probability,
             .build = build_gbnc<false>};
 }
@@ -157,6 +158,7 @@ MethodEntry gbnc_s_entry() {
     return {.name = "GBNC-S",
             .help = "The same network, decoded for Exact Match.",
             .note = gbnc_note,
+            .version = 2,
             .scores = ScoreKind::probability,
             .build = build_gbnc<true>};
 }

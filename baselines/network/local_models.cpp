@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+
 #include "core/table/weights.hpp"
 
 namespace mdcbench {
@@ -25,6 +27,17 @@ std::vector<std::vector<std::size_t>> rows_by_part(const Targets& y, const Dimen
 }
 
 }  // namespace
+
+LocalModel LocalModel::fit(const Features& x, const Targets& y, std::size_t dimension,
+                           const DimensionSet& parents, const Learner& learner, Context& context) {
+    LocalModel model{dimension, parents};
+    for (const std::vector<std::size_t>& rows : rows_by_part(y, parents)) {
+        TaskBatch batch{x.select_rows(rows), y.select_rows(rows)};
+        batch.tasks.push_back({.target = dimension});
+        model.parts.push_back(rows.empty() ? nullptr : learner.fit(batch, context).front());
+    }
+    return model;
+}
 
 LocalModel LocalModel::load(ArchiveReader& archive, std::size_t dimension, const Shape& shape,
                             const ClassColumns& columns, const Learner& learner) {
@@ -78,34 +91,37 @@ Matrix<double> LocalModel::tables(const Features& x, const ClassColumns& columns
     return result;
 }
 
-std::vector<ScoredModel> fit_local_models(const Features& x, const Targets& y, const DimensionSet& parents,
-                                          std::span<const std::size_t> dimensions, const Learner& learner,
-                                          Context& context) {
+std::map<std::size_t, double> log_likelihoods_above(const std::map<std::size_t, double>& floors,
+                                                    const Features& x, const Targets& y,
+                                                    const DimensionSet& parents, const Learner& learner,
+                                                    Context& context) {
     // An out-of-fold probability can be 0, as for the only row of a class, and one row must not rule out a
     // set of parents.
     const double least_log = learner.traits().memorises ? -std::log(total_weight(y) + 1)
                                                         : -std::numeric_limits<double>::infinity();
-    std::vector<ScoredModel> models;
-    for (const std::size_t j : dimensions) models.push_back({{j, parents}});
-    for (const std::vector<std::size_t>& rows : rows_by_part(y, parents)) {
-        for (ScoredModel& scored : models) scored.model.parts.emplace_back();
-        if (rows.empty()) continue;
+    std::map<std::size_t, double> sums;
+    for (const auto& [j, floor] : floors) sums[j] = 0;
+    // Every part lowers a sum, and the largest lower it most.
+    std::vector<std::vector<std::size_t>> parts = rows_by_part(y, parents);
+    std::ranges::stable_sort(parts, std::greater(), std::ranges::size);
+    for (const std::vector<std::size_t>& rows : parts) {
+        if (rows.empty() || sums.empty()) break;
         TaskBatch batch{x.select_rows(rows), y.select_rows(rows)};
-        for (const std::size_t j : dimensions) batch.tasks.push_back({.target = j});
+        for (const auto& [j, sum] : sums) batch.tasks.push_back({.target = j});
         const OutOfFoldFit fit = learner.fit_for_stacking(batch, context);
-        for (std::size_t t = 0; t < models.size(); ++t) {
-            models[t].model.parts.back() = fit.classifiers[t];
+        for (std::size_t t = 0; t < batch.tasks.size(); ++t) {
+            const std::size_t j = batch.tasks[t].target;
             const std::vector<ClassId>& classes = fit.classifiers[t]->classes();
             const Matrix<double> logs = learner.log_probabilities(fit.scores[t]);
+            double& sum = sums[j];
             for (std::size_t i = 0; i < rows.size(); ++i) {
-                const auto own =
-                    std::ranges::lower_bound(classes, batch.y(i, dimensions[t])) - classes.begin();
-                models[t].log_likelihood +=
-                    batch.y.weight(i) * std::max(logs(i, static_cast<std::size_t>(own)), least_log);
+                const auto own = std::ranges::lower_bound(classes, batch.y(i, j)) - classes.begin();
+                sum += batch.y.weight(i) * std::max(logs(i, static_cast<std::size_t>(own)), least_log);
             }
+            if (sum < floors.at(j)) sums.erase(j);
         }
     }
-    return models;
+    return sums;
 }
 
 }  // namespace mdcbench

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <map>
 #include <vector>
 
 #include "baselines/parts/joint_classes.hpp"
@@ -18,6 +18,9 @@ struct LocalModel {
     /// likely.
     Classifiers parts;
 
+    [[nodiscard]] static LocalModel fit(const Features& x, const Targets& y, std::size_t dimension,
+                                        const DimensionSet& parents, const Learner& learner,
+                                        Context& context);
     [[nodiscard]] static LocalModel load(ArchiveReader& archive, std::size_t dimension, const Shape& shape,
                                          const ClassColumns& columns, const Learner& learner);
     void save(ArchiveWriter& archive) const;
@@ -27,15 +30,12 @@ struct LocalModel {
                                         const Learner& learner) const;
 };
 
-struct ScoredModel {
-    LocalModel model;
-    double log_likelihood = 0;  ///< of the training rows, by Learner::fit_for_stacking
-};
-
-/// A model for each of `dimensions`, all with these parents.
-[[nodiscard]] std::vector<ScoredModel> fit_local_models(const Features& x, const Targets& y,
-                                                        const DimensionSet& parents,
-                                                        std::span<const std::size_t> dimensions,
-                                                        const Learner& learner, Context& context);
+/// The log-likelihoods of the training rows, by Learner::fit_for_stacking, under the local models of some
+/// dimensions with these parents. `floors` names each dimension with the value that it has to beat, and one
+/// that cannot is left out. That often shows after a few of the parts, which saves fitting the others.
+[[nodiscard]] std::map<std::size_t, double> log_likelihoods_above(const std::map<std::size_t, double>& floors,
+                                                                  const Features& x, const Targets& y,
+                                                                  const DimensionSet& parents,
+                                                                  const Learner& learner, Context& context);
 
 }  // namespace mdcbench

@@ -58,21 +58,24 @@ std::vector<std::vector<ParentSet>> candidate_parents(const Features& x, const T
     const ClassColumns columns(y);
     const std::size_t q = y.dimensions();
     std::vector<BestWithin> known(q);
-    /// The dimensions for which `set` is worth fitting, with its score.
+    /// The dimensions for which `set` is worth fitting, with its score, or no_score if a subset beats it.
     const auto scores_of = [&](const DimensionSet& set) {
         std::size_t parts = 1;
         for (const std::size_t j : set) parts *= columns.count(j);
         const auto penalty = [&](std::size_t j) {
             return parents_penalty(total_weight(y), columns.count(j), parts);
         };
-        std::vector<std::size_t> open;
-        for (std::size_t j = 0; j < q; ++j) {
-            if (std::ranges::count(set, j) == 0 && best_below(known[j], set) < -penalty(j)) open.push_back(j);
-        }
+        std::map<std::size_t, double> floors;
         std::map<std::size_t, double> scores;
-        if (open.empty()) return scores;
-        for (const auto& [model, log_likelihood] : fit_local_models(x, y, set, open, learner, context))
-            scores[model.dimension] = log_likelihood - penalty(model.dimension);
+        for (std::size_t j = 0; j < q; ++j) {
+            const double floor = best_below(known[j], set) + penalty(j);
+            if (std::ranges::count(set, j) > 0 || floor >= 0) continue;
+            floors[j] = floor;
+            scores[j] = no_score;
+        }
+        if (floors.empty()) return scores;
+        for (const auto& [j, log_likelihood] : log_likelihoods_above(floors, x, y, set, learner, context))
+            scores[j] = log_likelihood - penalty(j);
         return scores;
     };
 

@@ -202,6 +202,20 @@ TEST(Gbnc, AgreesWithEnumerationOfGraphsAndTuples) {
     }
 }
 
+TEST(Gbnc, GivesUpOnlyTheModelsThatEndBelowTheirFloors) {
+    const Generated data = generate({.rows = 200, .class_counts = {3, 2, 3, 4}, .noise = 1});
+    const SharedLearner learner = make_logistic_learner(tight);
+    Context context;
+    const auto above = [&](const std::map<std::size_t, double>& floors) {
+        return log_likelihoods_above(floors, data.x, data.y, {0, 1}, *learner, context);
+    };
+    const std::map<std::size_t, double> whole = above({{2, -1e9}, {3, -1e9}});
+    for (const double share : {0.01, 0.5, 0.999}) {
+        EXPECT_EQ(above({{2, share * whole.at(2)}, {3, 1.001 * whole.at(3)}}),
+                  (std::map<std::size_t, double>{{3, whole.at(3)}}));
+    }
+}
+
 TEST(Gbnc, RefusesMoreTargetsThanItsSearchCanTake) {
     const Generated data = generate({.rows = 10, .class_counts = Values(most_network_dimensions + 1, 2)});
     EXPECT_THROW((void)make_method("GBNC-H")->fit(data.x, data.y), InputError);
