@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 #include <numbers>
+#include <optional>
 #include <stdexcept>
 
 #include "core/numeric/vectors.hpp"

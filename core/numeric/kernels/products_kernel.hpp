@@ -14,16 +14,25 @@ template <typename T, std::size_t Height, std::size_t Count>
 struct Tile {
     Vector<T> sums[Height][Count];
 
-    /// sums = a b, where a[r] is row r of a and its entries lie `step` apart.
-    HWY_INLINE void multiply(const T* const* a, std::size_t step, Rows<const T> b, std::size_t depth) {
+    /// sums = a b, where a[r] is row r of a and its entries lie `step` apart. Meanwhile it prefetches the
+    /// next tile's rows of a, if `next` says where they start.
+    HWY_INLINE void multiply(const T* const* a, std::size_t step, Rows<const T> b, std::size_t depth,
+                             std::optional<const T*> next = {}) {
+        // The widest panels of b outgrow the first-level cache.
+        constexpr bool prefetches_b = Count > 2 && sizeof(T) > sizeof(float);
+        constexpr std::size_t rows_ahead = 6;
         const Tag<T> d;
         MDCBENCH_UNROLL
         for (std::size_t at = 0; at < Height * Count; ++at) sums[at / Count][at % Count] = hn::Zero(d);
         for (std::size_t k = 0; k < depth; ++k) {
+            if (next) __builtin_prefetch(*next + k * std::max(step, Height), 0, 2);
             Vector<T> right[Count];
             MDCBENCH_UNROLL
-            for (std::size_t v = 0; v < Count; ++v)
+            for (std::size_t v = 0; v < Count; ++v) {
                 right[v] = hn::LoadU(d, b.data + k * b.stride + v * lanes<T>);
+                if (next && prefetches_b)
+                    __builtin_prefetch(b.data + (k + rows_ahead) * b.stride + v * lanes<T>);
+            }
             MDCBENCH_UNROLL
             for (std::size_t r = 0; r < Height; ++r) {
                 const Vector<T> left = hn::Set(d, a[r][k * step]);
@@ -47,7 +56,7 @@ void dense_panel(Rows<T> c, Strided<T> a, Rows<const T> b, std::size_t rows, std
         MDCBENCH_UNROLL
         for (std::size_t r = 0; r < Height; ++r) left[r] = a.data + (i + r) * a.row_stride;
         Tile<T, Height, Count> tile;
-        tile.multiply(left, a.column_stride, b, depth);
+        tile.multiply(left, a.column_stride, b, depth, left[0] + Height * a.row_stride);
         MDCBENCH_UNROLL
         for (std::size_t at = 0; at < Height * Count; ++at) {
             add_to(c.data + (i + at / Count) * c.stride + at % Count * lanes<T>,
