@@ -167,7 +167,7 @@ MethodEntry slem_entry() {
         .note =
             "with few class combinations its scores depend heavily on the random code, as the published ones "
             "do",
-        .version = 4,
+        .version = 5,
         .scores = ScoreKind::share,
         .build = [](ParameterBinder& bind) {
             SlemOptions options;

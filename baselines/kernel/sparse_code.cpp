@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "core/numeric/aligned.hpp"
+#include "core/numeric/kernels/kernels.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/momentum.hpp"
 #include "core/numeric/products.hpp"
@@ -23,33 +25,49 @@ bool normalise(std::span<double> v) {
     return true;
 }
 
+AlignedVector<float> padded_floats(const Matrix<double>& a, std::size_t width) {
+    AlignedVector<float> values(a.rows() * width);
+    for (std::size_t i = 0; i < a.rows(); ++i) {
+        for (std::size_t j = 0; j < a.cols(); ++j) values[i * width + j] = static_cast<float>(a(i, j));
+    }
+    return values;
+}
+
 /// The D that minimises tr(D gram D') / 2 + <slope, D> + penalty |D|_1, by accelerated proximal gradient
-/// steps.
+/// steps. They stop far above the round-off of single precision.
 Matrix<double> lasso_offset(const Matrix<double>& gram, const Matrix<double>& slope, double penalty) {
     constexpr std::size_t most_steps = 1000;
-    constexpr double least_move = 1e-4;
-    const double step = 1 / (2 * std::sqrt(inner_product(gram, gram)));
-    Matrix<double> offset(slope.rows(), slope.cols());
-    Matrix<double> ahead = offset;  // where the momentum leads
+    constexpr float least_move = 1e-4F;
+    const auto step = static_cast<float>(1 / (2 * std::sqrt(inner_product(gram, gram))));
+    const auto threshold = static_cast<float>(step * penalty);
+    const ProductKernels<float>& simd = product_kernels<float>();
+    const std::size_t width = simd.padded(gram.cols());
+    const AlignedVector<float> right = padded_floats(gram, width);
+    const AlignedVector<float> slopes = padded_floats(slope, width);
+    AlignedVector<float> offset(slopes.size());
+    AlignedVector<float> ahead = offset;  // where the momentum leads
+    AlignedVector<float> next;
     Momentum momentum;
     momentum.next();
     for (std::size_t t = 0; t < most_steps; ++t) {
         stop_point();
-        Matrix<double> next = multiply(ahead, gram);
-        const double share = momentum.next();
-        const std::span<double> to = next.values();
-        const std::span<double> leads = ahead.values();
-        const std::span<const double> from = offset.values();
-        const std::span<const double> slopes = slope.values();
-        for (std::size_t at = 0; at < slopes.size(); ++at) {
-            to[at] = soft_threshold(leads[at] - step * (to[at] + slopes[at]), step * penalty);
-            leads[at] = to[at] + share * (to[at] - from[at]);
+        next = slopes;
+        simd.dense({next.data(), width}, {ahead.data(), width, 1}, {right.data(), width}, slope.rows(),
+                   gram.rows(), width);
+        const auto share = static_cast<float>(momentum.next());
+        for (std::size_t at = 0; at < next.size(); ++at) {
+            const float moved = soft_threshold(ahead[at] - step * next[at], threshold);
+            ahead[at] = moved + share * (moved - offset[at]);
+            next[at] = moved;
         }
-        const auto stays = [](double a, double b) { return std::abs(a - b) < least_move; };
-        if (t > 0 && std::ranges::equal(next.values(), offset.values(), stays)) break;
-        offset = std::move(next);
+        const auto stays = [](float a, float b) { return std::abs(a - b) < least_move; };
+        if (t > 0 && std::ranges::equal(next, offset, stays)) break;
+        offset.swap(next);
     }
-    return offset;
+    Matrix<double> result(slope.rows(), slope.cols());
+    for (std::size_t i = 0; i < result.rows(); ++i)
+        std::copy_n(&offset[i * width], result.cols(), result.row(i).begin());
+    return result;
 }
 
 }  // namespace

@@ -9,8 +9,9 @@
 namespace mdcbench {
 
 /// `value` moved towards 0 by `amount`, and no further.
-[[nodiscard]] inline double soft_threshold(double value, double amount) {
-    return std::copysign(std::max(std::abs(value) - amount, 0.0), value);
+template <typename T>
+[[nodiscard]] T soft_threshold(T value, T amount) {
+    return std::copysign(std::max(std::abs(value) - amount, T{0}), value);
 }
 
 class Momentum {
