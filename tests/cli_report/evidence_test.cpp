@@ -74,6 +74,20 @@ TEST_F(Evidence, SeedsOnTheSameFoldsAddNone) {
     EXPECT_TRUE(said(one_split, "no t-test"));
 }
 
+TEST_F(Evidence, ScoresThatComeAgainOnOneDataSetAloneDoSoByChance) {
+    const std::vector<int> right_rows{2, 0, 1, 0, 1, 2, 0, 1, 0, 1};
+    std::string ten_folds = "dataset,fold,A,B\n";
+    std::string two_repeats = "dataset,fold,repeat,A,B\n";
+    for (std::size_t at = 0; at < 10; ++at) {
+        ten_folds += fmt::format("c,{0},.0{1},.0{0}\nd,{0},.7{0},.6{0}5\n", at, right_rows[at]);
+        two_repeats += fmt::format("c,{0},{1},0,.0{2}\nd,{0},{1},.7{2},.6{2}\n", at % 5, at / 5, at);
+    }
+    const json result = compare(ten_folds);
+    EXPECT_FALSE(said(result, "counts each fold once"));
+    EXPECT_NEAR(t_test_p(result), 0.0359004, 1e-6);  // SciPy's, with the correction for ten folds
+    EXPECT_FALSE(said(compare(two_repeats), "counts each fold once"));
+}
+
 TEST_F(Evidence, RowsAndColumnsThatSumUpOthersAreNoData) {
     const json averaged = compare_file(source_path("tests/cases/scores_average_row.csv"));
     EXPECT_EQ(averaged.at("wilcoxon").at(0).at("p"), 1.0 / 16);

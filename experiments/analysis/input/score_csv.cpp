@@ -164,35 +164,45 @@ private:
 
     /// How many of a method's scores on a data set are known to be of different splits, if not all. A seed or
     /// a run changes the method alone. Under other headings, the scores show that: they come again, fold for
-    /// fold.
-    [[nodiscard]] std::optional<std::size_t> distinct_folds(const std::vector<std::optional<double>>& scores,
+    /// fold. On one data set they may do so by chance, so `cells` has all data sets with these folds.
+    [[nodiscard]] std::optional<std::size_t> distinct_folds(const std::vector<ScoreCell*>& cells,
                                                             const std::vector<std::string>& fold_of) const {
         constexpr std::size_t usual_folds = 10;
         constexpr std::size_t fewest_telling_values = 3;
-        std::map<std::string, std::set<std::optional<double>>> by_fold;
-        for (std::size_t at = 0; at < scores.size(); ++at) by_fold[fold_of[at]].insert(scores[at]);
-        const bool repeated = by_fold.size() < scores.size();
+        const std::size_t size = fold_of.size();
+        const auto all_come_from = [&](const auto& earlier_place) {
+            for (const ScoreCell* cell : cells) {
+                for (std::size_t at = 0; at < size; ++at) {
+                    if (cell->folds[at] != cell->folds[earlier_place(at)]) return false;
+                }
+            }
+            return true;
+        };
+        std::map<std::string, std::size_t> first_place;
+        for (std::size_t at = 0; at < size; ++at) first_place.emplace(fold_of[at], at);
+        const bool repeated = first_place.size() < size;
         if (repeated) {
             const bool seeds =
                 layout_.fold ? !bare_name(csv_.header[*layout_.repeat]).starts_with("rep") : !options_.folds;
-            if (seeds ||
-                std::ranges::all_of(by_fold, [](const auto& fold) { return fold.second.size() == 1; }))
-                return by_fold.size();
+            if (seeds || all_come_from([&](std::size_t at) { return first_place.at(fold_of[at]); }))
+                return first_place.size();
         }
-        const bool telling = std::set(scores.begin(), scores.end()).size() >= fewest_telling_values;
-        for (std::size_t period = fewest_telling_values; telling && 2 * period <= scores.size(); ++period) {
-            if (scores.size() % period == 0 &&
-                std::equal(scores.begin() + static_cast<std::ptrdiff_t>(period), scores.end(),
-                           scores.begin()))
+        const bool telling = std::ranges::any_of(cells, [](const ScoreCell* cell) {
+            return std::set(cell->folds.begin(), cell->folds.end()).size() >= fewest_telling_values;
+        });
+        for (std::size_t period = fewest_telling_values; telling && 2 * period <= size; ++period) {
+            if (size % period == 0 && all_come_from([&](std::size_t at) { return at % period; }))
                 return period;
         }
         // So many folds may count on through repeats, which would flatter the t-test.
-        if (scores.size() > usual_folds && !repeated && !options_.folds) return 1;
+        if (size > usual_folds && !repeated && !options_.folds) return 1;
         return std::nullopt;
     }
 
-    /// A fold that no method has a score on is left out. A method that lacks any other has no mean.
-    void fill_cells(std::span<ScoreCell> cells, std::size_t metric, std::size_t dataset) const {
+    /// A fold that no method has a score on is left out, and the result names the others. A method that lacks
+    /// any of those has no mean.
+    [[nodiscard]] std::vector<std::string> fill_cells(std::span<ScoreCell> cells, std::size_t metric,
+                                                      std::size_t dataset) const {
         std::vector<std::vector<std::optional<double>>> folds(cells.size());
         std::vector<std::string> fold_of;
         for (std::size_t place = 0; place < folds_[dataset].all.names.size(); ++place) {
@@ -206,9 +216,25 @@ private:
             fold_of.push_back(folds_[dataset].fold_of[place]);
         }
         for (std::size_t m = 0; m < cells.size(); ++m) {
-            if (folds[m].empty() || is_among(std::nullopt, folds[m])) continue;
-            cells[m] = ScoreCell::of(std::move(folds[m]));
-            cells[m].distinct_folds = distinct_folds(cells[m].folds, fold_of);
+            if (!folds[m].empty() && !is_among(std::nullopt, folds[m]))
+                cells[m] = ScoreCell::of(std::move(folds[m]));
+        }
+        return fold_of;
+    }
+
+    void fill_table(Matrix<ScoreCell>& table, std::size_t metric) const {
+        std::map<std::vector<std::string>, std::vector<std::size_t>> datasets_by_folds;
+        for (std::size_t d = 0; d < table.rows(); ++d)
+            datasets_by_folds[fill_cells(table.row(d), metric, d)].push_back(d);
+        for (const auto& [fold_of, datasets] : datasets_by_folds) {
+            for (std::size_t m = 0; m < table.cols(); ++m) {
+                std::vector<ScoreCell*> cells;
+                for (const std::size_t d : datasets) {
+                    if (!table(d, m).folds.empty()) cells.push_back(&table(d, m));
+                }
+                const std::optional<std::size_t> distinct = distinct_folds(cells, fold_of);
+                for (ScoreCell* cell : cells) cell->distinct_folds = distinct;
+            }
         }
     }
 
@@ -247,7 +273,7 @@ private:
         require_memory(cells * sizeof(ScoreCell),
                        "a table of every data set, method and metric in " + path_.string());
         metric.cells = Matrix<ScoreCell>(datasets_.names.size(), methods_.names.size());
-        for (std::size_t d = 0; d < metric.cells.rows(); ++d) fill_cells(metric.cells.row(d), index, d);
+        fill_table(metric.cells, index);
         return metric;
     }
 
