@@ -22,6 +22,8 @@
 namespace mdcbench {
 namespace {
 
+constexpr std::size_t usual_folds = 10;
+
 const Metric* recognised_metric(const std::string& name) {
     const std::string bare = bare_name(name);
     for (const Metric& metric : all_metrics()) {
@@ -50,6 +52,33 @@ struct NameOrder {
         return entry->second;
     }
 };
+
+std::size_t different_scores(const ScoreCell* cell) {
+    return std::set(cell->folds.begin(), cell->folds.end()).size();
+}
+
+/// After how many folds, a multiple of `given_folds`, the scores of all `cells` come again. A few scores that
+/// are so coarse that some tie within a period may do so by chance, so another of `all_cells` must agree.
+std::optional<std::size_t> period_of(const std::vector<ScoreCell*>& cells,
+                                     const std::vector<ScoreCell*>& all_cells, std::size_t given_folds) {
+    constexpr std::size_t fewest_telling_values = 3;
+    const std::size_t size = cells.front()->folds.size();
+    for (std::size_t period = fewest_telling_values; 2 * period <= size; ++period) {
+        if (size % period != 0 || period % given_folds != 0) continue;
+        const auto repeats = [&](const ScoreCell* cell) {
+            const std::span scores(cell->folds);
+            return std::ranges::equal(scores.subspan(period), scores.first(size - period));
+        };
+        const auto tells = [&](const ScoreCell* cell) {
+            return repeats(cell) && different_scores(cell) >= fewest_telling_values;
+        };
+        if (!std::ranges::all_of(cells, repeats) || std::ranges::none_of(cells, tells)) continue;
+        const bool few_and_coarse =
+            cells.size() == 1 && size <= usual_folds && different_scores(cells.front()) < period;
+        if (!few_and_coarse || std::ranges::count_if(all_cells, tells) > 1) return period;
+    }
+    return std::nullopt;
+}
 
 class ScoreCsvReader {
 public:
@@ -164,36 +193,26 @@ private:
 
     /// How many of a method's scores on a data set are known to be of different splits, if not all. A seed or
     /// a run changes the method alone. Under other headings, the scores show that: they come again, fold for
-    /// fold. On one data set they may do so by chance, so `cells` has all data sets with these folds.
+    /// fold. `cells` has the method's on all data sets with these folds, and `all_cells` every method's.
     [[nodiscard]] std::optional<std::size_t> distinct_folds(const std::vector<ScoreCell*>& cells,
+                                                            const std::vector<ScoreCell*>& all_cells,
                                                             const std::vector<std::string>& fold_of) const {
-        constexpr std::size_t usual_folds = 10;
-        constexpr std::size_t fewest_telling_values = 3;
         const std::size_t size = fold_of.size();
-        const auto all_come_from = [&](const auto& earlier_place) {
-            for (const ScoreCell* cell : cells) {
-                for (std::size_t at = 0; at < size; ++at) {
-                    if (cell->folds[at] != cell->folds[earlier_place(at)]) return false;
-                }
-            }
-            return true;
-        };
         std::map<std::string, std::size_t> first_place;
         for (std::size_t at = 0; at < size; ++at) first_place.emplace(fold_of[at], at);
+        const auto comes_again = [&](const ScoreCell* cell) {
+            return cell->folds == mapped(fold_of, [&](const std::string& fold) {
+                       return cell->folds[first_place.at(fold)];
+                   });
+        };
         const bool repeated = first_place.size() < size;
         if (repeated) {
             const bool seeds =
                 layout_.fold ? !bare_name(csv_.header[*layout_.repeat]).starts_with("rep") : !options_.folds;
-            if (seeds || all_come_from([&](std::size_t at) { return first_place.at(fold_of[at]); }))
-                return first_place.size();
+            const bool varies = std::ranges::max(mapped(cells, different_scores)) > 1;
+            if (seeds || (varies && std::ranges::all_of(cells, comes_again))) return first_place.size();
         }
-        const bool telling = std::ranges::any_of(cells, [](const ScoreCell* cell) {
-            return std::set(cell->folds.begin(), cell->folds.end()).size() >= fewest_telling_values;
-        });
-        for (std::size_t period = fewest_telling_values; telling && 2 * period <= size; ++period) {
-            if (size % period == 0 && all_come_from([&](std::size_t at) { return at % period; }))
-                return period;
-        }
+        if (const auto period = period_of(cells, all_cells, options_.folds.value_or(1))) return period;
         // So many folds may count on through repeats, which would flatter the t-test.
         if (size > usual_folds && !repeated && !options_.folds) return 1;
         return std::nullopt;
@@ -211,7 +230,7 @@ private:
                 if (const auto found = scores_.find({metric, dataset, m, place}); found != scores_.end())
                     values[m] = found->second;
             }
-            if (std::all_of(values.begin(), values.end(), [](const auto& value) { return !value; })) continue;
+            if (std::ranges::all_of(values, std::logical_not())) continue;
             for (std::size_t m = 0; m < cells.size(); ++m) folds[m].push_back(values[m]);
             fold_of.push_back(folds_[dataset].fold_of[place]);
         }
@@ -227,12 +246,17 @@ private:
         for (std::size_t d = 0; d < table.rows(); ++d)
             datasets_by_folds[fill_cells(table.row(d), metric, d)].push_back(d);
         for (const auto& [fold_of, datasets] : datasets_by_folds) {
-            for (std::size_t m = 0; m < table.cols(); ++m) {
-                std::vector<ScoreCell*> cells;
-                for (const std::size_t d : datasets) {
-                    if (!table(d, m).folds.empty()) cells.push_back(&table(d, m));
+            std::map<std::size_t, std::vector<ScoreCell*>> by_method;
+            std::vector<ScoreCell*> all_cells;
+            for (const std::size_t d : datasets) {
+                for (std::size_t m = 0; m < table.cols(); ++m) {
+                    if (!table(d, m).scored()) continue;
+                    by_method[m].push_back(&table(d, m));
+                    all_cells.push_back(&table(d, m));
                 }
-                const std::optional<std::size_t> distinct = distinct_folds(cells, fold_of);
+            }
+            for (const auto& [method, cells] : by_method) {
+                const std::optional<std::size_t> distinct = distinct_folds(cells, all_cells, fold_of);
                 for (ScoreCell* cell : cells) cell->distinct_folds = distinct;
             }
         }
