@@ -86,9 +86,9 @@ void add_pivots(std::vector<doc::Block>& blocks, const ScoreBoard& board, const 
 /// "+.012 tie[2.10e-01] 3/9/1", from the side of the j-th method that the analysis's control meets.
 std::string lead_text(const MetricScores& metric, const Analysis& analysis, const PairAnalysis& pair,
                       std::size_t j) {
-    const CommonGround both = common_ground(metric, {analysis.against[j], analysis.control});
     if (pair.datasets() == 0) return unscored_text(CellState::inapplicable);
-    const std::vector<double> means = both.means(metric);
+    const std::vector<double> means =
+        common_ground(metric, {analysis.against[j], analysis.control}).means(metric);
     const double lead = metric.lead(means[0], means[1]);
     std::string text = (lead < 0 ? "-" : "+") + score_text(std::abs(lead), decimals_for(metric));
     if (analysis.has_enough_sets(pair)) {
@@ -115,7 +115,7 @@ std::optional<doc::Table> lead_table(const ScoreBoard& board, const Factors& fac
         }
         if (!control || against.empty() || factors.learners[l] == own_learner) continue;
         extend(compared, against);
-        analyses.push_back(analyse(board, *control, against));
+        analyses.push_back(analyse_pairs(board, *control, against, {}));
     }
     if (analyses.empty()) return std::nullopt;
     const Factors shown = narrowed(factors, compared);
@@ -183,8 +183,7 @@ std::optional<Factors> factors_of(const SuiteResults& suite) {
 }
 
 std::vector<doc::Block> factor_blocks(const ScoreBoard& board, const Factors& factors) {
-    const std::vector<std::size_t> all = factors.all();
-    std::vector<Ranking> rankings = analyse(board, all.front(), all).rankings;
+    std::vector<Ranking> rankings = rankings_of(board, factors.all(), {});
     if (rankings.empty()) rankings.emplace_back().by_metric.resize(board.metrics.size());
     std::vector<doc::Block> blocks;
     for (const Ranking& ranking : rankings) add_pivots(blocks, board, factors, ranking);

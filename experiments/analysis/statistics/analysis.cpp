@@ -81,25 +81,6 @@ std::optional<RankAnalysis> analyse_ranks(const MetricScores& metric, const Comm
     return ranks;
 }
 
-/// The first of `methods` is the control.
-std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std::size_t>& methods,
-                                 const TestRule& rule) {
-    std::vector<Ranking> rankings;
-    std::vector<std::vector<CommonGround>> seen;
-    for (const RankScope scope : {RankScope::all_methods, RankScope::measured_methods, RankScope::all_sets}) {
-        std::vector<CommonGround> blocks = mapped(
-            board.metrics, [&](const auto& metric) { return block_of(scope, board, metric, methods); });
-        if (is_among(blocks, seen)) continue;
-        Ranking ranking{.scope = scope};
-        for (std::size_t i = 0; i < blocks.size(); ++i)
-            ranking.by_metric.push_back(analyse_ranks(board.metrics[i], blocks[i], methods.front(), rule));
-        const auto ranked = [](const std::optional<RankAnalysis>& ranks) { return ranks.has_value(); };
-        if (std::ranges::any_of(ranking.by_metric, ranked)) rankings.push_back(std::move(ranking));
-        seen.push_back(std::move(blocks));
-    }
-    return rankings;
-}
-
 }  // namespace
 
 std::string_view verdict_name(Verdict verdict) {
@@ -179,8 +160,26 @@ CommonGround common_ground(const MetricScores& metric, const std::vector<std::si
     return common;
 }
 
-Analysis analyse(const ScoreBoard& board, std::size_t control, std::vector<std::size_t> against,
-                 const TestRule& rule) {
+std::vector<Ranking> rankings_of(const ScoreBoard& board, const std::vector<std::size_t>& methods,
+                                 const TestRule& rule) {
+    std::vector<Ranking> rankings;
+    std::vector<std::vector<CommonGround>> seen;
+    for (const RankScope scope : {RankScope::all_methods, RankScope::measured_methods, RankScope::all_sets}) {
+        std::vector<CommonGround> blocks = mapped(
+            board.metrics, [&](const auto& metric) { return block_of(scope, board, metric, methods); });
+        if (is_among(blocks, seen)) continue;
+        Ranking ranking{.scope = scope};
+        for (std::size_t i = 0; i < blocks.size(); ++i)
+            ranking.by_metric.push_back(analyse_ranks(board.metrics[i], blocks[i], methods.front(), rule));
+        const auto ranked = [](const std::optional<RankAnalysis>& ranks) { return ranks.has_value(); };
+        if (std::ranges::any_of(ranking.by_metric, ranked)) rankings.push_back(std::move(ranking));
+        seen.push_back(std::move(blocks));
+    }
+    return rankings;
+}
+
+Analysis analyse_pairs(const ScoreBoard& board, std::size_t control, std::vector<std::size_t> against,
+                       const TestRule& rule) {
     if (against.empty()) against = board.all_methods();
     std::erase(against, control);
     Analysis analysis{.control = control, .against = std::move(against), .rule = rule};
@@ -191,6 +190,12 @@ Analysis analyse(const ScoreBoard& board, std::size_t control, std::vector<std::
         }
         adjust_by_holm(analysis.pairs.row(i), rule.level);
     }
+    return analysis;
+}
+
+Analysis analyse(const ScoreBoard& board, std::size_t control, std::vector<std::size_t> against,
+                 const TestRule& rule) {
+    Analysis analysis = analyse_pairs(board, control, std::move(against), rule);
     analysis.rankings = rankings_of(board, analysis.methods(), rule);
     return analysis;
 }

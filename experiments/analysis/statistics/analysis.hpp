@@ -95,7 +95,13 @@ struct Analysis {
     [[nodiscard]] bool has_t_tests() const;
 };
 
-/// With nothing in `against`, the control meets all other methods.
+/// Analysis::rankings alone. The first of `methods` is the control.
+[[nodiscard]] std::vector<Ranking> rankings_of(const ScoreBoard& board,
+                                               const std::vector<std::size_t>& methods, const TestRule& rule);
+/// An analysis without the rankings. With nothing in `against`, the control meets all other methods.
+[[nodiscard]] Analysis analyse_pairs(const ScoreBoard& board, std::size_t control,
+                                     std::vector<std::size_t> against, const TestRule& rule);
+/// The same with the rankings.
 [[nodiscard]] Analysis analyse(const ScoreBoard& board, std::size_t control,
                                std::vector<std::size_t> against = {}, const TestRule& rule = {});
 
