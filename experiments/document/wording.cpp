@@ -17,6 +17,10 @@ constexpr double half_up = 1 + 1e-13;
 
 }  // namespace
 
+double share_of(std::size_t part, std::size_t whole) {
+    return static_cast<double>(part) / static_cast<double>(whole);
+}
+
 double as_printed(double value, int decimals) {
     return std::round(value * std::pow(10.0, decimals) * half_up);
 }

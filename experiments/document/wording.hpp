@@ -11,6 +11,8 @@
 // Numbers and names as reports print them. Halves round up.
 namespace mdcbench {
 
+[[nodiscard]] double share_of(std::size_t part, std::size_t whole);
+
 /// `value` in units of its last printed decimal: what a reader compares.
 [[nodiscard]] double as_printed(double value, int decimals);
 /// In the paper's style: .925, 1.00, 4.651.

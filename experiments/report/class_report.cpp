@@ -26,14 +26,28 @@ std::string count_text(double count) {
                          : fmt::format("{:.0f}M", count / 1e6);
 }
 
+struct ClassCounts {
+    std::size_t rows = 0;
+    std::size_t answers = 0;
+    std::size_t right = 0;
+};
+
+std::vector<ClassCounts> counts_of(const ClassTally& tally, const DimensionRecord& target) {
+    std::vector<ClassCounts> counts(target.classes.size());
+    for (const auto& [classes, cells] : tally.confusion) {
+        counts[classes.first].rows += cells;
+        counts[classes.second].answers += cells;
+        if (classes.first == classes.second) counts[classes.first].right += cells;
+    }
+    return counts;
+}
+
 /// The sorted numbers of the classes that have the most rows.
-std::vector<std::size_t> commonest_classes(const ClassTally& tally, std::size_t classes) {
+std::vector<std::size_t> commonest_classes(const std::vector<ClassCounts>& counts) {
     constexpr std::size_t most = 22;
-    std::vector<std::size_t> rows(classes);
-    for (const auto& [pair, cells] : tally.confusion) rows[pair.first] += cells;
-    std::vector<std::size_t> kept = all_rows(classes);
-    std::ranges::stable_sort(kept, std::greater(), [&](std::size_t a) { return rows[a]; });
-    if (classes > most + 1) kept.resize(most);
+    std::vector<std::size_t> kept = all_rows(counts.size());
+    std::ranges::stable_sort(kept, std::greater(), [&](std::size_t a) { return counts[a].rows; });
+    if (kept.size() > most + 1) kept.resize(most);
     std::ranges::sort(kept);
     return kept;
 }
@@ -41,7 +55,7 @@ std::vector<std::size_t> commonest_classes(const ClassTally& tally, std::size_t 
 /// Of the commonest classes, with the others as one. The tally must have a cell.
 doc::Figure confusion_figure(const ClassTally& tally, const DimensionRecord& target,
                              const std::string& method) {
-    const std::vector<std::size_t> drawn = commonest_classes(tally, target.classes.size());
+    const std::vector<std::size_t> drawn = commonest_classes(counts_of(tally, target));
     svg::HeatMap map{.title = svg::label(target.name) + ": true (down), answered (across)",
                      .scale_title = "share of the true class",
                      .scale_end = 1};
@@ -89,10 +103,9 @@ std::optional<doc::Figure> reliability_figure(std::span<const ClassTally> tallie
     for (std::size_t j = 0; j < tallies.size(); ++j) {
         std::vector<svg::Point> points;
         for (const CalibrationBin& bin : tallies[j].bins) {
-            const auto answers = static_cast<double>(bin.answers);
-            if (bin.answers >= least_answers)
-                points.push_back(
-                    plot.at(bin.probability / answers, static_cast<double>(bin.right) / answers));
+            if (bin.answers < least_answers) continue;
+            const double confidence = bin.probability / static_cast<double>(bin.answers);
+            points.push_back(plot.at(confidence, share_of(bin.right, bin.answers)));
         }
         if (points.empty()) continue;
         const double y = plot.corner.y + legend_step * (static_cast<double>(labels.size()) + 0.5);
@@ -109,26 +122,6 @@ std::optional<doc::Figure> reliability_figure(std::span<const ClassTally> tallie
                     method, least_answers),
         canvas.finish(left + 39 + svg::widest(labels), plot.corner.y + side + svg::Plot::bottom_margin,
                       title)};
-}
-
-struct ClassCounts {
-    std::size_t rows = 0;
-    std::size_t answers = 0;
-    std::size_t right = 0;
-};
-
-std::vector<ClassCounts> counts_of(const ClassTally& tally, const DimensionRecord& target) {
-    std::vector<ClassCounts> counts(target.classes.size());
-    for (const auto& [classes, cells] : tally.confusion) {
-        counts[classes.first].rows += cells;
-        counts[classes.second].answers += cells;
-        if (classes.first == classes.second) counts[classes.first].right += cells;
-    }
-    return counts;
-}
-
-double share_of(std::size_t part, std::size_t whole) {
-    return static_cast<double>(part) / static_cast<double>(whole);
 }
 
 std::string share_text(std::size_t part, std::size_t whole) {

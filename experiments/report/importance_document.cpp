@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/support/json.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/text.hpp"
 #include "experiments/document/drawing/svg.hpp"
@@ -199,7 +200,7 @@ std::string importance_json(const TrainedModel& trained, const Explained& explai
                                             {"effect", word.effect}});
         }
     }
-    return all.dump(2) + '\n';
+    return pretty_json(all);
 }
 
 }  // namespace mdcbench

@@ -82,9 +82,9 @@ std::string t_test_name(const Analysis& analysis) {
 }
 
 std::string tally_text(const PairAnalysis& pair) {
-    const std::string text = fmt::format("{}/{}/{}", pair.count(Verdict::win), pair.count(Verdict::tie),
-                                         pair.count(Verdict::loss));
-    return text == "0/0/0" ? untested : text;
+    if (!pair.has_t_tests()) return untested;
+    return fmt::format("{}/{}/{}", pair.count(Verdict::win), pair.count(Verdict::tie),
+                       pair.count(Verdict::loss));
 }
 
 doc::Block wilcoxon_table(const ScoreBoard& board, const Analysis& analysis) {

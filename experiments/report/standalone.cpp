@@ -74,10 +74,6 @@ std::size_t compared_method(const ScoreBoard& board, const std::string& option, 
                       .options = {{option}}});
 }
 
-double share_among(std::size_t part, std::size_t whole) {
-    return static_cast<double>(part) / static_cast<double>(whole);
-}
-
 /// For each dimension its answers together, and then those of each class that was answered.
 doc::Table answers_table(const ScoredPredictions& scored) {
     doc::Panel panel{.columns = {{"Dimension"}, {"Answer"}}};
@@ -90,9 +86,9 @@ doc::Table answers_table(const ScoredPredictions& scored) {
                 {{dimension},
                  {answer},
                  {std::to_string(answers)},
-                 {fmt::format("{:.1f}%", 100 * share_among(answers, own.asked))},
+                 {fmt::format("{:.1f}%", 100 * share_of(answers, own.asked))},
                  {std::to_string(wrong)},
-                 {answers > 0 ? fmt::format("{:.1f}%", 100 * share_among(wrong, answers)) : "undefined"}});
+                 {answers > 0 ? fmt::format("{:.1f}%", 100 * share_of(wrong, answers)) : "undefined"}});
         };
         add(scored.dimensions[j].name, "(any)", own.all);
         for (std::size_t a = 0; a < own.by_class.size(); ++a) {
@@ -104,15 +100,15 @@ doc::Table answers_table(const ScoredPredictions& scored) {
 
 void add_answers(const DimensionRecord& dimension, const DimensionAnswers& own, json& result) {
     const auto [answers, wrong] = own.all;
-    result["answered"][dimension.name] = share_among(answers, own.asked);
+    result["answered"][dimension.name] = share_of(answers, own.asked);
     result["accuracy_of_answers"][dimension.name] =
-        answers > 0 ? json(share_among(answers - wrong, answers)) : json();
+        answers > 0 ? json(share_of(answers - wrong, answers)) : json();
     json& by_answer = result["by_answer"][dimension.name] = json::object();
     for (std::size_t a = 0; a < own.by_class.size(); ++a) {
         const AnswerCounts& counts = own.by_class[a];
         if (counts.answers > 0)
             by_answer[dimension.classes[a]] = {{"rows", counts.answers},
-                                               {"error", share_among(counts.wrong, counts.answers)}};
+                                               {"error", share_of(counts.wrong, counts.answers)}};
     }
 }
 

@@ -25,7 +25,7 @@ public:
 
     /// Null if the file has no such column.
     [[nodiscard]] const Column* find(const std::string& column) const;
-    /// Throws InputError then.
+    /// Throws InputError if the file has no such column.
     [[nodiscard]] const Column& column(const std::string& name) const;
     /// Whether the column stands where a data frame puts its index.
     [[nodiscard]] bool is_index(const std::string& column) const;

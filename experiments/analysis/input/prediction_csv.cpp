@@ -26,8 +26,7 @@ std::vector<std::string> listed_columns(const AnswerFile& truth, const std::vect
                                         const std::string& option) {
     std::vector<std::string> names;
     for (const std::size_t j : ColumnFinder(truth.header(), truth.name()).listed(items, option)) {
-        if (std::find(names.begin(), names.end(), truth.header()[j]) == names.end())
-            names.push_back(truth.header()[j]);
+        if (!is_among(truth.header()[j], names)) names.push_back(truth.header()[j]);
     }
     return names;
 }
@@ -41,8 +40,10 @@ const DimensionRecord* trained_target(const PredictionCsvOptions& options, const
     return found == options.trained.end() ? nullptr : &*found;
 }
 
-bool has_unticked(const std::vector<std::string>& classes) {
-    return is_among(not_ticked, classes);
+/// Gives the blank cells of a column the class of a box that is not ticked.
+void read_blanks_as_unticked(Column& column) {
+    const double unticked = CategoryIndex(column.categories).add(std::string(not_ticked));
+    std::ranges::replace_if(column.values, is_missing, unticked);
 }
 
 /// The classes of each target, read as training reads them. The rows that lack them all leave `files`.
@@ -57,9 +58,7 @@ Table read_true_classes(PairedFiles& files, const PredictionCsvOptions& options,
             tidy_categories(column, rows);
         } else {
             spell_as_trained(column, rows, NameIndex(trained->classes));
-            if (has_unticked(trained->classes))
-                std::ranges::replace_if(column.values, is_missing,
-                                        CategoryIndex(column.categories).add(std::string(not_ticked)));
+            if (is_among(not_ticked, trained->classes)) read_blanks_as_unticked(column);
             drop_unused_categories(column, rows);
         }
     }
@@ -111,9 +110,8 @@ public:
         Column predicted = files.predicted.column(truth.name);
         spell_as_trained(predicted, files.predicted.rows(), NameIndex(column_.categories));
         // `predict` writes out what is not ticked. Other programs leave it blank, as the true file does.
-        if (has_unticked(column_.categories) && !has_unticked(predicted.categories))
-            std::ranges::replace_if(predicted.values, is_missing,
-                                    CategoryIndex(predicted.categories).add(std::string(not_ticked)));
+        if (is_among(not_ticked, column_.categories) && !is_among(not_ticked, predicted.categories))
+            read_blanks_as_unticked(predicted);
         const std::vector<std::string> cells = files.predicted.texts(predicted);
         for (const double value : truth.dense_values(files.true_rows.size())) {
             const std::string& answer = answers_.emplace_back(
@@ -203,8 +201,8 @@ void add_class_scores(Prediction& prediction, const PairedFiles& files, const La
                 shares = shares && cells[rows[i]] >= 0;
             }
         }
-        shares = shares && std::all_of(sums.begin(), sums.end(),
-                                       [](double sum) { return std::abs(sum - 1) <= rounding_allowance; });
+        shares = shares && std::ranges::all_of(
+                               sums, [](double sum) { return std::abs(sum - 1) <= rounding_allowance; });
     }
     prediction.scores = std::move(scores);
     prediction.kind = shares ? ScoreKind::probability : ScoreKind::decision;
@@ -282,9 +280,7 @@ ScoredPredictions score_answers(const AnswerFile& truth, const AnswerFile& predi
     Warnings& warnings = data.warnings = truth.warnings();
     extend(warnings, predicted.warnings());
     std::vector<std::string> targets = options.read.targets;
-    if (targets.empty()) {
-        for (const DimensionRecord& target : options.trained) targets.push_back(target.name);
-    }
+    if (targets.empty()) targets = mapped(options.trained, &DimensionRecord::name);
     PairedFiles files = pair_files(truth, predicted, listed_columns(truth, options.ids, "id"),
                                    listed_columns(truth, targets, "targets"), warnings);
     Prediction prediction{.classes = number_classes(data, files, options, wanted == nullptr)};

@@ -16,7 +16,7 @@ Enum named_value(const std::string& name, const std::vector<std::string>& names)
     return static_cast<Enum>(position_of(name, names).value());
 }
 
-std::vector<std::string> words_of(const std::string& text) {
+std::vector<std::string> blank_separated(const std::string& text) {
     std::istringstream words(text);
     return {std::istream_iterator<std::string>(words), {}};
 }
@@ -48,8 +48,8 @@ Published read_source(const std::vector<std::string>& entry) {
     for (const auto& cells : rows_of(source.name, "columns.csv")) {
         source.columns.push_back({.name = cells.at(0),
                                   .method = cells.at(1),
-                                  .settings = words_of(cells.at(2)),
-                                  .free = words_of(cells.at(3)),
+                                  .settings = blank_separated(cells.at(2)),
+                                  .free = blank_separated(cells.at(3)),
                                   .match = named_value<Match>(cells.at(4), {"close", "random", "rough"}),
                                   .note = cells.at(5)});
     }
