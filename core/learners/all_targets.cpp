@@ -68,8 +68,7 @@ public:
 
     [[nodiscard]] bool has_free_out_of_fold(const Targets& y) const override {
         return recipe_.out_of_fold == OutOfFoldCost::free ||
-               (recipe_.out_of_fold == OutOfFoldCost::free_for_independent_rows && rows_are_independent(y) &&
-                y.weights().empty());
+               (recipe_.out_of_fold == OutOfFoldCost::free_for_independent_rows && out_of_bag_serves(y));
     }
 
     /// A fit goes through the rows once for all its classifiers, and for all methods that share it.
@@ -154,6 +153,10 @@ Matrix<double> TargetsFit::by_chunks(const Features& x,
 
 Matrix<double> TargetsFit::probabilities_of(std::size_t j, const Features& x) const {
     return columns_.of_dimension(j, probabilities(x));
+}
+
+bool out_of_bag_serves(const Targets& y) {
+    return rows_are_independent(y) && y.weights().empty();
 }
 
 SharedLearner make_targets_learner(TargetsRecipe recipe) {

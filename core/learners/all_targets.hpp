@@ -45,9 +45,12 @@ struct WithOutOfFold {
 /// What out-of-fold probabilities cost beyond the fit itself.
 enum class OutOfFoldCost {
     cross_fitting,              ///< they take further fits
-    free_for_independent_rows,  ///< out-of-bag predictions, unless the rows have groups, times or weights
+    free_for_independent_rows,  ///< free where out_of_bag_serves
     free,
 };
+
+/// Whether a forest's out-of-bag predictions are out-of-fold ones: the rows are independent, and unweighted.
+[[nodiscard]] bool out_of_bag_serves(const Targets& y);
 
 /// All that make_targets_learner needs to know of a learner.
 struct TargetsRecipe {

@@ -12,10 +12,9 @@ void bind_parts(ParameterBinder& bind, EarlyStopping& options) {
                  "models that stop early together, each without one part of the rows");
 }
 
-std::vector<Split> stopping_splits(const Targets& y, const EarlyStopping& options, std::uint64_t seed) {
-    if (options.patience == 0) return {Split{all_rows(y.rows()), {}}};
+std::vector<Split> validation_splits(const Targets& y, std::uint64_t seed, std::size_t parts) {
     if (y.rows() <= 1) return {Split{{0}, {0}}};
-    return out_of_fold_splits(y, seed, options.parts);
+    return out_of_fold_splits(y, seed, parts);
 }
 
 std::size_t step_together(std::size_t parts, std::size_t steps, std::size_t patience,
@@ -25,11 +24,10 @@ std::size_t step_together(std::size_t parts, std::size_t steps, std::size_t pati
     std::vector<double> losses(parts);
     double best = 0;
     std::size_t kept = 0;
-    for (std::size_t number = 0; number < steps && number < kept + std::max<std::size_t>(patience, 1);
-         ++number) {
+    for (std::size_t number = 0; number < steps && number < kept + patience; ++number) {
         parallel_for(parts, [&](std::size_t part) { losses[part] = step(part, number); });
         const double loss = std::accumulate(losses.begin(), losses.end(), 0.0);
-        if (patience > 0 && number > 0 && !(loss < best * (1 - least_gain))) continue;
+        if (number > 0 && !(loss < best * (1 - least_gain))) continue;
         best = loss;
         kept = number + 1;
         keep();

@@ -137,11 +137,10 @@ private:
 
     [[nodiscard]] Classifiers do_fit(const TaskBatch& batch, Context& context) const override {
         double passes = 0;  // a task reads the kernel among its rows about twice
-        for (const LearningTask& task : batch.tasks)
-            passes += 2 * std::pow(task.rows ? static_cast<double>(task.rows->size()) /
-                                                   static_cast<double>(batch.x.rows())
-                                             : 1,
-                                   2);
+        for (const LearningTask& task : batch.tasks) {
+            const std::size_t rows = task.rows ? task.rows->size() : batch.x.rows();
+            passes += 2 * std::pow(static_cast<double>(rows) / static_cast<double>(batch.x.rows()), 2);
+        }
         const std::shared_ptr<const KernelStore> store =
             KernelStore::of(batch.x, options_.kernel == SvmKernel::rbf ? passes : 0, context);
 
@@ -160,8 +159,9 @@ private:
             if (!classifiers[t]) plain.push_back(&solved[t]);
         }
         const Classifiers sharing = with_support_vectors(plain, batch.x);
-        for (std::size_t at = 0; at < plain.size(); ++at)
-            classifiers[static_cast<std::size_t>(plain[at] - solved.data())] = sharing[at];
+        for (std::size_t t = 0, next = 0; t < solved.size(); ++t) {
+            if (!classifiers[t]) classifiers[t] = sharing[next++];
+        }
         return classifiers;
     }
 
@@ -181,8 +181,8 @@ private:
             members.push_back(std::move(own));
         }
         const auto k = static_cast<double>(members.size());
-        constexpr double bytes_per_pair =
-            100;  // with two support vectors, and a copy while the pairs are joined
+        // With two support vectors, and a copy while the pairs are joined.
+        constexpr double bytes_per_pair = 100;
         require_memory(k * k / 2 * bytes_per_pair,
                        "an SVM for " + std::to_string(members.size()) + " classes or class combinations");
 
@@ -224,8 +224,8 @@ private:
                                    "lower learner.cost or scale the features");
             }
             for (std::size_t i = 0; i < dual.size(); ++i) {
-                if (dual.coefficients[i] == 0) continue;
-                add_entry(solved.coefficients, dual.rows[i], dual.coefficients[i]);
+                if (dual.coefficients[i] != 0)
+                    add_entry(solved.coefficients, dual.rows[i], dual.coefficients[i]);
             }
             end_row(solved.coefficients);
             solved.biases.push_back(outcome.bias);

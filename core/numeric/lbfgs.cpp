@@ -19,11 +19,11 @@ class InverseHessian {
 public:
     void learn(Matrix<double> step, Matrix<double> change) {
         const double curvature = inner_product(step, change);
-        const double scale = curvature / inner_product(change, change);
-        if (!(curvature > 0) || !std::isnormal(scale)) return;  // round-off, at the minimum
+        const double ratio = curvature / inner_product(change, change);
+        if (!(curvature > 0) || !std::isnormal(ratio)) return;  // round-off, at the minimum
         if (pairs_.size() == remembered_steps) pairs_.pop_front();
         pairs_.push_back({std::move(step), std::move(change), curvature});
-        scale_ = scale;
+        scale_ = ratio;
     }
 
     /// The two-loop recursion. Before anything is learned the result is at most 1 long.
@@ -33,9 +33,8 @@ public:
             shares[k] = inner_product(pairs_[k].step, v) / pairs_[k].curvature;
             add_scaled(v, -shares[k], pairs_[k].change);
         }
-        const double scale =
-            pairs_.empty() ? 1 / std::max(1.0, std::sqrt(finite_or_throw(inner_product(v, v)))) : scale_;
-        for (double& entry : v.values()) entry *= scale;
+        scale(v,
+              pairs_.empty() ? 1 / std::max(1.0, std::sqrt(finite_or_throw(inner_product(v, v)))) : scale_);
         for (std::size_t k = 0; k < pairs_.size(); ++k) {
             add_scaled(v, shares[k] - inner_product(pairs_[k].change, v) / pairs_[k].curvature,
                        pairs_[k].step);

@@ -3,13 +3,13 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <Eigen/SparseCholesky>
-#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <stdexcept>
 
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 
 namespace mdcbench {
 namespace {
@@ -179,8 +179,7 @@ Tridiagonal tridiagonalised(const Matrix<double>& a) {
 }
 
 Matrix<double> map_eigenvalues(const SymmetricEigen& eigen, const std::function<double(double)>& function) {
-    std::vector<double> values(eigen.values.size());
-    std::transform(eigen.values.begin(), eigen.values.end(), values.begin(), function);
+    std::vector<double> values = mapped(eigen.values, function);
     Matrix<double> scaled(eigen.vectors.cols(), eigen.vectors.rows());
     transposed_view(scaled) = transposed_view(eigen.vectors).transpose() * vector_view(values).asDiagonal();
     return multiply(eigen.vectors, scaled);

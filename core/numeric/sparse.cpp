@@ -26,6 +26,12 @@ Features to_sparse(const Features& x) {
     return Features(std::move(rows));
 }
 
+std::vector<std::uint32_t> all_row_ids(std::size_t count) {
+    std::vector<std::uint32_t> ids(count);
+    std::iota(ids.begin(), ids.end(), 0U);
+    return ids;
+}
+
 Features row_range(const Features& x, std::size_t first, std::size_t count) {
     std::vector<std::size_t> rows(count);
     std::iota(rows.begin(), rows.end(), first);

@@ -21,6 +21,9 @@ inline void end_row(SparseRows& rows) {
 /// The same numbers in sparse storage.
 [[nodiscard]] Features to_sparse(const Features& x);
 
+/// 0 to count - 1.
+[[nodiscard]] std::vector<std::uint32_t> all_row_ids(std::size_t count);
+
 /// The rows `first` to `first + count - 1`, in the same kind of storage.
 [[nodiscard]] Features row_range(const Features& x, std::size_t first, std::size_t count);
 

@@ -180,7 +180,7 @@ double log_loss_of_odds(Matrix<double> odds, std::span<const ClassId> labels,
     return loss;
 }
 
-WithOutOfFold<TargetsFit> fit_linear_svms(const Features& given, const Targets& y, const EarlyStopping& folds,
+WithOutOfFold<TargetsFit> fit_linear_svms(const Features& given, const Targets& y, std::size_t parts,
                                           std::uint64_t seed) {
     const ClassColumns columns(y);
     const std::span<const ClassRef> classes = columns.classes();
@@ -189,7 +189,7 @@ WithOutOfFold<TargetsFit> fit_linear_svms(const Features& given, const Targets& 
                    "a linear SVM with these features and classes");
     const SvmRows x(given);
     const std::vector<Matrix<double>> values =
-        held_out_values(x, y, classes, stopping_splits(y, folds, seed), seed);
+        held_out_values(x, y, classes, validation_splits(y, seed, parts), seed);
 
     std::vector<float> costs(columns.size());
     std::vector<Link> links(y.dimensions());
@@ -228,13 +228,13 @@ WithOutOfFold<TargetsFit> fit_linear_svms(const Features& given, const Targets& 
 }
 
 SharedLearner build_linear_svm_learner(ParameterBinder& bind) {
-    EarlyStopping folds;
-    bind.integer("parts", folds.parts, Range::between(2, 100),
+    std::size_t parts = 4;
+    bind.integer("parts", parts, Range::between(2, 100),
                  "folds of the cross-validation that chooses the cost");
     return make_targets_learner(
         {.description = "linear support vector machines",
-         .fit = [folds](const Features& x, const Targets& y, bool /*out_of_fold*/,
-                        Context& context) { return fit_linear_svms(x, y, folds, context.seed()); },
+         .fit = [parts](const Features& x, const Targets& y, bool /*out_of_fold*/,
+                        Context& context) { return fit_linear_svms(x, y, parts, context.seed()); },
          .load = LinearOdds::load});
 }
 

@@ -186,7 +186,7 @@ WithOutOfFold<TargetsFit> fit_networks(const Features& given, const Targets& y, 
     const Squashing squashing(given, y.weights());
     const Features x = squashing.apply(given);
     const NetworkLayout layout(x.cols(), options.width, columns.size());
-    const std::vector<Split> splits = stopping_splits(y, options.stopping, seed);
+    const std::vector<Split> splits = validation_splits(y, seed, options.stopping.parts);
     require_memory(6 * static_cast<double>(splits.size() * layout.size() * sizeof(float)),
                    "a network over these features");
     std::vector<Trainer> parts;

@@ -61,12 +61,13 @@ Matrix<float> log_frequencies(const Features& x, const std::vector<bool>& is_cou
 
 WithOutOfFold<TargetsFit> fit_naive_bayes(const Features& x, const Targets& y, double smoothing,
                                           std::uint64_t seed) {
+    constexpr std::size_t parts = 6;
     const ClassColumns columns(y);
     require_memory(static_cast<double>(columns.size() * 2 * (x.cols() + y.rows()) * sizeof(double)),
                    "naive Bayes with these features and classes");
     const std::vector<bool> is_count = never_negative(x);
     Matrix<double> out_of_fold(y.rows(), columns.size());
-    for (const Split& split : stopping_splits(y, {.patience = 1, .parts = 6}, seed)) {
+    for (const Split& split : validation_splits(y, seed, parts)) {
         stop_point();
         const LinearOdds model(columns, log_frequencies(x, is_count, y, columns, split.train, smoothing));
         for (const std::size_t i : split.test) model.add_odds(x, i, out_of_fold.row(i));

@@ -130,10 +130,9 @@ RidgePath::RidgePath(Basis basis, std::size_t width, const Matrix<double>& metri
                                         : std::accumulate(row_weights.begin(), row_weights.end(), 0.0)),
       basis_means_(width),
       y_means_(y_.cols()) {
-    const double rows = total_weight_;
     for (std::size_t i = 0; i < y_.rows(); ++i)
         add_scaled(y_means_, row_weights.empty() ? 1 : row_weights[i], y_.row(i));
-    for (double& mean : y_means_) mean /= rows;
+    for (double& mean : y_means_) mean /= total_weight_;
     add_to_rows(y_, -1, y_means_);
     Matrix<double> gram(width, width);
     Matrix<double> moments(width, y_.cols());
@@ -145,9 +144,10 @@ RidgePath::RidgePath(Basis basis, std::size_t width, const Matrix<double>& metri
         weigh(outputs, chunk.rows, 1);
         add_scaled(gram, 1, multiply_transposed(part, dense));
         add_scaled(moments, 1, multiply_transposed(part, outputs));
-        add_scaled(basis_means_, 1 / rows, column_sums(dense));
+        add_scaled(basis_means_, 1 / total_weight_, column_sums(dense));
     }
-    for (std::size_t a = 0; a < width; ++a) add_scaled(gram.row(a), -rows * basis_means_[a], basis_means_);
+    for (std::size_t a = 0; a < width; ++a)
+        add_scaled(gram.row(a), -total_weight_ * basis_means_[a], basis_means_);
     if (metric.empty()) {
         gram_ = tridiagonalised(gram);
     } else {

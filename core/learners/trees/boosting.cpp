@@ -8,6 +8,7 @@
 #include "core/numeric/aligned.hpp"
 #include "core/numeric/random.hpp"
 #include "core/numeric/softmax.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/numeric/vectors.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
@@ -113,8 +114,7 @@ private:
             for (const RowId row : leaf.training) scores_(k, row) += value;
             return std::vector<LeafValue>{{k, value}};
         };
-        std::vector<RowId> all(labels.size());
-        std::iota(all.begin(), all.end(), RowId{0});
+        std::vector<RowId> all = all_row_ids(labels.size());
         return problem_.grower.grow<ScalarSums>(derivatives, {all}, all_rows(problem_.grower.features()),
                                                 step);
     }
@@ -144,9 +144,8 @@ public:
           random_(seed),
           probabilities_(problem.labels.of_row.size(), (problem.labels.classes + 3) / 4, Quad{1, 1, 1, 1}),
           sums_(probabilities_.rows()),
-          rows_(probabilities_.rows()),
+          rows_(all_row_ids(probabilities_.rows())),
           curvatures_(problem.labels.classes, 1) {
-        std::iota(rows_.begin(), rows_.end(), RowId{0});
         // With half a row more, a class that the training rows lack keeps a finite score.
         trees.push_back(single_leaf(take_step(log_class_shares(problem, 0.5), {rows_})));
     }
@@ -369,7 +368,8 @@ FittedTrees boost(const Features& x, const Targets& y, const BoostOptions& optio
     BinBorders borders(x, bins, weights);
     const BinnedFeatures binned(x, borders);
     const GradientTrees grower(binned, {.leaves = options.leaves, .min_leaf = min_leaf}, weights);
-    const std::vector<Split> splits = stopping_splits(y, options.stopping, seed);
+    const std::vector<Split> splits = stops_early ? validation_splits(y, seed, options.stopping.parts)
+                                                  : std::vector{Split{all_rows(y.rows()), {}}};
 
     ClassColumns columns(y);
     const auto out_of_fold = std::make_shared<Matrix<double>>(stops_early ? x.rows() : 0, columns.size());
@@ -384,8 +384,9 @@ FittedTrees boost(const Features& x, const Targets& y, const BoostOptions& optio
                         x.cols(), columns.count(j));
     });
     *out_of_fold = columns.normalised(std::move(*out_of_fold));  // in double precision
-    return {TreeEnsemble::of_grown(TreeOutput::log_odds, std::move(columns), std::move(borders),
-                                   std::move(targets)),
+    TargetTrees::drop_unused_borders(targets, borders);
+    return {std::make_shared<TreeEnsemble>(TreeOutput::log_odds, std::move(columns), std::move(borders),
+                                           std::move(targets)),
             out_of_fold};
 }
 

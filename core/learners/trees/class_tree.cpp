@@ -9,6 +9,7 @@
 
 #include "core/learners/trees/node_table.hpp"
 #include "core/learners/trees/rare_counts.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/support/lists.hpp"
 
 namespace mdcbench {
@@ -57,7 +58,7 @@ public:
           copies_(copies),
           options_(options),
           random_(random),
-          features_(x.columns.size()),
+          features_(all_row_ids(x.columns.size())),
           places_(options.rare == nullptr && std::ranges::any_of(x.columns, &BinnedColumn::listed) ? x.rows
                                                                                                    : 0),
           node_labels_(x.rows * labels.targets),
@@ -65,7 +66,6 @@ public:
           renumbered_(labels.classes),
           histogram_(most_bins * (labels.classes + 1)),
           left_(labels.classes + 1) {
-        std::iota(features_.begin(), features_.end(), 0U);
         if (options.rare != nullptr) rare_.emplace(*options.rare, labels, copies);
         if (options.impurity == Impurity::entropy) times_log_ = times_log_table();
     }

@@ -23,14 +23,6 @@ TreeEnsemble::TreeEnsemble(TreeOutput output, ClassColumns columns, BinBorders b
       borders_(std::move(borders)),
       targets_(std::move(targets)) {}
 
-std::shared_ptr<const TreeEnsemble> TreeEnsemble::of_grown(TreeOutput output, ClassColumns columns,
-                                                           BinBorders borders,
-                                                           std::vector<TargetTrees> targets) {
-    TargetTrees::drop_unused_borders(targets, borders);
-    return std::make_shared<const TreeEnsemble>(output, std::move(columns), std::move(borders),
-                                                std::move(targets));
-}
-
 std::shared_ptr<const TreeEnsemble> TreeEnsemble::load(ArchiveReader& archive, const Shape& shape,
                                                        TreeOutput output, bool multi_target) {
     ClassColumns columns = ClassColumns::load(archive, shape);

@@ -34,10 +34,6 @@ class TreeEnsemble final : public TargetsFit {
 public:
     TreeEnsemble(TreeOutput output, ClassColumns columns, BinBorders borders,
                  std::vector<TargetTrees> targets);
-    /// The same for trees that were just grown. It keeps only the borders that they use.
-    [[nodiscard]] static std::shared_ptr<const TreeEnsemble> of_grown(TreeOutput output, ClassColumns columns,
-                                                                      BinBorders borders,
-                                                                      std::vector<TargetTrees> targets);
     [[nodiscard]] static std::shared_ptr<const TreeEnsemble> load(ArchiveReader& archive, const Shape& shape,
                                                                   TreeOutput output,
                                                                   bool multi_target = false);
@@ -84,9 +80,6 @@ struct ForestOptions {
 /// Declares a parameter for each of the options that applies to this kind of forest.
 void bind_forest(ParameterBinder& bind, ForestOptions& options);
 
-/// Whether a forest's out-of-fold probabilities on these rows are out-of-bag, and so nearly free.
-[[nodiscard]] bool out_of_bag_serves(const Targets& y);
-
 /// A random forest for each dimension, unless it is multi-target. A tree sees 63.2% of each
 /// class's rows, as many distinct rows as a bootstrap sample has. The share is fixed per class so that
 /// the trees that miss a row are not short of its class, which would give its label away.
@@ -101,7 +94,7 @@ struct BoostOptions {
     double rate = 0.05;
     std::size_t leaves = 15;
     std::size_t min_leaf = 20;  ///< the fewest rows in a leaf, or a tenth of all rows if that is less
-    EarlyStopping stopping{.patience = 0};
+    EarlyStopping stopping{.patience = 0};  ///< with 0, one model runs all rounds on all rows
 };
 
 /// Gradient boosting on the log loss of each dimension (see boosting.cpp). With early stopping, each

@@ -1,10 +1,11 @@
 #include <cmath>
-#include <numeric>
 
 #include "core/learners/cross_fit.hpp"
 #include "core/learners/trees/ensemble.hpp"
 #include "core/learners/trees/node_table.hpp"
 #include "core/learners/trees/rare_counts.hpp"
+#include "core/numeric/sparse.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
 #include "core/support/shared_work.hpp"
@@ -19,6 +20,8 @@ constexpr std::size_t finely_binned_rows = 10000;
 constexpr std::size_t coarse_bins = 256;
 /// A tree counts copies in 32 bits.
 constexpr double most_copies = 1e9;
+/// Of more copies than this, the number that is drawn is nearly normal.
+constexpr double few_copies = 30;
 
 /// For each row, whether a tree saw it.
 using Bag = std::vector<bool>;
@@ -65,7 +68,6 @@ std::vector<RowId> draw_units(const RowLists& units, Random& random) {
 
 /// How many of `weight` copies are drawn, each with this chance. A fraction of a copy has less of a chance.
 std::uint32_t draw_copies(double weight, double chance, Random& random) {
-    constexpr double few_copies = 30;  // of more, the number is nearly normal
     if (weight > few_copies) {
         const double drawn = weight * chance + std::sqrt(weight * chance * (1 - chance)) * random.normal();
         return static_cast<std::uint32_t>(std::clamp(drawn, 0.0, weight) + random.uniform());
@@ -86,8 +88,7 @@ struct TreeSample {
 /// or none, so that its out-of-bag votes still serve.
 TreeSample draw_sample(const ClassLabels& labels, const RowLists& units, std::span<const double> weights,
                        bool rows_stay_whole, Random& random) {
-    TreeSample sample{std::vector<RowId>(weights.size()), std::vector<std::uint32_t>(weights.size())};
-    std::iota(sample.rows.begin(), sample.rows.end(), RowId{0});
+    TreeSample sample{all_row_ids(weights.size()), std::vector<std::uint32_t>(weights.size())};
     if (weights.empty() || rows_stay_whole)
         sample.rows = units.empty() ? draw_rows(labels, random) : draw_units(units, random);
     if (weights.empty()) return sample;
@@ -100,7 +101,6 @@ TreeSample draw_sample(const ClassLabels& labels, const RowLists& units, std::sp
 /// Poisson's bootstrap, in which the copies of a row have its weight as their mean. The rows are drawn
 /// independently, so a weight is exactly as good as that many copies.
 TreeSample draw_bootstrap(std::size_t rows, std::span<const double> weights, Random& random) {
-    constexpr double few_copies = 30;  // of more, the number is nearly normal
     TreeSample sample{{}, std::vector<std::uint32_t>(rows)};
     for (RowId row = 0; row < rows; ++row) {
         const double mean = weights.empty() ? 1 : weights[row];
@@ -174,17 +174,16 @@ Forest grow_forest(const Features& x, const Targets& y, const ForestOptions& opt
         });
         targets[j] = TargetTrees(std::move(trees), x.cols(), labels.classes);
     });
-    return {TreeEnsemble::of_grown(TreeOutput::shares, std::move(columns), std::move(borders),
-                                   std::move(targets)),
+    TargetTrees::drop_unused_borders(targets, borders);
+    return {std::make_shared<TreeEnsemble>(TreeOutput::shares, std::move(columns), std::move(borders),
+                                           std::move(targets)),
             std::move(bags)};
 }
 
 Matrix<double> out_of_bag(const Forest& forest, const Features& x) {
-    std::vector<TargetTrees::Filter> unseen;
-    unseen.reserve(forest.bags.size());
-    for (const std::vector<Bag>& bags : forest.bags) {
-        unseen.emplace_back([&bags](std::size_t tree, RowId row) { return !bags[tree][row]; });
-    }
+    const auto unseen = mapped(forest.bags, [](const std::vector<Bag>& bags) -> TargetTrees::Filter {
+        return [&bags](std::size_t tree, RowId row) { return !bags[tree][row]; };
+    });
     return forest.trees->probabilities(x, unseen);
 }
 
@@ -226,10 +225,6 @@ void bind_forest(ParameterBinder& bind, ForestOptions& options) {
     if (options.multi_target)
         bind.choice("criterion", options.impurity, {"gini", "entropy"},
                     "the impurity, which is summed over the targets");
-}
-
-bool out_of_bag_serves(const Targets& y) {
-    return held_out_together(y, 1).empty() && y.weights().empty();
 }
 
 FittedTrees fit_forest(const Features& x, const Targets& y, const ForestOptions& options, bool out_of_fold,

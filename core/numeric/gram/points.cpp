@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <numeric>
 
 #include "core/numeric/aligned.hpp"
-#include "core/numeric/sparse.hpp"
 #include "core/numeric/vectors.hpp"
 
 namespace mdcbench {
@@ -47,12 +45,6 @@ std::vector<double> centre_of(const Features& x) {
         centre[j] = *middle;
     }
     return centre;
-}
-
-std::vector<std::uint32_t> all_row_ids(std::size_t count) {
-    std::vector<std::uint32_t> ids(count);
-    std::iota(ids.begin(), ids.end(), 0U);
-    return ids;
 }
 
 template <typename T>

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/numeric/kernels/kernels.hpp"
-#include "mdcbench/features.hpp"
+#include "core/numeric/sparse.hpp"
 
 // Squared distances by matrix products: |a - b|^2 = |a|^2 + |b|^2 - 2 a.b. A large offset would drown that in
 // round-off, so rows are first moved to lie around the origin.
@@ -16,9 +16,6 @@ namespace mdcbench {
 
 /// Each column's median over a few rows. That of a column which is mostly 0 is 0, so sparse rows stay sparse.
 [[nodiscard]] std::vector<double> centre_of(const Features& x);
-
-/// 0 to count - 1.
-[[nodiscard]] std::vector<std::uint32_t> all_row_ids(std::size_t count);
 
 /// Rows less a centre, in single or double precision.
 template <typename T>

@@ -15,14 +15,13 @@ namespace {
 std::atomic<std::size_t> chosen_budget = 0;
 std::atomic<std::size_t> held_bytes = 0;
 
-/// Reading a distance from memory takes as long as this many multiply-adds, and writing it for the first
-/// time.
+/// The time, in multiply-adds, to read a distance from memory and to write it there for the first time.
 constexpr double terms_per_read = 96;
 constexpr double terms_per_write = 192;
 
 bool pays_to_hold(const Points<float>& points, double passes) {
-    constexpr std::size_t few_rows =
-        2048;  // their matrix costs little, and serves the smallest pairs of classes
+    // The matrix of so few rows costs little, and serves the smallest pairs of classes.
+    constexpr std::size_t few_rows = 2048;
     return points.size() <= few_rows ||
            passes * (points.cost() - terms_per_read) > points.cost() + terms_per_write;
 }

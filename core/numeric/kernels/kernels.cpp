@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 
 // Highway compiles this file once per instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -81,10 +82,7 @@ const Kernels& kernels() {
 
 std::vector<std::string> instruction_sets() {
     static const auto targets = hwy::SupportedAndGeneratedTargets();
-    std::vector<std::string> names;
-    names.reserve(targets.size());
-    for (const auto target : targets) names.emplace_back(hwy::TargetName(target));
-    return names;
+    return mapped(targets, [](auto target) { return std::string(hwy::TargetName(target)); });
 }
 
 void use_instruction_set(const std::string& name) {

@@ -165,7 +165,7 @@ HessianShape Descent::next_shape() const {
     candidates.resize(std::min(candidates.size(), std::max(least_newcomers, working.size())));
     extend(working, candidates);
     std::sort(working.begin(), working.end());
-    shape.crossed.insert(shape.crossed.end(), working.begin(), working.end());
+    extend(shape.crossed, working);
     shape.working = working.size();
     return shape;
 }
@@ -194,7 +194,7 @@ void Descent::start_hessian(double curvature) {
     }
     for (double& sum : moments.sums) sum *= curvature;
     for (double& square : moments.squares) square *= curvature;
-    inverse_.restart({std::move(shape), moments, setup_.options.ridge, setup_.options.bias_ridge}, false);
+    inverse_.restart({std::move(shape), moments, setup_.options}, false);
 }
 
 void Descent::renew_hessian(RowCurvature curvature) {
@@ -202,8 +202,7 @@ void Descent::renew_hessian(RowCurvature curvature) {
     const std::size_t rows = setup_.options.sampled_hessians ? sample_size(shape) : setup_.design.rows();
     Moments moments = setup_.design.moments(curvature, shape.crossed, setup_.wide, rows);
     // A diagonal knows no correlations, so on wide data those learned from the steps are worth keeping.
-    inverse_.restart({std::move(shape), moments, setup_.options.ridge, setup_.options.bias_ridge},
-                     setup_.wide);
+    inverse_.restart({std::move(shape), moments, setup_.options}, setup_.wide);
     since_renewal_ = 0;
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/numeric/logistic/layout.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -49,7 +50,7 @@ std::vector<SampledRow> sample_rows(RowCurvature curvature, std::span<const floa
 template <typename T>
 class PackedDesign final : public Design {
 public:
-    PackedDesign(const LogisticInputs& inputs) : layout_(inputs), leverage_(inputs.rows()) {
+    explicit PackedDesign(const LogisticInputs& inputs) : layout_(inputs), leverage_(inputs.rows()) {
         for (std::size_t i = 0; !inputs.row_weights.empty() && i < rows(); ++i)
             row_weights_.push_back(static_cast<T>(inputs.row_weights[inputs.source_of(i)]));
         std::vector<double> sums(variables());
@@ -57,10 +58,8 @@ public:
         for (std::size_t i = 0; i < rows(); ++i) add_row(i, row_weight(i), sums, squares);
         totals_ = by_variable(sums);
         // A row's share of each column's sum of squares: high for a row with a rare feature.
-        std::vector<float> inverse(variables());
-        for (std::size_t slot = 0; slot < inverse.size(); ++slot) {
-            inverse[slot] = static_cast<float>(1 / (squares[slot] + 1e-30));
-        }
+        const auto inverse =
+            mapped(squares, [](double sum) { return static_cast<float>(1 / (sum + 1e-30)); });
         for (std::size_t i = 0; i < rows(); ++i) {
             float share = 0;
             const auto add = [&](std::size_t slot, T value) {
@@ -177,9 +176,7 @@ private:
 
     [[nodiscard]] std::vector<double> by_variable(std::vector<double> by_slot) const {
         unflip(by_slot, 1);
-        std::vector<double> result(variables());
-        for (std::size_t j = 0; j < result.size(); ++j) result[j] = by_slot[layout_.slot_of[j]];
-        return result;
+        return mapped(layout_.slot_of, [&](std::size_t slot) { return by_slot[slot]; });
     }
 
     /// Sampled rows lie too far apart for the CPU to foresee.
@@ -273,8 +270,8 @@ private:
             const std::uint32_t slot = layout_.slot_of[crossed[at]];
             position[slot] = at;
             if (slot < layout_.dense.cols()) dense_moves.emplace_back(slot, at);
-            if (layout_.is_flipped(slot))
-                dense_moves.emplace_back(0, at);  // 1, until its sparse entry clears it
+            // A flipped variable takes the bias's 1, until its sparse entry clears it.
+            if (layout_.is_flipped(slot)) dense_moves.emplace_back(0, at);
         }
         AlignedVector<float> sums(size * width);
         AlignedVector<float> tile(tile_rows * width);

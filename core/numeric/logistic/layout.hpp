@@ -23,7 +23,7 @@ struct Layout {
         }
     };
 
-    Layout(const LogisticInputs& inputs);
+    explicit Layout(const LogisticInputs& inputs);
 
     /// Calls visit(slot, value) for the sparse entries of row i.
     template <typename Visit>

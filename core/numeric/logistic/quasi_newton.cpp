@@ -7,13 +7,14 @@
 #include "core/numeric/kernels/kernels.hpp"
 #include "core/numeric/linear_algebra.hpp"
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 
 namespace mdcbench {
 namespace {
 
 /// SFAM's columns are collinear, and single-precision sums blur that: a little damping restores
 /// a positive definite matrix.
-Cholesky factorise(const HessianShape& shape, const Matrix<double>& cross, double ridge, double bias_ridge) {
+Cholesky factorise(const HessianShape& shape, const Matrix<double>& cross, const LogisticOptions& options) {
     constexpr double least_damping = 2e-6;
     constexpr double least_curvature = 1e-8;
     const std::size_t smooth = shape.crossed.size() - shape.working;
@@ -21,7 +22,7 @@ Cholesky factorise(const HessianShape& shape, const Matrix<double>& cross, doubl
     for (int attempt = 0; attempt < 7; ++attempt, damping *= 10) {
         Matrix<double> damped = cross;
         for (std::size_t at = 0; at < damped.rows(); ++at) {
-            const double penalty = at == 0 ? bias_ridge : at < smooth ? ridge : 0;
+            const double penalty = at == 0 ? options.bias_ridge : at < smooth ? options.ridge : 0;
             damped(at, at) += damping * damped(at, at) + least_curvature + penalty;
         }
         if (std::optional<Cholesky> factor = Cholesky::of(std::move(damped))) return std::move(*factor);
@@ -31,21 +32,21 @@ Cholesky factorise(const HessianShape& shape, const Matrix<double>& cross, doubl
 
 }  // namespace
 
-Hessian::Hessian(HessianShape shape, const Moments& moments, double ridge, double bias_ridge)
+Hessian::Hessian(HessianShape shape, const Moments& moments, const LogisticOptions& options)
     : shape_(std::move(shape)), means_(shape_.diagonal), inverse_spreads_(shape_.diagonal) {
-    const Cholesky factor = factorise(shape_, moments.cross, ridge, bias_ridge);
+    const Cholesky factor = factorise(shape_, moments.cross, options);
     triangle_ = factor.triangle();
     working_inverse_ = factor.trailing_inverse(shape_.working);
     for (std::size_t j = 1; j <= shape_.diagonal; ++j) {
-        const double mean = moments.sums[j] / (moments.sums[0] + bias_ridge);
+        const double mean = moments.sums[j] / (moments.sums[0] + options.bias_ridge);
         means_[j - 1] = mean;
-        inverse_spreads_[j - 1] = 1 / (std::max(0.0, moments.squares[j] - mean * moments.sums[j]) + ridge);
+        inverse_spreads_[j - 1] =
+            1 / (std::max(0.0, moments.squares[j] - mean * moments.sums[j]) + options.ridge);
     }
 }
 
 std::vector<double> Hessian::solve(std::span<const double> v) const {
-    std::vector<double> part(shape_.crossed.size());
-    for (std::size_t at = 0; at < part.size(); ++at) part[at] = v[shape_.crossed[at]];
+    std::vector<double> part = mapped(shape_.crossed, [&](std::size_t j) { return v[j]; });
     kernels().substitute(triangle_.data(), part);
     std::vector<double> result(v.size());
     for (std::size_t at = 0; at < part.size(); ++at) result[shape_.crossed[at]] = part[at];
@@ -106,13 +107,8 @@ void QuasiNewton::add(std::vector<double> step, std::vector<double> change) {
     }
     pair.step_products[pairs_.size()] = curvature;
     pair.solved_products[pairs_.size()] = estimated;
-    const std::span<const std::size_t> working = shape().working_set();
-    pair.working_step.resize(working.size());
-    pair.working_solved.resize(working.size());
-    for (std::size_t at = 0; at < working.size(); ++at) {
-        pair.working_step[at] = pair.step[working[at]];
-        pair.working_solved[at] = pair.solved[working[at]];
-    }
+    pair.working_step = mapped(shape().working_set(), [&](std::size_t j) { return pair.step[j]; });
+    pair.working_solved = mapped(shape().working_set(), [&](std::size_t j) { return pair.solved[j]; });
     pairs_.reserve(memory);
     pairs_.push_back(std::move(pair));
 }

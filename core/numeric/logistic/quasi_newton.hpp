@@ -25,7 +25,7 @@ struct HessianShape {
 /// An estimate of the smooth part's Hessian, factorised. Variables outside its shape stay where they are.
 class Hessian {
 public:
-    Hessian(HessianShape shape, const Moments& moments, double ridge, double bias_ridge);
+    Hessian(HessianShape shape, const Moments& moments, const LogisticOptions& options);
 
     [[nodiscard]] const HessianShape& shape() const { return shape_; }
     /// The inverse times v.

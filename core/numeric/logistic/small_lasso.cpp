@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/numeric/vectors.hpp"
+#include "core/support/lists.hpp"
 
 namespace mdcbench {
 namespace {
@@ -54,8 +55,7 @@ public:
 
     /// The change of the members' z that brings their weights to zero.
     [[nodiscard]] std::vector<double> change_to_zero(std::span<const double> weights) const {
-        std::vector<double> v(members_.size());
-        for (std::size_t at = 0; at < v.size(); ++at) v[at] = weights[members_[at]];
+        std::vector<double> v = mapped(members_, [&](std::size_t j) { return weights[j]; });
         forward(v);
         for (std::size_t i = v.size(); i-- > 0;) {
             v[i] /= factor_[i][i];

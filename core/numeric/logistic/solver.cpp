@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/numeric/logistic/descent.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -20,7 +21,6 @@ void solve_in_step(const DescentSetup& setup, std::span<const LogisticProblem> p
                    std::span<LogisticFit> fits, std::size_t lanes) {
     std::vector<std::optional<Descent>> descents(problems.size());
     std::vector<std::size_t> active;
-    std::vector<std::span<const double>> trials;
     Evaluation evaluation;
     std::size_t started = 0;
     while (started < problems.size() || !active.empty()) {
@@ -38,8 +38,7 @@ void solve_in_step(const DescentSetup& setup, std::span<const LogisticProblem> p
         std::erase_if(active, retire);
         if (active.empty()) continue;
 
-        trials.clear();
-        for (const std::size_t problem : active) trials.push_back(descents[problem]->trial());
+        const auto trials = mapped(active, [&](std::size_t problem) { return descents[problem]->trial(); });
         setup.design.evaluate(trials, evaluation);
         for_each_problem(setup.design, active.size(), [&](std::size_t lane) {
             descents[active[lane]]->advance(evaluation.losses[lane], evaluation.gradients.row(lane),

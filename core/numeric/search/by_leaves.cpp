@@ -8,6 +8,7 @@
 #include "core/numeric/search/candidates.hpp"
 #include "core/numeric/search/leaves.hpp"
 #include "core/numeric/search/strategies.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -241,9 +242,8 @@ private:
     [[nodiscard]] NeighbourLists by_pairs(const Search& search) const {
         constexpr std::size_t group = 8;
         const std::size_t groups = (leaves_.size() + group - 1) / group;
-        std::vector<LeafSearch> searches;
-        searches.reserve(leaves_.size());
-        for (const Leaf& leaf : leaves_) searches.emplace_back(search, centring_, leaf);
+        auto searches =
+            mapped(leaves_, [&](const Leaf& leaf) { return LeafSearch(search, centring_, leaf); });
         const auto meet = [&](std::size_t low, std::size_t high) {
             const std::size_t end = std::min((high + 1) * group, leaves_.size());
             for (std::size_t a = low * group; a < std::min((low + 1) * group, end); ++a) {

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <numeric>
 #include <utility>
 
 #include "core/numeric/search/copies.hpp"
 #include "core/numeric/search/graph_walk.hpp"
 #include "core/numeric/search/leaves.hpp"
+#include "core/numeric/sparse.hpp"
 #include "core/support/huge_pages.hpp"
 #include "core/support/parallel.hpp"
 
@@ -178,9 +178,7 @@ private:
             if (distance > reach) break;
             std::copy_n(copies_[at].begin(), std::min(copies_[at].size(), wanted), std::back_inserter(rows));
         }
-        if (rows.size() >= wanted) return rows;
-        rows.resize(search.reference.rows());
-        std::iota(rows.begin(), rows.end(), 0U);
+        if (rows.size() < wanted) return all_row_ids(search.reference.rows());
         return rows;
     }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "core/numeric/sparse.hpp"
 #include "core/support/parallel.hpp"
@@ -122,8 +121,7 @@ bool Centring::holds(const Features& x) const {
 
 std::vector<Leaf> split_into_leaves(const Features& x, const Centring& centring) {
     const Matrix<float> points = centred(x, centring);
-    std::vector<std::uint32_t> order(x.rows());
-    std::iota(order.begin(), order.end(), 0U);
+    std::vector<std::uint32_t> order = all_row_ids(x.rows());
     std::vector<RowList> pending{order};
     std::vector<RowList> parts;
     while (!pending.empty()) {
