@@ -38,16 +38,16 @@ Chain Chain::fit(const Features& x, const Targets& y, std::vector<JointLabels> t
     return chain;
 }
 
-void Chain::add(JointClassifier link) {
-    add(std::move(link), {0, links_.size()});
-}
-
 void Chain::add(JointClassifier link, ParentLinks parents) {
     const std::size_t classes = link.joint.size();
     const std::size_t one_hot_columns = classes <= 2 ? classes - 1 : classes;
     starts_.push_back(starts_.back() + (options_.encoding == ChainEncoding::one_hot ? one_hot_columns : 1));
     links_.push_back(std::move(link));
     parents_.push_back(parents);
+}
+
+void Chain::load_link(ArchiveReader& archive, const Shape& shape, ParentLinks parents) {
+    add(load_joint(archive, learner(), shape, shape.features + width(parents), links_), parents);
 }
 
 void Chain::save(ArchiveWriter& archive) const {
@@ -57,11 +57,9 @@ void Chain::save(ArchiveWriter& archive) const {
 
 Chain Chain::load(ArchiveReader& archive, const Shape& shape, const LinkOptions& options) {
     Chain chain(options);
-    for (std::size_t left = archive.read_count(); left > 0; --left) {
-        chain.add(load_joint(archive, *options.learner, shape, shape.features + chain.starts_.back(),
-                             chain.links_));
-    }
-    ArchiveReader::require(!chain.links_.empty(), "a chain without a link");
+    const std::size_t count = archive.read_count();
+    ArchiveReader::require(count > 0, "a chain without a link");
+    for (std::size_t t = 0; t < count; ++t) chain.load_link(archive, shape, {0, t});
     require_partition(chain.links_, shape);
     return chain;
 }
@@ -91,8 +89,7 @@ Chain Chain::load_with_parents(ArchiveReader& archive, const Shape& shape, const
     }
     Chain chain(options);
     for (std::size_t t = 0; t < order.size(); ++t) {
-        const std::size_t inputs = shape.features + chain.width(parents[t]);
-        chain.add(load_joint(archive, *options.learner, shape, inputs, chain.links_), parents[t]);
+        chain.load_link(archive, shape, parents[t]);
         const JointClasses& joint = chain.links_.back().joint;
         ArchiveReader::require(
             joint.dimensions == DimensionSet{order[t]} && joint.size() == shape.class_counts[order[t]],
@@ -109,8 +106,6 @@ void Chain::encode(std::size_t t, const Matrix<ClassId>& labels, std::size_t fir
         const ClassId label = labels(i, t);
         if (options_.encoding == ChainEncoding::index) {
             appended(i, first) = label + 1.0;
-        } else if (options_.encoding == ChainEncoding::first_class) {
-            appended(i, first) = label == links_[t].classifier->classes().front() ? 1 : 0;
         } else if (classes > 2) {
             appended(i, first + label) = 1;
         } else if (classes == 2) {

@@ -9,9 +9,8 @@ namespace mdcbench {
 
 /// How a link's label becomes features of the later links.
 enum class ChainEncoding {
-    one_hot,      ///< as a nominal feature does: a 0/1 column per class, or one column for two classes
-    index,        ///< as one column that holds the class's number, counted from 1
-    first_class,  ///< as one column that is 1 for the first of the classifier's classes; only EDCC uses it
+    one_hot,  ///< as a nominal feature does: a 0/1 column per class, or one column for two classes
+    index,    ///< as one column that holds the class's number, counted from 1
 };
 
 struct LinkOptions {
@@ -40,8 +39,6 @@ public:
     [[nodiscard]] static Chain fit(const Features& x, const Targets& y, std::vector<JointLabels> targets,
                                    const LinkOptions& options, Context& context, TaskRows rows = {},
                                    std::vector<ParentLinks> parents = {});
-    /// Adds a fitted link whose parents are all the earlier links.
-    void add(JointClassifier link);
 
     /// The form in which ECC and ESC store a chain. It assumes that all earlier links are parents.
     void save(ArchiveWriter& archive) const;
@@ -72,6 +69,7 @@ public:
 
 private:
     void add(JointClassifier link, ParentLinks parents);
+    void load_link(ArchiveReader& archive, const Shape& shape, ParentLinks parents);
     [[nodiscard]] std::size_t width(ParentLinks parents) const {
         return starts_[parents.last] - starts_[parents.first];
     }

@@ -29,7 +29,7 @@ struct EdccOptions {
 
 struct EdccMember {
     std::vector<std::size_t> order;  ///< the pair of classes of each link
-    Chain chain;
+    Classifiers links;
 };
 
 /// As many rows as `y` has, drawn with replacement until they have all of its classes. After 100 tries the
@@ -66,26 +66,30 @@ TaskBatch sampled_batch(const Features& x, const Targets& y, const std::vector<s
                                     : classes};
 }
 
+/// What a link passes on for a row with these scores.
+double first_class_wins(std::span<const double> scores) {
+    return argmax(scores) == 0 ? 1 : 0;
+}
+
 /// Each link learns from what the earlier ones predict, so they are fitted one at a time.
-EdccMember fit_edcc_member(TaskBatch batch, const ClassPairs& pairs, const SharedLearner& learner,
-                           Random& random, Context& context) {
-    EdccMember member{random.permutation(pairs.size()), Chain({ChainEncoding::first_class, learner})};
+EdccMember fit_edcc_member(TaskBatch batch, const ClassPairs& pairs, const Learner& learner, Random& random,
+                           Context& context) {
+    EdccMember member{random.permutation(pairs.size())};
     batch.appended = Matrix<double>(batch.x.rows(), pairs.size());
     for (std::size_t t = 0; t < pairs.size(); ++t) {
         const ClassPair& pair = pairs[member.order[t]];
         const std::vector<std::size_t> rows = pair.rows_of(batch.y);
         batch.tasks = {{pair.dimension, t, rows}};
-        const OutOfFoldFit fit = learner->traits().memorises ? learner->fit_out_of_fold(batch, context)
-                                                             : OutOfFoldFit{learner->fit(batch, context)};
-        member.chain.add({.classifier = fit.classifiers.front()});
+        const OutOfFoldFit fit = learner.traits().memorises ? learner.fit_out_of_fold(batch, context)
+                                                            : OutOfFoldFit{learner.fit(batch, context)};
+        member.links.push_back(fit.classifiers.front());
 
-        const auto pass_on = [&](std::size_t i, std::span<const double> scores) {
-            batch.appended(i, t) = argmax(scores) == 0 ? 1 : 0;
-        };
-        const Matrix<double> scores = fit.classifiers.front()->scores(batch.x, batch.appended);
-        for (std::size_t i = 0; i < scores.rows(); ++i) pass_on(i, scores.row(i));
+        const Matrix<double> scores = member.links.back()->scores(batch.x, batch.appended);
+        for (std::size_t i = 0; i < scores.rows(); ++i)
+            batch.appended(i, t) = first_class_wins(scores.row(i));
         for (const Matrix<double>& out_of_fold : fit.scores) {
-            for (std::size_t at = 0; at < rows.size(); ++at) pass_on(rows[at], out_of_fold.row(at));
+            for (std::size_t at = 0; at < rows.size(); ++at)
+                batch.appended(rows[at], t) = first_class_wins(out_of_fold.row(at));
         }
     }
     return member;
@@ -111,7 +115,7 @@ struct FittedEdcc {
             TaskBatch batch = options.bootstrap ? sampled_batch(x, y, bootstrap_with_every_class(y, random))
                                                 : TaskBatch{x, y};
             fitted.members[member] =
-                fit_edcc_member(std::move(batch), fitted.pairs, options.learner, random, context);
+                fit_edcc_member(std::move(batch), fitted.pairs, *options.learner, random, context);
         });
         return fitted;
     }
@@ -120,8 +124,7 @@ struct FittedEdcc {
         FittedEdcc fitted{shape, options.learner, ClassPairs(ClassColumns::load(archive, shape))};
         const std::vector<std::size_t> every_pair = all_rows(fitted.pairs.size());
         for (std::size_t left = archive.read_count(); left > 0; --left) {
-            EdccMember member{archive.read_vector<std::size_t>(),
-                              Chain({ChainEncoding::first_class, options.learner})};
+            EdccMember member{archive.read_vector<std::size_t>()};
             std::vector<std::size_t> sorted = member.order;
             std::ranges::sort(sorted);
             ArchiveReader::require(sorted == every_pair, "the order of the pairs of classes");
@@ -131,7 +134,7 @@ struct FittedEdcc {
                     archive, {shape.features + t, shape.class_counts[pair.dimension]}, nullptr);
                 ArchiveReader::require(link->classes() == std::vector{pair.first, pair.second},
                                        "a link's classes");
-                member.chain.add({.classifier = std::move(link)});
+                member.links.push_back(std::move(link));
             }
             fitted.members.push_back(std::move(member));
         }
@@ -144,16 +147,19 @@ struct FittedEdcc {
         archive.write_size(members.size());
         for (const EdccMember& member : members) {
             archive.write_vector(member.order);
-            for (const JointClassifier& link : member.chain.links()) link.classifier->save(archive, nullptr);
+            for (const auto& link : member.links) link->save(archive, nullptr);
         }
     }
 
     [[nodiscard]] Matrix<ClassId> classes_by(const EdccMember& member, const Features& x) const {
-        const Matrix<ClassId> winners = member.chain.greedy(x);
+        Matrix<double> passed_on(x.rows(), pairs.size());
         Matrix<double> values(x.rows(), pairs.size());
-        for (std::size_t i = 0; i < x.rows(); ++i) {
-            for (std::size_t t = 0; t < pairs.size(); ++t)
-                values(i, member.order[t]) = winners(i, t) == pairs[member.order[t]].first ? 1 : -1;
+        for (std::size_t t = 0; t < pairs.size(); ++t) {
+            const Matrix<double> scores = member.links[t]->scores(x, passed_on);
+            for (std::size_t i = 0; i < x.rows(); ++i) {
+                passed_on(i, t) = first_class_wins(scores.row(i));
+                values(i, member.order[t]) = 2 * passed_on(i, t) - 1;
+            }
         }
         return pairs.decode(values).classes;
     }
