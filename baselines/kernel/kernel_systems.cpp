@@ -26,8 +26,8 @@ double middle_shift(const std::vector<double>& shifts) {
 KernelSystems::KernelSystems(const KernelRows& kernel, const Features& x, std::size_t solves,
                              Context& context)
     : kernel_(kernel), context_(context) {
-    if (kernel.size() > 2400 + 1500 * std::min<std::size_t>(solves, 10))
-        gaussian_.emplace(x, kernel.gamma(), context);
+    const std::size_t most_rows_to_factorise = 2400 + 1500 * std::min<std::size_t>(solves, 10);
+    if (kernel.size() > most_rows_to_factorise) gaussian_.emplace(x, kernel.gamma(), context);
 }
 
 void KernelSystems::factorise_for(double shift) {

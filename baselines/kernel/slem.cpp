@@ -1,7 +1,7 @@
 // Sparse label encoding (Jia and Zhang, 2021). V is the indicators of the groups' joint classes. Each round
-// fits a kernel regression with a bias to the code of (V + gamma1 W) / (1 + gamma1), with a ridge of 1 / (2
-// lambda (1 + gamma1)), and recovers W, at first random, from what it fits. New rows are decoded by matching
-// pursuit. See sparse_code.hpp.
+// fits a kernel regression with a bias to the code of (V + gamma1 W) / (1 + gamma1), with a ridge of
+// 1 / (2 lambda (1 + gamma1)), and recovers W, at first random, from what it fits. New rows are decoded by
+// matching pursuit. See sparse_code.hpp.
 
 #include <algorithm>
 #include <vector>
@@ -14,6 +14,7 @@
 #include "core/model/registry.hpp"
 #include "core/numeric/products.hpp"
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/class_columns.hpp"
 #include "core/table/folds.hpp"
@@ -26,30 +27,6 @@ struct SlemOptions {
     double gamma1 = 1;
     double gamma2 = 1;
     std::size_t rounds = 10;
-};
-
-/// Solves (H + ridge I) B + 1 b' = Z with 1'B = 0, for any Z.
-class BiasedRegression {
-public:
-    BiasedRegression(KernelSystems& systems, std::size_t rows, double ridge)
-        : systems_(systems),
-          ridge_(ridge),
-          shares_(systems.solve(Matrix<double>(rows, 1, 1.0), std::vector{ridge})) {
-        scale(shares_, 1 / column_sums(shares_)[0]);
-    }
-
-    /// Gives B, and leaves b in `biases`. start: an earlier B, or empty.
-    [[nodiscard]] Matrix<double> solve(Matrix<double> z, const Matrix<double>& start,
-                                       std::vector<double>& biases) const {
-        biases = multiply_transposed(z, shares_).column(0);
-        add_to_rows(z, -1, biases);
-        return systems_.solve(z, std::vector(z.cols(), ridge_), start);
-    }
-
-private:
-    KernelSystems& systems_;
-    double ridge_;
-    Matrix<double> shares_;  // of each row in the bias
 };
 
 struct FittedSlem {
@@ -93,13 +70,20 @@ struct FittedSlem {
         Matrix<double> w(v.rows(), v.cols());
         for (double& entry : w.values()) entry = random.uniform();
         const double ridge = 1 / (2 * options.lambda * (1 + options.gamma1));
-        const BiasedRegression regression(systems, v.rows(), ridge);
+        // The regression solves (G + ridge I) weights + 1 biases' = Z, with weights that sum to 0. Whatever Z
+        // is, each row has the same share in the biases.
+        Matrix<double> shares = systems.solve(Matrix<double>(v.rows(), 1, 1.0), std::vector{ridge});
+        scale(shares, 1 / column_sums(shares)[0]);
         for (std::size_t round = 1;; ++round) {
             Matrix<double> blend = v;
             add_scaled(blend, options.gamma1, w);
             scale(blend, 1 / (1 + options.gamma1));
             Matrix<double> z = multiply(blend, words);
-            const Matrix<double> before = std::exchange(weights, regression.solve(z, weights, biases));
+            biases = multiply_transposed(z, shares).column(0);
+            Matrix<double> centred = z;
+            add_to_rows(centred, -1, biases);
+            const Matrix<double> before =
+                std::exchange(weights, systems.solve(centred, std::vector(z.cols(), ridge), weights));
             if (round == options.rounds || z.empty() ||
                 (round > 1 && largest_change(before, weights) < least_move))
                 return;
@@ -113,7 +97,7 @@ struct FittedSlem {
         DimensionSet covered;
         for (std::size_t left = archive.read_count(); left > 0; --left) {
             fitted.add_group(JointClasses::load(archive, shape));
-            for (const std::size_t j : fitted.groups.back().dimensions) covered.push_back(j);
+            extend(covered, fitted.groups.back().dimensions);
         }
         std::ranges::sort(covered);
         ArchiveReader::require(covered == all_rows(shape.dimensions()), "the sets of dimensions");

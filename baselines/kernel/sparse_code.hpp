@@ -24,8 +24,8 @@ namespace mdcbench {
 [[nodiscard]] Matrix<double> recover_near(const Matrix<double>& v, const Matrix<double>& words,
                                           const Matrix<double>& f, double penalty);
 
-/// Orthogonal matching pursuit for one word of each group. Group g has the words starts[g] to starts[g + 1] -
-/// 1; the result says which of its own is chosen.
+/// Orthogonal matching pursuit for one word of each group. Group g has the words from starts[g] up to
+/// starts[g + 1]; the result says which of its own is chosen.
 [[nodiscard]] std::vector<std::size_t> pursue_words(std::span<const double> signal,
                                                     const Matrix<double>& words,
                                                     std::span<const std::size_t> starts);

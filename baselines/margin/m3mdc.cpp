@@ -18,7 +18,7 @@
 #include "core/numeric/products.hpp"
 #include "core/numeric/vectors.hpp"
 #include "core/support/limits.hpp"
-#include "mdcbench/features.hpp"
+#include "core/support/lists.hpp"
 
 namespace mdcbench {
 namespace {
@@ -145,9 +145,7 @@ std::vector<CoupledSvm> svm_for_each_pair(const Features& x, const Targets& y, c
     std::vector<CoupledSvm> svms;
     for (std::size_t at = 0; at < pairs.size(); ++at) {
         const std::vector<std::size_t> rows = pairs[at].rows_of(y);
-        std::vector<double> signs(rows.size());
-        for (std::size_t i = 0; i < rows.size(); ++i) signs[i] = pairs[at].code(y, rows[i]);
-        svms.emplace_back(x, rows, std::move(signs));
+        svms.emplace_back(x, rows, mapped(rows, [&](std::size_t i) { return pairs[at].code(y, i); }));
     }
     return svms;
 }

@@ -25,7 +25,7 @@ Matrix<double> CovariancePenalty::metric() const {
 }
 
 Matrix<double> CovariancePenalty::correlations() const {
-    const Matrix<double> omega = map_eigenvalues(root_, [](double value) { return value; });
+    const Matrix<double> omega = map_eigenvalues(root_, std::identity());
     Matrix<double> result(omega.rows(), omega.cols(), 1.0);
     for (std::size_t j = 0; j < omega.rows(); ++j) {
         for (std::size_t k = 0; k < j; ++k) {

@@ -26,7 +26,7 @@ struct MlLsOptions {
 Matrix<double> leading_projector(SymmetricEigen eigen, std::size_t r) {
     const std::size_t l = eigen.values.size();
     for (std::size_t c = 0; c < l; ++c) eigen.values[c] = l - c <= r ? 1 : 0;
-    return map_eigenvalues(eigen, [](double kept) { return kept; });
+    return map_eigenvalues(eigen, std::identity());
 }
 
 LinearFit fit_ml_ls(const MlLsOptions& options, const Features& x, const Matrix<double>& indicators,

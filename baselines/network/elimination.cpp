@@ -1,11 +1,11 @@
 #include "baselines/network/elimination.hpp"
 
-#include <algorithm>
 #include <limits>
 #include <numeric>
 #include <set>
 
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/table/class_columns.hpp"
 
 namespace mdcbench {
@@ -17,7 +17,7 @@ using Scopes = std::vector<std::vector<std::size_t>>;
 std::set<std::size_t> neighbourhood(const Scopes& scopes, std::size_t variable) {
     std::set<std::size_t> all;
     for (const std::vector<std::size_t>& scope : scopes) {
-        if (std::ranges::count(scope, variable) > 0) all.insert(scope.begin(), scope.end());
+        if (is_among(variable, scope)) all.insert(scope.begin(), scope.end());
     }
     return all;
 }
@@ -40,7 +40,7 @@ Elimination::Elimination(Scopes scopes, std::vector<std::size_t> sizes) : sizes_
         require_memory(least * bytes_per_product, "exact inference in this network");
         for (const std::size_t other : step.others) step.cells *= sizes_[other];
         for (std::size_t table = 0; table < scopes.size(); ++table) {
-            if (std::ranges::count(scopes[table], step.variable) == 0) continue;
+            if (!is_among(step.variable, scopes[table])) continue;
             step.inputs.push_back(table);
             step.places.push_back(places_in(scopes[table], step));
             scopes[table].clear();

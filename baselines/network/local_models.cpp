@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "core/support/lists.hpp"
 #include "core/table/weights.hpp"
 
 namespace mdcbench {
@@ -66,9 +67,7 @@ LocalModel LocalModel::load(ArchiveReader& archive, std::size_t dimension, const
 
 void LocalModel::save(ArchiveWriter& archive) const {
     archive.write_vector(parents);
-    std::vector<std::uint32_t> has_rows(parts.size());
-    for (std::size_t p = 0; p < parts.size(); ++p) has_rows[p] = parts[p] ? 1 : 0;
-    archive.write_vector(has_rows);
+    archive.write_vector(mapped(parts, [](const auto& part) -> std::uint32_t { return part ? 1 : 0; }));
     for (const auto& part : parts) {
         if (part) part->save(archive, nullptr);
     }

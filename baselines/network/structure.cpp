@@ -5,6 +5,7 @@
 #include <limits>
 #include <map>
 
+#include "core/support/lists.hpp"
 #include "core/support/parallel.hpp"
 #include "core/table/weights.hpp"
 
@@ -69,7 +70,7 @@ std::vector<std::vector<ParentSet>> candidate_parents(const Features& x, const T
         std::map<std::size_t, double> scores;
         for (std::size_t j = 0; j < q; ++j) {
             const double floor = best_below(known[j], set) + penalty(j);
-            if (std::ranges::count(set, j) > 0 || floor >= 0) continue;
+            if (is_among(j, set) || floor >= 0) continue;
             floors[j] = floor;
             scores[j] = no_score;
         }

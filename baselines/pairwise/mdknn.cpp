@@ -34,7 +34,7 @@ struct FittedMdknn {
         });
         return {options,
                 {NeighbourIndex(x), y},
-                {Shape::of(x, y), y.rows(), PairAccuracy(predictions, y), std::move(pairs)}};
+                {Shape::of(x, y), PairAccuracy(predictions, y), std::move(pairs)}};
     }
 
     static FittedMdknn load(ArchiveReader& archive, const Shape& shape, const PairwiseOptions& options) {
@@ -44,7 +44,7 @@ struct FittedMdknn {
         const auto width = [&](const DimensionSet& pair) { return classes_of_set(pair, columns); };
         return {options,
                 training,
-                {shape, rows, PairAccuracy::load(archive, rows, shape.dimensions()),
+                {shape, PairAccuracy::load(archive, rows, shape.dimensions()),
                  load_pairs(archive, *options.learner, shape, width)}};
     }
 

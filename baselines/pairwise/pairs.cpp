@@ -8,6 +8,15 @@
 #include "core/support/parameters/binder.hpp"
 
 namespace mdcbench {
+namespace {
+
+/// The place among the pair predictions of what the classifier of `pair` predicts for the dimension pair[at].
+std::size_t prediction_number(const DimensionSet& pair, std::size_t at, std::size_t q) {
+    if (q == 1) return 0;
+    return pair[at] * (q - 1) + (at == 0 ? pair[1] - 1 : pair[0]);
+}
+
+}  // namespace
 
 PairwiseOptions bind_pairwise(ParameterBinder& bind) {
     PairwiseOptions options;
@@ -28,11 +37,6 @@ std::vector<DimensionSet> all_pairs(std::size_t q) {
 
 std::size_t partner_count(std::size_t q) {
     return q == 1 ? 1 : q - 1;
-}
-
-std::size_t prediction_number(const DimensionSet& pair, std::size_t at, std::size_t q) {
-    if (q == 1) return 0;
-    return pair[at] * (q - 1) + (at == 0 ? pair[1] - 1 : pair[0]);
 }
 
 void require_memory_for_pairs(const Targets& y, std::size_t inputs) {
@@ -127,12 +131,12 @@ std::size_t classes_of_set(const DimensionSet& set, const ClassColumns& columns)
     return width;
 }
 
-PairSelector::PairSelector(Shape shape, std::size_t rows, PairAccuracy record, JointClassifiers pairs)
+PairSelector::PairSelector(Shape shape, PairAccuracy record, JointClassifiers pairs)
     : shape_(std::move(shape)),
       record_(std::move(record)),
       pairs_(std::move(pairs)),
       right_overall_(shape_.dimensions(), partner_count(shape_.dimensions())) {
-    std::vector<std::uint32_t> all(rows);
+    std::vector<std::uint32_t> all(record_.rows());
     std::iota(all.begin(), all.end(), 0U);
     for (std::size_t j = 0; j < shape_.dimensions(); ++j) record_.count_right(all, j, right_overall_.row(j));
 }

@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "baselines/parts/joint_classes.hpp"
 #include "baselines/parts/joint_classifier.hpp"
 #include "core/numeric/neighbours.hpp"
 #include "core/sfam/training_rows.hpp"
@@ -24,9 +23,8 @@ struct PairwiseOptions {
 
 /// The pairs of q dimensions in lexicographic order. A lone dimension is a set by itself.
 [[nodiscard]] std::vector<DimensionSet> all_pairs(std::size_t q);
+/// How many pair predictions a dimension has.
 [[nodiscard]] std::size_t partner_count(std::size_t q);
-/// The place, in that order, of what the classifier of `pair` predicts for the dimension pair[at].
-[[nodiscard]] std::size_t prediction_number(const DimensionSet& pair, std::size_t at, std::size_t q);
 
 /// Throws InputError if this machine cannot hold the pairs' classifiers, with `inputs` inputs each,
 /// and their predictions on the rows of `y`. Both grow with the square of the dimensions.
@@ -72,6 +70,7 @@ public:
     [[nodiscard]] static PairAccuracy load(ArchiveReader& archive, std::size_t rows, std::size_t q);
     void save(ArchiveWriter& archive) const;
 
+    [[nodiscard]] std::size_t rows() const { return right_.rows(); }
     /// For each pair prediction of dimension j, on how many of the listed training rows it is right.
     void count_right(std::span<const std::uint32_t> rows, std::size_t j,
                      std::span<std::uint32_t> counts) const;
@@ -91,8 +90,8 @@ private:
 /// most of its neighbours; of equals, the one that is right on most training rows, and then the first.
 class PairSelector {
 public:
-    /// pairs: a classifier for each of all_pairs. record: where they are right, on `rows` training rows.
-    PairSelector(Shape shape, std::size_t rows, PairAccuracy record, JointClassifiers pairs);
+    /// pairs: a classifier for each of all_pairs. record: where they are right.
+    PairSelector(Shape shape, PairAccuracy record, JointClassifiers pairs);
 
     [[nodiscard]] const JointClassifiers& pairs() const { return pairs_; }
     void save(ArchiveWriter& archive) const;

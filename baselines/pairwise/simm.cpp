@@ -16,7 +16,7 @@
 namespace mdcbench {
 namespace {
 
-/// A classifier's values are its scores, but for two classes, where one tells all.
+/// A classifier's values are its scores. With two classes the second score tells all, and is the only value.
 std::size_t value_count(std::size_t classes) {
     return classes == 2 ? 1 : classes;
 }
@@ -98,7 +98,7 @@ struct FittedSimm {
         return {options,
                 std::move(near),
                 std::move(by_view),
-                {Shape::of(x, y), y.rows(), PairAccuracy(predictions, y), std::move(pairs)}};
+                {Shape::of(x, y), PairAccuracy(predictions, y), std::move(pairs)}};
     }
 
     static FittedSimm load(ArchiveReader& archive, const Shape& shape, const PairwiseOptions& options) {
@@ -123,7 +123,7 @@ struct FittedSimm {
             const std::size_t p = next++;
             return values_from(by_view[0][p]) + values_from(by_view[1][p]);
         };
-        PairSelector selector{shape, rows, PairAccuracy::load(archive, rows, shape.dimensions()),
+        PairSelector selector{shape, PairAccuracy::load(archive, rows, shape.dimensions()),
                               load_pairs(archive, learner, shape, stacked)};
         return {options, std::move(near), std::move(by_view), std::move(selector)};
     }

@@ -19,7 +19,7 @@ struct LinearFit {
 /// What the l outputs of a linear method stand for. Data that is not multi-label always gets one
 /// output per class of the training rows, and each dimension predicts its best.
 enum class Outputs {
-    classes,        ///< multi-label data does too
+    classes,        ///< multi-label data gets one output per class too
     labels,         ///< multi-label data gets one output per label, which is on where it scores above 0
     ranked_labels,  ///< as `labels`, but for a lone label, which has nothing to be ranked against
 };
@@ -29,7 +29,7 @@ struct LinearRecipe {
     /// Gets the features and n x l indicators, 1 where a row has the output's class and else 0.
     std::function<LinearFit(const Features&, const Matrix<double>&, Context&)> fit;
     std::string summary;
-    std::size_t neighbours = 0;
+    std::size_t neighbours = 0;  ///< see Method::neighbours
 };
 
 /// A label's score s is reported as s for its positive class and -s for the other, even if training
