@@ -24,8 +24,7 @@ Parameters renamed_parameters(const std::string& method, const Parameters& old) 
     std::vector<Assignment> stored;
     for (const auto& [name, value] : old) {
         const Assignment one{name, value};
-        std::ranges::copy(value.find('(') == std::string::npos ? std::vector{one} : one.listed_parts(),
-                          std::back_inserter(stored));
+        extend(stored, value.find('(') == std::string::npos ? std::vector{one} : one.listed_parts());
     }
     const MethodEntry& entry = find_method(method);
     const MethodSettings settings(entry, renamed_settings(entry, stored));
@@ -34,26 +33,29 @@ Parameters renamed_parameters(const std::string& method, const Parameters& old) 
     return renamed;
 }
 
+/// Only with `estimators` are the Python learners made, which then tell what scores they give.
+py::dict method_description(const std::string& name, const Parameters& parameters,
+                            const py::handle& estimators) {
+    MethodSettings settings = settings_named(name, parameters);
+    const bool takes_weights = settings.make()->takes_weights();
+    if (!estimators.is_none() && !settings.python_classes().empty()) {
+        const auto python = std::make_shared<Interpreter>();
+        run_with(python, estimators, 1, [&] { settings = settings.in(python); });
+    }
+    const MethodDescription method = describe_settings(settings);
+    py::list list;
+    for (const auto& one : method.parameters) {
+        list.append(
+            py::dict("name"_a = one.name, "value"_a = one.value, "help"_a = one.help, "parts"_a = one.parts));
+    }
+    return py::dict("name"_a = method.name, "help"_a = method.help,
+                    "scores"_a = score_kind_names[static_cast<std::size_t>(method.scores)],
+                    "parameters"_a = list, "takes_weights"_a = takes_weights);
+}
+
 void bind_descriptions(py::module_& module) {
     module.def("method_names", [] { return mapped(registered_methods(), &MethodEntry::name); });
-    module.def("describe_method",
-               [](const std::string& name, const Parameters& parameters, const py::handle& estimators) {
-                   MethodSettings settings = settings_named(name, parameters);
-                   const bool takes_weights = settings.make()->takes_weights();
-                   if (!estimators.is_none() && !settings.python_classes().empty()) {
-                       const auto python = std::make_shared<Interpreter>();
-                       run_with(python, estimators, 1, [&] { settings = settings.in(python); });
-                   }
-                   const MethodDescription method = describe_settings(settings);
-                   py::list list;
-                   for (const auto& one : method.parameters) {
-                       list.append(py::dict("name"_a = one.name, "value"_a = one.value, "help"_a = one.help,
-                                            "parts"_a = one.parts));
-                   }
-                   return py::dict("name"_a = method.name, "help"_a = method.help,
-                                   "scores"_a = score_kind_names[static_cast<std::size_t>(method.scores)],
-                                   "parameters"_a = list, "takes_weights"_a = takes_weights);
-               });
+    module.def("describe_method", method_description);
     module.def("renamed_parameters", renamed_parameters);
     module.def("describe_metrics", [] {
         py::list list;

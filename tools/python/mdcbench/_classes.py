@@ -31,9 +31,8 @@ def values_of(names: Sequence[str]) -> Any:
             values = np.array([kind(name) for name in names])
         except ValueError:
             continue
-        if all(name in (str(value), text_of(value)) for name, value in zip(names, values)) and len(
-            {*values}
-        ) == len(names):
+        reads_back = all(name in (str(value), text_of(value)) for name, value in zip(names, values))
+        if reads_back and len({*values}) == len(names):
             return values
     return np.array(names, dtype=object)
 

@@ -99,11 +99,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
     def _changed(self) -> dict[str, Any]:
         """The parameters that are not at their defaults, by the library's names."""
         values = {name: getattr(self, name) for name in self._defaults}
-        return dict(
-            flattened(
-                {name: value for name, value in values.items() if repr(value) != repr(self._defaults[name])}
-            )
-        )
+        changed = {name: value for name, value in values.items() if repr(value) != repr(self._defaults[name])}
+        return dict(flattened(changed))
 
     def _described(self) -> dict[str, Any]:
         return described(self._method, self._changed(), _new_python())
@@ -130,8 +127,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
             value = getattr(self, part)
             if inner and isinstance(value, (list, tuple)):
                 setattr(self, part, with_item_parameter(part, value, inner, params[name]))
-                continue
-            setattr(self, part, with_parameter(value, inner, params[name]) if inner else params[name])
+            else:
+                setattr(self, part, with_parameter(value, inner, params[name]) if inner else params[name])
         return self
 
     def _seed(self) -> int:

@@ -101,16 +101,11 @@ def _method_entry(method: Any, config: Mapping[str, Any], own: list[Own]) -> Any
     if isinstance(method, Mapping):
         if isinstance(method.get("python", ""), str):
             return dict(method)
-        method = (
-            method.get("name"),
-            method["python"],
-            {k: v for k, v in method.items() if k not in ("name", "python")},
-        )
+        others = {key: value for key, value in method.items() if key not in ("name", "python")}
+        method = (method.get("name"), method["python"], others)
     if not isinstance(method, (tuple, list)):
-        method = (
-            getattr(method, "_method", None) or getattr(method, "__name__", type(method).__name__),
-            method,
-        )
+        name = getattr(method, "_method", None) or getattr(method, "__name__", type(method).__name__)
+        method = (name, method)
     if len(method) not in (2, 3) or not isinstance(method[0], str):
         raise ValueError(
             f"{method!r} is no method; give (name, object), or (name, object, dict of more keys)"

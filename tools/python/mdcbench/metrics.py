@@ -31,13 +31,19 @@ def _in_order_of(model: Any, table: Any) -> Any:
     return table[:, [*map(ours.index, theirs)]] if ours != theirs and {*ours} == {*theirs} else table
 
 
-def _measure(metric: str, y_true: Any, y_pred: Any, scores: Any = (), classes: Any = ()) -> float:
+def _paired(y_true: Any, y_pred: Any) -> tuple[Any, Any]:
+    """Both as tables, with the same rows and the same columns in the same order."""
     true, predicted = as_table(y_true, "y_true"), as_table(y_pred, "y_pred")
     if true.shape != predicted.shape:
         raise ValueError(f"y_true has the shape {true.shape} and y_pred has {predicted.shape}")
     require_same_order(true, predicted, "y_true", "y_pred")
+    return true, _in_order_of(true, predicted)
+
+
+def _measure(metric: str, y_true: Any, y_pred: Any, scores: Any = (), classes: Any = ()) -> float:
+    true, predicted = _paired(y_true, y_pred)
     names, left, right = target_names(true), _core.Frame(), _core.Frame()
-    for frame, table in ((left, true), (right, _in_order_of(true, predicted))):
+    for frame, table in ((left, true), (right, predicted)):
         for name, cells in zip(names, columns_of(table)):
             add_texts(frame, name, cells)
     for name, block, values in zip(names, scores, classes):
@@ -49,11 +55,7 @@ def _measure(metric: str, y_true: Any, y_pred: Any, scores: Any = (), classes: A
 
 def _weighted_hamming_score(y_true: Any, y_pred: Any, weights: Any) -> float:
     """The mean over the targets of the weighted share of rows that are right. Missing cells do not count."""
-    true = as_table(y_true, "y_true")
-    predicted = _in_order_of(true, as_table(y_pred, "y_pred"))
-    if true.shape != predicted.shape:
-        raise ValueError(f"y_true has the shape {true.shape} and y_pred has {predicted.shape}")
-    require_same_order(true, predicted, "y_true", "y_pred")
+    true, predicted = _paired(y_true, y_pred)
     shares = []
     for cells, answers in zip(columns_of(true), columns_of(predicted)):
         right = [text_of(cell) == text_of(answer) for cell, answer in zip(cells, answers)]
