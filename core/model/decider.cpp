@@ -6,7 +6,6 @@
 #include <map>
 
 #include "core/model/decisions.hpp"
-#include "core/numeric/vectors.hpp"
 #include "core/support/lists.hpp"
 #include "core/table/splitter.hpp"
 #include "core/table/targets.hpp"
@@ -120,6 +119,10 @@ Prediction Decider::decide(Prediction prediction, const Matrix<ClassId>& known,
         known_.apply(probabilities.row(i), known.row(i), offsets_);
         nesting.condition(probabilities.row(i), known.row(i));
         choose_classes(probabilities.row(i), class_weights, offsets_, prediction.classes.row(i));
+        // The weights of a threshold can rule out even a class that is certain.
+        for (std::size_t j = 0; j < known.cols(); ++j) {
+            if (is_known(i, j)) prediction.classes(i, j) = known(i, j);
+        }
         nesting.mend(probabilities.row(i), class_weights, known.row(i), prediction.classes.row(i));
     }
     for (std::size_t j = 0; max_error && j < shape_.dimensions(); ++j) {

@@ -142,8 +142,7 @@ void count_answers(const AnsweredRows& rows, PredictSummary& summary) {
 
 std::unique_ptr<TableReader> open_new_rows(const TrainedModel& trained, const std::filesystem::path& file,
                                            TextFormat format) {
-    const std::vector<std::string>& missing = trained.training.missing_words;
-    format.missing.insert(format.missing.end(), missing.begin(), missing.end());
+    extend(format.missing, trained.training.missing_words);
     std::unique_ptr<TableReader> reader = open_table(file_source(file), file, format);
     reader->expect(trained.encoding.feature_names());
     return reader;
@@ -155,8 +154,7 @@ PredictSummary predict_rows(const TrainedModel& trained, std::unique_ptr<TableRe
     require_possible(trained, options);
     std::optional<TargetCells> cells;
     std::vector<std::size_t> others = ids;
-    if (options.known)
-        std::ranges::copy(cells.emplace(trained, *reader, false).columns(), std::back_inserter(others));
+    if (options.known) extend(others, cells.emplace(trained, *reader, false).columns());
     FeatureStream stream(std::move(reader), trained.encoding, others);
     const std::vector<std::size_t> zeros(trained.targets.size());
     PredictSummary summary{0, zeros, zeros, trained.settings.scores()};
@@ -178,7 +176,7 @@ PredictSummary predict_rows(const TrainedModel& trained, std::unique_ptr<TableRe
         for (Warning& warning : warnings_of(context)) model_warnings.insert(std::move(warning));
     }
     Warnings warnings = stream.warnings();
-    if (cells) std::ranges::move(cells->warnings(), std::back_inserter(warnings));
+    if (cells) extend(warnings, cells->warnings());
     extend(warnings, model_warnings);
     summary.warnings = publish(warnings);
     return summary;
@@ -195,15 +193,15 @@ PredictSummary write_predictions(const TrainedModel& trained, const std::filesys
     }
     std::unique_ptr<TableReader> reader = open_new_rows(trained, file, request.format);
     std::vector<std::string> id_names = request.id_columns;
-    // The name of one column may have a comma in it.
-    if (const std::string whole = join(id_names, ",");
-        id_names.size() > 1 && NameIndex(reader->facts().names).find(whole))
-        id_names = {whole};
     std::vector<std::size_t> ids;
-    if (!id_names.empty()) ids = reader->finder().listed(id_names, "id");
-    if (ids.size() != id_names.size()) {
-        id_names.clear();
-        for (const std::size_t column : ids) id_names.push_back(reader->facts().names[column]);
+    if (!id_names.empty()) {
+        const NameIndex header(reader->facts().names);
+        const auto is_name = [&](const std::string& item) { return header.find(item).has_value(); };
+        // The name of one column may have a comma in it.
+        if (const std::string whole = join(id_names, ","); is_name(whole)) id_names = {whole};
+        ids = reader->finder().listed(id_names, "id");
+        if (!std::ranges::all_of(id_names, is_name))
+            id_names = mapped(ids, [&](std::size_t column) { return header.names()[column]; });
     }
     std::string text = prediction_header(trained, std::move(id_names), request);
     PredictSummary summary =

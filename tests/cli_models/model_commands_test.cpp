@@ -61,6 +61,7 @@ TEST_F(ModelCommands, PredictMatchesColumnsByNameAndNeedsNoTargets) {
     const Outcome outcome = run({"predict", "m", "new.csv", "--id", "ref"});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(outcome.out, "ref,price,shade\n007,high,cold\n008,low,warm\n");
+    EXPECT_EQ(run({"predict", "m", "new.csv", "--id", "2"}).out, outcome.out);
 }
 
 TEST_F(ModelCommands, PredictWarnsOfUnseenCategoriesAndRefusesAbsentColumns) {

@@ -31,6 +31,15 @@ TEST(MaxError, NeedsEnoughIndependentCases) {
     EXPECT_TRUE(answers_after(52, 20, 0.05));
 }
 
+TEST(KnownCells, StayAgainstAThresholdThatIsNeverReached) {
+    const Prediction off{Matrix<ClassId>(1, 1), Matrix<double>::from_values(1, 2, {1, 0}),
+                         ScoreKind::probability};
+    const Targets y(off.classes, {2});
+    const Matrix<ClassId> known_on(1, 1, 1);
+    const std::vector weights{1 + 1e-9, -1e-9};
+    EXPECT_EQ(Decider::fit(off, y, off, y).decide(off, known_on, weights, {}, {}).classes(0, 0), 1U);
+}
+
 TEST(MaxError, AbstainsOnACategoryThatTrainingNeverSaw) {
     std::vector<std::string> shops;
     std::vector<std::string> sides;
