@@ -15,8 +15,4 @@ struct DimensionRecord {
     bool operator==(const DimensionRecord&) const = default;
 };
 
-struct LabelledTable;
-
-[[nodiscard]] std::vector<DimensionRecord> dimensions_of(const LabelledTable& data);
-
 }  // namespace mdcbench

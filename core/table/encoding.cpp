@@ -155,8 +155,7 @@ std::size_t Encoding::cols() const {
 
 std::vector<std::string> Encoding::column_names() const {
     std::vector<std::string> names;
-    for (const FeatureCode& code : features_)
-        std::ranges::move(code.encoder->column_names(code.name), std::back_inserter(names));
+    for (const FeatureCode& code : features_) extend(names, code.encoder->column_names(code.name));
     names.resize(cols(), "(constant)");
     return names;
 }

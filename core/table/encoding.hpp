@@ -20,7 +20,7 @@ struct FeatureCode {
     ColumnKind kind = ColumnKind::numeric;  ///< how a reader is to deliver the column of new rows
     std::optional<Spelling> spelling;       ///< how the training file wrote it, if that is known
     std::size_t encoder_kind = 0;           ///< a position in the list of encoders
-    std::shared_ptr<const Encoder> encoder;
+    SharedEncoder encoder;
 
     [[nodiscard]] Treatment treatment() const;
 };
@@ -29,7 +29,8 @@ struct FeatureCode {
 /// It never changes, and may be used from several threads.
 class Encoding {
 public:
-    /// What save() writes. Format 1 lacks each feature's range and spelling.
+    /// The first version of the model file with the layout that save() writes. Version 1 lacks each feature's
+    /// range and spelling.
     static constexpr std::size_t newest_format = 2;
 
     /// Fits on the listed rows, which must be sorted: all_rows(n) for Scaling::dataset.

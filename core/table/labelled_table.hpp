@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/support/warning.hpp"
+#include "core/table/dimension.hpp"
 #include "core/table/folds.hpp"
 #include "core/table/table.hpp"
 
@@ -36,5 +37,13 @@ struct LabelledTable {
     std::vector<SourceFile> files;
     Warnings warnings;
 };
+
+[[nodiscard]] inline std::vector<DimensionRecord> dimensions_of(const LabelledTable& data) {
+    std::vector<DimensionRecord> dimensions;
+    dimensions.reserve(data.y.dimensions());
+    for (std::size_t j = 0; j < data.y.dimensions(); ++j)
+        dimensions.push_back({data.target_names[j], data.class_names[j], data.y.positive()[j]});
+    return dimensions;
+}
 
 }  // namespace mdcbench

@@ -17,15 +17,12 @@ namespace {
 std::vector<std::size_t> periods_of(const std::vector<double>& times, std::size_t periods) {
     std::vector<double> sorted = times;
     std::ranges::sort(sorted);
-    std::vector<std::size_t> numbers;
-    numbers.reserve(sorted.size());
-    for (const double time : times) {
+    return mapped(times, [&](double time) {
         // Rows of one time go where the middle one of them does.
         const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), time);
         const auto middle = static_cast<std::size_t>(first - sorted.begin() + (last - first) / 2);
-        numbers.push_back(middle * periods / sorted.size());
-    }
-    return numbers;
+        return middle * periods / sorted.size();
+    });
 }
 
 /// Takes the cases that `split` tests out of its training rows.

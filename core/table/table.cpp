@@ -227,7 +227,7 @@ void append_rows(Table& table, const Table& more) {
         }
         for (const std::uint32_t row : tail.rows)
             column.rows.push_back(static_cast<std::uint32_t>(row + table.rows));
-        column.values.insert(column.values.end(), tail.values.begin(), tail.values.end());
+        extend(column.values, tail.values);
     }
     table.rows += more.rows;
 }

@@ -79,7 +79,7 @@ std::vector<std::size_t> cycles_of(const std::vector<double>& dates, bool orders
 class CalendarEncoder final : public Encoder {
 public:
     /// `trend` is null for a column that puts the rows in order.
-    CalendarEncoder(std::shared_ptr<const Encoder> trend, std::vector<std::size_t> chosen)
+    CalendarEncoder(SharedEncoder trend, std::vector<std::size_t> chosen)
         : trend_(std::move(trend)), cycles_(std::move(chosen)) {}
 
     void save(ArchiveWriter& archive) const override {
@@ -119,8 +119,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::shared_ptr<const Encoder> refitted(const Column& column,
-                                                          const RowSelection& rows) const override {
+    [[nodiscard]] SharedEncoder refitted(const Column& column, const RowSelection& rows) const override {
         return trend_ ? std::make_shared<CalendarEncoder>(trend_->refitted(column, rows), cycles_) : nullptr;
     }
 
@@ -144,17 +143,16 @@ public:
     }
 
 private:
-    std::shared_ptr<const Encoder> trend_;
+    SharedEncoder trend_;
     std::vector<std::size_t> cycles_;
 };
 
-template <Treatment treatment>
-EncoderKind calendar_kind() {
-    using Fitted = std::shared_ptr<const Encoder>;
-    constexpr bool has_trend = treatment == Treatment::calendar;
+EncoderKind calendar_kind(Treatment treatment) {
+    const bool has_trend = treatment == Treatment::calendar;
     return {.reads = ColumnKind::date,
             .treatment = treatment,
-            .fit = [](const Column& column, const RowSelection& rows, EncoderOptions options) -> Fitted {
+            .fit = [has_trend](const Column& column, const RowSelection& rows,
+                               EncoderOptions options) -> SharedEncoder {
                 std::vector<double> dates;
                 rows.for_each(column, [&](std::size_t, double date) {
                     if (is_on_calendar(date)) dates.push_back(date);
@@ -163,8 +161,8 @@ EncoderKind calendar_kind() {
                     has_trend ? date_encoder().fit(column, rows, options) : nullptr,
                     cycles_of(dates, !has_trend));
             },
-            .load = [](ArchiveReader& archive, std::size_t format) -> Fitted {
-                Fitted trend = has_trend ? date_encoder().load(archive, format) : nullptr;
+            .load = [has_trend](ArchiveReader& archive, std::size_t format) -> SharedEncoder {
+                SharedEncoder trend = has_trend ? date_encoder().load(archive, format) : nullptr;
                 std::vector<std::size_t> chosen = archive.read_vector<std::size_t>();
                 ArchiveReader::require(
                     std::ranges::all_of(chosen, [](std::size_t c) { return c < cycles.size(); }),
@@ -176,11 +174,11 @@ EncoderKind calendar_kind() {
 }  // namespace
 
 EncoderKind calendar_encoder() {
-    return calendar_kind<Treatment::calendar>();
+    return calendar_kind(Treatment::calendar);
 }
 
 EncoderKind cycles_encoder() {
-    return calendar_kind<Treatment::cycles>();
+    return calendar_kind(Treatment::cycles);
 }
 
 }  // namespace mdcbench

@@ -20,17 +20,9 @@ namespace {
 class CategoryEncoder final : public Encoder {
 public:
     CategoryEncoder(const Column& column, const RowSelection& rows, Scaling scaling) {
-        std::vector<std::size_t> counts(column.categories.size());
-        std::size_t stored = 0;
-        rows.for_each_stored(column, [&](std::size_t, double value) {
-            ++stored;
-            if (is_missing(value)) {
-                marks_missing_ = true;
-            } else {
-                ++counts[static_cast<std::size_t>(value)];
-            }
-        });
-        if (stored < rows.size()) counts.front() += rows.size() - stored;
+        const Column cells = rows.select(column);
+        const std::vector<std::size_t> counts = cells.category_counts(rows.size());
+        marks_missing_ = cells.missing_cells() > 0;
         std::vector<std::size_t> kept;
         std::vector<std::string> names;
         const bool as_declared = column.declared && scaling == Scaling::fold;
@@ -136,14 +128,14 @@ private:
 }  // namespace
 
 EncoderKind category_encoder() {
-    using Fitted = std::shared_ptr<const Encoder>;
-    return {.reads = ColumnKind::nominal,
-            .fit = [](const Column& column, const RowSelection& rows, EncoderOptions options) -> Fitted {
-                return std::make_shared<CategoryEncoder>(column, rows, options.scaling);
-            },
-            .load = [](ArchiveReader& archive, std::size_t format) -> Fitted {
-                return std::make_shared<CategoryEncoder>(archive, format);
-            }};
+    return {
+        .reads = ColumnKind::nominal,
+        .fit = [](const Column& column, const RowSelection& rows, EncoderOptions options) -> SharedEncoder {
+            return std::make_shared<CategoryEncoder>(column, rows, options.scaling);
+        },
+        .load = [](ArchiveReader& archive, std::size_t format) -> SharedEncoder {
+            return std::make_shared<CategoryEncoder>(archive, format);
+        }};
 }
 
 }  // namespace mdcbench

@@ -136,13 +136,12 @@ private:
 }  // namespace
 
 EncoderKind code_encoder() {
-    using Fitted = std::shared_ptr<const Encoder>;
     return {.reads = ColumnKind::nominal,
             .treatment = Treatment::codes,
-            .fit = [](const Column& column, const RowSelection& rows, EncoderOptions) -> Fitted {
+            .fit = [](const Column& column, const RowSelection& rows, EncoderOptions) -> SharedEncoder {
                 return std::make_shared<CodeEncoder>(DistinctTexts(column, rows));
             },
-            .load = [](ArchiveReader& archive, std::size_t) -> Fitted {
+            .load = [](ArchiveReader& archive, std::size_t) -> SharedEncoder {
                 return std::make_shared<CodeEncoder>(archive);
             }};
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -56,6 +57,9 @@ struct UnusualCells {
     std::string example;
 };
 
+class Encoder;
+using SharedEncoder = std::shared_ptr<const Encoder>;
+
 /// Turns one column of a table into columns of X. It is fitted when it is made, and never changes.
 class Encoder {
 public:
@@ -70,8 +74,8 @@ public:
     virtual void encode(const Column& column, const RowSelection& rows, EntryWriter out) const = 0;
     /// An encoder with the same columns whose statistics come from `rows`, for an inner fold. Null if this
     /// one has no statistics to fit again.
-    [[nodiscard]] virtual std::shared_ptr<const Encoder> refitted(const Column& /*column*/,
-                                                                  const RowSelection& /*rows*/) const {
+    [[nodiscard]] virtual SharedEncoder refitted(const Column& /*column*/,
+                                                 const RowSelection& /*rows*/) const {
         return nullptr;
     }
     virtual void save(ArchiveWriter& archive) const = 0;
@@ -112,10 +116,9 @@ struct EncoderOptions {
 struct EncoderKind {
     ColumnKind reads = ColumnKind::numeric;
     Treatment treatment = Treatment::plain;
-    std::shared_ptr<const Encoder> (*fit)(const Column& column, const RowSelection& rows,
-                                          EncoderOptions options) = nullptr;
+    std::function<SharedEncoder(const Column&, const RowSelection&, EncoderOptions)> fit;
     /// Reads what Encoder::save wrote in that version of the model file. Throws InputError if it is invalid.
-    std::shared_ptr<const Encoder> (*load)(ArchiveReader& archive, std::size_t format) = nullptr;
+    std::function<SharedEncoder(ArchiveReader&, std::size_t format)> load;
 };
 
 /// A date as one number, on which the encoder of its hour, weekday and month builds.

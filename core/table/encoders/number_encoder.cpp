@@ -117,8 +117,7 @@ public:
         scaled(0) == 0 ? rows.for_each_stored(column, visit) : rows.for_each(column, visit);
     }
 
-    [[nodiscard]] std::shared_ptr<const Encoder> refitted(const Column& column,
-                                                          const RowSelection& rows) const override {
+    [[nodiscard]] SharedEncoder refitted(const Column& column, const RowSelection& rows) const override {
         const auto result = std::make_shared<NumberEncoder>(column, rows, scales_, show_);
         result->marks_missing_ = marks_missing_;
         return result;
@@ -178,14 +177,13 @@ private:
     double most_ = std::numeric_limits<double>::infinity();
 };
 
-template <NumberEncoder::Show show>
-EncoderKind number_kind(ColumnKind reads) {
-    using Fitted = std::shared_ptr<const Encoder>;
+EncoderKind number_kind(ColumnKind reads, NumberEncoder::Show show) {
     return {.reads = reads,
-            .fit = [](const Column& column, const RowSelection& rows, EncoderOptions options) -> Fitted {
+            .fit = [show](const Column& column, const RowSelection& rows,
+                          EncoderOptions options) -> SharedEncoder {
                 return std::make_shared<NumberEncoder>(column, rows, options.scales, show);
             },
-            .load = [](ArchiveReader& archive, std::size_t format) -> Fitted {
+            .load = [show](ArchiveReader& archive, std::size_t format) -> SharedEncoder {
                 return std::make_shared<NumberEncoder>(archive, format, show);
             }};
 }
@@ -198,11 +196,11 @@ std::string shown_date(double days) {
 }
 
 EncoderKind number_encoder() {
-    return number_kind<shown_number>(ColumnKind::numeric);
+    return number_kind(ColumnKind::numeric, shown_number);
 }
 
 EncoderKind date_encoder() {
-    return number_kind<shown_date>(ColumnKind::date);
+    return number_kind(ColumnKind::date, shown_date);
 }
 
 }  // namespace mdcbench

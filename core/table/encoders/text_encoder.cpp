@@ -150,13 +150,12 @@ private:
 }  // namespace
 
 EncoderKind text_encoder() {
-    using Fitted = std::shared_ptr<const Encoder>;
     return {.reads = ColumnKind::nominal,
             .treatment = Treatment::text,
-            .fit = [](const Column& column, const RowSelection& rows, EncoderOptions) -> Fitted {
+            .fit = [](const Column& column, const RowSelection& rows, EncoderOptions) -> SharedEncoder {
                 return std::make_shared<TextEncoder>(DistinctTexts(column, rows));
             },
-            .load = [](ArchiveReader& archive, std::size_t) -> Fitted {
+            .load = [](ArchiveReader& archive, std::size_t) -> SharedEncoder {
                 return std::make_shared<TextEncoder>(archive);
             }};
 }
