@@ -1,10 +1,15 @@
 #include "core/model/decisions.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "core/model/combinations.hpp"
 #include "core/model/old_models.hpp"
 #include "core/model/thresholds.hpp"
 #include "core/numeric/vectors.hpp"
 #include "core/table/targets.hpp"
+#include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
@@ -12,6 +17,7 @@ namespace {
 /// Raise these when the results of a rule change.
 constexpr std::size_t decisions_version = 1;
 constexpr std::size_t nesting_version = 1;
+constexpr std::size_t thresholds_version = 1;
 
 /// `prediction` without a pair of nested classes that does not exist: see Nesting::mend.
 Prediction mended(Prediction prediction, const Model& model, std::span<const double> weights = {}) {
@@ -23,10 +29,16 @@ Prediction mended(Prediction prediction, const Model& model, std::span<const dou
     return prediction;
 }
 
-class NestedModel final : public ModelWrapper {
+/// `model`, with its inner model's out-of-fold predictions decided anew.
+FitResult redecided(std::unique_ptr<const DecidingModel> model, Prediction out_of_fold) {
+    out_of_fold = model->decided(std::move(out_of_fold));
+    return {std::move(model), std::move(out_of_fold)};
+}
+
+class NestedModel final : public DecidingModel {
 public:
     NestedModel(std::shared_ptr<const Model> model, Nesting nesting)
-        : ModelWrapper(std::move(model)), nesting_(std::move(nesting)) {}
+        : DecidingModel(std::move(model)), nesting_(std::move(nesting)) {}
 
     [[nodiscard]] const Nesting& nesting() const { return nesting_; }
 
@@ -35,11 +47,11 @@ public:
         nesting_.save(archive);
     }
 
-private:
-    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
-        return mended(inner()->predict(x, context), *this);
+    [[nodiscard]] Prediction decided(Prediction prediction) const override {
+        return mended(std::move(prediction), *this);
     }
 
+private:
     Nesting nesting_;
 };
 
@@ -58,18 +70,17 @@ private:
                                                OutOfFold wanted) const override {
         FitResult fitted = inner().fit(x, y, context, wanted);
         auto model = std::make_unique<NestedModel>(std::move(fitted.model), Nesting::fit(y));
-        Prediction out_of_fold = mended(std::move(fitted.out_of_fold), *model);
-        return {std::move(model), std::move(out_of_fold)};
+        return redecided(std::move(model), std::move(fitted.out_of_fold));
     }
 };
 
 /// Predicts the likeliest combination of classes. Without a whole training row it has no combinations.
-class JointModel final : public ModelWrapper {
+class JointModel final : public DecidingModel {
 public:
     JointModel(std::shared_ptr<const Model> model, std::optional<Combinations> combinations)
-        : ModelWrapper(std::move(model)), combinations_(std::move(combinations)) {}
+        : DecidingModel(std::move(model)), combinations_(std::move(combinations)) {}
 
-    [[nodiscard]] Prediction decided(Prediction prediction) const {
+    [[nodiscard]] Prediction decided(Prediction prediction) const override {
         return combinations_ ? mended(combinations_->decoded(std::move(prediction), shape()), *this)
                              : prediction;
     }
@@ -89,10 +100,6 @@ public:
     }
 
 private:
-    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
-        return decided(inner()->predict(x, context));
-    }
-
     std::optional<Combinations> combinations_;
 };
 
@@ -123,22 +130,44 @@ private:
                 y, ClassColumns(y).of_scores(probabilities_of(fitted.out_of_fold, Shape::of(x, y))));
         }
         auto model = std::make_unique<JointModel>(std::move(fitted.model), std::move(combinations));
-        Prediction out_of_fold = model->decided(std::move(fitted.out_of_fold));
-        return {std::move(model), std::move(out_of_fold)};
+        return redecided(std::move(model), std::move(fitted.out_of_fold));
     }
 };
 
-class Balancing final : public ClassWeighting {
+/// Weighs the classes as a threshold rule asks or, without one, for balanced accuracy.
+class ClassWeighting final : public MethodWrapper {
 public:
-    using ClassWeighting::ClassWeighting;
+    ClassWeighting(std::shared_ptr<const Method> method, ThresholdRule rule)
+        : MethodWrapper(std::move(method)), rule_(rule) {}
+
+    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
+                                                    const Shape& shape) const override {
+        std::unique_ptr<const Model> model = inner().load(archive, shape);
+        return std::make_unique<BalancedModel>(std::move(model), archive.read_vector<double>());
+    }
 
 private:
     [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
                                                OutOfFold /*wanted*/) const override {
         FitResult fitted = inner().fit(x, y, context, OutOfFold::always);
-        return BalancedModel::fit(std::move(fitted.model), std::move(fitted.out_of_fold), y);
+        if (rule_ == ThresholdRule::none)
+            return BalancedModel::fit(std::move(fitted.model), std::move(fitted.out_of_fold), y);
+        const Matrix<double> probabilities = probabilities_of(fitted.out_of_fold, Shape::of(x, y));
+        auto model = std::make_unique<BalancedModel>(std::move(fitted.model),
+                                                     threshold_weights(rule_, probabilities, y));
+        return redecided(std::move(model), std::move(fitted.out_of_fold));
     }
+
+    ThresholdRule rule_;
 };
+
+void require_labels(const Shape& shape) {
+    const std::size_t most = std::ranges::max(shape.class_counts);
+    if (most <= 2) return;
+    throw InputError({.key = "threshold",
+                      .cause = fmt::format("is for multi-label data, and a target has {} classes", most),
+                      .cure = "leave it out; balanced finds the rare classes of any target"});
+}
 
 }  // namespace
 
@@ -157,13 +186,26 @@ std::unique_ptr<const Method> bind_decisions(ParameterBinder& bind, std::unique_
     bool balanced = false;
     bind.boolean("balanced", balanced, "decide for balanced accuracy, so that rare classes are found too");
     if (decoding == Decoding::joint) method = std::make_unique<JointDecoding>(std::move(method));
-    if (balanced) method = std::make_unique<Balancing>(std::move(method));
     // The folds of the out-of-fold predictions are drawn at random.
     if (decoding == Decoding::joint || balanced) bind.uses("decisions", decisions_version, false);
-    return bind_threshold(bind, std::move(method),
-                          balanced                      ? "balanced=true"
-                          : decoding == Decoding::joint ? "decode=exact_match"
-                                                        : "");
+
+    ThresholdRule rule = ThresholdRule::none;
+    bind.choice("threshold", rule, {"default", "cardinality", "prevalence", "f1"},
+                "for multi-label data: switch on as many labels as are truly on, in all or of each label, or "
+                "seek each label's best F1");
+    if (rule != ThresholdRule::none) {
+        if (balanced || decoding == Decoding::joint) {
+            throw InputError({.key = "threshold",
+                              .cause = fmt::format("chooses the classes, and so does {}",
+                                                   balanced ? "balanced=true" : "decode=exact_match"),
+                              .cure = "leave one of them out"});
+        }
+        bind.require(require_labels);
+        bind.uses("thresholds", thresholds_version, false);
+    }
+    if (balanced || rule != ThresholdRule::none)
+        method = std::make_unique<ClassWeighting>(std::move(method), rule);
+    return method;
 }
 
 const Nesting& nesting_of(const Model& model) {
@@ -183,7 +225,7 @@ void choose_classes(std::span<const double> probabilities, std::span<const doubl
 }
 
 BalancedModel::BalancedModel(std::shared_ptr<const Model> model, std::vector<double> weights)
-    : ModelWrapper(std::move(model)), weights_(std::move(weights)) {
+    : DecidingModel(std::move(model)), weights_(std::move(weights)) {
     ArchiveReader::require(weights_.size() == shape().score_offsets().back(), "the weights of the classes");
 }
 
@@ -194,9 +236,8 @@ FitResult BalancedModel::fit(std::shared_ptr<const Model> model, Prediction out_
     std::vector<double> weights(probabilities.cols());
     for (std::size_t i = 0; i < y.rows(); ++i) add_scaled(weights, y.weight(i), probabilities.row(i));
     for (double& weight : weights) weight = 1 / (weight + 1);
-    auto balanced = std::make_unique<BalancedModel>(std::move(model), std::move(weights));
-    out_of_fold = balanced->decided(std::move(out_of_fold));
-    return {std::move(balanced), std::move(out_of_fold)};
+    return redecided(std::make_unique<BalancedModel>(std::move(model), std::move(weights)),
+                     std::move(out_of_fold));
 }
 
 void BalancedModel::save(ArchiveWriter& archive) const {

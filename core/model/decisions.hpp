@@ -25,9 +25,22 @@ namespace mdcbench {
 void choose_classes(std::span<const double> probabilities, std::span<const double> weights,
                     std::span<const std::size_t> offsets, std::span<ClassId> classes);
 
+/// A model that keeps another's scores, and chooses the classes by a rule of its own.
+class DecidingModel : public ModelWrapper {
+public:
+    using ModelWrapper::ModelWrapper;
+
+    [[nodiscard]] virtual Prediction decided(Prediction prediction) const = 0;
+
+private:
+    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const final {
+        return decided(inner()->predict(x, context));
+    }
+};
+
 /// Decides for balanced accuracy: it picks the class whose probability is greatest in proportion to the
 /// class's share of the rows. With other weights for the classes, it applies multi-label thresholds.
-class BalancedModel final : public ModelWrapper {
+class BalancedModel final : public DecidingModel {
 public:
     /// weights: one for each class. Throws the error for a damaged model if their number is wrong.
     BalancedModel(std::shared_ptr<const Model> model, std::vector<double> weights);
@@ -37,26 +50,10 @@ public:
 
     [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
     void save(ArchiveWriter& archive) const override;
-
-    [[nodiscard]] Prediction decided(Prediction prediction) const;
+    [[nodiscard]] Prediction decided(Prediction prediction) const override;
 
 private:
-    [[nodiscard]] Prediction do_predict(const Features& x, Context& context) const override {
-        return decided(inner()->predict(x, context));
-    }
-
     std::vector<double> weights_;
-};
-
-/// A method whose models are BalancedModels.
-class ClassWeighting : public MethodWrapper {
-public:
-    using MethodWrapper::MethodWrapper;
-
-    [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive, const Shape& shape) const final {
-        std::unique_ptr<const Model> model = inner().load(archive, shape);
-        return std::make_unique<BalancedModel>(std::move(model), archive.read_vector<double>());
-    }
 };
 
 }  // namespace mdcbench

@@ -253,7 +253,7 @@ Explained explain_rows(const TrainedModel& trained, std::unique_ptr<TableReader>
             throw InputError({.file = file,
                               .cause = "its targets are all blank",
                               .cure = "fill in the true classes, or explain one row"});
-        std::ranges::move(cells->warnings(), std::back_inserter(warnings));
+        extend(warnings, cells->warnings());
         with_team([&] { explain_all(trained, chunk.x, truth, rows, result); });
     }
     with_team([&] { result.words = telling_words(trained, chunk.features, row ? std::vector{*row} : rows); });

@@ -48,9 +48,8 @@ TablePrediction predict_whole(const TrainedModel& trained, std::unique_ptr<Table
     std::vector<double> scores;
     const PredictSummary summary =
         predict_rows(trained, std::move(reader), {}, options, [&](const AnsweredRows& rows) {
-            const Prediction& part = rows.prediction;
-            extend(classes, part.classes.values());
-            extend(scores, part.scores.values());
+            extend(classes, rows.prediction.classes.values());
+            extend(scores, rows.prediction.scores.values());
         });
     whole.kind = summary.scores;
     whole.classes = Matrix<ClassId>::from_values(summary.rows, trained.targets.size(), std::move(classes));

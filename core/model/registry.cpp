@@ -7,7 +7,6 @@
 
 #include "core/learners/python/python.hpp"
 #include "core/model/built_in_method.hpp"
-#include "core/model/by_target.hpp"
 #include "core/model/decisions.hpp"
 #include "core/model/reduced_method.hpp"
 #include "core/support/lists.hpp"
@@ -120,8 +119,7 @@ std::unique_ptr<const Method> MethodSettings::build(ParameterBinder& bind,
 }
 
 void MethodSettings::refuse_unknown(std::string_view name) const {
-    std::vector<std::string> names;
-    for (const BoundParameter& one : bound()) names.push_back(one.parameter.name);
+    const std::vector<std::string> names = mapped(settings(), &Setting::name);
     const auto nested =
         std::ranges::find_if(bound(), [&](const auto& one) { return ends_in(one.parameter, name); });
     const std::optional<std::string> part = nested == bound().end() ? part_with(bound(), name) : std::nullopt;

@@ -4,6 +4,7 @@
 
 #include "core/io/classes.hpp"
 #include "core/io/feature_stream.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
 #include "core/table/column_finder.hpp"
 #include "core/table/screening.hpp"
@@ -11,12 +12,10 @@
 namespace mdcbench {
 
 TargetCells::TargetCells(const TrainedModel& trained, TableReader& reader, bool needs_all)
-    : targets_(trained.targets), all_are_given_(needs_all) {
-    std::vector<std::string> wanted;
-    for (const DimensionRecord& target : targets_) {
-        wanted.push_back(target.name);
-        names_.push_back(target.classes);
-    }
+    : targets_(trained.targets),
+      all_are_given_(needs_all),
+      names_(mapped(targets_, &DimensionRecord::classes)) {
+    const std::vector<std::string> wanted = mapped(targets_, &DimensionRecord::name);
     if (needs_all) reader.expect(wanted);
     const NameIndex present(reader.facts().names);
     const bool has_any =
@@ -79,9 +78,11 @@ Dataset read_test_rows(const TrainedModel& trained, std::unique_ptr<TableReader>
     FeatureStream stream(std::move(reader), trained.encoding, cells.columns());
     const FeatureChunk chunk = stream.next(TableReader::all).value_or(FeatureChunk{});
     const Matrix<ClassId> classes = cells.read(chunk.others.columns, chunk.x.rows());
-    Dataset data{.feature_names = trained.encoding.column_names(), .class_names = cells.class_names()};
+    Dataset data{.feature_names = trained.encoding.column_names(),
+                 .target_names = mapped(trained.targets, &DimensionRecord::name),
+                 .class_names = cells.class_names()};
     Warnings warnings = stream.warnings();
-    std::ranges::move(cells.warnings(), std::back_inserter(warnings));
+    extend(warnings, cells.warnings());
 
     std::vector<std::size_t> kept = all_rows(classes.rows());
     const std::size_t left_out =
@@ -95,15 +96,9 @@ Dataset read_test_rows(const TrainedModel& trained, std::unique_ptr<TableReader>
                           .cause = "no row has all its targets",
                           .cure = "fill in the classes; `predict` needs none"});
     }
-    std::vector<std::size_t> counts;
-    std::vector<ClassId> positive;
-    for (const DimensionRecord& target : trained.targets) {
-        counts.push_back(data.class_names[counts.size()].size());
-        data.target_names.push_back(target.name);
-        positive.push_back(target.positive);
-    }
     data.x = chunk.x.select_rows(kept);
-    data.y = Targets(classes.select_rows(kept), std::move(counts), std::move(positive));
+    const auto counts = mapped(data.class_names, [](const auto& names) { return names.size(); });
+    data.y = Targets(classes.select_rows(kept), counts, mapped(trained.targets, &DimensionRecord::positive));
     data.warnings = publish(warnings);
     return data;
 }

@@ -1,21 +1,14 @@
 #include "core/model/thresholds.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "core/model/decisions.hpp"
 #include "core/support/lists.hpp"
 #include "core/table/targets.hpp"
-#include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
-
-/// Raise it when the results of a rule change.
-constexpr std::size_t thresholds_version = 1;
 
 /// Probabilities that are closer than this differ by round-off, and no threshold parts them.
 constexpr double least_gap = 1e-12;
@@ -70,47 +63,6 @@ std::vector<LabelCell> cells_of_label(const Matrix<double>& probabilities, const
     return cells;
 }
 
-class Thresholding final : public ClassWeighting {
-public:
-    Thresholding(std::shared_ptr<const Method> method, ThresholdRule rule)
-        : ClassWeighting(std::move(method)), rule_(rule) {}
-
-private:
-    [[nodiscard]] FitResult do_fit_out_of_fold(const Features& x, const Targets& y, Context& context,
-                                               OutOfFold /*wanted*/) const override {
-        FitResult fitted = inner().fit(x, y, context, OutOfFold::always);
-        const Shape shape = Shape::of(x, y);
-        const std::vector<std::size_t> offsets = shape.score_offsets();
-        const Matrix<double> of_classes = probabilities_of(fitted.out_of_fold, shape);
-        Matrix<double> of_labels(y.rows(), y.dimensions());
-        for (std::size_t i = 0; i < y.rows(); ++i) {
-            for (std::size_t j = 0; j < y.dimensions(); ++j)
-                of_labels(i, j) = of_classes(i, offsets[j] + y.positive()[j]);
-        }
-        // p > t is the same as p (1 - t) > (1 - p) t, so a threshold is a weight for each of two classes.
-        const std::vector<double> thresholds = fit_thresholds(rule_, of_labels, y);
-        std::vector<double> weights;
-        for (std::size_t j = 0; j < y.dimensions(); ++j) {
-            const double t = thresholds[j] + least_gap / 4;  // a probability of just t is off
-            for (ClassId a = 0; a < shape.class_counts[j]; ++a)
-                weights.push_back(a == y.positive()[j] ? 1 - t : t);
-        }
-        auto model = std::make_unique<BalancedModel>(std::move(fitted.model), std::move(weights));
-        Prediction out_of_fold = model->decided(std::move(fitted.out_of_fold));
-        return {std::move(model), std::move(out_of_fold)};
-    }
-
-    ThresholdRule rule_;
-};
-
-void require_labels(const Shape& shape) {
-    const std::size_t most = std::ranges::max(shape.class_counts);
-    if (most <= 2) return;
-    throw InputError({.key = "threshold",
-                      .cause = fmt::format("is for multi-label data, and a target has {} classes", most),
-                      .cure = "leave it out; balanced finds the rare classes of any target"});
-}
-
 }  // namespace
 
 std::vector<double> fit_thresholds(ThresholdRule rule, const Matrix<double>& probabilities,
@@ -133,21 +85,21 @@ std::vector<double> fit_thresholds(ThresholdRule rule, const Matrix<double>& pro
     return thresholds;
 }
 
-std::unique_ptr<const Method> bind_threshold(ParameterBinder& bind, std::unique_ptr<const Method> method,
-                                             std::string_view rival) {
-    ThresholdRule rule = ThresholdRule::none;
-    bind.choice("threshold", rule, {"default", "cardinality", "prevalence", "f1"},
-                "for multi-label data: switch on as many labels as are truly on, in all or of each label, or "
-                "seek each label's best F1");
-    if (rule == ThresholdRule::none) return method;
-    if (!rival.empty()) {
-        throw InputError({.key = "threshold",
-                          .cause = fmt::format("chooses the classes, and so does {}", rival),
-                          .cure = "leave one of them out"});
+std::vector<double> threshold_weights(ThresholdRule rule, const Matrix<double>& of_classes,
+                                      const Targets& y) {
+    const std::vector<std::size_t> offsets = Shape{0, y.class_counts()}.score_offsets();
+    Matrix<double> of_labels(y.rows(), y.dimensions());
+    for (std::size_t i = 0; i < y.rows(); ++i) {
+        for (std::size_t j = 0; j < y.dimensions(); ++j)
+            of_labels(i, j) = of_classes(i, offsets[j] + y.positive()[j]);
     }
-    bind.require(require_labels);
-    bind.uses("thresholds", thresholds_version, false);  // the folds are drawn at random
-    return std::make_unique<Thresholding>(std::move(method), rule);
+    const std::vector<double> thresholds = fit_thresholds(rule, of_labels, y);
+    std::vector<double> weights;
+    for (std::size_t j = 0; j < y.dimensions(); ++j) {
+        const double t = thresholds[j] + least_gap / 4;  // a probability of just t is off
+        for (ClassId a = 0; a < y.class_counts()[j]; ++a) weights.push_back(a == y.positive()[j] ? 1 - t : t);
+    }
+    return weights;
 }
 
 }  // namespace mdcbench

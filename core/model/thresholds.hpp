@@ -1,10 +1,7 @@
 #pragma once
 
-#include <memory>
-#include <string_view>
 #include <vector>
 
-#include "core/support/parameters/binder.hpp"
 #include "mdcbench/method.hpp"
 
 // Multi-label thresholds: a label is on where its probability exceeds a value that was learnt from the
@@ -25,10 +22,9 @@ enum class ThresholdRule {
 [[nodiscard]] std::vector<double> fit_thresholds(ThresholdRule rule, const Matrix<double>& probabilities,
                                                  const Targets& y);
 
-/// Declares the parameter "threshold", and wraps `method` as it asks. Throws InputError if it asks for a rule
-/// although another one, named by the setting `rival`, already chooses the classes.
-[[nodiscard]] std::unique_ptr<const Method> bind_threshold(ParameterBinder& bind,
-                                                           std::unique_ptr<const Method> method,
-                                                           std::string_view rival);
+/// Those thresholds as a weight for each class, since p > t is the same as p (1 - t) > (1 - p) t.
+/// of_classes: the probabilities of all classes, as probabilities_of gives them.
+[[nodiscard]] std::vector<double> threshold_weights(ThresholdRule rule, const Matrix<double>& of_classes,
+                                                    const Targets& y);
 
 }  // namespace mdcbench

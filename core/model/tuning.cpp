@@ -7,6 +7,7 @@
 
 #include "core/numeric/random.hpp"
 #include "core/support/shared_work.hpp"
+#include "core/table/class_columns.hpp"
 #include "core/table/inner_folds.hpp"
 #include "core/table/targets.hpp"
 #include "core/table/weights.hpp"
@@ -105,7 +106,7 @@ private:
                            .text = "the training rows are too few to choose by; the first values are used",
                            .source = "while tuning"});
         }
-        return static_cast<std::size_t>(std::max_element(sums.begin(), sums.end()) - sums.begin());
+        return argmax(sums);
     }
 
     std::vector<std::shared_ptr<const Method>> candidates_;

@@ -17,7 +17,8 @@ constexpr double greatest_power = 5;
 
 /// What is added to a member's probabilities, so that one which is confident and wrong has no veto.
 double softening(double most_in_all, std::size_t classes) {
-    return std::min(Pool::most_softening, most_in_all / static_cast<double>(classes));
+    constexpr double most_softening = 0.003;
+    return std::min(most_softening, most_in_all / static_cast<double>(classes));
 }
 
 }  // namespace

@@ -14,7 +14,6 @@ namespace mdcbench {
 /// 0.003, or less if that would add more than `softening_in_all` to the dimension's classes together.
 class Pool {
 public:
-    static constexpr double most_softening = 0.003;
     static constexpr double any_softening = 1e9;
 
     [[nodiscard]] static Pool fit(std::span<const Matrix<double>> out_of_fold, const Targets& y,

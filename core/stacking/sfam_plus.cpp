@@ -57,7 +57,14 @@ struct FittedSfamPlus {
     }
 };
 
-/// An augmenter's options are its own affair, so a fit is known by the values that it starts from.
+void bind_sfam_plus(ParameterBinder& bind, SfamPlusOptions& options) {
+    bind.number("lambda", options.lambda, Range::positive(),
+                "weight of the penalties; auto chooses 4, 2, 1 or 0.5 on the training rows");
+    bind.number("tree_weight", options.tree_weight, Range::between(0, 1),
+                "the trees' weight in the pool; auto fits one for each target on the training rows");
+}
+
+/// An Augmenter does not show its options, so a fit is known by the values that it starts from.
 std::string fit_key(const std::vector<std::string>& names, std::span<const Matrix<double>> blocks,
                     const SfamPlusOptions& options) {
     std::string key = "SFAM+";
@@ -106,13 +113,6 @@ void hold_out_groups(const Augmenters& augmenters, const Features& x, const Targ
 }
 
 }  // namespace
-
-void bind_sfam_plus(ParameterBinder& bind, SfamPlusOptions& options) {
-    bind.number("lambda", options.lambda, Range::positive(),
-                "weight of the penalties; auto chooses 4, 2, 1 or 0.5 on the training rows");
-    bind.number("tree_weight", options.tree_weight, Range::between(0, 1),
-                "the trees' weight in the pool; auto fits one for each target on the training rows");
-}
 
 SfamPlusMembers SfamPlusMembers::load(const Augmenters& augmenters, ArchiveReader& archive,
                                       const Shape& shape) {

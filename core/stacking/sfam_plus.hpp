@@ -7,11 +7,8 @@
 #include "core/sfam/augmenter_set.hpp"
 #include "core/stacking/input_bounds.hpp"
 #include "core/stacking/selective_member.hpp"
-#include "core/support/parameters/binder.hpp"
 
 namespace mdcbench {
-
-void bind_sfam_plus(ParameterBinder& bind, SfamPlusOptions& options);
 
 /// The two members that SFAM+ pools: SFAM's selective model over the augmenters, and "the trees", which is
 /// the mean of the augmenters that give probabilities.
@@ -20,7 +17,7 @@ struct SfamPlusMembers {
     SelectiveMember selective;
     InputBounds bounds;
 
-    /// Reads the first two.
+    /// Reads all but the bounds, which older models lack.
     [[nodiscard]] static SfamPlusMembers load(const Augmenters& augmenters, ArchiveReader& archive,
                                               const Shape& shape);
 

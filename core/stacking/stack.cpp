@@ -6,6 +6,7 @@
 
 #include "core/learners/method_of.hpp"
 #include "core/model/method.hpp"
+#include "core/model/registry.hpp"
 #include "core/numeric/random.hpp"
 #include "core/stacking/input_bounds.hpp"
 #include "core/stacking/pool.hpp"
@@ -68,6 +69,9 @@ struct FittedStack {
     }
 };
 
+/// It takes each member's out-of-fold predictions, and fits a Pool to their probabilities. Its members are
+/// methods, and learners under binary relevance. Each target learns from all rows that have it, as far as the
+/// members do.
 class Stack final : public OutOfFoldMethod {
 public:
     explicit Stack(std::vector<StackMember> members) : members_(std::move(members)) {}
