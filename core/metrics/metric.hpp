@@ -52,51 +52,8 @@ using Metrics = std::vector<const Metric*>;
 [[nodiscard]] std::optional<double> measure(const Metric& metric, const Targets& truth,
                                             const Prediction& prediction);
 
-/// Throws std::invalid_argument if the shapes differ or are empty.
-void require_same_shape(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
-
-// These take no_class as mdcbench/metrics.hpp does, and shapes that were checked.
-
-/// The mean over the dimensions of the mean recall of the classes that occur.
-[[nodiscard]] double balanced_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
-/// The same for the F1 of the classes that occur or are predicted.
-[[nodiscard]] double class_f1(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
-/// The least balanced accuracy of any dimension.
-[[nodiscard]] double worst_balanced_accuracy(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
-/// The least recall of any class that occurs.
-[[nodiscard]] double worst_class_recall(const Matrix<ClassId>& truth, const Matrix<ClassId>& predicted);
 /// The share of rows that are right, for each of the q dimensions; NaN for one that is all blank.
 [[nodiscard]] std::vector<double> dimension_accuracy(const Matrix<ClassId>& truth,
                                                      const Matrix<ClassId>& predicted);
 
-// The metrics of multi-label data, where a label is on if it has its positive class. A label's score
-// is its positive class's score less the other's. Tied scores all take the worst of their ranks.
-// measure() checks the shapes.
-namespace labels {
-
-/// 2 TP / (2 TP + FP + FN) over all cells; 0 / 0 is 0.
-[[nodiscard]] double micro_f1(const Targets& truth, const Prediction& prediction);
-/// The mean of that over the labels.
-[[nodiscard]] double macro_f1(const Targets& truth, const Prediction& prediction);
-/// The same with 0 / 0 as 1, which is the rule of Mulan.
-[[nodiscard]] double macro_f1_mulan(const Targets& truth, const Prediction& prediction);
-/// The mean area under the ROC curve of the labels that are both on and off; nothing if none is.
-[[nodiscard]] std::optional<double> macro_auc(const Targets& truth, const Prediction& prediction);
-
-// Means over the rows.
-
-/// 2 TP / (2 TP + FP + FN) over a row's labels; 0 / 0 is 0.
-[[nodiscard]] double example_f1(const Targets& truth, const Prediction& prediction);
-/// TP / (TP + FP + FN) likewise.
-[[nodiscard]] double jaccard(const Targets& truth, const Prediction& prediction);
-/// The share of (on, off) pairs of labels in the wrong order; 0 for a row without such a pair.
-[[nodiscard]] double ranking_loss(const Targets& truth, const Prediction& prediction);
-/// 1 if a label with the top score is off.
-[[nodiscard]] double one_error(const Targets& truth, const Prediction& prediction);
-/// The worst rank, from 1, of a label that is on; 0 if none is.
-[[nodiscard]] double coverage(const Targets& truth, const Prediction& prediction);
-/// The mean precision at the ranks of the labels that are on; 1 if none is.
-[[nodiscard]] double average_precision(const Targets& truth, const Prediction& prediction);
-
-}  // namespace labels
 }  // namespace mdcbench
