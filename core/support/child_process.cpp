@@ -12,6 +12,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "core/support/text.hpp"
+
 namespace mdcbench {
 namespace {
 
@@ -94,9 +96,7 @@ std::optional<fs::path> find_program(const std::string& name, const fs::path& fo
     const char* variable = std::getenv("PATH");
     std::string_view rest = variable != nullptr ? variable : "/usr/bin:/bin";
     while (!rest.empty()) {
-        const std::string_view entry = rest.substr(0, rest.find(':'));
-        if (auto found = runnable(fs::path(entry) / name)) return found;
-        rest.remove_prefix(std::min(rest.size(), entry.size() + 1));
+        if (auto found = runnable(fs::path(take_until(rest, ':')) / name)) return found;
     }
     return std::nullopt;
 }

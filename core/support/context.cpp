@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/support/context_state.hpp"
+#include "core/support/fit_progress.hpp"
 
 namespace mdcbench {
 
@@ -28,6 +29,17 @@ void warn(Context& context, Warning warning) {
 Warnings warnings_of(const Context& context) {
     const std::scoped_lock lock(context.state_->mutex);
     return {context.state_->warnings.begin(), context.state_->warnings.end()};
+}
+
+void FitProgress::watch(Context& context, std::function<void(double)> watcher) {
+    context.state_->watcher = std::move(watcher);
+}
+
+void FitProgress::step() {
+    Context::State& state = *context_.state_;
+    const std::scoped_lock lock(state.mutex);
+    ++done_;
+    if (state.watcher) state.watcher(static_cast<double>(done_) / static_cast<double>(steps_));
 }
 
 }  // namespace mdcbench

@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "core/support/shared_clock.hpp"
+#include "core/support/shared_work.hpp"
 #include "core/support/warning.hpp"
 #include "mdcbench/context.hpp"
 

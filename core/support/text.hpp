@@ -24,7 +24,11 @@ namespace mdcbench {
 /// The shortest decimal text that reads back as exactly `value`.
 [[nodiscard]] std::string exact_number(double value);
 
-/// Takes the next line off `rest`.
-[[nodiscard]] std::string_view take_line(std::string_view& rest);
+/// Takes the text up to the next `separator`, or all of it, off `rest`. The separator is dropped.
+[[nodiscard]] std::string_view take_until(std::string_view& rest, char separator);
+
+[[nodiscard]] inline std::string_view take_line(std::string_view& rest) {
+    return take_until(rest, '\n');
+}
 
 }  // namespace mdcbench

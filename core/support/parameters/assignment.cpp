@@ -62,9 +62,7 @@ std::string json_as_text(const json& value) {
     if (value.is_string()) return value.get<std::string>();
     if (value.is_number()) return fmt::format("{}", value.get<double>());
     if (!value.is_array()) return value.dump();
-    std::vector<std::string> items;
-    for (const json& item : value) items.push_back(json_as_text(item));
-    return join(items, ",");
+    return join(mapped(value, json_as_text), ",");
 }
 
 std::vector<std::string> items_outside_brackets(std::string_view text, std::string_view separators) {

@@ -155,8 +155,7 @@ std::vector<std::size_t> ParameterBinder::choose_parts(Parameter list) {
     std::vector<Assignment> unpacked;
     for (const Assignment& given : unused_) {
         const bool is_list = lower_case(given.name) == scope_.prefix + list.name;
-        const std::vector<Assignment> items = is_list ? given.listed_parts() : std::vector{given};
-        extend(unpacked, items);
+        extend(unpacked, is_list ? given.listed_parts() : std::vector{given});
     }
     unused_ = std::move(unpacked);
     std::vector<std::string> names = std::get<std::vector<std::string>>(list.default_value);
@@ -169,13 +168,9 @@ std::vector<std::size_t> ParameterBinder::choose_parts(Parameter list) {
 
 void ParameterBinder::unpack_part(const std::string& name) {
     std::vector<Assignment> unpacked;
-    for (Assignment& given : unused_) {
+    for (const Assignment& given : unused_) {
         const auto members = lower_case(given.name) == name ? given.members() : std::nullopt;
-        if (!members) {
-            unpacked.push_back(std::move(given));
-            continue;
-        }
-        unpacked.insert(unpacked.end(), members->begin(), members->end());
+        extend(unpacked, members.value_or(std::vector{given}));
     }
     unused_ = std::move(unpacked);
 }
@@ -215,12 +210,11 @@ std::vector<Parameter> ParameterBinder::parameters() const {
 
 std::string ParameterBinder::text() const {
     std::vector<std::string> words;
-    words.reserve(bound_.size());
     for (const BoundParameter& one : bound_) {
         if (one.parameter.changes_results) words.push_back(setting_text({one.parameter.name, one.value}));
     }
-    for (const PythonClass& used : python_classes_)
-        words.push_back(used.parameters);  // in which 1.0 is not 1
+    // The words above write 1.0 as 1, but a Python class may tell the two apart.
+    extend(words, mapped(python_classes_, &PythonClass::parameters));
     return join(words, " ");
 }
 

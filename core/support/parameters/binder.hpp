@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/support/lists.hpp"
 #include "core/support/parameters/assignment.hpp"
 #include "core/support/parameters/python_class.hpp"
 #include "mdcbench/method.hpp"
@@ -91,12 +92,10 @@ public:
     /// A Kind has what a PartKind has. Returns what the chosen one builds.
     template <typename Kind>
     auto part(const std::string& name, const std::vector<Kind>& kinds, const PartOptions& options) {
-        std::vector<PartKind<void>> erased;
-        erased.reserve(kinds.size());
-        for (const Kind& kind : kinds) {
-            erased.push_back(
-                {kind.name, [kind](ParameterBinder& b) { static_cast<void>(kind.build(b)); }, kind.help});
-        }
+        std::vector<PartKind<void>> erased = mapped(kinds, [](const Kind& kind) {
+            const auto declare = [kind](ParameterBinder& binder) { static_cast<void>(kind.build(binder)); };
+            return PartKind<void>{kind.name, declare, kind.help};
+        });
         const Scope outer = scope_;
         auto built = kinds[enter_part(name, std::move(erased), options)].build(*this);
         scope_ = outer;

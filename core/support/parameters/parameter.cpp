@@ -63,11 +63,7 @@ std::vector<std::string> checked_names(const Parameter& parameter, const json& g
 
 json list_from_text(std::string_view text) {
     json list = json::array();
-    while (!text.empty()) {
-        const std::size_t comma = std::min(text.find(','), text.size());
-        list.push_back(trim(text.substr(0, comma)));
-        text.remove_prefix(std::min(comma + 1, text.size()));
-    }
+    while (!text.empty()) list.push_back(trim(take_until(text, ',')));
     return list;
 }
 
