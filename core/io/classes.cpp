@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/support/limits.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/phrases.hpp"
 #include "core/support/text.hpp"
@@ -21,7 +22,7 @@ namespace {
 
 bool means_on(const std::string& name) {
     constexpr auto words = std::to_array<std::string_view>({"positive", "pos", "present", "+"});
-    return truth_value(name) == true || std::ranges::count(words, loose_key(name)) > 0;
+    return truth_value(name) == true || is_among(loose_key(name), words);
 }
 
 /// F is left out, as it more often stands beside M than beside T.
@@ -29,7 +30,7 @@ bool means_off(const std::string& name) {
     constexpr auto words =
         std::to_array<std::string_view>({"0", "false", "no", "off", "negative", "neg", "absent", "none", "-",
                                          not_ticked, "nein", "non", "nee", "nej", "nei", "nao", "nie"});
-    return std::ranges::count(words, loose_key(name)) > 0;
+    return is_among(loose_key(name), words);
 }
 
 /// Of two classes, the one that their names show to be "on". Of two numbers it is the last, unless that is 0
@@ -56,9 +57,8 @@ bool na_is_a_code(const std::string& na, const std::vector<std::string>& names) 
     const char first = na == "NA" ? 'A' : 'a';
     const auto is_code = [&](const std::string& name) {
         const auto is_letter = [&](char letter) { return letter >= first && letter < first + 26; };
-        return std::ranges::count(regions, name) > 0 ||
-               (name.size() == 2 && std::ranges::all_of(name, is_letter) &&
-                std::ranges::count(words, lower_case(name)) == 0);
+        return is_among(name, regions) || (name.size() == 2 && std::ranges::all_of(name, is_letter) &&
+                                           !is_among(lower_case(name), words));
     };
     return na.size() == 2 && 2 * (std::ranges::count_if(names, is_code) - 1) > std::ssize(names) - 1;
 }
@@ -75,9 +75,8 @@ void clear_categories(Column& column, std::size_t rows, const Test& is_mark) {
 /// The parts of a class between `separator`s, without the brackets and quotes of a printed list.
 std::set<std::string> listed_parts(std::string_view name, char separator) {
     std::set<std::string> parts;
-    for (std::size_t start = 0, end = 0; start <= name.size(); start = end + 1) {
-        end = std::min(name.find(separator, start), name.size());
-        std::string part = loose_key(name.substr(start, end - start));
+    while (!name.empty()) {
+        std::string part = loose_key(take_until(name, separator));
         std::erase_if(part, [](char letter) {
             return std::string_view("[]'\"").find(letter) != std::string_view::npos;
         });
@@ -125,17 +124,15 @@ void refuse_lists(const Column& target) {
 /// A label that is never on shows one class, which must not count as positive. If all other labels have
 /// the same two classes, it gets both.
 void complete_labels(Table& targets) {
-    const auto pair = std::find_if(targets.columns.begin(), targets.columns.end(),
-                                   [](const Column& column) { return column.categories.size() == 2; });
+    const auto pair = std::ranges::find_if(
+        targets.columns, [](const Column& column) { return column.categories.size() == 2; });
     if (pair == targets.columns.end()) return;
     const std::vector<std::string> both = pair->categories;
     const auto fits = [&](const Column& column) {
-        return column.categories == both || (column.categories.size() == 1 &&
-                                             std::count(both.begin(), both.end(), column.categories[0]) == 1);
+        return column.categories == both ||
+               (column.categories.size() == 1 && is_among(column.categories[0], both));
     };
-    if (!means_on(both[default_positive(both)]) ||
-        !std::all_of(targets.columns.begin(), targets.columns.end(), fits))
-        return;
+    if (!means_on(both[default_positive(both)]) || !std::ranges::all_of(targets.columns, fits)) return;
     for (Column& column : targets.columns) {
         if (column.categories.size() == 2) continue;
         const double place = column.categories[0] == both[0] ? 0 : 1;
@@ -220,8 +217,7 @@ void fill_unticked(std::span<Column> targets, std::size_t rows) {
         const std::vector<double> cells = target.dense_values(rows);
         for (std::size_t i = 0; i < rows; ++i) labelled[i] = labelled[i] || !is_missing(cells[i]);
     }
-    // Beside a label that has 0 and 1, a blank among ones is unknown. So it is in a row with no target at
-    // all.
+    // Beside a label that has 0 and 1, a blank among ones is unknown, as it is in a row without targets.
     const auto is_ticked = [&](const Column& target) {
         if (target.declared || target.categories.size() != 1 || means_off(target.categories[0]) ||
             ordinary_classes.contains(target.categories[0]))

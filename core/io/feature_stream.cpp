@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/io/classes.hpp"
+#include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
 #include "core/table/screening.hpp"
 
@@ -72,7 +73,7 @@ std::optional<FeatureChunk> FeatureStream::next(std::size_t most) {
 
 Warnings FeatureStream::warnings() const {
     Warnings all = reader_->warnings();
-    std::ranges::move(novelty_.warnings(), std::back_inserter(all));
+    extend(all, novelty_.warnings());
     return all;
 }
 

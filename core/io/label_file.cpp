@@ -3,26 +3,11 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
+#include "core/support/lists.hpp"
 #include "core/support/text.hpp"
 #include "core/support/text_input.hpp"
 
 namespace mdcbench {
-namespace {
-
-bool has_tag(const pugi::xml_node& node, std::string_view tag) {
-    const std::string_view name = node.name();
-    return name.substr(name.find(':') + 1) == tag;
-}
-
-struct LabelCollector final : pugi::xml_tree_walker {
-    bool for_each(pugi::xml_node& node) override {
-        if (has_tag(node, "label")) names.emplace_back(node.attribute("name").value());
-        return true;
-    }
-    std::vector<std::string> names;
-};
-
-}  // namespace
 
 std::vector<std::string> listed_labels(std::string_view xml, const std::string& file) {
     const std::string text = decode_text(xml, file);
@@ -39,9 +24,11 @@ std::vector<std::string> listed_labels(std::string_view xml, const std::string& 
              .cure = "correct it, or name the targets",
              .options = {{"targets"}}});
     }
-    LabelCollector labels;
-    if (has_tag(document.document_element(), "labels")) document.document_element().traverse(labels);
-    return labels.names;
+    const pugi::xpath_node_set labels = document.document_element().select_nodes(
+        "self::*[local-name()='labels']/descendant::*[local-name()='label']");
+    return mapped(labels, [](const pugi::xpath_node& label) {
+        return std::string(label.node().attribute("name").value());
+    });
 }
 
 }  // namespace mdcbench

@@ -8,7 +8,6 @@
 #include "core/io/classes.hpp"
 #include "core/io/column_roles.hpp"
 #include "core/io/feature_columns.hpp"
-#include "core/io/row_metadata.hpp"
 #include "core/io/table_reader.hpp"
 #include "core/support/decoder.hpp"
 #include "core/support/lists.hpp"
@@ -18,6 +17,7 @@
 #include "core/support/unpack.hpp"
 #include "core/table/column_finder.hpp"
 #include "core/table/copies.hpp"
+#include "core/table/dates.hpp"
 #include "core/table/novelty.hpp"
 #include "core/table/screening.hpp"
 
@@ -115,7 +115,7 @@ void append_test_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
     data.stored_folds = {holdout_split(batch.table.rows, more.table.rows)};
     append_rows(batch.table, more.table);
     if (!batch.weights.empty()) batch.weights.resize(batch.table.rows, 1);
-    batch.places.insert(batch.places.end(), more.places.begin(), more.places.end());
+    extend(batch.places, more.places);
     batch.unlabelled += more.unlabelled;
 }
 
@@ -181,6 +181,67 @@ void drop_unused_rows(Batch& batch, const ColumnRoles& roles, const ReadOptions&
                                  keeps_blanks ? "no target at all" : "a missing target",
                                  batch.unlabelled == 1 ? "was" : "were")});
     }
+}
+
+/// A row without a group is a group of its own.
+std::vector<std::size_t> group_numbers(Column column, std::size_t rows) {
+    merge_spellings(column, rows);
+    std::vector<std::size_t> groups;
+    std::size_t unused = column.categories.size();
+    for (const double value : column.dense_values(rows)) {
+        groups.push_back(is_missing(value) ? unused++ : static_cast<std::size_t>(value));
+    }
+    return groups;
+}
+
+/// Whether these are months that were stored as numbers, which puts them out of order: 2022.11 below 2022.2,
+/// or 3.2021 above 1.2022.
+bool are_months_as_numbers(std::span<const double> times) {
+    bool late = false;
+    bool early = false;
+    for (const double time : times) {
+        const std::string text = fmt::format(fmt::runtime(time < 13 ? "{:.4f}" : "{}"), time);
+        if (text.find('.') == std::string::npos || !written_period(text)) return false;
+        late = late || time < 13 || text.ends_with(".11") || text.ends_with(".12");
+        early = early || time < 13 || time - std::floor(time) > 0.15;
+    }
+    return late && early;
+}
+
+std::vector<double> times_in(const Column& column, std::size_t rows) {
+    if (column.kind == ColumnKind::nominal || column.missing_cells() > 0) {
+        throw InputError({.key = "time",
+                          .cause = "column " + in_quotes(column.name) +
+                                   (column.kind == ColumnKind::nominal
+                                        ? " holds neither dates nor numbers"
+                                        : " is empty in " + counted(column.missing_cells(), "row")),
+                          .cure = "give every row a number, or a date such as 2024-03-31"});
+    }
+    std::vector<double> times = column.dense_values(rows);
+    if (column.kind == ColumnKind::date || !are_months_as_numbers(times)) return times;
+    throw InputError({.key = "time",
+                      .cause = "column " + in_quotes(column.name) +
+                               " seems to hold months, but as numbers they are out of order",
+                      .cure = "write them like 2024-03"});
+}
+
+/// Gives `data`, which has its targets, the rows' groups, times, weights and ids. `columns` are the group,
+/// the time and the ids that `options` name, in this order. Throws InputError, without a file.
+void set_row_metadata(LabelledTable& data, std::span<Column> columns, std::vector<double> weights,
+                      const ReadOptions& options) {
+    const std::size_t rows = data.y.rows();
+    RowMetadata metadata{.weights = std::move(weights)};
+    auto next = columns.begin();
+    if (!options.group.empty()) metadata.groups = group_numbers(*next++, rows);
+    if (rows_by_group(metadata.groups).size() == 1 && rows > 1) {
+        throw InputError({.key = "group",
+                          .cause = "column " + in_quotes(columns.front().name) +
+                                   " has one value, so no group can be held out",
+                          .cure = "name another column, or none"});
+    }
+    if (!options.time.empty()) metadata.times = times_in(*next++, rows);
+    data.y = data.y.with_metadata(std::move(metadata));
+    data.ids = {rows, {next, columns.end()}};
 }
 
 void check_test_features(LabelledTable& data) {
@@ -274,7 +335,8 @@ LabelledTable label_table(TableReader& reader, const ReadOptions& options) {
 }
 
 LabelledTable label_table(Table table, const std::string& name, const ReadOptions& options) {
-    return label_table(*open_table(std::move(table), name), options);
+    MemoryTableReader reader(std::move(table), name);
+    return label_table(reader, options);
 }
 
 std::string dataset_name(const std::filesystem::path& path) {

@@ -44,8 +44,8 @@ struct ReadOptions {
     std::filesystem::path labels;  ///< a Mulan XML file; by default, where the format has one
     TextFormat format;
     bool keeps_blanks = false;  ///< keep a row that has some of its targets, with no_class for the others
-    bool cleans =
-        true;  ///< leave out ids and copies of targets, and merge spellings; false for a published set
+    /// Leave out ids and copies of targets, and merge spellings. It is false for a published set.
+    bool cleans = true;
     bool operator==(const ReadOptions&) const = default;
 };
 

@@ -62,10 +62,6 @@ Batch TableReader::read(std::span<const ColumnRequest> requests, std::size_t mos
     throw placed(error, {.file = file_});
 }
 
-std::unique_ptr<TableReader> open_table(Table table, std::string file, FileFacts facts) {
-    return std::make_unique<MemoryTableReader>(std::move(table), std::move(file), std::move(facts));
-}
-
 Table read_table(const std::filesystem::path& path, const TextFormat& format) {
     const std::unique_ptr<TableReader> reader = open_table(file_source(path), path, format);
     reader->pass_over_empty_rows();

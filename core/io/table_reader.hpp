@@ -102,9 +102,6 @@ private:
 [[nodiscard]] std::unique_ptr<TableReader> open_table(ByteSource source, const std::filesystem::path& path,
                                                       const TextFormat& format);
 
-/// Makes a MemoryTableReader.
-[[nodiscard]] std::unique_ptr<TableReader> open_table(Table table, std::string file, FileFacts facts = {});
-
 /// All rows and columns of a file.
 [[nodiscard]] Table read_table(const std::filesystem::path& path, const TextFormat& format = {});
 

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "core/io/arff/arff_targets.hpp"
-#include "core/io/arff/arff_tokens.hpp"
 #include "core/io/csv/column_typing.hpp"
 #include "core/io/formats.hpp"
 #include "core/support/limits.hpp"
@@ -20,6 +19,83 @@
 
 namespace mdcbench {
 namespace {
+
+bool separates_tokens(char letter) {
+    return static_cast<unsigned char>(letter) <= ' ' || letter == ',';
+}
+
+bool ends_arff_word(char letter) {
+    return separates_tokens(letter) || letter == '{' || letter == '}' || letter == '%';
+}
+
+/// Splits an ARFF file into tokens, line by line. As in Weka, commas and blanks both only separate.
+class ArffTokens {
+public:
+    enum class Kind { word, quoted, open, close, line_end };
+
+    explicit ArffTokens(TextInput input) : input_(std::move(input)) { input_.release(); }
+
+    /// Moves to the first token of the next line that has one. False at the end of the file.
+    [[nodiscard]] bool next_line();
+    /// Moves to the next token of this line.
+    Kind advance();
+
+    [[nodiscard]] Kind kind() const { return kind_; }
+    [[nodiscard]] bool at_value() const { return kind_ == Kind::word || kind_ == Kind::quoted; }
+    /// The token without its quotes and escapes.
+    [[nodiscard]] const std::string& text() const { return text_; }
+    [[nodiscard]] const TextInput& input() const { return input_; }
+
+private:
+    void take_quoted();
+
+    TextInput input_;
+    std::string_view rest_;
+    Kind kind_ = Kind::line_end;
+    std::string text_;
+};
+
+bool ArffTokens::next_line() {
+    while (const auto line = input_.next()) {
+        rest_ = *line;
+        if (advance() != Kind::line_end) return true;
+    }
+    rest_ = {};
+    return false;
+}
+
+ArffTokens::Kind ArffTokens::advance() {
+    while (!rest_.empty() && separates_tokens(rest_.front())) rest_.remove_prefix(1);
+    text_.clear();
+    if (rest_.empty() || rest_.front() == '%') return kind_ = Kind::line_end;
+    if (take_symbol(rest_, "{")) return kind_ = Kind::open;
+    if (take_symbol(rest_, "}")) return kind_ = Kind::close;
+    if (rest_.front() == '\'' || rest_.front() == '"') {
+        take_quoted();
+        return kind_ = Kind::quoted;
+    }
+    std::size_t length = 0;
+    while (length < rest_.size() && !ends_arff_word(rest_[length])) ++length;
+    text_ = rest_.substr(0, length);
+    rest_.remove_prefix(length);
+    return kind_ = Kind::word;
+}
+
+void ArffTokens::take_quoted() {
+    for (std::size_t i = 1; i < rest_.size(); ++i) {
+        char letter = rest_[i];
+        if (letter == rest_.front()) {
+            rest_.remove_prefix(i + 1);
+            return;
+        }
+        if (letter == '\\' && i + 1 < rest_.size()) {
+            letter = rest_[++i];
+            letter = letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter;
+        }
+        text_ += letter;
+    }
+    throw input_.error("a quote is not closed on this line", "close it, and write a quote inside it as \\'");
+}
 
 using Token = ArffTokens::Kind;
 

@@ -57,7 +57,7 @@ Survey survey_cells(const TextColumn& column, Readings (*read)(std::string_view)
                     const std::string& unit = {}) {
     Survey survey;
     NotationTally& tally = survey.tally;
-    for (std::size_t i = 0; i < column.ends.size() && 2 * survey.words <= column.ends.size(); ++i) {
+    for (std::size_t i = 0; i < column.size() && 2 * survey.words <= column.size(); ++i) {
         const std::string_view cell = without_blanks(column.cell(i));
         const auto [first, second] = read(without_unit(cell, unit));
         if (first || second) {
@@ -115,9 +115,9 @@ std::vector<double> read_values(const TextColumn& column, Lines lines, std::stri
 
 void read_categories(const TextColumn& text, Column& column) {
     CategoryIndex index(column.categories);
-    column.values.reserve(text.ends.size());
+    column.values.reserve(text.size());
     std::string cell;
-    for (std::size_t i = 0; i < text.ends.size(); ++i) {
+    for (std::size_t i = 0; i < text.size(); ++i) {
         cell = text.cell(i);
         column.values.push_back(cell.empty() ? missing_value : index.add(cell));
     }

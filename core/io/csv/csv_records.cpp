@@ -116,6 +116,7 @@ Warnings CsvRecords::warnings() const {
     report(repeated_headers_, "repeated_header", "repeats the header and was skipped");
     report(doubtful_quotes_, "stray_quote", "opens a quote that makes one cell of what could be several rows",
            "if it is a stray, remove it");
+    report(totals_, "skipped_totals", "holds totals or averages and was skipped");
     return all;
 }
 

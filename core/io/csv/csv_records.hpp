@@ -33,6 +33,8 @@ public:
     /// Reads a row with as many cells as the header. False at the end. With `empty_too`, a line of bare
     /// delimiters is a row, and so is a blank line within a table of one column.
     [[nodiscard]] bool next(CsvRecord& row, bool empty_too = false);
+    /// Notes, for the warnings, that the caller has left out the row on `line` as one of totals.
+    void note_totals(std::size_t line) { totals_.add(line); }
     /// The lines of bare delimiters that were no rows so far.
     [[nodiscard]] std::size_t empty_rows_passed() const { return empty_rows_passed_; }
 
@@ -64,6 +66,7 @@ private:
     LineCount comments_;
     LineCount repeated_headers_;
     LineCount doubtful_quotes_;
+    LineCount totals_;
 };
 
 }  // namespace mdcbench

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -88,7 +86,6 @@ public:
 
     [[nodiscard]] Warnings warnings() const override {
         Warnings found = records_.warnings();
-        if (summary_warning_) found.push_back(*summary_warning_);
         extend(found, typer_.warnings());
         return found;
     }
@@ -138,19 +135,6 @@ private:
         return bytes;
     }
 
-    void remove_summaries(const SummaryRows::Found& found, std::span<const std::size_t> lines,
-                          std::vector<std::size_t>& rows) {
-        const std::size_t count = std::erase_if(rows, [&](std::size_t i) { return found.certain[i]; });
-        if (count == 0) return;
-        const auto first =
-            static_cast<std::size_t>(std::ranges::find(found.certain, true) - found.certain.begin());
-        const std::string more = count > 1 ? fmt::format(" (like {} more)", count - 1) : "";
-        summary_warning_ = Warning{
-            .kind = "skipped_totals",
-            .count = count,
-            .text = fmt::format("line {}{} holds totals or averages and was skipped", lines[first], more)};
-    }
-
     Batch do_read(std::span<const ColumnRequest> requests, std::size_t most) override {
         std::vector<TextColumn> columns =
             mapped(requests, [&](const ColumnRequest& request) { return empty_column(request); });
@@ -168,9 +152,15 @@ private:
             bytes += add_row(row, columns);
             check_table_size(file(), lines.size(), static_cast<double>(bytes));
         }
-        std::vector<std::size_t> rows = all_rows(lines.size());
         const SummaryRows::Found found = summaries.find(columns);
-        if (may_summarise) remove_summaries(found, lines, rows);
+        std::vector<std::size_t> rows;
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            if (may_summarise && found.certain[i]) {
+                records_.note_totals(lines[i]);
+            } else {
+                rows.push_back(i);
+            }
+        }
         Batch batch{.unlabelled = rows.size()};
         if (has_targets) remove_unlabelled(columns, rows);
         batch.unlabelled -= rows.size();
@@ -193,7 +183,6 @@ private:
     ColumnTyper typer_;
     std::vector<std::string> missing_words_;
     std::vector<bool> has_bare_na_;  // per column of the file
-    std::optional<Warning> summary_warning_;
 };
 
 }  // namespace

@@ -26,12 +26,8 @@ class NotationEvidence {
 public:
     /// Call this for every column of a batch before choose(). `trained` is the notation that training used.
     void add(const NotationTally& column, std::optional<Notation> trained) {
-        const bool as_trained = trained && shown(column) == trained;
-        for (NotationTally* sum : {&file_, &departures_}) {
-            if (sum == &departures_ && as_trained) continue;
-            sum->first_only += column.first_only;
-            sum->second_only += column.second_only;
-        }
+        add_to(file_, column);
+        if (!trained || shown(column) != trained) add_to(departures_, column);
     }
 
     /// What the column's earlier batches used, else what its cells show, else what training used or the other
@@ -49,6 +45,10 @@ public:
     bool use(const std::string& name, Notation notation) { return used_.emplace(name, notation).second; }
 
 private:
+    static void add_to(NotationTally& sum, const NotationTally& column) {
+        sum.first_only += column.first_only;
+        sum.second_only += column.second_only;
+    }
     static std::optional<Notation> shown(const NotationTally& tally) {
         if (!tally.shows_notation()) return std::nullopt;
         return static_cast<Notation>(tally.second_only > tally.first_only);

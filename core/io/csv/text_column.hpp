@@ -15,8 +15,8 @@ namespace mdcbench {
 struct TextColumn {
     std::string name;
     ColumnRequest request;
-    Spelling spelling =
-        request.spelling.value_or(Spelling());  ///< with all the words that are taken as missing
+    /// It has all the words that are taken as missing.
+    Spelling spelling = request.spelling.value_or(Spelling());
     std::string text;
     std::vector<std::uint32_t> ends;
 

@@ -30,7 +30,7 @@ public:
         for (std::size_t fold = 0; arrays_.contains(fmt::format("idx_folds.{}.test", fold)); ++fold) {
             facts_.folds.push_back(stored_fold(fold, table.rows));
         }
-        return open_table(std::move(table), file_, std::move(facts_));
+        return std::make_unique<MemoryTableReader>(std::move(table), file_, std::move(facts_));
     }
 
 private:

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "core/io/csv/csv_fields.hpp"
 #include "core/io/xlsx/cell_text.hpp"
 #include "core/io/xlsx/package.hpp"
 
@@ -60,5 +63,22 @@ struct Sheet {
 /// cell of its range. Returns the header's row, from 0. `header_line` is the user's, and `file` is for
 /// messages.
 std::size_t undo_merges(Sheet& sheet, std::optional<std::size_t> header_line, const std::string& file);
+
+/// A table that a sheet declares, or all of a sheet.
+struct SheetTable {
+    std::string name;
+    std::shared_ptr<Sheet> sheet;
+    const DeclaredTable* declared = nullptr;
+
+    [[nodiscard]] CellRange range() const { return declared != nullptr ? declared->range : sheet->filled; }
+    [[nodiscard]] std::span<const SheetRow> rows() const {
+        return std::span(sheet->rows).subspan(range().first.row, range().last.row + 1 - range().first.row);
+    }
+};
+
+/// The visible columns of a table as records, for which it takes the sheet's cells. It adds to `format` what
+/// the table settles. Throws InputError on cells whose values cannot be known.
+[[nodiscard]] std::unique_ptr<RecordInput> sheet_records(const SheetTable& table, const std::string& file,
+                                                         TextFormat& format, Warnings warnings);
 
 }  // namespace mdcbench

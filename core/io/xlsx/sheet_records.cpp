@@ -1,10 +1,9 @@
-#include "core/io/xlsx/sheet_records.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "core/io/xlsx/sheet.hpp"
 #include "core/support/phrases.hpp"
 #include "core/table/dates.hpp"
 

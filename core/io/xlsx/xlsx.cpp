@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/io/formats.hpp"
-#include "core/io/xlsx/sheet_records.hpp"
+#include "core/io/xlsx/sheet.hpp"
 #include "core/support/lists.hpp"
 #include "core/support/phrases.hpp"
 
