@@ -88,26 +88,20 @@ TEST_F(Evidence, ScoresThatComeAgainOnOneDataSetAloneDoSoByChance) {
     EXPECT_FALSE(said(compare(two_repeats), "counts each fold once"));
 }
 
-TEST_F(Evidence, CoarseScoresOfOneMethodComeAgainByChance) {
+TEST_F(Evidence, ConstantScoresAndGivenFoldsAreNoRepeats) {
     const std::vector<int> right_rows{2, 0, 1, 0, 1, 2, 0, 1, 0, 1};
-    std::string one_repeats = "dataset,fold,A,B\n";
-    std::string both_repeat = one_repeats;
+    std::string come_again = "dataset,fold,A,B\n";
     std::string constant = "dataset,fold,repeat,A,B\n";
     for (std::size_t at = 0; at < 10; ++at) {
-        one_repeats += fmt::format("c,{0},.0{1},.0{0}\n", at, right_rows[at]);
-        both_repeat += fmt::format("c,{0},.0{1},.{1}\n", at, right_rows[at]);
+        come_again += fmt::format("c,{0},.0{1},.0{0}\n", at, right_rows[at]);
         constant += fmt::format("c,{},{},0,.0{}\n", at % 5, at / 5, at);
     }
-    const json result = compare(one_repeats);
-    EXPECT_FALSE(said(result, "counts each fold once"));
-    EXPECT_NEAR(t_test_p(result), 0.0359004, 1e-6);
     EXPECT_FALSE(said(compare(constant), "counts each fold once"));
-    EXPECT_TRUE(said(compare(both_repeat), "counts each fold once"));
+    EXPECT_TRUE(said(compare(come_again), "counts each fold once"));
 
-    const Outcome told =
-        run_mdcbench({"compare", folder.write("s.csv", both_repeat), "--folds", "10"}, folder.path());
-    EXPECT_EQ(told.status, 0);
-    EXPECT_EQ(told.err.find("counts each fold once"), std::string::npos);
+    const Outcome told = run_mdcbench(
+        {"compare", folder.write("s.csv", come_again), "--folds", "10", "--json"}, folder.path());
+    EXPECT_NEAR(t_test_p(json::parse(told.out)), 0.0359004, 1e-6);
 }
 
 TEST_F(Evidence, RowsAndColumnsThatSumUpOthersAreNoData) {

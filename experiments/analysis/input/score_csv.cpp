@@ -22,8 +22,6 @@
 namespace mdcbench {
 namespace {
 
-constexpr std::size_t usual_folds = 10;
-
 const Metric* recognised_metric(const std::string& name) {
     const std::string bare = bare_name(name);
     for (const Metric& metric : all_metrics()) {
@@ -57,25 +55,19 @@ std::size_t different_scores(const ScoreCell* cell) {
     return std::set(cell->folds.begin(), cell->folds.end()).size();
 }
 
-/// After how many folds, a multiple of `given_folds`, the scores of all `cells` come again. A few scores that
-/// are so coarse that some tie within a period may do so by chance, so another of `all_cells` must agree.
-std::optional<std::size_t> period_of(const std::vector<ScoreCell*>& cells,
-                                     const std::vector<ScoreCell*>& all_cells, std::size_t given_folds) {
+/// After how many folds, a multiple of `given_folds`, the scores of all `cells` come again. In doubt they
+/// count as repeated, since too few folds make the t-test cautious and too many flatter it.
+std::optional<std::size_t> period_of(const std::vector<ScoreCell*>& cells, std::size_t given_folds) {
     constexpr std::size_t fewest_telling_values = 3;
+    if (std::ranges::max(mapped(cells, different_scores)) < fewest_telling_values) return std::nullopt;
     const std::size_t size = cells.front()->folds.size();
     for (std::size_t period = fewest_telling_values; 2 * period <= size; ++period) {
-        if (size % period != 0 || period % given_folds != 0) continue;
         const auto repeats = [&](const ScoreCell* cell) {
             const std::span scores(cell->folds);
             return std::ranges::equal(scores.subspan(period), scores.first(size - period));
         };
-        const auto tells = [&](const ScoreCell* cell) {
-            return repeats(cell) && different_scores(cell) >= fewest_telling_values;
-        };
-        if (!std::ranges::all_of(cells, repeats) || std::ranges::none_of(cells, tells)) continue;
-        const bool few_and_coarse =
-            cells.size() == 1 && size <= usual_folds && different_scores(cells.front()) < period;
-        if (!few_and_coarse || std::ranges::count_if(all_cells, tells) > 1) return period;
+        if (size % period == 0 && period % given_folds == 0 && std::ranges::all_of(cells, repeats))
+            return period;
     }
     return std::nullopt;
 }
@@ -193,10 +185,10 @@ private:
 
     /// How many of a method's scores on a data set are known to be of different splits, if not all. A seed or
     /// a run changes the method alone. Under other headings, the scores show that: they come again, fold for
-    /// fold. `cells` has the method's on all data sets with these folds, and `all_cells` every method's.
+    /// fold. On one data set they may do so by chance, so `cells` has all data sets with these folds.
     [[nodiscard]] std::optional<std::size_t> distinct_folds(const std::vector<ScoreCell*>& cells,
-                                                            const std::vector<ScoreCell*>& all_cells,
                                                             const std::vector<std::string>& fold_of) const {
+        constexpr std::size_t usual_folds = 10;
         const std::size_t size = fold_of.size();
         std::map<std::string, std::size_t> first_place;
         for (std::size_t at = 0; at < size; ++at) first_place.emplace(fold_of[at], at);
@@ -212,7 +204,7 @@ private:
             const bool varies = std::ranges::max(mapped(cells, different_scores)) > 1;
             if (seeds || (varies && std::ranges::all_of(cells, comes_again))) return first_place.size();
         }
-        if (const auto period = period_of(cells, all_cells, options_.folds.value_or(1))) return period;
+        if (const auto period = period_of(cells, options_.folds.value_or(1))) return period;
         // So many folds may count on through repeats, which would flatter the t-test.
         if (size > usual_folds && !repeated && !options_.folds) return 1;
         return std::nullopt;
@@ -246,17 +238,13 @@ private:
         for (std::size_t d = 0; d < table.rows(); ++d)
             datasets_by_folds[fill_cells(table.row(d), metric, d)].push_back(d);
         for (const auto& [fold_of, datasets] : datasets_by_folds) {
-            std::map<std::size_t, std::vector<ScoreCell*>> by_method;
-            std::vector<ScoreCell*> all_cells;
-            for (const std::size_t d : datasets) {
-                for (std::size_t m = 0; m < table.cols(); ++m) {
-                    if (!table(d, m).scored()) continue;
-                    by_method[m].push_back(&table(d, m));
-                    all_cells.push_back(&table(d, m));
+            for (std::size_t m = 0; m < table.cols(); ++m) {
+                std::vector<ScoreCell*> cells;
+                for (const std::size_t d : datasets) {
+                    if (table(d, m).scored()) cells.push_back(&table(d, m));
                 }
-            }
-            for (const auto& [method, cells] : by_method) {
-                const std::optional<std::size_t> distinct = distinct_folds(cells, all_cells, fold_of);
+                if (cells.empty()) continue;
+                const std::optional<std::size_t> distinct = distinct_folds(cells, fold_of);
                 for (ScoreCell* cell : cells) cell->distinct_folds = distinct;
             }
         }
