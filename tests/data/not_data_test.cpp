@@ -146,12 +146,12 @@ TEST(NotData, RowsOfTotalsAndAveragesEndTheTable) {
 TEST(NotData, SubtotalsAndRoundedTotalsAreSkipped) {
     // The totals are those of unrounded figures.
     std::string table = "y,x\n";
-    for (const char* site : {"east", "west"}) {
+    for (const char* site : {"east", "Österreich"}) {
         for (int i = 1; i <= 12; ++i) table += fmt::format("{},{}.0\n", site, i);
         table += fmt::format("{} total,78.3\n", site);
     }
     const LabelledTable data = read_bytes(table + "Grand Total,156.6\n");
-    EXPECT_EQ(class_tally(data, 0), "east 12, west 12");
+    EXPECT_EQ(class_tally(data, 0), "east 12, Österreich 12");
     EXPECT_MENTIONS(warnings_of(data), "line 14 (like 2 more) holds totals or averages and was skipped");
 
     std::string firms = "y,x\n";

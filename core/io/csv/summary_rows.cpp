@@ -120,7 +120,7 @@ double chance_of_data(std::span<const TextColumn> columns, RowList labelled,
 void SummaryRows::see(const CsvRecord& row) {
     std::size_t words = 0;
     for (const std::string& cell : row.cells) {
-        if (cell.empty() || cell.front() < 'A') continue;
+        if (cell.empty() || static_cast<unsigned char>(cell.front()) < 'A') continue;
         if (const std::string label = summary_label(cell); !label.empty()) {
             labels_.add(label, rows_);
             break;
