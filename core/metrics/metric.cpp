@@ -202,12 +202,19 @@ std::vector<Tier> tiers_of(std::span<Scored> items) {
     return tiers;
 }
 
+/// Over the rows that are not all blank.
 double mean_over_rows(const Targets& truth, const Prediction& prediction,
                       double (*of_row)(const std::vector<Tier>&)) {
     Matrix<Scored> scored = scored_labels(truth, prediction);
     double sum = 0;
-    for (std::size_t i = 0; i < scored.rows(); ++i) sum += of_row(tiers_of(scored.row(i)));
-    return sum / static_cast<double>(scored.rows());
+    double rows = 0;
+    for (std::size_t i = 0; i < scored.rows(); ++i) {
+        const std::vector<Tier> tiers = tiers_of(scored.row(i));
+        if (tiers.back().rank() == 0) continue;
+        sum += of_row(tiers);
+        ++rows;
+    }
+    return sum / rows;
 }
 
 double mean_f1(const Targets& truth, const Prediction& prediction, double if_absent) {

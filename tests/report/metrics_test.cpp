@@ -37,6 +37,15 @@ double measured(std::string_view key, const Targets& truth, const Prediction& pr
     return measure(*find_metric(key), truth, prediction).value();
 }
 
+TEST(Metrics, ARowWithoutKnownLabelsIsNotRanked) {
+    const Targets truth = label_targets(ClassGrid::from_values(2, 2, {1, 0, no_class, no_class}));
+    const Prediction reversed = label_prediction(Matrix<double>::from_values(2, 2, {-1, 1, -1, 1}));
+    EXPECT_EQ(measured("ranking_loss", truth, reversed), 1);
+    EXPECT_EQ(measured("one_error", truth, reversed), 1);
+    EXPECT_EQ(measured("coverage", truth, reversed), 2);
+    EXPECT_EQ(measured("average_precision", truth, reversed), 0.5);
+}
+
 /// The four ranking metrics of one row, straight from their definitions.
 std::map<std::string, double> plain_row_metrics(std::span<const ClassId> on, std::span<const double> s) {
     const auto size = static_cast<double>(std::count(on.begin(), on.end(), 1U));
