@@ -137,6 +137,13 @@ def test_truth_values_are_0_and_1_in_any_form(plain: Any) -> None:
             assert_same(scores(model, rows), scores(model, training))
 
 
+def test_truth_values_as_text_are_read_alike_in_few_rows_and_in_many(plain: Any) -> None:
+    X, Y = plain
+    model = fitted(X.assign(a=np.select([X.a > 0.5, X.a < -0.5], ["1", "0"], "unsure")), Y)
+    new = X.assign(a=np.where(X.a > 0, "True", "False"))
+    assert_same(scores(model, new[:8]), scores(model, new)[:8])
+
+
 @pytest.mark.parametrize(
     "categories",
     [

@@ -132,7 +132,8 @@ def frame_of(
     for column, cells in zip(names, columns_of(X)):
         if column is None:
             continue
-        if len(cells) <= 32 and all(type(cell) is str for cell in cells):  # quicker than finding equal ones
+        if len(cells) <= 32 and all(type(cell) is str and cell not in _SAME_TRUTH for cell in cells):
+            # For a few words, this is quicker than finding the equal ones.
             frame.add_categories(column, [*cells], np.arange(len(cells), dtype=np.uint32))
         elif column in categories:
             add_texts(frame, column, cells, categories[column])
