@@ -88,9 +88,10 @@ TEST(Catalog, ARecipeTakesTheFirstLetterOfEachGroup) {
                        .categories = {"KB|A", "K", "A"},
                        .values = {0, 1, 2, missing_value}}}};
     };
-    const Table table = follow_recipe(
-        {.parts = {{"codes"}}, .letters = {{"early", "code", "AB", "no"}, {"late", "code", "K", "no"}}},
-        read);
+    const std::string recipe = R"({"parts": [["codes"]], "letters": [
+        {"name": "early", "column": "code", "among": "AB", "else": "no"},
+        {"name": "late", "column": "code", "among": "K", "else": "no"}]})";
+    const Table table = follow_recipe(JsonValue::parse(recipe, ""), read);
     const LabelledTable data = label_table(table, "set", {.targets = {"late"}, .ignore = {"code"}});
     EXPECT_EQ(feature_cells(data, 0), (Texts{"B", "no", "A", "no"}));
     EXPECT_EQ(class_tally(data, 0), "K 2, no 2");
@@ -105,10 +106,10 @@ TEST(Catalog, ARecipeJoinsFiltersAndCuts) {
                        .values = name == "left" ? std::vector<double>{3, 4, 5, 6}
                                                 : std::vector<double>{30, 40, 50, 60}}}};
     };
-    const Table table = follow_recipe({.parts = {{"top"}, {"left", "right"}},
-                                       .keep = {{.columns = {"a"}, .from = 2, .to = 5, .except = 4}},
-                                       .cut = {{"b", {30, 45}}}},
-                                      read);
+    const std::string recipe = R"({"parts": [["top"], ["left", "right"]],
+        "keep": [{"columns": ["a"], "from": 2, "except": 4}, {"columns": ["a"], "to": 5}],
+        "cut": [{"column": "b", "at": [30, 45]}]})";
+    const Table table = follow_recipe(JsonValue::parse(recipe, ""), read);
     const LabelledTable data = label_table(table, "set", {.targets = {"b"}});
     EXPECT_EQ(feature_cells(data, 0), (Texts{"2", "3", "5"}));
     EXPECT_EQ(class_tally(data, 0), "below 30 1, 30 to 45 1, from 45 1");

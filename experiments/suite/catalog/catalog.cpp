@@ -58,9 +58,9 @@ LabelledTable read_catalog_set(const CatalogEntry& entry, const std::vector<Posi
     for (std::filesystem::path* path : {&options.test, &options.labels}) {
         if (!path->empty()) *path = paths.at(*path);
     }
-    if (entry.recipe.parts.empty()) return read_labelled_table(paths.at(entry.source.path), options);
+    if (!entry.recipe) return read_labelled_table(paths.at(entry.source.path), options);
     const auto read = [&](const std::string& name) { return read_table(paths.at(name), options.format); };
-    LabelledTable data = label_table(follow_recipe(entry.recipe, read), entry.name, options);
+    LabelledTable data = label_table(follow_recipe(*entry.recipe, read), entry.name, options);
     for (const CatalogFile& file : entry.files) data.files.push_back({paths.at(file.name), file.sha256});
     return data;
 }

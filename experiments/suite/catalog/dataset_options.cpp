@@ -19,6 +19,7 @@ using Texts = std::vector<std::string>;
 
 // In the order of the enumeration.
 const std::vector<std::string_view> scaling_choices{"dataset", "fold"};
+
 /// The path that `key` names, or null.
 template <typename Options>
 auto* path_field(Options& options, std::string_view key) {

@@ -130,6 +130,7 @@ void take_member(Transfer& transfer, const std::string& member) try {
 
 void download(const CatalogFile& file, const std::filesystem::path& destination,
               const DownloadOptions& options) {
+    constexpr std::chrono::seconds longest_pause{120};  // that a server may ask for with Retry-After
     std::chrono::milliseconds pause = options.first_pause;
     for (std::size_t attempt = 1;; ++attempt, pause *= 2) {
         Transfer transfer = attempt_transfer(file.url, options);
@@ -138,7 +139,7 @@ void download(const CatalogFile& file, const std::filesystem::path& destination,
             if (sha256(transfer.body) == file.sha256) return write_file(destination, transfer.body);
             transfer.failure = "its SHA-256 checksum is not the catalog's";
         }
-        if (!transfer.may_pass || attempt >= options.attempts || transfer.retry_after > options.longest_pause)
+        if (!transfer.may_pass || attempt >= options.attempts || transfer.retry_after > longest_pause)
             give_up(file, destination, transfer);
         options.pause(std::max<std::chrono::milliseconds>(pause, transfer.retry_after));
     }

@@ -15,7 +15,6 @@ struct DownloadOptions {
     std::size_t attempts = 3;
     std::chrono::milliseconds first_pause{1000};  ///< before the second attempt; it then doubles
     std::chrono::seconds patience{30};            ///< for a connection, and for a transfer that stalls
-    std::chrono::seconds longest_pause{120};      ///< that a server may ask for with Retry-After
     std::size_t most_bytes = std::size_t{256} << 20U;
     /// Called with the bytes received and those expected (0 if not known).
     std::function<void(std::size_t, std::size_t)> progress;

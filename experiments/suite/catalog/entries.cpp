@@ -1,45 +1,17 @@
 #include "experiments/suite/catalog/entries.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/support/embedded.hpp"
 #include "core/support/json.hpp"
 #include "core/support/lists.hpp"
+#include "core/support/sha256.hpp"
 #include "core/support/text.hpp"
+#include "core/support/text_input.hpp"
 
 namespace mdcbench {
 namespace {
-
-std::vector<JsonValue> optional_items(const JsonValue& object, const std::string& key) {
-    const auto list = object.find(key);
-    return list ? list->items() : std::vector<JsonValue>();
-}
-
-SetRecipe read_recipe(const JsonValue& json) {
-    json.allow_keys({"parts", "keep", "cut", "letters"});
-    SetRecipe recipe;
-    for (const JsonValue& part : json.at("parts").items()) recipe.parts.push_back(part.texts());
-    for (const JsonValue& item : optional_items(json, "keep")) {
-        item.allow_keys({"columns", "from", "to", "except"});
-        RowFilter& filter = recipe.keep.emplace_back(RowFilter{.columns = item.at("columns").texts()});
-        if (const auto from = item.find("from")) filter.from = from->number();
-        if (const auto to = item.find("to")) filter.to = to->number();
-        if (const auto except = item.find("except")) filter.except = except->number();
-    }
-    for (const JsonValue& item : optional_items(json, "cut")) {
-        item.allow_keys({"column", "at"});
-        ColumnCut& cut = recipe.cut.emplace_back(ColumnCut{.column = item.at("column").text()});
-        for (const JsonValue& point : item.at("at").items()) cut.at.push_back(point.number());
-    }
-    for (const JsonValue& item : optional_items(json, "letters")) {
-        item.allow_keys({"name", "column", "among", "else"});
-        recipe.letters.push_back({.name = item.at("name").text(),
-                                  .column = item.at("column").text(),
-                                  .among = item.at("among").text(),
-                                  .otherwise = item.at("else").text()});
-    }
-    return recipe;
-}
 
 CatalogFile read_catalog_file(const std::string& name, const JsonValue& json) {
     json.allow_keys({"url", "member", "sha256"});
@@ -54,12 +26,14 @@ CatalogEntry read_catalog_entry(const JsonValue& json, const JsonValue& files) {
                        .kind = static_cast<DatasetKind>(json.at("kind").choice(dataset_kind_names)),
                        .about = json.at("about").text(),
                        .credit = json.at("credit").text(),
+                       .recipe = json.find("recipe"),
                        .source = read_dataset_keys(json.at("read").raw(), {}, "read")};
     set_dataset_option(entry.source, "scaling", {json.at("scaling").text()});
     if (const auto alias = json.find("alias")) entry.alias = alias->text();
-    if (const auto recipe = json.find("recipe")) entry.recipe = read_recipe(*recipe);
     std::vector<std::string> names{entry.source.path, entry.source.read.test, entry.source.read.labels};
-    for (const std::vector<std::string>& part : entry.recipe.parts) extend(names, part);
+    if (entry.recipe) {
+        for (const JsonValue& part : entry.recipe->at("parts").items()) extend(names, part.texts());
+    }
     for (const std::string& name : names) {
         if (!name.empty()) entry.files.push_back(read_catalog_file(name, files.at(name)));
     }
@@ -71,6 +45,19 @@ std::vector<CatalogEntry> read_catalog() {
     const JsonValue json = JsonValue::parse(embedded_file(file), file);
     return mapped(json.at("sets").items(),
                   [&](const auto& set) { return read_catalog_entry(set, json.at("files")); });
+}
+
+/// Follows links to folders, but enters each folder once. Folders that cannot be read are passed over.
+void list_files(const std::filesystem::path& folder, std::set<std::filesystem::path>& entered,
+                std::set<std::filesystem::path>& files) {
+    std::error_code error;
+    if (!entered.insert(std::filesystem::canonical(folder, error)).second) return;
+    for (std::filesystem::directory_iterator item(folder, error), end; !error && item != end;
+         item.increment(error)) {
+        std::error_code unknown_kind;
+        if (item->is_directory(unknown_kind)) list_files(item->path(), entered, files);
+        if (item->is_regular_file(unknown_kind)) files.insert(item->path());
+    }
 }
 
 }  // namespace
@@ -95,6 +82,33 @@ std::string catalog_name(std::string_view name) {
             return entry.name;
     }
     return {};
+}
+
+std::string_view state_name(FileState state) {
+    return state == FileState::ready ? "ready" : state == FileState::missing ? "missing" : "damaged";
+}
+
+DataStore::DataStore(std::filesystem::path folder) : folder_(std::move(folder)) {
+    std::set<std::filesystem::path> entered;
+    std::set<std::filesystem::path> files;
+    list_files(folder_, entered, files);
+    for (const std::filesystem::path& file : files) paths_.emplace(file.filename().string(), file);
+}
+
+StoredFile DataStore::find(const CatalogFile& file) const {
+    const auto [first, last] = paths_.equal_range(file.name);
+    if (first == last) return {FileState::missing, folder_ / file.name};
+    for (auto candidate = first; candidate != last; ++candidate) {
+        if (sha256(read_data_file(candidate->second)) == file.sha256)
+            return {FileState::ready, candidate->second};
+    }
+    return {FileState::damaged, first->second};
+}
+
+FileState DataStore::state(const CatalogEntry& entry) const {
+    FileState worst = FileState::ready;
+    for (const CatalogFile& file : entry.files) worst = std::max(worst, find(file).state);
+    return worst;
 }
 
 }  // namespace mdcbench

@@ -1,13 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "core/support/json.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
-#include "experiments/suite/catalog/recipe.hpp"
 
 // The content of configs/catalog.json.
 
@@ -26,14 +28,19 @@ struct CatalogEntry {
     DatasetKind kind = DatasetKind::original;
     std::string about;
     std::string credit;
-    SetRecipe recipe;       ///< without parts, the set is the file at `source.path`
-    DatasetOptions source;  ///< its paths are the names of files
+    std::optional<JsonValue> recipe;  ///< without one, the set is the file at `source.path`
+    DatasetOptions source;            ///< its paths are the names of files
     std::vector<CatalogFile> files;
 };
 
 [[nodiscard]] std::span<const CatalogEntry> catalog_entries();
 /// Throws InputError, with the nearest name, if there is no such set.
 [[nodiscard]] const CatalogEntry& catalog_entry(const std::string& name);
+
+/// Rebuilds a table from source files by the steps "parts", "keep", "cut" and "letters", in this order.
+/// docs/development/development.md describes them. `read` gives the table of a file by its name.
+[[nodiscard]] Table follow_recipe(const JsonValue& recipe,
+                                  const std::function<Table(const std::string&)>& read);
 
 /// From best to worst.
 enum class FileState { ready, missing, damaged };

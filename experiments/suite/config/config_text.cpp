@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/support/json.hpp"
@@ -8,6 +10,29 @@ namespace {
 
 // A program gets its parameters in the order in which they are written, so a rerun must keep it.
 using nlohmann::ordered_json;
+
+/// Whole numbers have no decimal point, since Python tells 3 from 3.0.
+nlohmann::json plain_value_json(const ParameterValue& value) {
+    const auto* number = std::get_if<double>(&value);
+    if (number != nullptr && *number == std::floor(*number) && std::abs(*number) <= 0x1p53) {
+        return std::llround(*number);
+    }
+    return value_json(value);
+}
+
+/// The parameters outside the grid that all candidates have, with one value.
+std::vector<Setting> fixed_settings(const MethodConfig& method) {
+    std::vector<Setting> fixed = settings_of(method, 0);
+    std::erase_if(fixed, [&](const Setting& setting) {
+        if (is_among(setting.name, method.grid)) return true;
+        return std::ranges::any_of(method.candidates, [&](const MethodSource& source) {
+            const auto* built_in = std::get_if<MethodSettings>(&source);
+            const BoundParameter* own = built_in != nullptr ? built_in->find(setting.name) : nullptr;
+            return built_in != nullptr && (own == nullptr || own->value != setting.value);
+        });
+    });
+    return fixed;
+}
 
 /// As the config has it, where `setting` is of the candidate's parameters.
 ordered_json given_json(const MethodSource& candidate, const Setting& setting) {

@@ -379,19 +379,6 @@ std::vector<Setting> settings_of(const MethodConfig& method, std::size_t candida
     return settings;
 }
 
-std::vector<Setting> fixed_settings(const MethodConfig& method) {
-    std::vector<Setting> fixed = settings_of(method, 0);
-    std::erase_if(fixed, [&](const Setting& setting) {
-        if (is_among(setting.name, method.grid)) return true;
-        return std::ranges::any_of(method.candidates, [&](const MethodSource& source) {
-            const auto* built_in = std::get_if<MethodSettings>(&source);
-            const BoundParameter* own = built_in != nullptr ? built_in->find(setting.name) : nullptr;
-            return built_in != nullptr && (own == nullptr || own->value != setting.value);
-        });
-    });
-    return fixed;
-}
-
 std::vector<ParameterValue> grid_values(const MethodConfig& method, std::size_t axis) {
     std::vector<ParameterValue> values;
     for (std::size_t i = 0; i < method.candidates.size(); ++i) {

@@ -102,8 +102,6 @@ struct MethodConfig {
 [[nodiscard]] std::span<const ProgramParameter> given_parameters(const MethodSource& source);
 /// Every parameter of a candidate with its value; those of the grid are named as the grid names them.
 [[nodiscard]] std::vector<Setting> settings_of(const MethodConfig& method, std::size_t candidate);
-/// The parameters outside the grid that all candidates have, with one value.
-[[nodiscard]] std::vector<Setting> fixed_settings(const MethodConfig& method);
 /// The distinct values of one of the grid's parameters, in the config's order.
 [[nodiscard]] std::vector<ParameterValue> grid_values(const MethodConfig& method, std::size_t axis);
 /// How often it runs on each fold: once if the seed cannot matter.

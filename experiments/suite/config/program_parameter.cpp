@@ -24,14 +24,6 @@ ParameterValue shown_value(const JsonValue& value) {
 
 }  // namespace
 
-nlohmann::json plain_value_json(const ParameterValue& value) {
-    const auto* number = std::get_if<double>(&value);
-    if (number != nullptr && *number == std::floor(*number) && std::abs(*number) <= 0x1p53) {
-        return std::llround(*number);
-    }
-    return value_json(value);
-}
-
 std::string parameters_json(std::span<const ProgramParameter> parameters) {
     std::vector<std::string> parts;
     for (const ProgramParameter& one : parameters)

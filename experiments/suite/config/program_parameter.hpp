@@ -22,7 +22,4 @@ struct ProgramParameter {
 /// One object of them all.
 [[nodiscard]] std::string parameters_json(std::span<const ProgramParameter> parameters);
 
-/// Whole numbers have no decimal point, since Python tells 3 from 3.0.
-[[nodiscard]] nlohmann::json plain_value_json(const ParameterValue& value);
-
 }  // namespace mdcbench
