@@ -53,7 +53,7 @@ struct FileChecksum {
 
 struct DatasetRecord {
     std::string name;
-    std::string printed_as;  ///< its name in papers, if that is another
+    std::string printed_as;  ///< its name in papers, if that is another; only older folders have one
     DatasetKind kind = DatasetKind::user;
     std::string credit;
     std::size_t rows = 0;

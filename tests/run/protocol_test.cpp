@@ -26,6 +26,7 @@ TEST(Handicap, FewerRowsAreNestedSamplesAndLeaveTheTestRows) {
     const Plan plan = tickets_under(R"("folds": 3, "train_share": [0.1, 0.5, 1])");
     EXPECT_EQ(dataset_names(plan.suite),
               (std::vector<std::string>{"t(train_share=0.1)", "t(train_share=0.5)", "t(train_share=1)"}));
+    EXPECT_EQ(&plan.datasets[0].table(), &plan.datasets[2].table()) << "the file is read once";
     for (std::size_t fold = 0; fold < 3; ++fold) {
         const auto splits =
             mapped(plan.datasets, [&](const FoldedDataset& set) { return set.splits()[fold]; });
@@ -59,6 +60,21 @@ TEST(Handicap, SpoilsItsShareOfTheTrainingLabelsAndNoTestLabel) {
     }
     EXPECT_EQ(fingerprints.size(), 4U);
     EXPECT_EQ(plan.suite.comparisons.size(), 4U) << "the runs of one set must not count as several sets";
+}
+
+TEST(Handicap, AQuotedFigureIsFoundUnderTheSetsAlias) {
+    const Handicap half{.train_share = 0.5, .varied = {"train_share"}};
+    const SuiteResults suite{.metrics = {find_metric("hamming_score")},
+                             .datasets = {{.name = half.labelled("WaterQuality"),
+                                           .kind = DatasetKind::rebuilt,
+                                           .protocol = {.handicap = half}}}};
+    QuotedColumn quoted{.column = "Theirs"};
+    quoted.figures.means.push_back({{"WQ", "Theirs", "hamming_score"}, 0.64});
+    MethodRecord record;
+    quote(quoted, suite, record);
+    ASSERT_EQ(record.quoted->cells.size(), 1U);
+    EXPECT_EQ(record.quoted->cells[0].dataset, "WaterQuality(train_share=0.5)");
+    EXPECT_EQ(record.quoted->cells[0].mean, 0.64);
 }
 
 TEST(Holdout, TestsItsShareAndKeepsGroupsTimesAndStrata) {

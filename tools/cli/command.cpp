@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/support/listed.hpp"
 #include "core/support/numbers.hpp"
 #include "core/support/text.hpp"
 #include "mdcbench/error.hpp"
@@ -85,6 +86,21 @@ Option threads_option() {
     return {.name = "threads",
             .value = "N",
             .help = "use N threads (default: one per core); results do not depend on it"};
+}
+
+std::vector<Command> all_commands() {
+    using Commands = std::vector<Command>;
+    const std::vector<Commands> files{
+        MDCBENCH_LISTED(Commands, run_commands),     MDCBENCH_LISTED(Commands, report_commands),
+        MDCBENCH_LISTED(Commands, verify_commands),  MDCBENCH_LISTED(Commands, compare_commands),
+        MDCBENCH_LISTED(Commands, score_commands),   MDCBENCH_LISTED(Commands, train_commands),
+        MDCBENCH_LISTED(Commands, predict_commands), MDCBENCH_LISTED(Commands, explain_commands),
+        MDCBENCH_LISTED(Commands, data_commands),    MDCBENCH_LISTED(Commands, methods_commands),
+        MDCBENCH_LISTED(Commands, slurm_commands),   MDCBENCH_LISTED(Commands, bundle_commands),
+    };
+    Commands all;
+    for (const Commands& commands : files) extend(all, commands);
+    return all;
 }
 
 }  // namespace mdcbench::cli

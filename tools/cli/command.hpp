@@ -12,8 +12,7 @@
 #include "core/support/lists.hpp"
 
 // The parser, --help, the man page and the bash completion all work from these descriptions.
-// A file commands/NAME.cpp joins the program by defining, in this namespace,
-//     std::vector<Command> NAME_commands();
+// Each file commands/NAME.cpp defines NAME_commands(), which all_commands() lists.
 
 namespace mdcbench::cli {
 
@@ -81,7 +80,7 @@ struct Command {
 /// --threads N. The program calls set_thread_count before it runs a command that lists this option.
 [[nodiscard]] Option threads_option();
 
-/// The commands of every file in commands/.
+/// In the order in which --help lists them.
 [[nodiscard]] std::vector<Command> all_commands();
 
 /// Reads the words after a command's name; nothing if they ask for help. Throws InputError.

@@ -43,10 +43,6 @@ void note(std::string_view message) {
     write_stream(stderr, printable_lines(message) + '\n');
 }
 
-void warn(std::string_view message) {
-    note("warning: " + printable(message));
-}
-
 bool progress_is_visible() {
     return ::isatty(STDERR_FILENO) != 0;
 }

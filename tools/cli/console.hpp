@@ -21,9 +21,6 @@ inline std::atomic<const char*> stop_message = nullptr;
 /// How warnings and errors name an option: as a flag, unless the command takes its options from a config.
 inline OptionStyle option_style = OptionStyle::flag;
 
-/// Writes "warning: message" to standard error, on one line.
-void warn(std::string_view message);
-
 /// Whether standard error is a terminal, so that show_progress shows anything.
 [[nodiscard]] bool progress_is_visible();
 /// Replaces the progress line on standard error. Any other output, or an empty `line`, erases it.

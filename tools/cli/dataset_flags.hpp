@@ -7,7 +7,7 @@
 #include "experiments/suite/catalog/dataset_options.hpp"
 #include "tools/cli/command.hpp"
 
-// The options for reading a data file, which are the keys of a config's data set entry.
+// The options for getting and reading data. Those for a file are the keys of a config's data set entry.
 
 namespace mdcbench::cli {
 
@@ -17,6 +17,8 @@ namespace mdcbench::cli {
 [[nodiscard]] std::vector<Option> format_flags();
 /// --data-dir DIR.
 [[nodiscard]] Option data_dir_flag();
+/// --mirror URL.
+[[nodiscard]] Option mirror_flag();
 
 /// The options that were given, without a file or name.
 [[nodiscard]] DatasetOptions options_from_flags(const Arguments& arguments);
@@ -26,5 +28,9 @@ namespace mdcbench::cli {
 [[nodiscard]] TextFormat format_from_flags(const Arguments& arguments);
 /// The folder of the catalog's files: see data_folder.
 [[nodiscard]] std::filesystem::path data_dir_from_flags(const Arguments& arguments);
+
+/// Downloads the files of these catalog sets that the data folder lacks, as --data-dir and --mirror say.
+/// Throws std::runtime_error at the end if any could not be fetched.
+void fetch_sets(const std::vector<std::string>& names, const Arguments& arguments);
 
 }  // namespace mdcbench::cli

@@ -1,5 +1,3 @@
-#include "tools/cli/fetch.hpp"
-
 #include <fmt/format.h>
 
 #include <set>

@@ -125,7 +125,7 @@ std::string man_page(std::span<const Command> commands) {
                 "mdcbench predicts several class columns of a table at once. It runs cross-validated "
                 "comparisons of methods with significance tests, and trains models for later use.\n"
                 "Results go to standard output; progress and warnings go to standard error. "
-                "Only 'data fetch' uses the network.") +
+                "Only 'data fetch' and the option --fetch use the network.") +
             ".SH COMMANDS\n";
     for (const Command& command : commands) {
         page += ".SS\n" + roff(usage_line(command)) + roff(command.summary + ". " + command.description) +

@@ -120,7 +120,7 @@ int main(int argc, char** argv) {
     // A file size limit then fails the write, as a full disk does, and the temporary file is removed.
     std::signal(SIGXFSZ, SIG_IGN);
     const mdcbench::WarningListener listener(
-        [](const auto& warning) { warn(worded(warning, option_style)); });
+        [](const auto& warning) { note("warning: " + mdcbench::printable(worded(warning, option_style))); });
     try {
         const Status status = dispatch({argv + std::min(argc, 1), argv + argc});
         show_progress("");

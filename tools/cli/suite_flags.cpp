@@ -3,7 +3,6 @@
 #include "core/support/safe_name.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
-#include "tools/cli/fetch.hpp"
 
 namespace mdcbench::cli {
 namespace {

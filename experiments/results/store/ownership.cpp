@@ -77,8 +77,8 @@ void require_own_folder(const fs::path& folder, const std::string& name, const f
 void claim_folder(const fs::path& folder, const std::string& name, const fs::path& origin,
                   const fs::path& config_folder) {
     require_own_folder(folder, name, origin);
-    OutputFolder(folder)
-        .commit();  // or the mark would make it look like a folder from before there were records
+    // The record of files comes first: a folder with a mark and no record is taken for one of release 1.x.
+    OutputFolder(folder).commit();
     const fs::path mark = UnitStore(folder).folder() / "owner";
     if (!create_sealed(mark, "owner", name)) {
         if (!read_sealed(mark, "owner")) write_sealed(mark, "owner", name);  // it is damaged

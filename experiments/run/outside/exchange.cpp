@@ -7,9 +7,12 @@
 #include "core/support/files.hpp"
 #include "core/support/json.hpp"
 #include "core/support/lists.hpp"
+#include "core/support/process.hpp"
 #include "core/support/safe_name.hpp"
 #include "core/support/text.hpp"
 #include "core/table/inner_folds.hpp"
+#include "experiments/results/outputs.hpp"
+#include "mdcbench/error.hpp"
 
 namespace mdcbench {
 namespace {
@@ -77,6 +80,30 @@ std::string task_text(const FoldTask& task, const std::vector<ProgramParameter>&
     return pretty_json(root);
 }
 
+/// Class numbers as comma-separated rows, with no header.
+std::string classes_csv(const Matrix<ClassId>& classes) {
+    std::string text;
+    for (std::size_t i = 0; i < classes.rows(); ++i) {
+        for (const ClassId id : classes.row(i)) text += std::to_string(id) + ',';
+        text.back() = '\n';
+    }
+    return text;
+}
+
+std::string row_numbers(const std::vector<std::size_t>& rows) {
+    std::string text;
+    for (const std::size_t row : rows) text += std::to_string(row + 1) + '\n';
+    return text;
+}
+
+/// New files beside old predictions would vouch for predictions that belong to other rows.
+void require_no_stale_predictions(const fs::path& folder, const std::string& fingerprint) {
+    if (!fs::exists(folder / predictions_file) || exported_fingerprint(folder) == fingerprint) return;
+    throw InputError({.file = (folder / predictions_file).string(),
+                      .cause = "was made for other data or other folds",
+                      .cure = "export to another folder"});
+}
+
 }  // namespace
 
 fs::path fold_folder(const fs::path& root, const std::string& dataset, std::size_t fold) {
@@ -105,19 +132,37 @@ void write_task(const FoldTask& whole, FeatureFormat format, const std::vector<P
     write_file(folder / "task.json", task_text(task, parameters), Durability::cached);
 }
 
-std::string classes_csv(const Matrix<ClassId>& classes) {
-    std::string text;
-    for (std::size_t i = 0; i < classes.rows(); ++i) {
-        for (const ClassId id : classes.row(i)) text += std::to_string(id) + ',';
-        text.back() = '\n';
-    }
-    return text;
-}
-
 std::string exported_fingerprint(const fs::path& folder) {
     const fs::path path = folder / "task.json";
     if (!fs::exists(path)) return {};
     return JsonValue::parse(read_file(path), path.string()).at("fingerprint").text();
+}
+
+fs::path export_dataset(const FoldedDataset& folded, FeatureFormat format, const fs::path& out) {
+    const std::string& name = folded.record().name;
+    const std::vector<Split>& splits = folded.splits();
+    for (std::size_t fold = 0; fold < splits.size(); ++fold) {
+        require_no_stale_predictions(fold_folder(out, name, fold), folded.fingerprint(fold));
+    }
+    for (std::size_t fold = splits.size(); !exported_fingerprint(fold_folder(out, name, fold)).empty();
+         ++fold)
+        require_no_stale_predictions(fold_folder(out, name, fold), {});
+    const fs::path root = fold_folder(out, name, 0).parent_path();
+    OutputFolder output(root);
+    for (std::size_t fold = 0; fold < splits.size(); ++fold) {
+        const fs::path folder = fold_folder(out, name, fold).filename();
+        remove_abandoned_files(root / folder);
+        const ScratchFolder task;
+        write_task(folded.task(fold), format, {}, task.path());
+        for (const fs::path& file : fs::directory_iterator(task.path()))
+            output.add(folder / file.filename(), read_file(file));
+        output.add(folder / "test_y.csv", classes_csv(folded.test_labels(fold).classes()));
+        output.add(folder / "train_rows.csv", row_numbers(splits[fold].train));
+        output.add(folder / "test_rows.csv", row_numbers(splits[fold].test));
+    }
+    // Further folds of an earlier export would pass for this one's.
+    output.commit({"fold_*/*"});
+    return root;
 }
 
 }  // namespace mdcbench

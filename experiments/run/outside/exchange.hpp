@@ -26,8 +26,10 @@ namespace mdcbench {
 void write_task(const FoldTask& whole, FeatureFormat format, const std::vector<ProgramParameter>& parameters,
                 const std::filesystem::path& folder);
 
-/// Class numbers as comma-separated rows, with no header.
-[[nodiscard]] std::string classes_csv(const Matrix<ClassId>& classes);
+/// Writes `out`/NAME/fold_N/ for each fold: its task, the test labels and the row numbers. With a
+/// predictions.csv added to each, {"name": "Mine", "predictions": "OUT"} is a method. Returns `out`/NAME.
+std::filesystem::path export_dataset(const FoldedDataset& folded, FeatureFormat format,
+                                     const std::filesystem::path& out);
 
 /// The fingerprint in the folder's task.json; empty if it has no such file.
 [[nodiscard]] std::string exported_fingerprint(const std::filesystem::path& folder);

@@ -120,11 +120,10 @@ SuiteMethod program_suite_method(const OutsideProgram& program, const fs::path& 
     const auto run = [code](const FoldTask& task, const fs::path& log) {
         return run_program(*code, task, log);
     };
-    const auto identity = [code](const std::string& dataset, std::size_t /*fold*/) {
-        return fmt::format("program {} {}", code->checksum(), dataset);  // it is told the data set's name
-    };
     return {.for_unit = deferred_to_prediction(run),
-            .identity = identity,
+            .identity = fmt::format("program {} ", code->checksum()),
+            // The program is told the data set's name.
+            .identity_on_fold = [](const std::string& dataset, std::size_t /*fold*/) { return dataset; },
             .logs = true,
             .code = {.files = code->files()}};
 }
@@ -133,13 +132,14 @@ SuiteMethod imported_suite_method(const ImportedPredictions& imported, const fs:
     const auto run = [=](const FoldTask& task, const fs::path& /*log*/) {
         return OutsideAnswer{read_imported_fold(imported, folder, task)};
     };
-    const auto identity = [=](const std::string& dataset, std::size_t fold) {
+    const auto checksums = [=](const std::string& dataset, std::size_t fold) {
         const fs::path files = fold_folder(folder / imported.folder, dataset, fold);
-        return fmt::format("imported {} {} {} {}", static_cast<int>(imported.scores),
-                           file_checksum(files / predictions_file), file_checksum(files / class_scores_file),
-                           file_checksum(files / "task.json"));
+        return fmt::format("{} {} {}", file_checksum(files / predictions_file),
+                           file_checksum(files / class_scores_file), file_checksum(files / "task.json"));
     };
-    return {.for_unit = deferred_to_prediction(run), .identity = identity};
+    return {.for_unit = deferred_to_prediction(run),
+            .identity = fmt::format("imported {} ", static_cast<int>(imported.scores)),
+            .identity_on_fold = checksums};
 }
 
 }  // namespace mdcbench

@@ -96,14 +96,14 @@ std::shared_ptr<const LoadedClass> load_class(const PythonClass& used, const fs:
 
 SuiteMethod in_workers(const MethodSettings& settings, const WorkerPython::Classes& classes) {
     const std::unique_ptr<const Method> made = settings.make();
-    SuiteMethod method{
-        .neighbours = made->neighbours(), .takes_weights = made->takes_weights(), .logs = true};
-    std::string identity = settings.identity();
+    SuiteMethod method{.identity = settings.identity(),
+                       .neighbours = made->neighbours(),
+                       .takes_weights = made->takes_weights(),
+                       .logs = true};
     for (const auto& [key, loaded] : classes) {
-        identity += '\n' + loaded->identity();
+        method.identity += '\n' + loaded->identity();
         method.code.add(loaded->record());
     }
-    method.identity = [identity](const std::string& /*dataset*/, std::size_t /*fold*/) { return identity; };
     method.for_unit = [settings, classes](RunningUnit& unit) {
         if (!unit.workers) unit.workers = std::make_shared<BorrowedWorkers>(unit.log);
         return settings.in(std::make_shared<WorkerPython>(classes, unit.workers)).make();
@@ -136,8 +136,7 @@ SuiteMethod python_suite_method(const OutsideProgram& program, const fs::path& f
     const auto loaded = std::make_shared<const LoadedClass>(program, folder);
     const auto run = [=](const FoldTask& task, const fs::path& log) { return run_class(*loaded, task, log); };
     return {.for_unit = deferred_to_prediction(run),
-            .identity = [identity = loaded->identity()](const std::string& /*dataset*/,
-                                                        std::size_t /*fold*/) { return identity; },
+            .identity = loaded->identity(),
             .takes_weights = loaded->workers->takes_weights(),
             .logs = true,
             .code = loaded->record()};

@@ -104,12 +104,11 @@ Targets with_spoilt_labels(const Targets& y, std::span<const std::size_t> rows, 
 
 }  // namespace
 
-FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read,
-                             const Handicap& handicap)
+FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read)
     : data_(std::make_shared<LabelledTable>(std::move(dataset.data))),
       whole_encoding_(*data_, all_rows(data_->y.rows()), dataset.scaling),
       size_(job_size(*data_, whole_encoding_.cols())) {
-    record_ = {.name = handicap.labelled(dataset.name),
+    record_ = {.name = dataset.name,
                .kind = dataset.kind,
                .credit = dataset.credit,
                .rows = data_->y.rows(),
@@ -120,8 +119,7 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
                .protocol = {.seed = protocol.folds.seed,
                             .scaled_per_fold = dataset.scaling == Scaling::fold,
                             .group = read.group,
-                            .time = read.time,
-                            .handicap = handicap},
+                            .time = read.time},
                .warnings = data_->warnings};
     if (!data_->y.weights().empty())
         record_.protocol.weights = read.weight.empty() ? "the file's own weights" : read.weight;
@@ -130,23 +128,34 @@ FoldedDataset::FoldedDataset(LoadedDataset dataset, const Protocol& protocol, co
     splits_ = protocol.stored_folds && !protocol.test_share && !data_->stored_folds.empty()
                   ? take_stored_folds(*data_, protocol.folds, record_)
                   : draw_folds(*data_, protocol, record_);
-    const std::string content = content_hash(*data_);
+    for (const Split& split : splits_) record_.splits.push_back({split.train.size(), split.test.size()});
+    content_hash_ = content_hash(*data_);
+}
+
+FoldedDataset FoldedDataset::under(const Handicap& handicap) const {
+    FoldedDataset harder = *this;
+    harder.record_.name = handicap.labelled(record_.name);
+    harder.record_.protocol.handicap = handicap;
+    if (handicap.train_share == 1) return harder;
     for (std::size_t fold = 0; fold < splits_.size(); ++fold) {
-        Split& split = splits_[fold];
-        if (handicap.train_share < 1) {
-            const double kept = std::round(handicap.train_share * static_cast<double>(split.train.size()));
-            Random random(derive_seed(seed(fold), sample_seed_key));
-            split.train = sampled_rows(split.train, static_cast<std::size_t>(std::max(1.0, kept)), random);
-        }
-        record_.splits.push_back({split.train.size(), split.test.size()});
-        ArchiveWriter parts;
-        parts.write_text(content);
-        parts.write_text(scaling_name(dataset.scaling));
-        parts.write_vector(split.train);
-        parts.write_vector(split.test);
-        if (handicap.changes_labels()) parts.write_text(handicap.text());
-        fingerprints_.push_back(sha256(parts.bytes()));
+        std::vector<std::size_t>& train = harder.splits_[fold].train;
+        const double kept = std::round(handicap.train_share * static_cast<double>(train.size()));
+        Random random(derive_seed(seed(fold), sample_seed_key));
+        train = sampled_rows(train, static_cast<std::size_t>(std::max(1.0, kept)), random);
+        harder.record_.splits[fold].train = train.size();
     }
+    return harder;
+}
+
+std::string FoldedDataset::fingerprint(std::size_t fold) const {
+    const ProtocolRecord& protocol = record_.protocol;
+    ArchiveWriter parts;
+    parts.write_text(content_hash_);
+    parts.write_text(scaling_name(protocol.scaled_per_fold ? Scaling::fold : Scaling::dataset));
+    parts.write_vector(splits_[fold].train);
+    parts.write_vector(splits_[fold].test);
+    if (protocol.handicap.changes_labels()) parts.write_text(protocol.handicap.text());
+    return sha256(parts.bytes());
 }
 
 std::uint64_t FoldedDataset::seed(std::size_t fold, std::size_t draw) const {

@@ -31,8 +31,10 @@ struct FoldTask {
 class FoldedDataset {
 public:
     /// Throws InputError if the folds cannot be made.
-    FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read = {},
-                  const Handicap& handicap = {});
+    FoldedDataset(LoadedDataset dataset, const Protocol& protocol, const ReadOptions& read = {});
+
+    /// The same table and folds, with a handicap on the training rows. This one must have none.
+    [[nodiscard]] FoldedDataset under(const Handicap& handicap) const;
 
     [[nodiscard]] const DatasetRecord& record() const { return record_; }
     [[nodiscard]] const LabelledTable& table() const { return *data_; }
@@ -43,7 +45,7 @@ public:
     [[nodiscard]] double unit_cost() const { return fit_cost(size_); }
 
     /// A checksum of the data's content, its scaling, this fold's rows and what is done to their labels.
-    [[nodiscard]] const std::string& fingerprint(std::size_t fold) const { return fingerprints_[fold]; }
+    [[nodiscard]] std::string fingerprint(std::size_t fold) const;
     /// `draw` counts a method's seeds from 0.
     [[nodiscard]] std::uint64_t seed(std::size_t fold, std::size_t draw = 0) const;
 
@@ -58,7 +60,7 @@ private:
     std::shared_ptr<LabelledTable> data_;
     Encoding whole_encoding_;
     std::vector<Split> splits_;
-    std::vector<std::string> fingerprints_;
+    std::string content_hash_;
     DatasetRecord record_;
     JobSize size_;
 };

@@ -124,13 +124,15 @@ std::vector<UnitAddress> list_units(const Plan& plan) {
     for (const std::size_t d : order) {
         const FoldedDataset& dataset = plan.datasets[d];
         for (std::size_t fold = 0; fold < dataset.splits().size(); ++fold) {
+            const std::string fingerprint = dataset.fingerprint(fold);
             for (std::size_t m = 0; m < plan.methods.size(); ++m) {
                 if (!plan.suite.methods[m].runs_on(dataset.record().name)) continue;
-                const std::string identity = plan.methods[m]->identity(dataset.record().name, fold);
+                const SuiteMethod& method = plan.methods[m].value();
+                std::string identity = method.identity;
+                if (method.identity_on_fold) identity += method.identity_on_fold(dataset.record().name, fold);
                 for (std::size_t draw = 0; draw < plan.suite.methods[m].seeds; ++draw) {
-                    const std::string parts =
-                        fmt::format("{} {} {} {}", harness_version, dataset.fingerprint(fold),
-                                    dataset.seed(fold, draw), identity);
+                    const std::string parts = fmt::format("{} {} {} {}", harness_version, fingerprint,
+                                                          dataset.seed(fold, draw), identity);
                     units.push_back(
                         {.dataset = d, .method = m, .fold = fold, .key = sha256(parts), .draw = draw});
                 }
@@ -175,12 +177,12 @@ void add_datasets(const Config& config, const std::filesystem::path& data_dir, P
     });
     for (DatasetOptions options : config.datasets) {
         options.read.keeps_blanks = !options.path.empty() && !imports;
+        const FoldedDataset dataset(open_dataset(options, data_dir), config.protocol, options.read);
         for (const Handicap& handicap : config.protocol.handicaps()) {
-            plan.datasets.emplace_back(open_dataset(options, data_dir), config.protocol, options.read,
-                                       handicap);
+            plan.datasets.push_back(dataset.under(handicap));
             plan.suite.datasets.push_back(plan.datasets.back().record());
         }
-        for (const Warning& warning : plan.suite.datasets.back().warnings)
+        for (const Warning& warning : dataset.record().warnings)
             plan.warnings.push_back(warning.from(options.name));
     }
 }
@@ -235,9 +237,8 @@ Plan make_plan(const Config& config, const std::filesystem::path& data_dir) {
         std::vector<std::string> searching;
         for (std::size_t m = 0; m < methods.size(); ++m) {
             if (!plan.suite.methods[m].runs_on(dataset.record().name)) continue;
-            check_method_on(methods[m], !plan.methods[m] || plan.methods[m]->takes_weights, dataset,
-                            config.file);
-            if (plan.methods[m] && plan.methods[m]->neighbours > 0) searching.push_back(methods[m].name);
+            check_method_on(methods[m], plan.methods[m]->takes_weights, dataset, config.file);
+            if (plan.methods[m]->neighbours > 0) searching.push_back(methods[m].name);
         }
         if (const auto warning = long_search_warning(dataset.table(), searching))
             plan.warnings.push_back(warning->from(dataset.record().name));

@@ -6,7 +6,7 @@
 namespace mdcbench {
 namespace {
 
-/// A row under the set's own name wins over one under its printed name or an alias.
+/// A row under the set's own name wins over one under an alias.
 const PublishedMean* figure_for(const QuotedColumn& quoted, const DatasetRecord& dataset,
                                 const Metric& metric) {
     const PublishedMean* found = nullptr;
@@ -14,7 +14,7 @@ const PublishedMean* figure_for(const QuotedColumn& quoted, const DatasetRecord&
         const PublishedCell& cell = mean.cell;
         if (cell.method != quoted.column || cell.metric != metric.key) continue;
         if (lower_case(cell.dataset) == lower_case(dataset.entry_name())) return &mean;
-        if (dataset.kind != DatasetKind::user && catalog_name(cell.dataset) == dataset.printed_name())
+        if (dataset.kind != DatasetKind::user && catalog_name(cell.dataset) == dataset.entry_name())
             found = &mean;
     }
     return found;

@@ -54,7 +54,7 @@ SuiteMethod tuned(const std::vector<SuiteMethod>& candidates,
     if (options.rows > 0) search += fmt::format("on {} rows\n", options.rows);
     for (const Setting& setting : choices.front()) search += setting.name + '\n';
     for (const SuiteMethod& candidate : candidates) {
-        search += sha256(candidate.identity({}, 0));
+        search += sha256(candidate.identity);
         method.neighbours = std::max(method.neighbours, candidate.neighbours);
         method.reusable = method.reusable && candidate.reusable;
         method.alone = method.alone || candidate.alone;
@@ -62,10 +62,7 @@ SuiteMethod tuned(const std::vector<SuiteMethod>& candidates,
         method.code.add(candidate.code);
         method.takes_weights = method.takes_weights && candidate.takes_weights;
     }
-    method.identity = [search = sha256(search), first = method.identity](const std::string& dataset,
-                                                                         std::size_t fold) {
-        return fmt::format("tuned {} {}", search, first(dataset, fold));
-    };
+    method.identity = fmt::format("tuned {} {}", sha256(search), method.identity);
     method.for_unit = [candidates, options](RunningUnit& unit) {
         return make_tuned(mapped(candidates, [&](const SuiteMethod& one) { return one.for_unit(unit); }),
                           options);
@@ -77,7 +74,7 @@ SuiteMethod tuned(const std::vector<SuiteMethod>& candidates,
 
 SuiteMethod in_process(const std::shared_ptr<const Method>& method, const std::string& identity) {
     return {.for_unit = [method](RunningUnit& /*unit*/) { return method; },
-            .identity = [identity](const std::string& /*dataset*/, std::size_t /*fold*/) { return identity; },
+            .identity = identity,
             .neighbours = method->neighbours(),
             .takes_weights = method->takes_weights()};
 }

@@ -32,7 +32,9 @@ struct SuiteMethod {
     /// The Method that a unit fits. It may refer to the unit, which must outlive it.
     std::function<std::shared_ptr<const Method>(RunningUnit&)> for_unit;
     /// Everything besides the fold's data and seed that the result depends on, for the unit's key.
-    std::function<std::string(const std::string& dataset, std::size_t fold)> identity;
+    std::string identity;
+    /// The rest of the identity, for a method whose result depends on a data set's name or on a fold's files.
+    std::function<std::string(const std::string& dataset, std::size_t fold)> identity_on_fold;
     std::size_t neighbours = 0;  ///< see Method::neighbours
     bool takes_weights = true;   ///< see Method::takes_weights; a user's program is trusted to
     bool reusable = true;        ///< whether a stored unit with the same identity may stand in for a run

@@ -57,12 +57,10 @@ std::vector<Command> compare_commands() {
              .summary = "Run the significance tests on a table of anyone's scores",
              .description =
                  "Gives ranks, the Wilcoxon test with and without Holm's adjustment, the Friedman and "
-                 "Nemenyi tests "
-                 "and, if the file has folds, the corrected t-test.\n"
-                 "A long file has the columns dataset, method and value. A wide one has a column "
-                 "dataset and then one "
-                 "per method. Either may add the columns metric, fold and repeat. An empty cell is a "
-                 "missing score.",
+                 "Nemenyi tests and, if the file has folds, the corrected t-test.\n"
+                 "A long file has the columns dataset, method and value. A wide one has a column dataset and "
+                 "then one per method. Either may add the columns metric, fold and repeat. An empty cell is "
+                 "a missing score.",
              .arguments = {{"SCORES.csv", "the scores, long or wide"}},
              .options = std::move(options),
              .examples = {"mdcbench compare results/paper/scores.csv --control ECC --against BR,CP",

@@ -3,13 +3,12 @@
 #include "core/io/formats.hpp"
 #include "core/support/phrases.hpp"
 #include "experiments/report/inspection.hpp"
-#include "experiments/run/export.hpp"
+#include "experiments/run/outside/exchange.hpp"
 #include "experiments/suite/catalog/catalog.hpp"
 #include "experiments/suite/config/config.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/dataset_flags.hpp"
-#include "tools/cli/fetch.hpp"
 
 namespace mdcbench::cli {
 namespace {
@@ -49,12 +48,12 @@ Status export_folds(const Arguments& arguments) {
     const std::string name = arguments.optional_text("format").value_or("csv");
     const std::optional<std::size_t> format = position_of(name, feature_formats);
     if (!format) refuse_option("format", "'" + name + "' is not a choice", "use csv or mtx");
-    const ExportSummary summary =
-        export_dataset(open_dataset(dataset_from_flags(arguments.text("FILE_OR_NAME"), arguments),
-                                    data_dir_from_flags(arguments)),
-                       protocol, static_cast<FeatureFormat>(*format), arguments.text("out"));
-    publish(summary.warnings);
-    print(fmt::format("Wrote {} to {}\n", counted(summary.folds, "fold"), summary.folder.string()));
+    const DatasetOptions options = dataset_from_flags(arguments.text("FILE_OR_NAME"), arguments);
+    const FoldedDataset dataset(open_dataset(options, data_dir_from_flags(arguments)), protocol);
+    const std::filesystem::path folder =
+        export_dataset(dataset, static_cast<FeatureFormat>(*format), arguments.text("out"));
+    publish(dataset.record().warnings);
+    print(fmt::format("Wrote {} to {}\n", counted(dataset.splits().size(), "fold"), folder.string()));
     return Status::done;
 }
 

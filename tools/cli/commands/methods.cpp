@@ -19,9 +19,11 @@ void add_term(const Parameter& parameter, std::vector<Term>& terms) {
                                  grid.empty() ? "" : "; tuning tries " + grid)});
 }
 
-/// BR takes every base learner, so its parameter `learner` describes them all.
+/// The parameter `learner`, which describes every base learner.
 Parameter learner_parameter() {
-    return MethodSettings(find_method("BR")).find("learner")->parameter;
+    ParameterBinder bind;
+    static_cast<void>(bind_learner(bind));
+    return bind.parameters().front();
 }
 
 std::string describe_learner(const Parameter& learners, std::size_t kind) {

@@ -48,10 +48,9 @@ std::vector<Command> score_commands() {
                  "Both files need a header. Columns are matched by name, and rows by their ids or else by "
                  "position. The reading options are for the true file.\n"
                  "Multi-label data also gets the multi-label metrics. Columns TARGET=CLASS, as `predict "
-                 "--scores` "
-                 "writes them, give the ranking metrics and, if they are probabilities, the log loss. An "
-                 "empty cell is an "
-                 "abstention; if there are any, the share answered and each answered class's error follow.",
+                 "--scores` writes them, give the ranking metrics and, if they are probabilities, the log "
+                 "loss. An empty cell is an abstention; if there are any, the share answered and each "
+                 "answered class's error follow.",
              .arguments = {{"TRUTH.csv", "the true classes; other columns may stay"},
                            {"PREDICTED.csv", "the predicted classes"}},
              .options = std::move(options),
