@@ -22,6 +22,8 @@ public:
 
     /// sums[j] += the sum over k of factors[k] D(rows[k], columns[j]).
     void add_rows(RowIds rows, std::span<const double> factors, RowIds columns, std::span<double> sums) const;
+    /// The multiply-adds for one entry of the linear kernel, which is never held. It is 0 for any other.
+    [[nodiscard]] double linear_cost() const { return gamma_ == 0 ? doubles_->cost() : 0; }
 
 private:
     friend class CompactCopy;

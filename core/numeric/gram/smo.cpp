@@ -260,7 +260,11 @@ void Smo::optimise(const SvmDual& dual, const Extremes& extremes, double toleran
         put(at, dual.coefficients[places_[at]]);
     }
 
-    constexpr std::size_t steps_per_variable = 4;  // then some may have settled
+    // After a few steps each, some variables may have settled. But on many columns a new set's linear kernel
+    // costs far more than those steps, so the steps go on for about as long as it would take.
+    constexpr double terms_per_step = 16;
+    const auto steps_per_variable =
+        std::max<std::size_t>(4, static_cast<std::size_t>(kernel_.linear_cost() / terms_per_step));
     const Kernels& simd = kernels();
     const SmoLanes lanes{errors, cannot_rise, cannot_fall, width};
     SmoPick up = simd.smo_step(lanes, errors, errors, 0);
