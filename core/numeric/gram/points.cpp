@@ -152,7 +152,7 @@ void Points<T>::add_half_squares(RowIds rows, std::span<const double> factors, R
         const std::size_t i = columns[j];
         double product = 0;
         if (starts_.empty()) {
-            product = dot(dense_row(i), weights);
+            kernels().dots(weights, std::array{dense_row(i).data()}, &product);
         } else {
             for (std::size_t e = starts_[i]; e < starts_[i + 1]; ++e)
                 product += values_[e] * weights[columns_[e]];

@@ -164,7 +164,10 @@ bool Smo::solve(SvmDual& dual, double tolerance) {
         if (steps_left_ == 0) return false;
         if (solve_unsettled(dual, extremes, std::max(tolerance, left_by_unsettled * violation))) continue;
         // A set that lacks many of the free variables converges far more slowly.
-        const std::size_t size = std::clamp<std::size_t>(2 * extremes.free, 256, 1024);
+        // With a linear kernel on many columns, the errors after each set cost more than the largest set
+        // does.
+        const auto wanted = std::max(2 * extremes.free, static_cast<std::size_t>(kernel_.linear_cost()));
+        const std::size_t size = std::clamp<std::size_t>(wanted, 256, 1024);
         if (dual.size() <= 2 * size) {
             places_.resize(dual.size());
             std::iota(places_.begin(), places_.end(), 0U);
