@@ -147,7 +147,7 @@ fs::path export_dataset(const FoldedDataset& folded, FeatureFormat format, const
     for (std::size_t fold = splits.size(); !exported_fingerprint(fold_folder(out, name, fold)).empty();
          ++fold)
         require_no_stale_predictions(fold_folder(out, name, fold), {});
-    const fs::path root = fold_folder(out, name, 0).parent_path();
+    fs::path root = fold_folder(out, name, 0).parent_path();
     OutputFolder output(root);
     for (std::size_t fold = 0; fold < splits.size(); ++fold) {
         const fs::path folder = fold_folder(out, name, fold).filename();
