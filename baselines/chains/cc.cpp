@@ -160,6 +160,7 @@ Matrix<ClassId> likeliest_labels(const Chain& chain, const Features& x, Context&
 /// The greedy tuple, or the likeliest of `draws` that are drawn link by link, if that is likelier still.
 Matrix<ClassId> best_of_draws(const Chain& chain, const Features& x, std::size_t draws, std::uint64_t seed) {
     std::vector<Random> randoms;
+    randoms.reserve(x.rows());
     // A row's draws follow its values, since its place among the other rows must not matter.
     for (std::size_t i = 0; i < x.rows(); ++i) randoms.emplace_back(row_hash(x, i, seed));
     const auto draw_class = [&](std::size_t i, std::span<const double>, std::span<const double> logs) {

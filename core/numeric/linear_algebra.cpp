@@ -179,7 +179,7 @@ Tridiagonal tridiagonalised(const Matrix<double>& a) {
 }
 
 Matrix<double> map_eigenvalues(const SymmetricEigen& eigen, const std::function<double(double)>& function) {
-    std::vector<double> values = mapped(eigen.values, function);
+    std::vector<double> values = mapped(eigen.values, std::cref(function));
     Matrix<double> scaled(eigen.vectors.cols(), eigen.vectors.rows());
     transposed_view(scaled) = transposed_view(eigen.vectors).transpose() * vector_view(values).asDiagonal();
     return multiply(eigen.vectors, scaled);

@@ -231,6 +231,7 @@ std::vector<LogisticFit> fit_as_the_authors_do(const Features& x, const Matrix<d
                                                const SfamOptions& options) {
     Alternation alternation(x, augmented, problems, options);
     std::vector<AuthorsRule> rules;
+    rules.reserve(problems.size());
     for (std::size_t lane = 0; lane < problems.size(); ++lane)
         rules.emplace_back(alternation.weights(lane), alternation.signs(lane));
     std::vector<bool> stopped(problems.size());

@@ -120,6 +120,7 @@ SelectiveModel SelectiveModel::fit(const Features& x, std::span<const Matrix<dou
     const LogisticProblem pattern{.ridge_columns = x.cols(), .lasso_columns = augmented.cols()};
     std::vector<LogisticProblem> problems;
     std::vector<OneVsRest> dimensions;
+    dimensions.reserve(y.dimensions());
     for (std::size_t j = 0; j < y.dimensions(); ++j)
         dimensions.emplace_back(y.classes().column(j), pattern, problems);
     const std::vector<LogisticFit> fits = solve_selective(x, augmented, problems, options, context);

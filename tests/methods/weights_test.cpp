@@ -26,6 +26,7 @@ struct WeightedRows {
     explicit WeightedRows(const Recipe& recipe = {.rows = 200, .numeric = 2, .noise = 2})
         : plain(generate(recipe)) {
         std::vector<double> weights;
+        weights.reserve(recipe.rows);
         for (std::size_t i = 0; i < recipe.rows; ++i)
             weights.push_back((plain.y(i, 0) == 0 ? 3 : 1) * (plain.y(i, 1) == 0 ? 3 : 1));
         y = plain.y.with_metadata({.weights = weights});
@@ -175,6 +176,7 @@ TEST(RowWeights, SharesAndSurveyWeightsAreScaledAndCountsAreNot) {
 TEST(RowWeights, HugeCountsStillGiveSoundModels) {
     const Generated data = generate({.rows = 200, .numeric = 2, .class_counts = {2}, .noise = 0});
     std::vector<double> weights;
+    weights.reserve(200);
     for (std::size_t i = 0; i < 200; ++i) weights.push_back(i % 3 == 0 ? 1e9 : i % 3 == 1 ? 1e7 : 1);
     for (const char* name : {"BR", "BR-forest", "BR-boost", "Stack", "Auto"}) {
         const Matrix<ClassId> classes = make_method(name)

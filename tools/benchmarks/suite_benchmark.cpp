@@ -19,6 +19,7 @@ DatasetOptions write_stand_in(const std::string& name, const std::filesystem::pa
     const Matrix<double> x = data.x.to_dense();
     DatasetOptions options{.name = name, .path = folder / (name + ".csv"), .scaling = Scaling::dataset};
     std::vector<std::string> cells;
+    cells.reserve(data.y.dimensions());
     for (std::size_t j = 0; j < data.y.dimensions(); ++j) cells.push_back("y" + std::to_string(j));
     options.read.targets = cells;
     for (std::size_t j = 0; j < x.cols(); ++j) cells.push_back("x" + std::to_string(j));

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on the named source files, and remembers by content what was clean.
 
-Most of clang-tidy's time goes into the system headers, so neighbouring files are joined into one
+Most of clang-tidy's time goes into parsing system headers, so neighbouring files are joined into one
 unit, unless they define the same name. A unit that still does not compile is split.
 """
 
@@ -17,12 +17,12 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TIDY = "clang-tidy-16"
+TIDY = "clang-tidy-22"
 CLANG_OPENMP = "llvm-*/lib/clang/*/include/omp.h"
 CONFIG = Path(".clang-tidy")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mdcbench-tidy"
 
-UNIT_BYTES = 150_000
+UNIT_BYTES = 300_000
 # A name that a line at the left margin defines, other than a member or a test.
 DEFINITION = re.compile(r"(?m)^(?:(?:struct|class|enum class|enum|using) (\w+)(?= [:={f]|;)"
                         r"|(?!namespace|TEST|INSTANTIATE|template)[\w\[][^(={\n]*?(\w+) ?[(={])")

@@ -13,6 +13,7 @@ template <typename T>
 class Matrix {
 public:
     Matrix() = default;
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): nearly always a number
     Matrix(std::size_t rows, std::size_t cols, T fill = T{})
         : rows_(rows), cols_(cols), values_(rows * cols, fill) {}
 

@@ -45,6 +45,7 @@ std::vector<double> log_class_shares(const BoostingProblem& problem, double extr
 
 std::vector<LeafValue> leaf_of(std::span<const double> values, double weight) {
     std::vector<LeafValue> leaf;
+    leaf.reserve(values.size());
     for (std::uint32_t k = 0; k < values.size(); ++k)
         leaf.push_back({k, static_cast<float>(weight * values[k])});
     return leaf;

@@ -91,6 +91,7 @@ std::optional<doc::Figure> time_figure(const SuiteResults& suite, const ScoreBoa
                          svg::Axis(seconds, true),
                          score_axis(metric, scores)};
     std::vector<svg::Point> points;
+    points.reserve(scores.size());
     for (std::size_t at = 0; at < scores.size(); ++at) points.push_back(plot.at(seconds[at], scores[at]));
 
     const std::string title = metric.title + " against time";
