@@ -87,10 +87,12 @@ Table follow_recipe(const JsonValue& recipe, const std::function<Table(const std
     }
     table = table.select_rows(kept);
     for (const JsonValue& cut : optional_items(recipe, "cut")) {
+        cut.allow_keys({"column", "at"});
         Column& column = table.columns[finder.named(cut.at("column").text(), "the recipe cuts")];
         cut_into_ranges(column, table.rows, mapped(cut.at("at").items(), &JsonValue::number));
     }
     for (const JsonValue& step : optional_items(recipe, "letters")) {
+        step.allow_keys({"name", "column", "among", "else"});
         const std::size_t codes = finder.named(step.at("column").text(), "the recipe takes letters from");
         table.columns.push_back(first_letters(table.columns[codes], table.rows, step));
     }
