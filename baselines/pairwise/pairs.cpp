@@ -1,8 +1,8 @@
 #include "baselines/pairwise/pairs.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/numeric/sparse.hpp"
 #include "core/support/limits.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/parameters/binder.hpp"
@@ -136,8 +136,7 @@ PairSelector::PairSelector(Shape shape, PairAccuracy record, JointClassifiers pa
       record_(std::move(record)),
       pairs_(std::move(pairs)),
       right_overall_(shape_.dimensions(), partner_count(shape_.dimensions())) {
-    std::vector<std::uint32_t> all(record_.rows());
-    std::iota(all.begin(), all.end(), 0U);
+    const std::vector<std::uint32_t> all = all_row_ids(record_.rows());
     for (std::size_t j = 0; j < shape_.dimensions(); ++j) record_.count_right(all, j, right_overall_.row(j));
 }
 
