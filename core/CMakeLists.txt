@@ -17,6 +17,7 @@ mdcbench_embed(mdcbench_core configs/catalog.json configs/published/* experiment
 target_include_directories(mdcbench_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_include_directories(mdcbench_core SYSTEM PRIVATE ${MATIO_INCLUDE_DIR})
 target_compile_definitions(mdcbench_core PRIVATE EIGEN_DONT_PARALLELIZE)
+target_link_libraries(mdcbench_core PUBLIC "$<BUILD_INTERFACE:Boost::headers>")
 target_link_libraries(mdcbench_core PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenMP::OpenMP_CXX OpenSSL::Crypto
   ZLIB::ZLIB fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::mdcbench_hwy ${MATIO_LIBRARY}
   ICU::uc Iconv::Iconv LibArchive::LibArchive ${CMAKE_DL_LIBS})

@@ -1,41 +1,18 @@
 #pragma once
 
+#include <boost/align/aligned_allocator_adaptor.hpp>
 #include <cstddef>
-#include <cstdint>
-#include <new>
+#include <memory>
 #include <span>
 #include <vector>
 
 namespace mdcbench {
 
-/// It aligns within a plain allocation. The aligned operator new of glibc cannot reuse a block that it has
-/// freed for another of the same size, so a loop that calls it may spread over a gigabyte.
+/// A vector that starts on a cache line, so that the kernels' loads do not straddle two. It aligns within a
+/// plain allocation. The aligned operator new of glibc cannot reuse a block that it has freed for another of
+/// the same size, so a loop that calls it may spread over a gigabyte.
 template <typename T>
-struct CacheLineAllocator {
-    using value_type = T;
-    static constexpr std::size_t line = 64;
-
-    CacheLineAllocator() = default;
-    template <typename U>
-    explicit CacheLineAllocator(const CacheLineAllocator<U>& /*other*/) {}
-
-    /// The byte before the result holds its distance from the start of the allocation.
-    T* allocate(std::size_t count) {
-        auto* const start = static_cast<unsigned char*>(::operator new(count * sizeof(T) + line));
-        const std::size_t offset = line - reinterpret_cast<std::uintptr_t>(start) % line;
-        start[offset - 1] = static_cast<unsigned char>(offset);
-        return reinterpret_cast<T*>(start + offset);
-    }
-    void deallocate(T* memory, std::size_t /*count*/) {
-        auto* const bytes = reinterpret_cast<unsigned char*>(memory);
-        ::operator delete(bytes - bytes[-1]);
-    }
-    bool operator==(const CacheLineAllocator&) const = default;
-};
-
-/// A vector that starts on a cache line, so that the kernels' loads do not straddle two.
-template <typename T>
-using AlignedVector = std::vector<T, CacheLineAllocator<T>>;
+using AlignedVector = std::vector<T, boost::alignment::aligned_allocator_adaptor<std::allocator<T>, 64>>;
 
 /// Asks for the cache lines of `values`. GCC takes a function that only prefetches to have no effect, and
 /// drops the call unless it is inlined.
