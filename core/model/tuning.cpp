@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/metrics/metric.hpp"
 #include "core/numeric/random.hpp"
 #include "core/support/shared_work.hpp"
 #include "core/table/class_columns.hpp"
@@ -21,8 +22,8 @@ constexpr std::uint64_t tuning_seed_key = 0x74756e65;  // keeps these seeds apar
 
 class TunedMethod final : public OutOfFoldMethod {
 public:
-    TunedMethod(std::vector<std::shared_ptr<const Method>> candidates, const Tuning& tuning)
-        : candidates_(std::move(candidates)), tuning_(tuning) {}
+    TunedMethod(std::vector<std::shared_ptr<const Method>> candidates, const TuningOptions& tuning)
+        : candidates_(std::move(candidates)), tuning_(tuning), metric_(metric_named(tuning.metric)) {}
 
     [[nodiscard]] std::unique_ptr<const Model> load(ArchiveReader& archive,
                                                     const Shape& shape) const override {
@@ -55,9 +56,9 @@ private:
         Prediction prediction =
             checked_prediction(*candidate.fit(fold.train_x, fold.train_y, context), fold.test_x,
                                Shape::of(fold.train_x, fold.train_y), context);
-        if (const auto reason = why_not(*tuning_.metric, fold.train_y.is_multi_label(), prediction.kind)) {
-            throw InputError({.cause = fmt::format("{} {}", tuning_.metric->key, *reason),
-                              .cure = "tune by another metric"});
+        if (const auto reason = why_not(metric_, fold.train_y.is_multi_label(), prediction.kind)) {
+            throw InputError(
+                {.cause = fmt::format("{} {}", metric_.key, *reason), .cure = "tune by another metric"});
         }
         return prediction;
     }
@@ -74,7 +75,7 @@ private:
         const std::uint64_t seed = derive_seed(context.seed(), tuning_seed_key);
         const std::vector<Split> splits =
             inner_splits(y, {.folds = tuning_.folds, .seed = seed, .stratified = tuning_.stratified});
-        const double sign = tuning_.metric->better == Better::higher ? 1 : -1;
+        const double sign = metric_.better == Better::higher ? 1 : -1;
         // Whether a metric is defined depends on the true classes alone, so sums rank as means do.
         std::vector<double> sums(candidates_.size());
         bool measured = false;
@@ -88,9 +89,8 @@ private:
             Context inner(derive_seed(seed, at));
             SharedWork::attach(inner, std::make_shared<SharedWork>());
             for (std::size_t candidate = 0; candidate < sums.size(); ++candidate) {
-                if (const auto value =
-                        measure(*tuning_.metric, truth,
-                                select_rows(trial(*candidates_[candidate], fold, inner), counted))) {
+                if (const auto value = measure(
+                        metric_, truth, select_rows(trial(*candidates_[candidate], fold, inner), counted))) {
                     sums[candidate] += sign * *value;
                     measured = true;
                 }
@@ -110,7 +110,8 @@ private:
     }
 
     std::vector<std::shared_ptr<const Method>> candidates_;
-    Tuning tuning_;
+    TuningOptions tuning_;
+    const Metric& metric_;
 };
 
 }  // namespace
@@ -136,15 +137,13 @@ void TunedModel::save(ArchiveWriter& archive) const {
 
 std::unique_ptr<const Method> make_tuned(std::vector<std::shared_ptr<const Method>> candidates,
                                          const TuningOptions& options) {
-    const Metric* metric = &metric_named(options.metric);
     if (options.folds < 2)
         throw InputError(
             {.key = "folds", .cause = "tuning needs rows to hold out", .cure = "give 2 or more"});
     if (candidates.empty() || std::count(candidates.begin(), candidates.end(), nullptr) > 0)
         throw InputError(
             {.cause = "there is nothing to choose from", .cure = "give at least one candidate, none null"});
-    return std::make_unique<TunedMethod>(std::move(candidates),
-                                         Tuning{options.folds, metric, options.stratified, options.rows});
+    return std::make_unique<TunedMethod>(std::move(candidates), options);
 }
 
 }  // namespace mdcbench

@@ -3,20 +3,11 @@
 #include <cstddef>
 #include <memory>
 
-#include "core/metrics/metric.hpp"
 #include "core/model/method.hpp"
 
 // The tuner itself is make_tuned, in mdcbench/methods.hpp.
 
 namespace mdcbench {
-
-/// How to choose among candidates by inner folds of the training rows.
-struct Tuning {
-    std::size_t folds = 5;
-    const Metric* metric = nullptr;
-    bool stratified = false;
-    std::size_t rows = 0;  ///< the size of the sample to choose on; 0 for all rows
-};
 
 /// What a tuned method's fit gives: the model of the candidate that won.
 class TunedModel final : public ModelWrapper {

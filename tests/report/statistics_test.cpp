@@ -218,7 +218,7 @@ const std::vector<std::string> paper_metrics{"hamming_score", "exact_match", "su
 
 TEST(PublishedScores, GiveThePapers330Ranks) {
     const auto path = source_path("configs/published/sfam-scores.csv");
-    const ScoreBoard board = read_score_csv(path, {.metrics = paper_metrics}).board;
+    const ScoreBoard board = read_score_csv(path, {.metrics = paper_metrics});
     const std::map<std::string, std::vector<std::string>> columns{
         {"2", {"SFAM", "BR", "CP", "ECC", "ESC", "gMML", "SEEM"}}, {"4", {"SFAM", "DeV1", "DeV2", "DeV3"}}};
     std::map<std::string, doc::Table> tables;
@@ -241,7 +241,7 @@ TEST(PublishedScores, GiveThePapers330Ranks) {
 
 TEST(PublishedScores, GiveThePapers27VerdictsAnd22OfItsPValues) {
     const ScoreBoard board =
-        read_score_csv(source_path("configs/published/sfam-scores.csv"), {.metrics = paper_metrics}).board;
+        read_score_csv(source_path("configs/published/sfam-scores.csv"), {.metrics = paper_metrics});
     const std::vector<PublishedTest> tests = published_sources().front().tests;
     ASSERT_EQ(tests.size(), 27U);
     std::size_t same_p = 0;
@@ -288,8 +288,7 @@ TEST(OutsideCases, WilcoxonThroughACsvFile) {
         std::string csv = "dataset,a,b\n";
         for (std::size_t i = 0; i < a.size(); ++i)
             csv += "set" + std::to_string(i) + "," + exact_number(a[i]) + "," + exact_number(b[i]) + "\n";
-        const Wilcoxon test =
-            analyse(read_score_csv(folder.write("pairs.csv", csv)).board, 0).pairs(0, 0).wilcoxon;
+        const Wilcoxon test = analyse(read_score_csv(folder.write("pairs.csv", csv)), 0).pairs(0, 0).wilcoxon;
         expect_case_value(static_cast<double>(test.n), example, "n");
         expect_case_value(static_cast<double>(test.zeros), example, "zeros");
         expect_case_value(test.w_plus, example, "w_plus");

@@ -86,7 +86,7 @@ public:
         if (options.higher_is_better) given_ = Better::higher;
     }
 
-    ScoreCsv read() {
+    ScoreBoard read() {
         for (const auto column : {layout_.dataset, layout_.method, layout_.metric}) {
             if (column) spell_alike(csv_.rows, *column);
         }
@@ -100,17 +100,15 @@ public:
                 0, "has the scores of fewer than two methods",
                 "give the columns dataset, method and value; or a column dataset, and then one per method");
         }
-        ScoreCsv result{.board = {.datasets = datasets_.names, .methods = methods_.names}};
+        ScoreBoard board{.datasets = datasets_.names, .methods = methods_.names};
         for (const std::size_t metric : wanted_metrics())
-            result.board.metrics.push_back(metric_scores(metric, warnings));
-        if (given_ && std::ranges::count(result.board.metrics, *given_, &MetricScores::better) == 0)
-            refuse(
-                0,
-                "the name '" + result.board.metrics.front().key + "' says that the other direction is better",
-                "rename the metric, or give no direction");
-        add_fold_ratios(result.board, warnings);
+            board.metrics.push_back(metric_scores(metric, warnings));
+        if (given_ && std::ranges::count(board.metrics, *given_, &MetricScores::better) == 0)
+            refuse(0, "the name '" + board.metrics.front().key + "' says that the other direction is better",
+                   "rename the metric, or give no direction");
+        add_fold_ratios(board, warnings);
         publish(warnings);
-        return result;
+        return board;
     }
 
 private:
@@ -329,11 +327,11 @@ private:
 
 }  // namespace
 
-ScoreCsv read_score_csv(const std::filesystem::path& path, const ScoreCsvOptions& options) {
+ScoreBoard read_score_csv(const std::filesystem::path& path, const ScoreCsvOptions& options) {
     return ScoreCsvReader(read_csv(path, options.format), path, options).read();
 }
 
-ScoreCsv parse_score_csv(std::string_view bytes, const std::string& name, const ScoreCsvOptions& options) {
+ScoreBoard parse_score_csv(std::string_view bytes, const std::string& name, const ScoreCsvOptions& options) {
     return ScoreCsvReader(parse_csv(bytes, name, options.format), name, options).read();
 }
 

@@ -18,16 +18,13 @@ struct ScoreCsvOptions {
     bool higher_is_better = false;  ///< as lower_is_better
 };
 
-struct ScoreCsv {
-    ScoreBoard board;
-};
-
 /// Reads anyone's scores. Columns named dataset, method, metric, fold and repeat (or the like) say what a
 /// row is about. With a method column, the numbers are in a column value, or else in a column per metric.
 /// Without one, there is a column per method. It publishes its warnings, and throws InputError.
-[[nodiscard]] ScoreCsv read_score_csv(const std::filesystem::path& path, const ScoreCsvOptions& options = {});
+[[nodiscard]] ScoreBoard read_score_csv(const std::filesystem::path& path,
+                                        const ScoreCsvOptions& options = {});
 /// The same for bytes in memory, which messages call `name`.
-[[nodiscard]] ScoreCsv parse_score_csv(std::string_view bytes, const std::string& name,
-                                       const ScoreCsvOptions& options);
+[[nodiscard]] ScoreBoard parse_score_csv(std::string_view bytes, const std::string& name,
+                                         const ScoreCsvOptions& options);
 
 }  // namespace mdcbench

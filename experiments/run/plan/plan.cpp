@@ -85,7 +85,7 @@ void check_method_on(const MethodConfig& method, bool takes_weights, const Folde
         if (const auto* settings = std::get_if<MethodSettings>(&source)) settings->check(dataset.shape());
     }
     if (!method.tuning) return;
-    const Metric& metric = *method.tuning->metric;
+    const Metric& metric = metric_named(method.tuning->metric);
     if (const auto reason = why_not(metric, dataset.record().is_multi_label(), score_kind_of(method))) {
         throw InputError(
             {.cause = fmt::format("{} {}", metric.key, *reason), .cure = "tune by another \"metric\""});

@@ -85,11 +85,9 @@ std::optional<SuiteMethod> make_suite_method(const MethodConfig& method, const s
     const std::vector<SuiteMethod> candidates = mapped(
         method.candidates, [&](const MethodSource& source) { return suite_method_of(source, folder); });
     if (!method.tuning) return candidates.front();
-    return tuned(candidates, method.points,
-                 {.folds = method.tuning->folds,
-                  .metric = std::string(method.tuning->metric->key),
-                  .stratified = protocol.folds.stratified,
-                  .rows = method.tuning->rows});
+    TuningOptions options = *method.tuning;
+    options.stratified = protocol.folds.stratified;
+    return tuned(candidates, method.points, options);
 }
 
 FoldPrediction fit_and_predict(const SuiteMethod& method, RunningUnit& unit) {

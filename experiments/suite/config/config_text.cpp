@@ -97,8 +97,7 @@ ordered_json method_config_json(const MethodConfig& method) {
         entry["skip"] = {{"datasets", method.skip.datasets}, {"why", method.skip.why}};
     if (method.seeds) entry["seeds"] = *method.seeds;
     if (!method.latex.empty()) entry["latex"] = method.latex;
-    if (method.tuning)
-        entry["tune"] = {{"folds", method.tuning->folds}, {"metric", method.tuning->metric->key}};
+    if (method.tuning) entry["tune"] = {{"folds", method.tuning->folds}, {"metric", method.tuning->metric}};
     if (method.tuning && method.tuning->rows > 0) entry["tune"]["rows"] = method.tuning->rows;
     return entry;
 }

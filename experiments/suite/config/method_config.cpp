@@ -182,21 +182,21 @@ void name_grid(MethodConfig& method, const JsonValue& entry) {
     if (combinations != method.candidates.size()) entry.at("grid").fail("lists a value twice", "remove one");
 }
 
-std::optional<Tuning> read_tuning(const JsonValue& entry, const MethodConfig& method,
-                                  const Metric& first_metric) {
+std::optional<TuningOptions> read_tuning(const JsonValue& entry, const MethodConfig& method,
+                                         const Metric& first_metric) {
     if (!asks_for_tuning(entry)) return std::nullopt;
     const std::optional<JsonValue> tune = entry.find("tune");
-    Tuning tuning{.metric = &first_metric};
+    TuningOptions tuning{.metric = std::string(first_metric.key)};
     if (!tune->is_boolean()) {
         tune->allow_keys({"folds", "metric", "rows"});
         if (const auto folds = tune->find("folds")) tuning.folds = folds->whole_number(2, max_folds);
-        if (const auto metric = tune->find("metric")) tuning.metric = &read_metric(*metric);
+        if (const auto metric = tune->find("metric")) tuning.metric = read_metric(*metric).key;
         if (const auto rows = tune->find("rows"))
             tuning.rows = rows->whole_number(tuning.folds, 1'000'000'000);
     }
     if (method.grid.empty()) return std::nullopt;
-    if (const auto reason = why_not(*tuning.metric, true, score_kind_of(method))) {
-        tune->fail(fmt::format("{} {}", tuning.metric->key, *reason), "tune by another \"metric\"");
+    if (const auto reason = why_not(metric_named(tuning.metric), true, score_kind_of(method))) {
+        tune->fail(fmt::format("{} {}", tuning.metric, *reason), "tune by another \"metric\"");
     }
     return tuning;
 }

@@ -8,13 +8,14 @@
 #include <variant>
 #include <vector>
 
+#include "core/metrics/metric.hpp"
 #include "core/model/registry.hpp"
-#include "core/model/tuning.hpp"
 #include "core/support/json.hpp"
 #include "experiments/analysis/published/published.hpp"
 #include "experiments/results/suite_results.hpp"
 #include "experiments/suite/config/program_parameter.hpp"
 #include "experiments/suite/config/protocol.hpp"
+#include "mdcbench/methods.hpp"
 #include "mdcbench/suite.hpp"
 
 namespace mdcbench {
@@ -71,7 +72,7 @@ struct MethodConfig {
     std::vector<std::string> grid;                 ///< the parameters in which the candidates differ
     std::vector<MethodSource> candidates;          ///< one per combination of the grid's values; at least one
     std::vector<std::vector<Setting>> points{{}};  ///< for each candidate, its value of each of `grid`
-    std::optional<Tuning> tuning;
+    std::optional<TuningOptions> tuning;
     Skip skip;
     std::optional<std::size_t> seeds;  ///< in place of the protocol's
     std::string latex;

@@ -279,7 +279,7 @@ json figure_schema() {
 
 json shared_definitions() {
     const json tuning =
-        closed_object({{"folds", defaulted(whole_from(2, max_folds), Tuning{}.folds, "inner folds")},
+        closed_object({{"folds", defaulted(whole_from(2, max_folds), TuningOptions{}.folds, "inner folds")},
                        {"rows", described(whole_from(2), "choose on a sample of so many training rows")},
                        {"metric", definition("metric")}});
     const json skip =

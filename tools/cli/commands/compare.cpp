@@ -27,8 +27,7 @@ Status compare_scores(const Arguments& arguments) {
                                                       .lower_is_better = arguments.has("lower-is-better"),
                                                       .folds = arguments.whole_number("folds", 2),
                                                       .format = format_from_flags(arguments),
-                                                      .higher_is_better = arguments.has("higher-is-better")})
-            .board;
+                                                      .higher_is_better = arguments.has("higher-is-better")});
     const Analysis analysis =
         requested_analysis(board, arguments.optional_text("control"), arguments.list("against"));
     if (arguments.has("out")) write_comparison(board, analysis, arguments.text("out"));

@@ -124,11 +124,11 @@ py::tuple compare_csv(const std::string& csv, const std::optional<std::string>& 
     doc::Document document;
     std::string tests;
     Call(Call::Input::frame).run(0, [&] {
-        const ScoreCsv scores =
+        const ScoreBoard board =
             parse_score_csv(csv, "scores", {metrics, lower_is_better, folds, {}, higher_is_better});
-        const Analysis analysis = requested_analysis(scores.board, control, against);
-        document = comparison_document(scores.board, analysis, false);
-        tests = comparison_json(scores.board, analysis);
+        const Analysis analysis = requested_analysis(board, control, against);
+        document = comparison_document(board, analysis, false);
+        tests = comparison_json(board, analysis);
     });
     return py::make_tuple(doc::to_text(document), notebook_tables(document), tests);
 }
