@@ -6,7 +6,6 @@
 
 #include "core/model/old_models.hpp"
 #include "core/support/archive_texts.hpp"
-#include "core/support/archive_warnings.hpp"
 #include "core/support/embedded.hpp"
 #include "core/support/files.hpp"
 #include "core/support/limits.hpp"
@@ -31,6 +30,34 @@ static_assert(model_signature.size() + 2 * sizeof(std::uint64_t) == model_header
     throw InputError(
         {.cause = fmt::format("this model needs a newer mdcbench than {} ({})", program_version(), what),
          .cure = "upgrade, or train it again with this one"});
+}
+
+/// Writes all of each warning but its cells.
+void write_warnings(ArchiveWriter& archive, const Warnings& warnings) {
+    archive.write_size(warnings.size());
+    for (const Warning& one : warnings) {
+        for (const std::string& text : {one.kind, one.column, one.text, one.cure, one.source})
+            archive.write_text(text);
+        archive.write_size(one.count);
+        archive.write_size(one.options.size());
+        for (const OptionHint& option : one.options) {
+            archive.write_text(option.key);
+            archive.write_text(option.value);
+        }
+    }
+}
+
+Warnings read_warnings(ArchiveReader& archive) {
+    Warnings warnings;
+    for (std::size_t left = archive.read_count(); left > 0; --left) {
+        Warning& one = warnings.emplace_back();
+        for (std::string* text : {&one.kind, &one.column, &one.text, &one.cure, &one.source})
+            *text = archive.read_text();
+        one.count = archive.read_size();
+        for (std::size_t options = archive.read_count(); options > 0; --options)
+            one.options.push_back({archive.read_text(), archive.read_text()});
+    }
+    return warnings;
 }
 
 void write_training(ArchiveWriter& archive, const TrainingRecord& training) {
