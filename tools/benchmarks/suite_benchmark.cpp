@@ -6,9 +6,7 @@
 #include "core/support/parallel.hpp"
 #include "core/support/stopwatch.hpp"
 #include "core/support/text.hpp"
-#include "experiments/report/report.hpp"
-#include "experiments/results/result_folder.hpp"
-#include "experiments/run/runner.hpp"
+#include "experiments/report/run_suite.hpp"
 #include "tools/benchmarks/harness.hpp"
 
 namespace mdcbench::benchmarks {
@@ -46,10 +44,7 @@ Figures whole_suite(const Settings& settings) {
         set_thread_count(threads);
         const std::filesystem::path out = folder / std::to_string(threads);
         const Stopwatch clock;
-        const Plan plan = make_plan(config, settings.data_folder);
-        run_units(plan, plan.units, out);
-        write_results(collect_units(plan.suite, plan.units, UnitStore(out)), out);
-        static_cast<void>(write_report(out));
+        static_cast<void>(run_config(config, out, {.data_dir = settings.data_folder}));
         return clock.seconds();
     };
     static_cast<void>(peak_megabytes());
