@@ -64,9 +64,9 @@ struct FittedNeural {
         if (y.rows() < fewest_rows) return low_rate;
         const InnerFold fold(x, y, out_of_fold_splits(y, context.seed(), 5).back());
         const Matrix<ClassId> truth = y.classes().select_rows(fold.rows.test);
-        const auto right_cells = [&](double rate) {
+        const auto right_cells = [&](double tried) {
             const Prediction held_out =
-                fit_at(rate, fold.train_x, fold.train_y, options, context).predict(fold.test_x, context);
+                fit_at(tried, fold.train_x, fold.train_y, options, context).predict(fold.test_x, context);
             return std::inner_product(truth.values().begin(), truth.values().end(),
                                       held_out.classes.values().begin(), 0L, std::plus<>(),
                                       std::equal_to<>());

@@ -113,6 +113,12 @@ TEST(Catalog, ARecipeJoinsFiltersAndCuts) {
     const LabelledTable data = label_table(table, "set", {.targets = {"b"}});
     EXPECT_EQ(feature_cells(data, 0), (Texts{"2", "3", "5"}));
     EXPECT_EQ(class_tally(data, 0), "below 30 1, 30 to 45 1, from 45 1");
+
+    for (const std::string step : {"keep", "cut", "letters"}) {
+        const std::string mistyped = R"({"parts": [["top"]], ")" + step + R"(": [{"colum": "a"}]})";
+        EXPECT_MENTIONS(refusal_of([&] { return follow_recipe(JsonValue::parse(mistyped, ""), read); }),
+                        step + "[0].colum: unknown key");
+    }
 }
 
 TEST(Catalog, MissingDataGivesOneCommandAndWrongDataItsPath) {
