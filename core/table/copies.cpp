@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <unordered_map>
 
@@ -21,10 +22,14 @@ void add_cell(std::uint64_t& hash, std::size_t column, double value) {
 }
 
 /// The number of pairs of rows with equal hashes.
-double equal_pairs(const Hashes& hashes) {
-    std::unordered_map<std::uint64_t, double> seen;
+double equal_pairs(Hashes hashes) {
+    boost::sort::pdqsort(hashes.begin(), hashes.end());  // quick on few distinct values too
     double pairs = 0;
-    for (const std::uint64_t hash : hashes) pairs += seen[hash]++;
+    double earlier = 0;  // equal hashes before this one
+    for (std::size_t i = 1; i < hashes.size(); ++i) {
+        earlier = hashes[i] == hashes[i - 1] ? earlier + 1 : 0;
+        pairs += earlier;
+    }
     return pairs;
 }
 
@@ -32,7 +37,7 @@ double equal_pairs(const Column& column, std::size_t rows) {
     Hashes cells(column.values.size());
     std::ranges::transform(column.values, cells.begin(), cell_bits);
     const auto zeros = static_cast<double>(rows - cells.size());  // of a sparse column
-    return equal_pairs(cells) + zeros * (zeros - 1) / 2;
+    return equal_pairs(std::move(cells)) + zeros * (zeros - 1) / 2;
 }
 
 /// Whether a column without equal cells names or counts the rows, so that a repeated record has a new one.
