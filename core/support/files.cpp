@@ -1,5 +1,6 @@
 #include "core/support/files.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -71,6 +72,12 @@ std::string read_file(const fs::path& path) {
     if (const std::uintmax_t size = fs::file_size(path, unknown_size); !unknown_size) bytes.reserve(size);
     for (std::string more = source(); !more.empty(); more = source()) bytes += more;
     return bytes;
+}
+
+std::filesystem::path own_binary() {
+    static constexpr char inside = 0;
+    Dl_info place{};
+    return dladdr(&inside, &place) != 0 ? place.dli_fname : "";
 }
 
 bool write_fully(int descriptor, std::string_view bytes) {

@@ -56,6 +56,9 @@ void remove_abandoned_files(const std::filesystem::path& folder);
 /// ever, so this is only for a process that is about to exit.
 void remove_temporary_files();
 
+/// The program or the shared library that this code is linked into; empty if the system cannot tell.
+[[nodiscard]] std::filesystem::path own_binary();
+
 /// Writes all of `bytes`, or sets errno and returns false.
 [[nodiscard]] bool write_fully(int descriptor, std::string_view bytes);
 

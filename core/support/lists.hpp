@@ -31,6 +31,11 @@ void extend(std::vector<Item>& items, const Range& more) {
     items.insert(items.end(), std::begin(more), std::end(more));
 }
 
+template <typename Item>
+void add_once(std::vector<Item>& items, const std::type_identity_t<Item>& item) {
+    if (!is_among(item, items)) items.push_back(item);
+}
+
 /// Items gathered under keys, in the order in which the keys first came.
 template <typename Item>
 struct Gathered {
@@ -38,10 +43,7 @@ struct Gathered {
 
     void add(const std::string& key, Item item) { items_of(key).push_back(std::move(item)); }
 
-    void add_once(const std::string& key, Item item) {
-        std::vector<Item>& items = items_of(key);
-        if (!is_among(item, items)) items.push_back(std::move(item));
-    }
+    void add_once(const std::string& key, const Item& item) { mdcbench::add_once(items_of(key), item); }
 
     /// What `function` makes of each key and its items.
     [[nodiscard]] auto map(auto function) const {

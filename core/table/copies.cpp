@@ -73,7 +73,8 @@ std::vector<std::size_t> first_copies(std::span<const Column> columns, const Tar
         for (std::size_t j = 0; j < y.dimensions(); ++j) add_cell(classes[i], columns.size() + j, y(i, j));
         whole[i] += classes[i];
     }
-    if (1 - equal_pairs(whole) / in_features > (1 - equal_pairs(classes) / all_pairs) / 3) return {};
+    const double differing = 1 - equal_pairs(std::move(whole)) / in_features;
+    if (differing > (1 - equal_pairs(std::move(classes)) / all_pairs) / 3) return {};
 
     std::unordered_map<std::uint64_t, std::size_t> first;
     std::vector<std::size_t> result(rows);

@@ -15,7 +15,7 @@ namespace {
 constexpr const char* own_learner = "its own";
 
 std::size_t place_among(std::vector<std::string>& names, const std::string& name) {
-    if (!is_among(name, names)) names.push_back(name);
+    add_once(names, name);
     return position_of(name, names).value();
 }
 

@@ -28,9 +28,7 @@ std::vector<std::size_t> ranked_among(std::vector<std::size_t> methods, const Ra
     std::vector<std::size_t> by_merit;
     for (const std::optional<RankAnalysis>& ranks : ranking.by_metric) {
         if (!ranks) continue;
-        for (const auto& [average, method] : ranks->best_first()) {
-            if (!is_among(method, by_merit)) by_merit.push_back(method);
-        }
+        for (const auto& [average, method] : ranks->best_first()) add_once(by_merit, method);
     }
     if (methods.size() > most_rank_columns) return by_merit;
     std::erase_if(methods, [&](std::size_t method) { return !is_among(method, by_merit); });

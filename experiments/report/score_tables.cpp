@@ -53,7 +53,7 @@ std::vector<std::string> score_notes(const ScoreBoard& board, const std::vector<
             for (const std::size_t method : methods) {
                 const ScoreCell& cell = metric.cells(d, method);
                 if (cell.state != CellState::inapplicable) continue;
-                if (!is_among(metric.title, dashes[cell.reason])) dashes[cell.reason].push_back(metric.title);
+                add_once(dashes[cell.reason], metric.title);
             }
         }
     }

@@ -99,12 +99,8 @@ private:
 
     [[nodiscard]] TextColumn empty_column(const ColumnRequest& request) const {
         TextColumn column{facts_.names[request.index], request};
-        for (const std::string& word : missing_words_) add_missing_word(column.spelling, word);
+        for (const std::string& word : missing_words_) add_once(column.spelling.missing, word);
         return column;
-    }
-
-    static void add_missing_word(Spelling& spelling, const std::string& word) {
-        if (!is_among(word, spelling.missing)) spelling.missing.push_back(word);
     }
 
     /// In a file that quotes all its text, a bare NA is a missing cell.
@@ -120,7 +116,7 @@ private:
     void record_bare_na(std::span<const ColumnRequest> requests, Table& table) const {
         for (std::size_t j = 0; j < requests.size(); ++j) {
             if (has_bare_na_[requests[j].index] && !is_among("NA", table.columns[j].categories))
-                add_missing_word(table.columns[j].spelling, "NA");
+                add_once(table.columns[j].spelling.missing, "NA");
         }
     }
 

@@ -1,6 +1,5 @@
 #include "core/io/mat/sandbox.hpp"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -102,9 +101,7 @@ std::optional<std::string> Sandbox::run_program(std::vector<std::string> words) 
 }
 
 std::optional<std::filesystem::path> program_beside_library() {
-    Dl_info place{};
-    if (dladdr(complete_mark.data(), &place) == 0) return std::nullopt;
-    std::filesystem::path path = place.dli_fname;
+    std::filesystem::path path = own_binary();
     if (const std::string name = path.filename();
         !name.starts_with("libmdcbench.") && !name.starts_with("_core."))
         return std::nullopt;

@@ -25,9 +25,8 @@ namespace {
 std::vector<std::string> listed_columns(const AnswerFile& truth, const std::vector<std::string>& items,
                                         const std::string& option) {
     std::vector<std::string> names;
-    for (const std::size_t j : ColumnFinder(truth.header(), truth.name()).listed(items, option)) {
-        if (!is_among(truth.header()[j], names)) names.push_back(truth.header()[j]);
-    }
+    for (const std::size_t j : ColumnFinder(truth.header(), truth.name()).listed(items, option))
+        add_once(names, truth.header()[j]);
     return names;
 }
 

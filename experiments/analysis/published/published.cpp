@@ -70,9 +70,7 @@ Published read_source(const std::vector<std::string>& entry) {
 
 std::vector<std::string> Published::column_names() const {
     std::vector<std::string> names;
-    for (const PublishedMean& mean : means) {
-        if (!is_among(mean.cell.method, names)) names.push_back(mean.cell.method);
-    }
+    for (const PublishedMean& mean : means) add_once(names, mean.cell.method);
     return names;
 }
 

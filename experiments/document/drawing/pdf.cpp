@@ -2,7 +2,6 @@
 // of scripts such as Arabic, orders them, and finds a font that has them.
 
 #include <cairo-pdf.h>
-#include <dlfcn.h>
 #include <fontconfig/fontconfig.h>
 #include <pango/pangocairo.h>
 
@@ -14,6 +13,7 @@
 #include <pugixml.hpp>
 #include <stdexcept>
 
+#include "core/support/files.hpp"
 #include "experiments/document/drawing/svg.hpp"
 
 namespace mdcbench::svg {
@@ -35,9 +35,7 @@ cairo_status_t append_to_string(void* bytes, const unsigned char* data, unsigned
 
 /// A wheel must draw on a system without fonts, so it has some beside this program or library.
 void use_bundled_fonts() {
-    Dl_info place{};
-    if (dladdr(&points_per_pixel, &place) == 0) return;
-    const auto file = std::filesystem::path(place.dli_fname).replace_filename("bundled-fonts/fonts.conf");
+    const std::filesystem::path file = own_binary().replace_filename("bundled-fonts/fonts.conf");
     std::error_code absent;
     if (!std::filesystem::exists(file, absent)) return;
     const auto config = owned(FcConfigCreate(), FcConfigDestroy);

@@ -145,9 +145,7 @@ UnitResult averaged(const std::vector<StoredUnit>& seeds, const UnitAddress& add
         accuracy.emplace_back(unit.accuracy.begin(), unit.accuracy.end());
         for (const auto part : {&UnitSeconds::fit, &UnitSeconds::predict, &UnitSeconds::shared})
             result.seconds.*part += unit.seconds.*part / static_cast<double>(seeds.size());
-        for (const Warning& warning : unit.warnings) {
-            if (!is_among(warning, result.warnings)) result.warnings.push_back(warning);
-        }
+        for (const Warning& warning : unit.warnings) add_once(result.warnings, warning);
     }
     result.scores.metrics = column_means(result.by_seed);
     for (const std::optional<double>& mean : column_means(accuracy))

@@ -383,7 +383,7 @@ std::vector<ParameterValue> grid_values(const MethodConfig& method, std::size_t 
     std::vector<ParameterValue> values;
     for (std::size_t i = 0; i < method.candidates.size(); ++i) {
         const ParameterValue& value = method.points[i][axis].value;
-        if (!is_among(value, values)) values.push_back(value);
+        add_once(values, value);
     }
     return values;
 }
