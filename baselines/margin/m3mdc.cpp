@@ -262,7 +262,7 @@ MethodEntry m3mdc_entry() {
     return {
         .name = "M3MDC",
         .help = "Maximum margin MDC: a linear SVM for every two classes, coupled by a learned covariance.",
-        .version = 2,
+        .version = 3,
         .scores = ScoreKind::decision,
         .build = [](ParameterBinder& bind) {
             M3mdcOptions options;

@@ -252,7 +252,7 @@ SharedLearner build_svm_learner(ParameterBinder& bind) {
     if (is_rbf) bind.tune_over({"scale"});
     bind.number("gamma_factor", options.gamma_factor, Range::positive(), "multiplies gamma");
     if (is_rbf) bind.tune_over({"1", "0.25", "4"});
-    constexpr std::size_t linear_kernel_version = 1;  // for changes that leave the rbf kernel's results alone
+    constexpr std::size_t linear_kernel_version = 2;  // for changes that leave the rbf kernel's results alone
     if (!is_rbf) bind.uses("linear kernel", linear_kernel_version, true);
     return std::make_shared<SvmLearner>(std::move(options));
 }

@@ -36,6 +36,7 @@ KernelMatrix::KernelMatrix(std::shared_ptr<const KernelStore> store, const Featu
     is_precise_ = gamma * reach > widest_exponent || std::max(reach, gamma) > within_range ||
                   (gamma > 0 && gamma < 1 / within_range);
     if (is_precise_ || gamma == 0) doubles_.emplace(inputs, centre_of(inputs));
+    if (gamma == 0) linear_inputs_ = inputs;
     if (!is_precise_) held_ = store_->held();
     if (is_precise_ && gamma > 0) precise_factor_ = gamma;
     gamma_ = static_cast<float>(gamma / precise_factor_);

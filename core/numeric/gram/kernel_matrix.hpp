@@ -24,6 +24,10 @@ public:
     void add_rows(RowIds rows, std::span<const double> factors, RowIds columns, std::span<double> sums) const;
     /// The multiply-adds for one entry of the linear kernel, which is never held. It is 0 for any other.
     [[nodiscard]] double linear_cost() const { return gamma_ == 0 ? doubles_->cost() : 0; }
+    /// The inputs of the linear kernel; null for any other.
+    [[nodiscard]] const Features* linear_inputs() const {
+        return linear_inputs_ ? &*linear_inputs_ : nullptr;
+    }
 
 private:
     friend class CompactCopy;
@@ -41,6 +45,7 @@ private:
     std::optional<Points<float>> appended_;
     // All inputs in double precision, for the linear kernel and if is_precise_.
     std::optional<Points<double>> doubles_;
+    std::optional<Features> linear_inputs_;
     bool is_precise_ = false;  // single precision would lose the distances between near rows
     double precise_factor_ = 1;
     float gamma_ = 0;  // for the distances as `compute` and `read` give them

@@ -6,8 +6,11 @@
 #include <limits>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
+#include "core/numeric/gram/proximal_newton.hpp"
 #include "core/numeric/linear_algebra.hpp"
+#include "core/numeric/vectors.hpp"
 #include "core/support/parallel.hpp"
 
 namespace mdcbench {
@@ -106,9 +109,18 @@ struct Smo::Extremes {
 };
 
 Smo::Outcome Smo::solve(SvmDual& dual) {
-    steps_left_ = std::max<std::size_t>(10'000'000, 100 * dual.size());
-    constexpr std::size_t few_variables = 12;
-    const bool converged = dual.size() <= few_variables ? solve_few(dual) : solve(dual, tolerance_);
+    const std::size_t most_steps = std::max<std::size_t>(10'000'000, 100 * dual.size());
+    bool converged = false;
+    if (const Features* inputs = kernel_.linear_inputs()) {
+        // Newton's method is quick only from near the solution.
+        converged = solve_within(dual, std::clamp<std::size_t>(400 * dual.size(), 1'000'000, most_steps));
+        if (!converged) {
+            std::vector<double> moves = proximal_newton(*inputs, dual, tolerance_);
+            add_scaled(moves, -1, std::exchange(dual.coefficients, moves));
+            kernel_.add_rows(dual.rows, moves, dual.rows, dual.errors);
+        }
+    }
+    converged = converged || solve_within(dual, most_steps);
     double sum = 0;
     double free = 0;
     for (std::size_t i = 0; i < dual.size(); ++i) {
@@ -117,6 +129,12 @@ Smo::Outcome Smo::solve(SvmDual& dual) {
         free += 1;
     }
     return {finite_or_throw(free > 0 ? sum / free : Extremes(dual).middle()), converged};
+}
+
+bool Smo::solve_within(SvmDual& dual, std::size_t steps) {
+    constexpr std::size_t few_variables = 12;
+    steps_left_ = steps;
+    return dual.size() <= few_variables ? solve_few(dual) : solve(dual, tolerance_);
 }
 
 /// Step by step in double precision, since vectors and working sets would cost more than they save. Ties go
@@ -289,19 +307,20 @@ void Smo::optimise(const SvmDual& dual, const Extremes& extremes, double toleran
 
 /// Takes over the working set's coefficients.
 void Smo::update_errors(SvmDual& dual) {
-    const bool whole = places_.size() == dual.size();
-    if (whole) sums_.assign(copy_.width(), 0);
+    // The linear kernel has no bound, so its copy in single precision would let the errors drift.
+    const bool from_copy = places_.size() == dual.size() && kernel_.linear_inputs() == nullptr;
+    if (from_copy) sums_.assign(copy_.width(), 0);
     std::size_t moved = 0;  // rows_ and coefficients_ become the rows that moved, and their moves
     for (std::size_t at = 0; at < places_.size(); ++at) {
         const double move = coefficients_[at] - dual.coefficients[places_[at]];
         if (move == 0) continue;
         dual.coefficients[places_[at]] = coefficients_[at];
-        if (whole) kernels().add_floats(copy_.row(at), copy_.width(), move, sums_.data());
+        if (from_copy) kernels().add_floats(copy_.row(at), copy_.width(), move, sums_.data());
         rows_[moved] = rows_[at];
         coefficients_[moved++] = move;
     }
     if (moved == 0) steps_left_ = 0;  // the tolerance is finer than the numbers
-    if (!whole) return kernel_.add_rows({rows_.data(), moved}, coefficients_, dual.rows, dual.errors);
+    if (!from_copy) return kernel_.add_rows({rows_.data(), moved}, coefficients_, dual.rows, dual.errors);
     for (std::size_t i = 0; i < dual.size(); ++i) dual.errors[i] += sums_[i];
 }
 

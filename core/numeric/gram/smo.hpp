@@ -15,7 +15,8 @@
 // A step moves two variables, chosen by second-order gain (Fan, Chen and Lin, 2005). Steps are taken within a
 // working set whose kernel stays in the cache, in single precision. All errors then follow in double
 // precision, in one pass over the kernel's rows of the variables that moved. Variables that seem settled are
-// set aside, and checked before the end.
+// set aside, and checked before the end. With the linear kernel, a problem that takes many steps is finished
+// by proximal_newton.
 
 namespace mdcbench {
 
@@ -52,6 +53,7 @@ public:
 private:
     struct Extremes;
 
+    bool solve_within(SvmDual& dual, std::size_t steps);
     bool solve_few(SvmDual& dual);
     bool solve(SvmDual& dual, double tolerance);
     bool solve_unsettled(SvmDual& dual, const Extremes& extremes, double tolerance);
