@@ -13,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from elftools.elf.elffile import ELFFile
+
 PREFIX = Path(sys.prefix)
 FONTS = Path("/usr/share/fonts/truetype/liberation2")
 FONT_LICENCE = Path("/usr/share/doc/fonts-liberation2/copyright")
@@ -43,6 +45,22 @@ def rename_symbol_versions(binary: Path) -> None:
     binary.write_bytes(re.sub(pattern, b"MDC", binary.read_bytes()))
 
 
+def demote_unique_symbols(binary: Path) -> None:
+    """Makes ordinary global symbols of those with the binding STB_GNU_UNIQUE.
+
+    The loader keeps one of each for the whole process, whatever its version. Two C++ runtimes would then
+    share the numbers of their locale facets, and a stream would call the wrong facet and crash.
+    """
+    unique, ordinary, info_offset = 10, 1, 4  # in a 64-bit symbol, whose st_info has the binding on top
+    with binary.open("rb") as file:
+        table = ELFFile(file).get_section_by_name(".dynsym").header
+    content = bytearray(binary.read_bytes())
+    for at in range(table.sh_offset + info_offset, table.sh_offset + table.sh_size, table.sh_entsize):
+        if content[at] >> 4 == unique:
+            content[at] = ordinary << 4 | content[at] & 0xF
+    binary.write_bytes(content)
+
+
 def copy_licences(libraries: set[Path], folder: Path) -> None:
     for record in (PREFIX / "conda-meta").glob("*.json"):
         package = json.loads(record.read_text())
@@ -69,6 +87,7 @@ def add_libraries(root: Path) -> None:
         binaries.append(copy)
     for binary in binaries:
         rename_symbol_versions(binary)
+        demote_unique_symbols(binary)
         run("patchelf", *renames, binary)
         # Unlike a RUNPATH, an RPATH comes before the user's LD_LIBRARY_PATH.
         run("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../mdcbench.libs", binary)
