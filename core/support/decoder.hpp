@@ -29,8 +29,7 @@ private:
 [[nodiscard]] std::string marked_encoding(std::string_view bytes);
 
 /// Whether these bytes read as Western European text in Windows-1252. Accented letters are scattered there,
-/// while other scripts give whole words of them, or signs within words. The detectors of ICU and uchardet
-/// would not do, since they misread a fifth to a quarter of Western files with few accents.
+/// while other scripts give whole words of them, or signs within words.
 [[nodiscard]] bool could_be_western(std::string_view bytes);
 
 /// `text` if it is UTF-8, else what it says in Windows-1252.
